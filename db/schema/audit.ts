@@ -1,0 +1,25 @@
+import { sql } from "drizzle-orm";
+import { bigint, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { exactText, instant, structure } from "../columns";
+import { ACTOR_TYPES } from "../types";
+
+/** Append-only: a trigger refuses UPDATE, DELETE and TRUNCATE. No foreign keys, so history outlives its subjects. */
+export const audit = pgTable(
+  "audit",
+  {
+    id: bigint({ mode: "number" }).primaryKey().generatedAlwaysAsIdentity(),
+    at: instant().notNull().default(sql`clock_timestamp()`),
+    action: text().notNull(),
+    actorType: text({ enum: ACTOR_TYPES }).notNull(),
+    actorId: text(),
+    actorName: exactText().notNull(),
+    reviewId: uuid(),
+    data: structure<object>().notNull(),
+  },
+  (table) => [
+    index("audit_by_review").on(table.reviewId, table.id),
+    index("audit_by_action").on(table.action, table.id),
+    index("audit_by_actor").on(table.actorName, table.id),
+    index("audit_by_time").on(table.at),
+  ],
+);

@@ -1,0 +1,157 @@
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  check,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from "drizzle-orm/pg-core";
+import { bytes, exactText, instant, structure } from "../columns";
+import {
+  type ActorRef,
+  type Baseline,
+  type Decision,
+  type DecisionType,
+  type Draft,
+  type Issue,
+  KINDS,
+  type Option,
+  type Outcome,
+  type Reopening,
+  STATUSES,
+  type Summary,
+  TIMEOUT_PATHS,
+} from "../types";
+import { agents } from "./agents";
+import { level } from "./levels";
+
+const agentName = () => text().references(() => agents.name);
+
+export const reviews = pgTable(
+  "reviews",
+  {
+    id: uuid().primaryKey(),
+    number: bigint({ mode: "number" }).notNull().unique().generatedAlwaysAsIdentity(),
+    kind: text({ enum: KINDS }).notNull(),
+    status: text({ enum: STATUSES }).notNull(),
+    version: integer().notNull().default(1),
+    createdAt: instant().notNull().defaultNow(),
+
+    agent: agentName().notNull(),
+    /** The receiver that a snapshot asked for. */
+    toAgent: agentName(),
+    /** The agent that the decision is addressed to. Without one, the sender resumes. */
+    handedTo: agentName(),
+    agentLastSeenAt: instant(),
+    checkpointId: exactText(),
+    sessionId: exactText(),
+    taskId: exactText(),
+    correlationId: exactText().notNull(),
+    groupId: exactText(),
+    requestedBy: exactText(),
+
+    idempotencyKey: text(),
+    /** Cleared once the result is delivered, which frees the key. */
+    dedupeKey: text(),
+    contentDigest: text().notNull(),
+    originalDigest: text().notNull(),
+    checksum: text().notNull(),
+
+    title: exactText().notNull(),
+    summary: structure<Summary>().notNull(),
+    draft: structure<Draft>(),
+    degraded: boolean().notNull(),
+    warnings: structure<Issue[]>().notNull(),
+    maskedPaths: structure<string[]>().notNull(),
+    tool: exactText(),
+    argumentsDigest: text(),
+    baseline: structure<Baseline>(),
+
+    risk: level().notNull(),
+    priority: level().notNull(),
+    queue: text().notNull(),
+    allowedDecisions: structure<DecisionType[]>().notNull(),
+    options: structure<Option[]>().notNull(),
+    requiresConfirmation: boolean().notNull(),
+    approvalsNeeded: integer().notNull().default(1),
+    approvals: structure<ActorRef[]>().notNull(),
+    /** True from the moment a task is halted until a person lifts the halt. */
+    halting: boolean().notNull(),
+
+    deadline: instant().notNull(),
+    timeoutMs: bigint({ mode: "number" }).notNull(),
+    onTimeout: text({ enum: TIMEOUT_PATHS }).notNull(),
+    defaultOption: exactText(),
+    /** The queues that are still ahead of it. */
+    escalateTo: structure<string[]>().notNull(),
+    validForMs: bigint({ mode: "number" }).notNull(),
+
+    decision: structure<Decision>(),
+    /** Tells a retry of the winning request from a competing one. */
+    decisionDigest: text(),
+    reopening: structure<Reopening>(),
+    withdrawalReason: exactText(),
+    attemptId: exactText(),
+    resumedAt: instant(),
+    /** When the sender was first told to stop. */
+    abortDeliveredAt: instant(),
+    outcome: structure<Outcome>(),
+    purgedAt: instant(),
+  },
+  (table) => [
+    uniqueIndex("reviews_idempotency").on(table.agent, table.idempotencyKey).where(sql`idempotency_key is not null`),
+    uniqueIndex("reviews_dedupe").on(table.agent, table.dedupeKey).where(sql`dedupe_key is not null`),
+    index("reviews_queue").on(table.priority, table.deadline, table.number).where(sql`status = 'pending'`),
+    index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
+    index("reviews_unreported").on(table.resumedAt).where(sql`status = 'resumed' and outcome is null`),
+    index("reviews_halting").on(table.agent).where(sql`halting`),
+    index("reviews_rejected_calls").on(table.agent, table.argumentsDigest).where(sql`status = 'rejected'`),
+    index("reviews_by_agent").on(table.agent, table.number),
+    index("reviews_by_receiver").on(table.handedTo, table.number).where(sql`handed_to is not null`),
+    index("reviews_by_session").on(table.sessionId, table.number).where(sql`session_id is not null`),
+    index("reviews_by_task").on(table.taskId, table.number).where(sql`task_id is not null`),
+    index("reviews_by_group").on(table.groupId, table.number).where(sql`group_id is not null`),
+    index("reviews_by_correlation").on(table.correlationId),
+    check(
+      "reviews_decision_matches_status",
+      sql`status = 'withdrawn' or (decision is null) = (status in ('pending', 'expired'))`,
+    ),
+    check("reviews_attempt_matches_status", sql`(attempt_id is not null) = (status in ('resumed', 'finished'))`),
+    check("reviews_finished_has_outcome", sql`status <> 'finished' or outcome is not null`),
+    check("reviews_checkpoint_has_tool", sql`(tool is not null) = (kind = 'checkpoint')`),
+  ],
+);
+
+/** The bulky, sensitive part of a review. JSON is held as text, digit for digit. */
+export const payloads = pgTable("payloads", {
+  reviewId: uuid()
+    .primaryKey()
+    .references(() => reviews.id),
+  original: bytes().notNull(),
+  payload: text().notNull(),
+  /** Null where there is nothing to mask. */
+  maskedPayload: text(),
+  /** What would run now, edits included. */
+  arguments: text(),
+  maskedArguments: text(),
+  /** The schema that was posted with the call. */
+  inputSchema: text(),
+  state: text(),
+});
+
+/** How an agent's tasks ended. */
+export const tasks = pgTable(
+  "tasks",
+  {
+    agent: agentName().notNull(),
+    taskId: exactText().notNull(),
+    status: text({ enum: ["succeeded", "failed"] }).notNull(),
+    endedAt: instant().notNull().defaultNow(),
+  },
+  (table) => [primaryKey({ columns: [table.agent, table.taskId] })],
+);

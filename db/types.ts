@@ -1,0 +1,109 @@
+// The vocabulary and the shapes that are stored. This file imports nothing, so the browser can share it.
+
+export const KINDS = ["checkpoint", "incomplete_task", "tool_failure", "snapshot", "clarification"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const STATUSES = ["pending", "decided", "resumed", "finished", "rejected", "expired", "withdrawn"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Most pressing first, which is also the order in which the database sorts them. */
+export const LEVELS = ["critical", "high", "medium", "low"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const DECISION_TYPES = ["approve", "edit", "reject", "answer", "requeue"] as const;
+export type DecisionType = (typeof DECISION_TYPES)[number];
+
+export const TIMEOUT_PATHS = ["abort", "escalate", "default"] as const;
+export type TimeoutPath = (typeof TIMEOUT_PATHS)[number];
+
+export const ROLES = ["operator", "manager", "auditor", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const ACTOR_TYPES = ["user", "agent", "policy", "timeout", "command", "system"] as const;
+export type ActorType = (typeof ACTOR_TYPES)[number];
+
+/** JSON kept as text, so that no digit and no key order is lost on the way. */
+export type JsonText = string;
+
+export interface ActorRef {
+  type: ActorType;
+  id: string | null;
+  name: string;
+}
+
+/** Something wrong at one place in a JSON document. */
+export interface Issue {
+  pointer: string;
+  detail: string;
+}
+
+/** An alternative that an operator can pick with `answer`. */
+export interface Option {
+  id: string;
+  label: string;
+}
+
+/** One value that differs between two sets of arguments. A null side means that the field is absent there. */
+export interface Change {
+  pointer: string;
+  before: JsonText | null;
+  after: JsonText | null;
+}
+
+export interface Summary {
+  text: string;
+  source: "template" | "model";
+  model: string | null;
+}
+
+export interface Draft {
+  status: "pending" | "done" | "failed" | "skipped";
+  model: string | null;
+  attempts: number;
+}
+
+export interface Decision {
+  type: DecisionType;
+  by: ActorRef;
+  at: string;
+  note: string | null;
+  context: string | null;
+  answer: string | null;
+  /** The id of the chosen alternative. */
+  option: string | null;
+  to_agent: string | null;
+  /** What an edit changed, with secrets masked. */
+  changes: Change[];
+}
+
+export interface Outcome {
+  status: "succeeded" | "failed" | "unknown";
+  by: ActorRef;
+  at: string;
+  result: JsonText | null;
+  error: JsonText | null;
+  /** Left by the person who settled an unknown outcome. */
+  note: string | null;
+}
+
+/** What a checkpoint's approval rests on. If any of it differs at resume, the approval is stale. */
+export interface Baseline {
+  toolVersion: string | null;
+  preconditions: [name: string, version: string][];
+  registered: { listed: boolean; version: string | null; schemaDigest: string | null };
+}
+
+export interface StaleField {
+  field: string;
+  was: string | null;
+  now: string | null;
+}
+
+/** Why a review is pending again. */
+export interface Reopening {
+  reason: "revoked" | "stale";
+  by: ActorRef;
+  at: string;
+  note: string | null;
+  stale: StaleField[];
+}

@@ -1,0 +1,37 @@
+import type { Role } from "@/db/types";
+
+export { type ActorRef, type ActorType, ROLES, type Role } from "@/db/types";
+
+export const DEFAULT_QUEUE = "default";
+export const MANAGERS_QUEUE = "managers";
+
+/** The way by which a request came in. */
+export type Channel = "web" | "api";
+
+export interface UserActor {
+  type: "user";
+  id: string;
+  name: string;
+  email: string;
+  role: Role;
+  /** The queues that the user is a member of. Managers, admins and auditors reach further by their role. */
+  queues: string[];
+  channel: Channel;
+}
+
+export interface AgentActor {
+  type: "agent";
+  id: string;
+  name: string;
+}
+
+/** The product acting by itself, or someone at the server's command line. */
+export interface SystemActor {
+  type: "policy" | "timeout" | "command" | "system";
+  id: string | null;
+  name: string;
+}
+
+/** Someone who presented a credential. */
+export type Caller = UserActor | AgentActor;
+export type Actor = Caller | SystemActor;

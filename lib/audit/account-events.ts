@@ -1,0 +1,5 @@
+import type { Role } from "@/db/types";
+
+export type AccountEvent =
+  | { action: "user.created"; data: { email: string; role: Role } }
+  | { action: "agent.created"; data: { agent: string } };

@@ -1,0 +1,13 @@
+import type { Transaction } from "@/db/client";
+import { audit } from "@/db/schema";
+import { refOf } from "@/lib/access/actors";
+import type { Actor } from "@/lib/access/types";
+import type { AuditEvent } from "./types";
+
+/** Takes the transaction of the change itself, so that neither is stored without the other. */
+export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
+  const { type, id, name } = refOf(actor);
+  await tx
+    .insert(audit)
+    .values({ action: event.action, actorType: type, actorId: id, actorName: name, reviewId, data: event.data });
+}

@@ -1,0 +1,73 @@
+import type { Change, DecisionType, Kind, Level, Role, StaleField, Status, Summary } from "@/db/types";
+import type { Channel } from "@/lib/access/types";
+import type { RefusalCode } from "@/lib/errors";
+
+/** What was seen and what was done. Secrets are masked in all of it. */
+export interface DecisionData {
+  /** The version that the actor saw. */
+  version: number;
+  checksum: string;
+  title: string;
+  summary: Summary;
+  /** Of the arguments that were shown. */
+  seen_arguments_digest: string | null;
+  /** Of the arguments as decided. */
+  arguments_digest: string | null;
+  changes: Change[];
+  note: string | null;
+  context: string | null;
+  answer: string | null;
+  option: { id: string; label: string } | null;
+  to_agent: string | null;
+  risk: Level;
+  confirmed: boolean;
+  queue: string;
+  role: Role | null;
+  channel: Channel | null;
+  rule: string | null;
+  policy_version: number | null;
+}
+
+interface ReviewEventData {
+  "review.created": {
+    kind: Kind;
+    risk: Level;
+    priority: Level;
+    queue: string;
+    deadline: string;
+    checksum: string;
+    arguments_digest: string | null;
+    degraded: boolean;
+  };
+  "review.approved": DecisionData;
+  "review.edited": DecisionData;
+  "review.rejected": DecisionData;
+  "review.answered": DecisionData;
+  "review.requeued": DecisionData;
+  "review.expired": { deadline: string; queue: string };
+  "review.escalated": { from: string; to: string; deadline: string };
+  "review.revoked": { was: Status; decision: DecisionType | null; note: string | null; version: number };
+  "review.reopened": { stale: StaleField[]; version: number };
+  "review.withdrawn": { was: Status; reason: string | null };
+  "review.revealed": { part: "original" | "payload" | "arguments"; channel: Channel };
+  /** `digest` is of what was released: the arguments of a run, else the payload. */
+  "review.resumed": { action: "run" | "continue"; digest: string; version: number };
+  "review.resume_refused": { code: RefusalCode; detail: string };
+  "review.abort_delivered": { status: Status };
+  "review.outcome_unknown": { resumed_at: string };
+  "review.finished": { status: "succeeded" | "failed"; settled: boolean; note: string | null };
+}
+
+/** In every row about a review, so that the row can be read without it. */
+export interface ReviewSubject {
+  number: number;
+  agent: string;
+  tool: string | null;
+}
+
+/** An event before its subject is added. */
+export type ReviewEventBody = {
+  [Action in keyof ReviewEventData]: { action: Action; data: ReviewEventData[Action] };
+}[keyof ReviewEventData];
+
+export type ReviewEvent = ReviewEventBody & { data: ReviewSubject };

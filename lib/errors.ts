@@ -1,0 +1,67 @@
+import type { Issue } from "@/db/types";
+
+export const REFUSAL_CODES = [
+  "invalid_json",
+  "unauthenticated",
+  "forbidden",
+  "own_request",
+  "invalid_resume_token",
+  "not_found",
+  "conflict",
+  "already_decided",
+  "version_conflict",
+  "already_resumed",
+  "already_finished",
+  "not_resumed",
+  "not_revocable",
+  "attempt_mismatch",
+  "task_halted",
+  "stale",
+  "purged",
+  "too_large",
+  "too_deep",
+  "invalid_request",
+  "invalid_payload",
+  "invalid_arguments",
+  "invalid_schema",
+  "unknown_kind",
+  "unknown_tool",
+  "idempotency_mismatch",
+  "decision_not_allowed",
+  "confirmation_required",
+  "checksum_mismatch",
+  "rate_limited",
+] as const;
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+
+export interface RefusalDetails {
+  errors?: Issue[];
+  /** The review that a conflict is about. The transport shows it as the caller may see it. */
+  reviewId?: string;
+  staleFields?: string[];
+  retryAfterSeconds?: number;
+}
+
+/** A request that the product turns down. The message is written for whoever made the request. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    readonly details: RefusalDetails = {},
+  ) {
+    super(message);
+  }
+}
+
+/** The launcher and Next each load their own copy of this file, so `instanceof` would miss half of them. */
+export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === "Refusal";
+
+/** A refusal that names bad fields. The first one is repeated in the message. */
+export function refuseFields(code: RefusalCode, lead: string, errors: Issue[]): Refusal {
+  const [first] = errors;
+  const where = first?.pointer ? ` at ${first.pointer}` : "";
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+  return new Refusal(code, first ? `${lead}${where}: ${first.detail}${more}` : lead, { errors });
+}

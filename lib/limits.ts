@@ -1,0 +1,7 @@
+export const MAX_BODY_BYTES = 8 * 1024 * 1024;
+export const MAX_WAIT_SECONDS = 55;
+export const MAX_PAGE_SIZE = 200;
+/** For ids and names, which are indexed. */
+export const MAX_ID_LENGTH = 256;
+/** For what a person types: a note, new context or an answer. */
+export const MAX_TEXT_LENGTH = 100_000;

@@ -1,0 +1,145 @@
+import type {
+  ActorRef,
+  Change,
+  Decision,
+  DecisionType,
+  Draft,
+  Issue,
+  JsonText,
+  Kind,
+  Level,
+  Option,
+  Outcome,
+  Reopening,
+  Status,
+  Summary,
+  TimeoutPath,
+} from "@/db/types";
+import type { AuditRow } from "@/lib/audit/types";
+import type { ReviewContent } from "@/lib/payloads/types";
+
+export * from "@/db/types";
+
+/** A review without its bulky parts, as one caller may see it. Secrets are masked for users. */
+export interface ReviewHead {
+  id: string;
+  number: number;
+  url: string;
+  kind: Kind;
+  status: Status;
+  version: number;
+  agent: string;
+  to_agent: string | null;
+  handed_to: string | null;
+  session_id: string | null;
+  task_id: string | null;
+  correlation_id: string;
+  group_id: string | null;
+  requested_by: string | null;
+  risk: Level;
+  priority: Level;
+  queue: string;
+  assignee: ActorRef | null;
+  created_at: string;
+  deadline: string;
+  on_timeout: TimeoutPath;
+  default_option: string | null;
+  agent_last_seen_at: string | null;
+  resumed_at: string | null;
+  purged_at: string | null;
+  allowed_decisions: DecisionType[];
+  options: Option[];
+  requires_confirmation: boolean;
+  approvals: { needed: number; by: ActorRef[] };
+  /** Its task stays halted until a person requeues or answers it. */
+  halting: boolean;
+  title: string;
+  summary: Summary;
+  draft: Draft | null;
+  checksum: string;
+  masked_paths: string[];
+  degraded: boolean;
+  warnings: Issue[];
+  decision: Decision | null;
+  reopening: Reopening | null;
+  withdrawal_reason: string | null;
+  outcome: Outcome | null;
+  /** Only for agents. */
+  resume_token?: string;
+}
+
+export interface ToolCall {
+  name: string;
+  arguments: JsonText;
+}
+
+export interface ListedReview extends ReviewHead {
+  /** What would run now, edits included. */
+  tool_call: ToolCall | null;
+}
+
+export interface Review extends ListedReview {
+  payload: JsonText | null;
+}
+
+/** What a decision request holds. `arguments` is JSON text, so that it reaches the agent digit for digit. */
+export interface DecisionInput {
+  type: DecisionType;
+  version: number;
+  note?: string | null;
+  context?: string | null;
+  confirm?: boolean;
+  arguments?: JsonText;
+  answer?: string | null;
+  option?: string | null;
+  to_agent?: string | null;
+}
+
+/** `open` is pending, most pressing first. `halted` has ended and still halts a task. `closed` is newest first. */
+export const QUEUE_VIEWS = ["open", "halted", "closed"] as const;
+export type QueueView = (typeof QUEUE_VIEWS)[number];
+
+export interface QueuePage {
+  items: ReviewHead[];
+  next_cursor: string | null;
+  counts: { open: number; halted: number };
+  /** False until the user can see a first review. */
+  used: boolean;
+  /** The database's clock, which is the one that deadlines follow. */
+  now: string;
+}
+
+/** The part of the review page that changes as the review moves on. It is small, so the page can ask often. */
+export interface ReviewState {
+  review: ReviewHead;
+  /** Oldest first. */
+  timeline: AuditRow[];
+  can: {
+    /** The decisions that this user may make now. */
+    decide: DecisionType[];
+    /** Why an allowed decision is withheld from this user. */
+    withheld: string | null;
+    revoke: boolean;
+    settle: boolean;
+  };
+  /** The review that halts this checkpoint's task, so that it cannot run yet. */
+  halted_by: { id: string; number: number } | null;
+  /** The latest rejection of the very same call by this agent. */
+  rejected_before: { id: string; number: number; by: string; at: string; note: string | null } | null;
+  now: string;
+}
+
+/** The bulky part of the review page. It changes only with `version`, which is the version to decide on. */
+export interface ReviewBody {
+  version: number;
+  tool_call: ToolCall | null;
+  /** From the agent's proposal to `tool_call`. */
+  changes: Change[];
+  /** From the agent's registry. */
+  tool_description: string | null;
+  /** The registered schema, else the posted one. */
+  input_schema: JsonText | null;
+  content: ReviewContent;
+  /** The agents that a requeue can go to. */
+  agents: string[];
+}
