@@ -1,0 +1,43 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Button } from "./button";
+import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "./dialog";
+import { Notice } from "./notice";
+
+interface ConfirmDialogProps extends DialogProps {
+  /** Names the consequence, such as "Revoke key". */
+  confirmLabel: string;
+  danger?: boolean;
+  pending?: boolean;
+  error?: ReactNode;
+  /** The dialog stays open: close it once the server has confirmed. */
+  onConfirm: () => void;
+}
+
+export function ConfirmDialog({
+  confirmLabel,
+  danger,
+  pending,
+  error,
+  onConfirm,
+  children,
+  ...dialog
+}: ConfirmDialogProps) {
+  return (
+    <Dialog {...dialog}>
+      {children}
+      {error && (
+        <Notice tone="danger" role="alert">
+          {error}
+        </Notice>
+      )}
+      <DialogFooter>
+        <DialogCancel />
+        <Button variant={danger ? "danger" : "primary"} pending={pending} onClick={onConfirm}>
+          {confirmLabel}
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

@@ -1,0 +1,123 @@
+"use client";
+
+import { ChevronRight } from "lucide-react";
+import { useMemo, useState } from "react";
+import { cn } from "@/components/ui/cn";
+import { parseStored } from "@/lib/json/parse";
+import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
+import type { JsonText } from "@/lib/reviews/types";
+import { AgentText } from "./agent-text";
+import { ShowMore } from "./show-more";
+
+const FIRST_MEMBERS = 100;
+/** A nested value that holds more values than this starts folded. */
+const OPEN_SIZE = 80;
+
+type Container = JsonObject | Json[];
+
+const sizeOf = (value: Container) => (isObject(value) ? value.size : value.length);
+const isContainer = (value: Json): value is Container => isObject(value) || Array.isArray(value);
+const hasMembers = (value: Json): value is Container => isContainer(value) && sizeOf(value) > 0;
+
+/** What is left of `budget` after counting the values inside. It stops once that is below zero. */
+function spend(value: Json, budget: number): number {
+  let left = budget - 1;
+  if (!isContainer(value)) return left;
+  for (const item of value.values()) {
+    if (left < 0) break;
+    left = spend(item, left);
+  }
+  return left;
+}
+
+/** Strings are in quotes, and everything else is bold, so that "5" and "true" never pass for 5 and true. */
+function Leaf({ value }: { value: Json }) {
+  if (typeof value === "string") {
+    return <AgentText mono text={value} className="quoted" />;
+  }
+  if (isNumber(value)) return <AgentText mono text={value.digits} className="font-semibold" />;
+  if (isContainer(value))
+    return <span className="text-muted">{isObject(value) ? "{ } no fields" : "[ ] empty list"}</span>;
+  return <span className="font-semibold italic">{String(value)}</span>;
+}
+
+function Nested({ value }: { value: Container }) {
+  const [open, setOpen] = useState(() => spend(value, OPEN_SIZE) >= 0);
+  const size = sizeOf(value);
+  return (
+    <>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className={cn(
+          "-my-0.5 -ml-1 inline-flex h-6 items-center gap-0.5 rounded-sm pr-1 align-top font-sans text-xs hover:bg-selected",
+          open ? "text-muted" : "font-medium text-warning",
+        )}
+      >
+        <ChevronRight aria-hidden className={cn("size-3.5", open && "rotate-90")} />
+        {size.toLocaleString("en")} {isObject(value) ? "field" : "item"}
+        {size !== 1 && "s"}
+        {!open && ", folded"}
+      </button>
+      {open && (
+        <div className="mt-1 ml-0.5 border-l pl-3">
+          <Members value={value} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Members({ value, ruled = false }: { value: Container; ruled?: boolean }) {
+  const [limit, setLimit] = useState(FIRST_MEMBERS);
+  const members: [string | number, Json][] = [];
+  for (const member of value.entries()) {
+    if (members.length === limit) break;
+    members.push(member);
+  }
+  const left = sizeOf(value) - members.length;
+  return (
+    <div className="@container min-w-40">
+      <dl className={cn("grid grid-cols-[fit-content(40%)_minmax(0,1fr)]", ruled && "divide-y")}>
+        {members.map(([key, item]) => {
+          // In a narrow place, a long or nested value takes the full width, under its key.
+          const wide = hasMembers(item) || (typeof item === "string" && item.length > 40);
+          return (
+            <div
+              key={key}
+              className={cn(
+                "col-span-2 grid grid-cols-subgrid gap-x-4",
+                ruled ? "py-1.5 first:pt-0 last:pb-0" : "py-0.5",
+              )}
+            >
+              <dt className={cn("text-muted", ruled && "@lg:min-w-28", wide && "@max-sm:col-span-2")}>
+                {key === "" ? <i className="font-sans">empty key</i> : <AgentText mono text={String(key)} />}
+              </dt>
+              <dd className={cn("min-w-0", wide && "@max-sm:col-span-2")}>
+                {hasMembers(item) ? <Nested value={item} /> : <Leaf value={item} />}
+              </dd>
+            </div>
+          );
+        })}
+      </dl>
+      {left > 0 && (
+        <ShowMore
+          left={left}
+          noun={isObject(value) ? "field" : "item"}
+          onClick={() => setLimit(limit + Math.min(limit * 2, 2000))}
+        />
+      )}
+    </div>
+  );
+}
+
+/** JSON laid out for reading: fields in their own order, with every digit. */
+export function JsonValue({ json, className }: { json: JsonText; className?: string }) {
+  const value = useMemo(() => parseStored(json), [json]);
+  return (
+    <div className={cn("min-w-0 overflow-x-auto font-mono text-[0.78125rem]/5", className)}>
+      {hasMembers(value) ? <Members value={value} ruled /> : <Leaf value={value} />}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { ExternalLink } from "lucide-react";
+import type { ReactNode } from "react";
+import { AgentLine, AgentText } from "./agent-text";
+
+function webAddress(text: string): string | null {
+  try {
+    const url = new URL(text);
+    // A user name in front of the host is the usual way to dress one site up as another.
+    return /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : null;
+  } catch {
+    return null;
+  }
+}
+
+/** An address from an agent. Only http and https become a link; anything else stays text. */
+export function SafeLink({ href, children }: { href: string; children?: ReactNode }) {
+  const address = webAddress(href);
+  if (!address) return <AgentText mono text={href} className="text-xs" />;
+  return (
+    <a href={address} target="_blank" rel="noopener noreferrer nofollow" className="link">
+      {children ?? <AgentLine text={address} />}
+      <ExternalLink role="img" aria-label="opens in a new tab" className="ml-1 inline size-3 align-[-1px] text-muted" />
+    </a>
+  );
+}
