@@ -11,7 +11,6 @@ export function MarkedText({ text, exact }: { text: string; exact: boolean }) {
       segment.text
     ) : (
       <span
-        // biome-ignore lint/suspicious/noArrayIndexKey: segments have only their position
         key={index}
         dir="ltr"
         title={segment.type === "hidden" ? "A character that cannot be seen" : "White space, folded"}

@@ -21,7 +21,6 @@ export function WordDiff({ before, after }: { before: string; after: string }) {
               if (side === "before" ? part.added : part.removed) return null;
               const Tag = part.added || part.removed ? Changed : "span";
               return (
-                // biome-ignore lint/suspicious/noArrayIndexKey: parts have only their position
                 <Tag
                   key={index}
                   className={
