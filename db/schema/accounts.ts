@@ -1,4 +1,5 @@
-import { pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import { check, index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import { exactText, instant } from "../columns";
 import { ROLES } from "../types";
 
@@ -8,6 +9,65 @@ export const users = pgTable("users", {
   email: text().notNull().unique(),
   name: exactText().notNull(),
   role: text({ enum: ROLES }).notNull(),
+  /** Null until the user has followed an invitation or a reset link. */
+  passwordHash: text(),
   createdAt: instant().notNull().defaultNow(),
+  lastSignedInAt: instant(),
   disabledAt: instant(),
 });
+
+/** Personal API tokens. Revoking one deletes its row. */
+export const tokens = pgTable(
+  "tokens",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    userId: uuid()
+      .notNull()
+      .references(() => users.id),
+    name: exactText().notNull(),
+    hash: text().notNull().unique(),
+    /** The last four characters, to tell tokens apart. */
+    hint: text().notNull(),
+    createdAt: instant().notNull().defaultNow(),
+    lastUsedAt: instant(),
+  },
+  (table) => [index("tokens_by_user").on(table.userId)],
+);
+
+/** One for each signed-in browser. The cookie holds only the id, so deleting the row signs that browser out. */
+export const signIns = pgTable(
+  "sign_ins",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    userId: uuid()
+      .notNull()
+      .references(() => users.id),
+    expiresAt: instant().notNull(),
+  },
+  (table) => [index("sign_ins_by_user").on(table.userId)],
+);
+
+/** One-time links that set a password. Using one deletes its row. */
+export const accountLinks = pgTable(
+  "account_links",
+  {
+    hash: text().primaryKey(),
+    purpose: text({ enum: ["setup", "invitation", "reset"] }).notNull(),
+    userId: uuid()
+      .unique()
+      .references(() => users.id),
+    expiresAt: instant().notNull(),
+  },
+  (table) => [check("only_setup_links_have_no_user", sql`(${table.purpose} = 'setup') = (${table.userId} is null)`)],
+);
+
+/** Attempts counted in a window of time, shared by all replicas. */
+export const throttles = pgTable(
+  "throttles",
+  {
+    key: text().primaryKey(),
+    attempts: integer().notNull(),
+    endsAt: instant().notNull(),
+  },
+  (table) => [index("throttles_by_end").on(table.endsAt)],
+);

@@ -1,4 +1,4 @@
-import { pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { index, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import { instant } from "../columns";
 
 /** An agent is never renamed or removed, so other tables refer to it by name. */
@@ -7,3 +7,22 @@ export const agents = pgTable("agents", {
   name: text().notNull().unique(),
   createdAt: instant().notNull().defaultNow(),
 });
+
+/** Revoking a key deletes its row. */
+export const agentKeys = pgTable(
+  "agent_keys",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    agentId: uuid()
+      .notNull()
+      .references(() => agents.id),
+    hash: text().notNull().unique(),
+    /** The last four characters, to tell keys apart. */
+    hint: text().notNull(),
+    createdAt: instant().notNull().defaultNow(),
+    lastUsedAt: instant(),
+    /** The end of the grace period of a key that has been rotated out. */
+    expiresAt: instant(),
+  },
+  (table) => [index("agent_keys_by_agent").on(table.agentId)],
+);

@@ -16,6 +16,7 @@ const PERMISSIONS = {
   "audit.read": { holders: ["manager", "auditor", "admin"], doing: "read the audit history" },
   "install.configure": { holders: ["admin", "command"], doing: "change this install's settings" },
   "account.manage": { holders: ["operator", "manager", "auditor", "admin"], doing: "manage an account" },
+  "token.issue": { holders: ["command"], doing: "create a token for someone else" },
 } satisfies Record<string, { holders: Holder[]; doing: string }>;
 
 export type Permission = keyof typeof PERMISSIONS;

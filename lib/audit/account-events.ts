@@ -1,5 +1,25 @@
 import type { Role } from "@/db/types";
 
+/** `hint` is the last four characters of a key or token. No event holds a secret or a link. */
 export type AccountEvent =
   | { action: "user.created"; data: { email: string; role: Role } }
-  | { action: "agent.created"; data: { agent: string } };
+  | { action: "user.invited"; data: { email: string; role: Role } }
+  | { action: "user.joined"; data: { email: string } }
+  | { action: "user.renamed"; data: { email: string; from: string; to: string } }
+  | { action: "user.role_changed"; data: { email: string; from: Role; to: Role } }
+  | { action: "user.disabled"; data: { email: string } }
+  | { action: "user.enabled"; data: { email: string } }
+  | { action: "user.signed_in"; data: { email: string } }
+  | { action: "user.signed_out"; data: { email: string } }
+  // An address that belongs to nobody is left out: it may be a password typed into the wrong field.
+  | { action: "sign_in.failed"; data: { email: string | null; reason: "wrong_password" | "unknown_user" | "disabled" } }
+  | { action: "sign_in.throttled"; data: { email: string | null } }
+  | { action: "password.changed"; data: { email: string } }
+  | { action: "password.reset"; data: { email: string } }
+  | { action: "token.created"; data: { email: string; name: string; hint: string } }
+  | { action: "token.revoked"; data: { email: string; name: string; hint: string } }
+  | { action: "agent.created"; data: { agent: string; hint: string } }
+  | { action: "key.created"; data: { agent: string; hint: string } }
+  | { action: "key.rotated"; data: { agent: string; hint: string; grace_hours: number } }
+  | { action: "key.revoked"; data: { agent: string; hint: string } }
+  | { action: "setup_link.issued"; data: { valid_hours: number } };

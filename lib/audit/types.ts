@@ -3,6 +3,7 @@ import type { AccountEvent } from "./account-events";
 import type { AgentEvent } from "./agent-events";
 import type { ReviewEvent } from "./review-events";
 
+export type { AccountEvent } from "./account-events";
 export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events";
 
 export type AuditEvent = ReviewEvent | AccountEvent | AgentEvent;

@@ -1,0 +1,81 @@
+import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
+import Credentials from "next-auth/providers/credentials";
+import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { endSignIn, SIGN_IN_SECONDS } from "@/lib/accounts/sign-ins";
+import { digest } from "@/lib/digest";
+import { isRefusal, type Refusal } from "@/lib/errors";
+import { logFailure } from "@/lib/log-failure";
+import { runtime } from "@/lib/runtime";
+
+declare module "next-auth" {
+  interface Session {
+    signInId?: string;
+  }
+}
+
+/** Carries a refusal through next-auth, which passes on only errors of its own. */
+class SignInRefused extends CredentialsSignin {
+  constructor(readonly refusal: Refusal) {
+    super();
+    this.code = refusal.code;
+  }
+}
+
+const password = Credentials({
+  credentials: { email: {}, password: {} },
+  async authorize(credentials) {
+    try {
+      return { id: await signInWithPassword(credentials) };
+    } catch (error) {
+      if (isRefusal(error)) throw new SignInRefused(error);
+      logFailure("sign-in", error);
+      throw new Error("The sign-in could not be checked.");
+    }
+  },
+});
+
+/** Cookies ignore ports, so two installs on one host need different names to stay signed in side by side. */
+function cookieName(secret: string): string {
+  const prefix = process.env.AUTH_URL?.startsWith("https:") ? "__Host-" : "";
+  return `${prefix}holdshort.${digest(`cookie:${secret}`).slice(-8)}`;
+}
+
+/** The cookie's subject is a sign-in, and not a user: all else is read from the database on each request. */
+function configure(): NextAuthConfig {
+  const { secret } = runtime();
+  return {
+    secret,
+    trustHost: true,
+    basePath: "/api/auth",
+    providers: [password],
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    session: { strategy: "jwt", maxAge: SIGN_IN_SECONDS },
+    cookies: { sessionToken: { name: cookieName(secret) } },
+    callbacks: { session: ({ session, token }) => ({ expires: session.expires, signInId: token.sub }) },
+    events: {
+      async signOut(ended) {
+        if ("token" in ended && ended.token?.sub) await endSignIn(ended.token.sub);
+      },
+    },
+    logger: {
+      // Refused sign-ins are in the audit history, and a cookie that cannot be read only means "signed out".
+      error(error) {
+        const expected = "type" in error && ["CredentialsSignin", "JWTSessionError"].includes(String(error.type));
+        if (!expected) logFailure("next-auth", error);
+      },
+    },
+  };
+}
+
+const nextAuth = NextAuth(configure);
+
+export const { handlers, auth, signOut } = nextAuth;
+
+/** Sets the cookie, or throws the `Refusal` that says why not. For server actions. */
+export async function signIn(email: string, password: string): Promise<void> {
+  try {
+    await nextAuth.signIn("credentials", { email, password, redirect: false, redirectTo: "/" });
+  } catch (error) {
+    throw error instanceof SignInRefused ? error.refusal : error;
+  }
+}

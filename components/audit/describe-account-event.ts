@@ -1,0 +1,49 @@
+import type { AccountEvent } from "@/lib/audit/types";
+import { plural } from "@/lib/text";
+
+/** What the actor did, to follow the actor's name. */
+export function describeAccountEvent({ action, data }: AccountEvent): string {
+  switch (action) {
+    case "user.created":
+      return `added ${data.email} as ${data.role}`;
+    case "user.invited":
+      return `invited ${data.email} as ${data.role}`;
+    case "user.joined":
+      return "accepted their invitation";
+    case "user.renamed":
+      return `changed their name from “${data.from}” to “${data.to}”`;
+    case "user.role_changed":
+      return `changed the role of ${data.email} from ${data.from} to ${data.to}`;
+    case "user.disabled":
+      return `disabled ${data.email}`;
+    case "user.enabled":
+      return `enabled ${data.email}`;
+    case "user.signed_in":
+      return "signed in";
+    case "user.signed_out":
+      return "signed out";
+    case "sign_in.failed":
+      if (data.reason === "unknown_user") return "refused a sign-in with an unknown address";
+      return `refused a sign-in as ${data.email}: ${data.reason === "disabled" ? "account disabled" : "wrong password"}`;
+    case "sign_in.throttled":
+      return `paused sign-in for ${data.email ?? "an unknown address"} after too many attempts`;
+    case "password.changed":
+      return "set a new password";
+    case "password.reset":
+      return `reset the password of ${data.email}`;
+    case "token.created":
+      return `created the token “${data.name}” for ${data.email}`;
+    case "token.revoked":
+      return `revoked the token “${data.name}” of ${data.email}`;
+    case "agent.created":
+      return `created the agent ${data.agent}`;
+    case "key.created":
+      return `created a key for ${data.agent}`;
+    case "key.rotated":
+      return `rotated the key of ${data.agent}, ending the old one ${data.grace_hours ? `within ${plural(data.grace_hours, "hour")}` : "at once"}`;
+    case "key.revoked":
+      return `revoked the key of ${data.agent} that ends in ${data.hint}`;
+    case "setup_link.issued":
+      return "printed a link that creates the first admin";
+  }
+}

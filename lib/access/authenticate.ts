@@ -1,0 +1,56 @@
+import { and, eq, isNull, sql } from "drizzle-orm";
+import { agentKeys, agents, tokens, users } from "@/db/schema";
+import { keyIsLive } from "@/lib/agents/keys";
+import { digest } from "@/lib/digest";
+import { processState, runtime } from "@/lib/runtime";
+import { AGENT_KEY_PREFIX, USER_TOKEN_PREFIX } from "./secrets";
+import type { Caller } from "./types";
+import { actorColumns, toUserActor } from "./user-actor";
+
+type Credentials = typeof agentKeys | typeof tokens;
+
+const useIsDue = ({ lastUsedAt }: Credentials) =>
+  sql<boolean>`(${lastUsedAt} is null or ${lastUsedAt} < now() - interval '1 minute')`;
+
+function prepareLookups() {
+  const { db } = runtime();
+  const hash = sql.placeholder("hash");
+  return {
+    agent: db
+      .select({ id: agents.id, name: agents.name, due: useIsDue(agentKeys) })
+      .from(agentKeys)
+      .innerJoin(agents, eq(agents.id, agentKeys.agentId))
+      .where(and(eq(agentKeys.hash, hash), keyIsLive))
+      .prepare("authenticate_agent"),
+    user: db
+      .select({ ...actorColumns, due: useIsDue(tokens) })
+      .from(tokens)
+      .innerJoin(users, eq(users.id, tokens.userId))
+      .where(and(eq(tokens.hash, hash), isNull(users.disabledAt)))
+      .prepare("authenticate_user"),
+  };
+}
+
+async function recordUse(table: Credentials, hash: string): Promise<void> {
+  await runtime()
+    .db.update(table)
+    .set({ lastUsedAt: sql`now()` })
+    .where(and(eq(table.hash, hash), useIsDue(table)));
+}
+
+/** Who holds this Bearer credential. Nothing is cached, so revoking and disabling apply at once on every replica. */
+export async function authenticate(credential: string): Promise<Caller | null> {
+  const lookups = processState("authenticate", prepareLookups);
+  const hash = digest(credential);
+  if (credential.startsWith(AGENT_KEY_PREFIX)) {
+    const [agent] = await lookups.agent.execute({ hash });
+    if (agent?.due) await recordUse(agentKeys, hash);
+    return agent ? { type: "agent", id: agent.id, name: agent.name } : null;
+  }
+  if (credential.startsWith(USER_TOKEN_PREFIX)) {
+    const [user] = await lookups.user.execute({ hash });
+    if (user?.due) await recordUse(tokens, hash);
+    return user ? toUserActor(user, "api") : null;
+  }
+  return null;
+}

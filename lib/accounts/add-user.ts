@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor, Role } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { issueLink } from "./links";
+import { hashPassword } from "./passwords";
+import * as field from "./schemas";
+import { liftThrottle } from "./throttle";
+import { insertUser } from "./users";
+
+const newUser = z.object({
+  email: field.email,
+  role: field.role,
+  name: field.name.optional(),
+  password: field.password.optional(),
+});
+
+/** Without a password, the user is invited to choose one. */
+export async function addUser(
+  actor: Actor,
+  input: { email: string; role: string; name?: string; password?: string },
+): Promise<{ email: string; role: Role; invite_url?: string }> {
+  authorize(actor, "install.configure");
+  const {
+    email,
+    role,
+    name = email.slice(0, Math.min(100, email.indexOf("@"))),
+    password,
+  } = parseInput(newUser, input);
+  const passwordHash = password === undefined ? null : await hashPassword(password);
+  return runtime().db.transaction(async (tx) => {
+    const user = await insertUser(tx, { email, role, name, passwordHash });
+    await liftThrottle(tx, email);
+    await recordAudit(tx, actor, { action: passwordHash ? "user.created" : "user.invited", data: { email, role } });
+    return passwordHash ? { email, role } : { email, role, invite_url: await issueLink(tx, "invitation", user.id) };
+  });
+}

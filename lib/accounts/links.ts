@@ -1,0 +1,18 @@
+import { and, eq, gt, sql } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { accountLinks } from "@/db/schema";
+import { newSecret } from "@/lib/access/secrets";
+import { digest } from "@/lib/digest";
+import { runtime } from "@/lib/runtime";
+import { LINK_HOURS, type LinkPurpose } from "./types";
+
+/** A user has one link at most: a new one ends the last. */
+export async function issueLink(tx: Transaction, purpose: LinkPurpose, userId: string | null): Promise<string> {
+  const { secret, hash } = newSecret();
+  const link = { hash, purpose, userId, expiresAt: sql`now() + make_interval(hours => ${LINK_HOURS[purpose]})` };
+  await tx.insert(accountLinks).values(link).onConflictDoUpdate({ target: accountLinks.userId, set: link });
+  return `${runtime().publicUrl}/${purpose}/${secret}`;
+}
+
+export const isLiveLink = (purpose: LinkPurpose, secret: string) =>
+  and(eq(accountLinks.hash, digest(secret)), eq(accountLinks.purpose, purpose), gt(accountLinks.expiresAt, sql`now()`));

@@ -1,0 +1,44 @@
+import { and, eq, gt, isNull, lte, ne, sql } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { signIns, users } from "@/db/schema";
+import type { UserActor } from "@/lib/access/types";
+import { actorColumns, toUserActor } from "@/lib/access/user-actor";
+import { recordAudit } from "@/lib/audit/record";
+import { runtime } from "@/lib/runtime";
+
+export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
+
+/** For a user who has proved who they are. Returns the id that their browser's cookie will hold. */
+export async function startSignIn(tx: Transaction, user: UserActor): Promise<string> {
+  const id = crypto.randomUUID();
+  await tx.delete(signIns).where(and(eq(signIns.userId, user.id), lte(signIns.expiresAt, sql`now()`)));
+  await tx
+    .insert(signIns)
+    .values({ id, userId: user.id, expiresAt: sql`now() + make_interval(secs => ${SIGN_IN_SECONDS})` });
+  await tx.update(users).set({ lastSignedInAt: sql`now()` }).where(eq(users.id, user.id));
+  await recordAudit(tx, user, { action: "user.signed_in", data: { email: user.email } });
+  return id;
+}
+
+/** The user as they are now, so that a new role or a disabled account applies to the next request. */
+export async function findSignedInUser(signInId: string): Promise<UserActor | null> {
+  const [user] = await runtime()
+    .db.select(actorColumns)
+    .from(signIns)
+    .innerJoin(users, eq(users.id, signIns.userId))
+    .where(and(eq(signIns.id, signInId), gt(signIns.expiresAt, sql`now()`), isNull(users.disabledAt)));
+  return user ? toUserActor(user, "web") : null;
+}
+
+export async function endSignIn(signInId: string): Promise<void> {
+  const user = await findSignedInUser(signInId);
+  if (!user) return;
+  await runtime().db.transaction(async (tx) => {
+    const ended = await tx.delete(signIns).where(eq(signIns.id, signInId)).returning();
+    if (ended.length > 0) await recordAudit(tx, user, { action: "user.signed_out", data: { email: user.email } });
+  });
+}
+
+export async function endSignInsOf(tx: Transaction, userId: string, keep?: string | null): Promise<void> {
+  await tx.delete(signIns).where(and(eq(signIns.userId, userId), keep ? ne(signIns.id, keep) : undefined));
+}

@@ -1,0 +1,34 @@
+import type { Role } from "@/db/types";
+
+export const MIN_PASSWORD_LENGTH = 10;
+export const MAX_PASSWORD_LENGTH = 256;
+
+export type LinkPurpose = "setup" | "invitation" | "reset";
+
+export interface User {
+  id: string;
+  email: string;
+  name: string;
+  role: Role;
+  /** `invited` and `reset` wait for the user to choose a password. */
+  status: "active" | "invited" | "reset" | "disabled";
+  link_expired: boolean;
+  last_signed_in_at: string | null;
+}
+
+export interface Token {
+  id: string;
+  name: string;
+  hint: string;
+  created_at: string;
+  last_used_at: string | null;
+}
+
+/** The only time that a link is seen. */
+export interface IssuedLink {
+  email: string;
+  purpose: Exclude<LinkPurpose, "setup">;
+  url: string;
+}
+
+export const LINK_HOURS: Record<LinkPurpose, number> = { setup: 24, invitation: 7 * 24, reset: 24 };

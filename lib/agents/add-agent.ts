@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { agents } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { insertKey } from "./keys";
+import { agentName } from "./schemas";
+import type { IssuedKey } from "./types";
+
+const input = z.object({ name: agentName });
+
+export async function addAgent(actor: Actor, wanted: string): Promise<IssuedKey> {
+  authorize(actor, "install.configure");
+  const { name } = parseInput(input, { name: wanted });
+  return runtime().db.transaction(async (tx) => {
+    const [agent] = await tx.insert(agents).values({ name }).onConflictDoNothing().returning();
+    if (!agent) {
+      const detail = `An agent named ${name} exists. Choose another name, or rotate its key in Settings.`;
+      throw new Refusal("conflict", detail, { errors: [{ pointer: "/name", detail }] });
+    }
+    const { key, hint } = await insertKey(tx, agent.id);
+    await recordAudit(tx, actor, { action: "agent.created", data: { agent: name, hint } });
+    return { name, key };
+  });
+}

@@ -1,0 +1,21 @@
+export interface AgentKey {
+  id: string;
+  hint: string;
+  created_at: string;
+  last_used_at: string | null;
+  /** Set once the key has been rotated out with a grace period. */
+  expires_at: string | null;
+}
+
+export interface Agent {
+  name: string;
+  created_at: string;
+  /** The keys that work, newest first. */
+  keys: AgentKey[];
+}
+
+/** The only time that a key is seen. */
+export interface IssuedKey {
+  name: string;
+  key: string;
+}
