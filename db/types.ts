@@ -76,12 +76,16 @@ export interface Decision {
   changes: Change[];
 }
 
-export interface Outcome {
+/** The part of an outcome that may be large or secret, and so is stored with the payload. */
+export interface OutcomeData {
+  result: JsonText | null;
+  error: JsonText | null;
+}
+
+export interface Outcome extends OutcomeData {
   status: "succeeded" | "failed" | "unknown";
   by: ActorRef;
   at: string;
-  result: JsonText | null;
-  error: JsonText | null;
   /** Left by the person who settled an unknown outcome. */
   note: string | null;
 }

@@ -22,6 +22,7 @@ import {
   KINDS,
   type Option,
   type Outcome,
+  type OutcomeData,
   type Reopening,
   STATUSES,
   type Summary,
@@ -100,7 +101,7 @@ export const reviews = pgTable(
     resumedAt: instant(),
     /** When the sender was first told to stop. */
     abortDeliveredAt: instant(),
-    outcome: structure<Outcome>(),
+    outcome: structure<Omit<Outcome, keyof OutcomeData>>(),
     purgedAt: instant(),
   },
   (table) => [
@@ -142,6 +143,8 @@ export const payloads = pgTable("payloads", {
   /** The schema that was posted with the call. */
   inputSchema: text(),
   state: text(),
+  outcomeData: structure<OutcomeData>(),
+  maskedOutcomeData: structure<OutcomeData>(),
 });
 
 /** How an agent's tasks ended. */

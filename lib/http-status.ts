@@ -1,0 +1,36 @@
+import type { RefusalCode } from "@/lib/errors";
+
+const STATUS = {
+  invalid_json: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  own_request: 403,
+  invalid_resume_token: 403,
+  not_found: 404,
+  conflict: 409,
+  already_decided: 409,
+  version_conflict: 409,
+  already_resumed: 409,
+  already_finished: 409,
+  not_resumed: 409,
+  not_revocable: 409,
+  attempt_mismatch: 409,
+  task_halted: 409,
+  stale: 409,
+  purged: 410,
+  too_large: 413,
+  too_deep: 422,
+  invalid_request: 422,
+  invalid_payload: 422,
+  invalid_arguments: 422,
+  invalid_schema: 422,
+  unknown_kind: 422,
+  unknown_tool: 422,
+  idempotency_mismatch: 422,
+  decision_not_allowed: 422,
+  confirmation_required: 422,
+  checksum_mismatch: 422,
+  rate_limited: 429,
+} satisfies Record<RefusalCode, number>;
+
+export const statusOf = (code: RefusalCode): number => STATUS[code];
