@@ -1,0 +1,55 @@
+import { headers } from "next/headers";
+import { forbidden, redirect, unstable_rethrow } from "next/navigation";
+import { cache } from "react";
+import { can, type Permission } from "@/lib/access/permissions";
+import { PATH_HEADER, returnPath } from "@/lib/access/return-path";
+import type { UserActor } from "@/lib/access/types";
+import { findSignedInUser } from "@/lib/accounts/sign-ins";
+import { isRefusal, Refusal } from "@/lib/errors";
+import { statusOf } from "@/lib/http-status";
+import { logFailure } from "@/lib/log-failure";
+import { auth } from "./auth";
+
+export const currentSignInId = cache(async (): Promise<string | null> => (await auth())?.signInId ?? null);
+
+export const currentUser = cache(async (): Promise<UserActor | null> => {
+  const signInId = await currentSignInId();
+  return signInId ? findSignedInUser(signInId) : null;
+});
+
+/** For pages and layouts. Whoever is signed out comes back to the same address after signing in. */
+export async function requireUser(permission?: Permission): Promise<UserActor> {
+  const user = await currentUser();
+  if (!user) {
+    const next = returnPath((await headers()).get(PATH_HEADER));
+    redirect(next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`);
+  }
+  if (permission && !can(user, permission)) forbidden();
+  return user;
+}
+
+/** For server actions and route handlers, which answer with a refusal and not with a page. */
+export async function signedInUser(): Promise<UserActor> {
+  const user = await currentUser();
+  if (!user) throw new Refusal("unauthenticated", "You are signed out. Sign in again to go on.");
+  return user;
+}
+
+const json = (body: unknown, status: number) =>
+  Response.json(body ?? null, { status, headers: { "cache-control": "no-store" } });
+
+/** Makes a GET route handler for the pages' own reads. */
+export function signedInJson<Params = Record<string, string>>(
+  read: (user: UserActor, request: Request, params: Params) => Promise<unknown>,
+) {
+  return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
+    try {
+      return json(await read(await signedInUser(), request, await context.params), 200);
+    } catch (error) {
+      unstable_rethrow(error);
+      if (isRefusal(error)) return json({ code: error.code, message: error.message }, statusOf(error.code));
+      logFailure(`GET ${new URL(request.url).pathname}`, error);
+      return json({ code: "failed", message: "The server could not read this. Try again in a moment." }, 500);
+    }
+  };
+}
