@@ -1,8 +1,8 @@
-import { headers } from "next/headers";
+import { workUnitAsyncStorage } from "next/dist/server/app-render/work-unit-async-storage.external";
 import { forbidden, redirect, unstable_rethrow } from "next/navigation";
 import { cache } from "react";
 import { can, type Permission } from "@/lib/access/permissions";
-import { PATH_HEADER, returnPath } from "@/lib/access/return-path";
+import { returnPath } from "@/lib/access/return-path";
 import type { UserActor } from "@/lib/access/types";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
 import { isRefusal, Refusal } from "@/lib/errors";
@@ -17,11 +17,17 @@ export const currentUser = cache(async (): Promise<UserActor | null> => {
   return signInId ? findSignedInUser(signInId) : null;
 });
 
+/** Next has no public way for a layout to learn its address, short of a proxy.ts. The sign-in journey guards this. */
+function requestedPath(): string | null {
+  const store = workUnitAsyncStorage.getStore();
+  return store?.type === "request" ? store.url.pathname + store.url.search : null;
+}
+
 /** For pages and layouts. Whoever is signed out comes back to the same address after signing in. */
 export async function requireUser(permission?: Permission): Promise<UserActor> {
   const user = await currentUser();
   if (!user) {
-    const next = returnPath((await headers()).get(PATH_HEADER));
+    const next = returnPath(requestedPath());
     redirect(next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`);
   }
   if (permission && !can(user, permission)) forbidden();

@@ -1,7 +1,28 @@
 "use server";
 
-import { redirect } from "next/navigation";
-import { signOut } from "@/app/auth";
+import { RedirectType, redirect } from "next/navigation";
+import { asAnyone } from "@/app/action";
+import { signIn, signOut } from "@/app/auth";
+import { returnPath } from "@/lib/access/return-path";
+import { type Redemption, redeemLink } from "@/lib/accounts/redeem-link";
+import { completeSetup, type FirstAdmin } from "@/lib/accounts/setup";
+
+async function enter(email: string, password: string, path: string): Promise<never> {
+  await signIn(email, password);
+  redirect(path, RedirectType.replace);
+}
+
+export async function signInAction(email: string, password: string, next: string) {
+  return asAnyone(() => enter(email, password, returnPath(next)));
+}
+
+export async function completeSetupAction(input: FirstAdmin) {
+  return asAnyone(async () => enter((await completeSetup(input)).email, input.password, "/"));
+}
+
+export async function redeemLinkAction(input: Redemption) {
+  return asAnyone(async () => enter((await redeemLink(input)).email, input.password, "/"));
+}
 
 export async function signOutAction(): Promise<void> {
   await signOut({ redirect: false, redirectTo: "/" });

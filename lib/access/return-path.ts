@@ -1,6 +1,3 @@
-/** The launcher names the requested path in this header, since Next does not tell a layout which page it is for. */
-export const PATH_HEADER = "x-holdshort-path";
-
 const BASE = "http://holdshort.invalid";
 
 /** Where to go after signing in: the path that was asked for if it is on this site, else the start page. */

@@ -17,6 +17,8 @@ import { hasEnabledAdmin, insertUser, lockAdmins } from "./users";
 
 const firstAdmin = z.object({ secret: z.string(), email: field.email, name: field.name, password: field.password });
 
+export type FirstAdmin = z.input<typeof firstAdmin>;
+
 export const needsSetup = async (): Promise<boolean> => !(await hasEnabledAdmin(runtime().db));
 
 /** A link that creates the admin, or null once there is one. Earlier links go on working until one is used. */
@@ -40,7 +42,7 @@ async function requireLiveLink(db: Queryable, secret: string): Promise<void> {
 }
 
 /** The link is the authority, so there is no actor. */
-export async function completeSetup(input: z.input<typeof firstAdmin>): Promise<{ email: string }> {
+export async function completeSetup(input: FirstAdmin): Promise<{ email: string }> {
   const { db } = runtime();
   const { secret, email, name, password } = parseInput(firstAdmin, input);
   // Checked before the hash as well, so that a stranger cannot make the server do that work.

@@ -1,7 +1,8 @@
-import { sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { agentKeys } from "@/db/schema";
+import { agentKeys, agents } from "@/db/schema";
 import { AGENT_KEY_PREFIX, newSecret } from "@/lib/access/secrets";
+import { Refusal } from "@/lib/errors";
 
 export const keyIsLive = sql`(${agentKeys.expiresAt} is null or ${agentKeys.expiresAt} > now())`;
 
@@ -9,4 +10,11 @@ export async function insertKey(tx: Transaction, agentId: string): Promise<{ key
   const { secret, hash, hint } = newSecret(AGENT_KEY_PREFIX);
   await tx.insert(agentKeys).values({ agentId, hash, hint });
   return { key: secret, hint };
+}
+
+/** Lines up the changes to one agent's keys, without holding up the reviews that refer to it. */
+export async function lockAgent(tx: Transaction, name: string): Promise<{ id: string }> {
+  const [agent] = await tx.select({ id: agents.id }).from(agents).where(eq(agents.name, name)).for("no key update");
+  if (!agent) throw new Refusal("not_found", `No agent is named ${name}.`);
+  return agent;
 }

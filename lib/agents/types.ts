@@ -9,8 +9,7 @@ export interface AgentKey {
 
 export interface Agent {
   name: string;
-  created_at: string;
-  /** The keys that work, newest first. */
+  /** The keys that work, the current one first. */
   keys: AgentKey[];
 }
 

@@ -2,7 +2,17 @@
 
 import { asUser } from "@/app/action";
 import { addAgent } from "@/lib/agents/add-agent";
+import { revokeKey } from "@/lib/agents/revoke-key";
+import { rotateKey } from "@/lib/agents/rotate-key";
 
 export async function addAgentAction(name: string) {
-  return asUser((user) => addAgent(user, name));
+  return asUser((admin) => addAgent(admin, name));
+}
+
+export async function rotateKeyAction(name: string, graceHours: number) {
+  return asUser((admin) => rotateKey(admin, { name, graceHours }));
+}
+
+export async function revokeKeyAction(name: string, keyId: string) {
+  return asUser((admin) => revokeKey(admin, { name, keyId }));
 }

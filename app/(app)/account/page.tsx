@@ -1,0 +1,29 @@
+import type { Metadata } from "next";
+import { requireUser } from "@/app/session";
+import { NameForm, PasswordForm } from "@/components/accounts/account-forms";
+import { Tokens } from "@/components/accounts/tokens";
+import { Page } from "@/components/ui/page";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { listOwnTokens } from "@/lib/accounts/list-tokens";
+
+export const metadata: Metadata = { title: "Account" };
+
+export default async function AccountPage() {
+  const user = await requireUser("account.manage");
+  return (
+    <Page className="max-w-3xl [&>section]:border-t [&>section]:pt-6">
+      <PageHeader
+        title="Account"
+        description={<span className="wrap-anywhere">{`Signed in as ${user.email}, with the ${user.role} role.`}</span>}
+      />
+      <Section title="Profile" description="Decisions and the audit history name you by your email address.">
+        <NameForm name={user.name} />
+      </Section>
+      <Section title="Password" description="Changing it signs you out everywhere else. Your tokens go on working.">
+        <PasswordForm email={user.email} />
+      </Section>
+      <Tokens tokens={await listOwnTokens(user)} />
+    </Page>
+  );
+}

@@ -1,0 +1,17 @@
+import { Lock } from "lucide-react";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+
+export default function Forbidden() {
+  return (
+    <EmptyState
+      icon={Lock}
+      level={1}
+      title="Your role does not reach this page"
+      className="h-full"
+      action={<ButtonLink href="/">Go to the queue</ButtonLink>}
+    >
+      If you need it for your work, ask an admin to change your role.
+    </EmptyState>
+  );
+}

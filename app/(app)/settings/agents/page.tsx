@@ -1,0 +1,10 @@
+import type { Metadata } from "next";
+import { requireUser } from "@/app/session";
+import { Agents } from "@/components/settings/agents";
+import { listAgents } from "@/lib/agents/list-agents";
+
+export const metadata: Metadata = { title: "Agents" };
+
+export default async function AgentsPage() {
+  return <Agents agents={await listAgents(await requireUser("install.configure"))} />;
+}

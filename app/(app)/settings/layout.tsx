@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { requireUser } from "@/app/session";
+import { Page } from "@/components/ui/page";
+import { PageHeader } from "@/components/ui/page-header";
+import { TabLink, Tabs } from "@/components/ui/tabs";
+
+export default async function SettingsLayout({ children }: { children: ReactNode }) {
+  await requireUser("install.configure");
+  return (
+    <Page>
+      <div className="space-y-3 border-b pb-3">
+        <PageHeader title="Settings" />
+        <Tabs label="Settings">
+          <TabLink href="/settings/users">Users</TabLink>
+          <TabLink href="/settings/agents">Agents</TabLink>
+        </Tabs>
+      </div>
+      {children}
+    </Page>
+  );
+}

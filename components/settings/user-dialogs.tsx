@@ -1,0 +1,105 @@
+import {
+  inviteUserAction,
+  resetPasswordAction,
+  setDisabledAction,
+  setRoleAction,
+} from "@/app/(app)/settings/users/actions";
+import { ActionDialog, type Secret } from "@/components/accounts/action-dialog";
+import { EmailField } from "@/components/accounts/fields";
+import type { Role } from "@/lib/access/types";
+import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
+import { plural } from "@/lib/text";
+import { Choices } from "./choices";
+
+export interface UserDialogProps {
+  user: User;
+  onClose: () => void;
+}
+
+const ROLE_CHOICES: { value: Role; label: string; detail: string }[] = [
+  { value: "operator", label: "Operator", detail: "Sees and decides the reviews in their queues." },
+  { value: "manager", label: "Manager", detail: "Sees and decides every review, and reads the audit history." },
+  { value: "auditor", label: "Auditor", detail: "Reads every review and the audit history. Changes nothing." },
+  { value: "admin", label: "Admin", detail: "A manager who also manages users, agents and settings." },
+];
+
+const revealLink = ({ email, purpose, url }: IssuedLink): Secret => ({
+  title: purpose === "reset" ? "Reset link" : "Invitation link",
+  description: `Send it to ${email} and nobody else. It works once, within ${plural(LINK_HOURS[purpose] / 24, "day")}.`,
+  noun: "link",
+  value: url,
+});
+
+export function InviteDialog({ onClose }: { onClose: () => void }) {
+  return (
+    <ActionDialog
+      title="Invite a user"
+      description="You get a link to send them, where they choose a password."
+      confirmLabel="Create invitation"
+      submit={(value) => inviteUserAction(value("email"), value("role"))}
+      reveal={({ email, invite_url = "" }) => revealLink({ email, purpose: "invitation", url: invite_url })}
+      onClose={onClose}
+    >
+      <EmailField autoComplete="off" />
+      <Choices legend="Role" name="role" initial="operator" choices={ROLE_CHOICES} />
+    </ActionDialog>
+  );
+}
+
+export function RoleDialog({ user, onClose }: UserDialogProps) {
+  return (
+    <ActionDialog
+      title={`Change the role of ${user.email}`}
+      description="It applies at once, to their tokens too."
+      confirmLabel="Change role"
+      submit={(value) => setRoleAction(user.email, value("role"))}
+      onClose={onClose}
+    >
+      <Choices legend="Role" name="role" initial={user.role} choices={ROLE_CHOICES} />
+    </ActionDialog>
+  );
+}
+
+export function ResetDialog({ user, onClose }: UserDialogProps) {
+  const wording =
+    user.status === "invited"
+      ? {
+          title: `Invite ${user.email} again?`,
+          description: "You get a new link to send them. The earlier one stops working.",
+          confirmLabel: "Create invitation",
+        }
+      : {
+          title: `Reset the password of ${user.email}?`,
+          description: "Their password stops working and they are signed out. You get a link to send them.",
+          confirmLabel: "Reset password",
+          danger: true,
+        };
+  return (
+    <ActionDialog {...wording} submit={() => resetPasswordAction(user.email)} reveal={revealLink} onClose={onClose} />
+  );
+}
+
+export function DisableDialog({ user, onClose }: UserDialogProps) {
+  return (
+    <ActionDialog
+      title={`Disable ${user.email}?`}
+      description="They are signed out at once and their tokens are refused. Their decisions stay on record."
+      confirmLabel="Disable user"
+      danger
+      submit={() => setDisabledAction(user.email, true)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function EnableDialog({ user, onClose }: UserDialogProps) {
+  return (
+    <ActionDialog
+      title={`Enable ${user.email}?`}
+      description={`They get the ${user.role} role back, and their password and tokens work again.`}
+      confirmLabel="Enable user"
+      submit={() => setDisabledAction(user.email, false)}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,22 @@
+import { desc, eq } from "drizzle-orm";
+import { tokens } from "@/db/schema";
+import type { Actor } from "@/lib/access/types";
+import { authorizeOwnAccount } from "@/lib/access/user-actor";
+import { runtime } from "@/lib/runtime";
+import type { Token } from "./types";
+
+export async function listOwnTokens(actor: Actor): Promise<Token[]> {
+  authorizeOwnAccount(actor);
+  const rows = await runtime()
+    .db.select()
+    .from(tokens)
+    .where(eq(tokens.userId, actor.id))
+    .orderBy(desc(tokens.createdAt));
+  return rows.map(({ id, name, hint, createdAt, lastUsedAt }) => ({
+    id,
+    name,
+    hint,
+    created_at: createdAt.toISOString(),
+    last_used_at: lastUsedAt?.toISOString() ?? null,
+  }));
+}

@@ -1,0 +1,32 @@
+import { eq, sql } from "drizzle-orm";
+import { accountLinks, users } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { actorColumns } from "@/lib/access/user-actor";
+import { runtime } from "@/lib/runtime";
+import type { User } from "./types";
+
+export async function listUsers(actor: Actor): Promise<User[]> {
+  authorize(actor, "install.configure");
+  const rows = await runtime()
+    .db.select({
+      ...actorColumns,
+      lastSignedInAt: users.lastSignedInAt,
+      disabled: sql<boolean>`${users.disabledAt} is not null`,
+      hasPassword: sql<boolean>`${users.passwordHash} is not null`,
+      purpose: accountLinks.purpose,
+      linkIsLive: sql<boolean | null>`${accountLinks.expiresAt} > now()`,
+    })
+    .from(users)
+    .leftJoin(accountLinks, eq(accountLinks.userId, users.id))
+    .orderBy(sql`${users.disabledAt} is not null`, users.email);
+  return rows.map(({ lastSignedInAt, disabled, hasPassword, purpose, linkIsLive, ...user }) => {
+    const waiting = purpose === "reset" || lastSignedInAt ? "reset" : "invited";
+    return {
+      ...user,
+      status: disabled ? "disabled" : hasPassword ? "active" : waiting,
+      link_expired: !disabled && !hasPassword && !linkIsLive,
+      last_signed_in_at: lastSignedInAt?.toISOString() ?? null,
+    };
+  });
+}

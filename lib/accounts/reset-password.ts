@@ -1,0 +1,45 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { accountLinks, users } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { issueLink } from "./links";
+import * as field from "./schemas";
+import { endSignInsOf } from "./sign-ins";
+import { liftThrottle } from "./throttle";
+import type { IssuedLink } from "./types";
+import { lockUser, refuseIfDisabled } from "./users";
+
+const target = z.object({ email: field.email });
+
+/** Ends the old password and all sign-ins at once. Someone who has not joined yet gets a new invitation instead. */
+export async function resetPassword(actor: Actor, address: string): Promise<IssuedLink> {
+  authorize(actor, "install.configure");
+  const { email } = parseInput(target, { email: address });
+  return runtime().db.transaction(async (tx) => {
+    const user = await lockUser(tx, email);
+    if (user.id === actor.id) throw new Refusal("conflict", "Change your own password on your account page.");
+    refuseIfDisabled(user);
+    const resets = await tx.$count(
+      accountLinks,
+      and(eq(accountLinks.userId, user.id), eq(accountLinks.purpose, "reset")),
+    );
+    const purpose = user.passwordHash || user.lastSignedInAt || resets > 0 ? "reset" : "invitation";
+
+    await tx.update(users).set({ passwordHash: null }).where(eq(users.id, user.id));
+    await endSignInsOf(tx, user.id);
+    await liftThrottle(tx, email);
+    await recordAudit(
+      tx,
+      actor,
+      purpose === "reset"
+        ? { action: "password.reset", data: { email } }
+        : { action: "user.invited", data: { email, role: user.role } },
+    );
+    return { email, purpose, url: await issueLink(tx, purpose, user.id) };
+  });
+}

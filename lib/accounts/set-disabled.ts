@@ -1,0 +1,34 @@
+import { eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { accountLinks, users } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import * as field from "./schemas";
+import { endSignInsOf } from "./sign-ins";
+import { lockAdmins, lockUser, refuseIfLastAdmin } from "./users";
+
+const change = z.object({ email: field.email, disabled: z.boolean() });
+
+/** Disabling ends the user's sign-ins and link for good. Their password and tokens work again once they are enabled. */
+export async function setDisabled(actor: Actor, input: z.input<typeof change>): Promise<void> {
+  authorize(actor, "install.configure");
+  const { email, disabled } = parseInput(change, input);
+  await runtime().db.transaction(async (tx) => {
+    await lockAdmins(tx);
+    const user = await lockUser(tx, email);
+    if (disabled === (user.disabledAt !== null)) return;
+    if (disabled) {
+      await refuseIfLastAdmin(tx, user);
+      await endSignInsOf(tx, user.id);
+      await tx.delete(accountLinks).where(eq(accountLinks.userId, user.id));
+    }
+    await tx
+      .update(users)
+      .set({ disabledAt: disabled ? sql`now()` : null })
+      .where(eq(users.id, user.id));
+    await recordAudit(tx, actor, { action: disabled ? "user.disabled" : "user.enabled", data: { email } });
+  });
+}

@@ -1,0 +1,25 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { users } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import * as field from "./schemas";
+import { lockAdmins, lockUser, refuseIfLastAdmin } from "./users";
+
+const change = z.object({ email: field.email, role: field.role });
+
+export async function setRole(actor: Actor, input: { email: string; role: string }): Promise<void> {
+  authorize(actor, "install.configure");
+  const { email, role } = parseInput(change, input);
+  await runtime().db.transaction(async (tx) => {
+    await lockAdmins(tx);
+    const user = await lockUser(tx, email);
+    if (user.role === role) return;
+    await refuseIfLastAdmin(tx, user);
+    await tx.update(users).set({ role }).where(eq(users.id, user.id));
+    await recordAudit(tx, actor, { action: "user.role_changed", data: { email, from: user.role, to: role } });
+  });
+}

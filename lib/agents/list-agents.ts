@@ -1,0 +1,30 @@
+import { and, desc, eq } from "drizzle-orm";
+import { agentKeys, agents } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { runtime } from "@/lib/runtime";
+import { keyIsLive } from "./keys";
+import type { Agent } from "./types";
+
+export async function listAgents(actor: Actor): Promise<Agent[]> {
+  authorize(actor, "install.configure");
+  const rows = await runtime()
+    .db.select({ name: agents.name, key: agentKeys })
+    .from(agents)
+    .leftJoin(agentKeys, and(eq(agentKeys.agentId, agents.id), keyIsLive))
+    .orderBy(agents.name, desc(agentKeys.expiresAt), desc(agentKeys.createdAt));
+  const byName = new Map<string, Agent>();
+  for (const { name, key } of rows) {
+    const agent = byName.get(name) ?? { name, keys: [] };
+    byName.set(name, agent);
+    if (!key) continue;
+    agent.keys.push({
+      id: key.id,
+      hint: key.hint,
+      created_at: key.createdAt.toISOString(),
+      last_used_at: key.lastUsedAt?.toISOString() ?? null,
+      expires_at: key.expiresAt?.toISOString() ?? null,
+    });
+  }
+  return [...byName.values()];
+}

@@ -1,0 +1,28 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { agentKeys } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { lockAgent } from "./keys";
+import { agentName } from "./schemas";
+
+const revocation = z.object({ name: agentName, keyId: z.uuid() });
+
+/** The agent and its reviews stay. */
+export async function revokeKey(actor: Actor, input: z.input<typeof revocation>): Promise<void> {
+  authorize(actor, "install.configure");
+  const { name, keyId } = parseInput(revocation, input);
+  await runtime().db.transaction(async (tx) => {
+    const agent = await lockAgent(tx, name);
+    const [key] = await tx
+      .delete(agentKeys)
+      .where(and(eq(agentKeys.id, keyId), eq(agentKeys.agentId, agent.id)))
+      .returning();
+    if (!key) throw new Refusal("not_found", "That key has already been revoked.");
+    await recordAudit(tx, actor, { action: "key.revoked", data: { agent: name, hint: key.hint } });
+  });
+}

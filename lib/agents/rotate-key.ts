@@ -1,0 +1,40 @@
+import { and, eq, not, sql } from "drizzle-orm";
+import { z } from "zod";
+import { agentKeys } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { insertKey, keyIsLive, lockAgent } from "./keys";
+import { agentName } from "./schemas";
+import type { IssuedKey } from "./types";
+
+const MAX_GRACE_HOURS = 7 * 24;
+
+const rotation = z.object({ name: agentName, graceHours: z.int().min(0).max(MAX_GRACE_HOURS) });
+
+/** Gives an agent a new key. Those it has, if any, work for the grace period at most. */
+export async function rotateKey(actor: Actor, input: z.input<typeof rotation>): Promise<IssuedKey> {
+  authorize(actor, "install.configure");
+  const { name, graceHours } = parseInput(rotation, input);
+  return runtime().db.transaction(async (tx) => {
+    const agent = await lockAgent(tx, name);
+    const own = eq(agentKeys.agentId, agent.id);
+    const replaced = await tx
+      .update(agentKeys)
+      .set({ expiresAt: sql`least(${agentKeys.expiresAt}, now() + make_interval(hours => ${graceHours}))` })
+      .where(and(own, keyIsLive))
+      .returning({ id: agentKeys.id });
+    await tx.delete(agentKeys).where(graceHours === 0 ? own : and(own, not(keyIsLive)));
+    const { key, hint } = await insertKey(tx, agent.id);
+    await recordAudit(
+      tx,
+      actor,
+      replaced.length > 0
+        ? { action: "key.rotated", data: { agent: name, hint, grace_hours: graceHours } }
+        : { action: "key.created", data: { agent: name, hint } },
+    );
+    return { name, key };
+  });
+}
