@@ -1,0 +1,65 @@
+import type { Span } from "./patterns";
+
+/** A shorter value would match ordinary words and numbers. */
+export const SHORTEST_ECHO = 6;
+export const MAX_KNOWN_SECRETS = 1000;
+const MAX_KNOWN_CHARACTERS = 100_000;
+
+interface State {
+  next: Map<number, State>;
+  fallback?: State;
+  /** Of the longest secret that ends here. */
+  length: number;
+}
+
+function buildTrie(known: string[]): State {
+  const root: State = { next: new Map(), length: 0 };
+  let room = MAX_KNOWN_CHARACTERS;
+  for (const secret of known.slice(0, MAX_KNOWN_SECRETS)) {
+    if (secret.length < SHORTEST_ECHO || secret.length > room) continue;
+    room -= secret.length;
+    let state = root;
+    for (let i = 0; i < secret.length; i++) {
+      const next = state.next.get(secret.charCodeAt(i)) ?? { next: new Map(), length: 0 };
+      state.next.set(secret.charCodeAt(i), next);
+      state = next;
+    }
+    state.length = secret.length;
+  }
+  return root;
+}
+
+/** Finds every place where text repeats a known secret, in one pass however many there are (Aho-Corasick). */
+export function echoFinder(known: string[]): (text: string) => Span[] {
+  const root = buildTrie(known);
+  if (root.next.size === 0) return () => [];
+
+  const step = (from: State | undefined, code: number): State => {
+    for (let state = from; state; state = state.fallback) {
+      const next = state.next.get(code);
+      if (next) return next;
+    }
+    return root;
+  };
+  const queue = [root];
+  for (const state of queue) {
+    for (const [code, next] of state.next) {
+      next.fallback = step(state.fallback, code);
+      next.length ||= next.fallback.length;
+      queue.push(next);
+    }
+  }
+
+  return (text) => {
+    const spans: Span[] = [];
+    let state = root;
+    for (let end = 1; end <= text.length; end++) {
+      state = step(state, text.charCodeAt(end - 1));
+      if (state.length === 0) continue;
+      const [start, last] = [end - state.length, spans.at(-1)];
+      if (last && start >= last[0] && start <= last[1]) last[1] = end;
+      else spans.push([start, end]);
+    }
+    return spans;
+  };
+}
