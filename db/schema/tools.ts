@@ -1,7 +1,15 @@
-import { pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { exactText } from "../columns";
+import { boolean, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { exactText, instant } from "../columns";
 import { agents } from "./agents";
 import { level } from "./levels";
+
+/** An agent with a row here may call only its listed tools, even when there are none. */
+export const registries = pgTable("registries", {
+  agent: text()
+    .primaryKey()
+    .references(() => agents.name),
+  createdAt: instant().notNull().defaultNow(),
+});
 
 export const tools = pgTable(
   "tools",
@@ -15,6 +23,8 @@ export const tools = pgTable(
     inputSchema: text(),
     schemaDigest: text(),
     risk: level(),
+    /** A removed tool keeps its row, so that its risk is still there if it comes back. */
+    listed: boolean().notNull().default(true),
   },
   (table) => [primaryKey({ columns: [table.agent, table.name] })],
 );

@@ -1,0 +1,19 @@
+import { and, eq } from "drizzle-orm";
+import type { Queryable } from "@/db/client";
+import { registries, tools } from "@/db/schema";
+import type { StoredTool } from "./types";
+
+export async function findTool(
+  db: Queryable,
+  agent: string,
+  name: string,
+): Promise<{ hasRegistry: boolean; tool: Omit<StoredTool, "name"> | null }> {
+  const [row] = await db
+    .select({ tool: tools })
+    .from(registries)
+    .leftJoin(tools, and(eq(tools.agent, registries.agent), eq(tools.name, name), eq(tools.listed, true)))
+    .where(eq(registries.agent, agent));
+  if (!row?.tool) return { hasRegistry: row !== undefined, tool: null };
+  const { version, description, inputSchema, schemaDigest, risk } = row.tool;
+  return { hasRegistry: true, tool: { version, description, inputSchema, schemaDigest, risk } };
+}

@@ -1,0 +1,77 @@
+import { setImmediate } from "node:timers/promises";
+import { z } from "zod";
+import { type Issue, LEVELS } from "@/db/types";
+import { digest } from "@/lib/digest";
+import { refuseFields } from "@/lib/errors";
+import { canonicalJson, stringifyJson } from "@/lib/json/stringify";
+import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/limits";
+import { parseInput } from "@/lib/parse-input";
+import { checkSchema } from "./schema";
+import type { StoredTool } from "./types";
+
+export const MAX_TOOLS = 1000;
+const MAX_ISSUES = 20;
+const SCHEMA_SPELLINGS = ["input_schema", "inputSchema", "parameters"];
+
+const tool = z.object({
+  name: z.string().max(MAX_ID_LENGTH).regex(/\S/, "Required"),
+  version: z.string().max(MAX_ID_LENGTH).nullable(),
+  description: z.string().max(MAX_TEXT_LENGTH).nullable(),
+  risk: z.string().trim().toLowerCase().pipe(z.enum(LEVELS)).nullable(),
+});
+const registry = z.object({ tools: z.array(tool) });
+
+function fieldsOf(entry: JsonObject) {
+  const version = entry.get("version") ?? null;
+  return {
+    name: entry.get("name"),
+    version: isNumber(version) ? version.digits : version,
+    description: entry.get("description") ?? null,
+    risk: entry.get("risk") ?? entry.get("risk_level") ?? entry.get("riskLevel") ?? null,
+  };
+}
+
+const refuse = (issues: Issue[]) => refuseFields("invalid_request", "The request is not valid", issues);
+
+function entriesOf(body: Json): JsonObject[] {
+  const entries = isObject(body) ? body.get("tools") : undefined;
+  if (!Array.isArray(entries)) throw refuse([{ pointer: "/tools", detail: "Must be a list of tools" }]);
+  if (entries.length > MAX_TOOLS) throw refuse([{ pointer: "/tools", detail: `At most ${MAX_TOOLS} tools` }]);
+  return entries.map((entry, index) => {
+    if (isObject(entry)) return entry;
+    throw refuse([{ pointer: `/tools/${index}`, detail: "Must be an object with a name" }]);
+  });
+}
+
+/** Reads the body of `PUT /tools`. Other fields are passed over, so an MCP server's list can be sent as it is. */
+export async function readTools(body: Json): Promise<StoredTool[]> {
+  const entries = entriesOf(body);
+  const { tools } = parseInput(registry, { tools: entries.map(fieldsOf) });
+
+  const repeats = tools.flatMap(({ name }, index) => {
+    const first = tools.findIndex((other) => other.name === name);
+    return first < index ? [{ pointer: `/tools/${index}/name`, detail: `Already used by /tools/${first}` }] : [];
+  });
+  if (repeats.length) throw refuse(repeats.slice(0, MAX_ISSUES));
+
+  const read: StoredTool[] = [];
+  for (const [index, fields] of tools.entries()) {
+    const entry = entries[index];
+    const spelling = SCHEMA_SPELLINGS.find((key) => (entry?.get(key) ?? null) !== null);
+    const schema = spelling && entry?.get(spelling);
+    if (schema === undefined) {
+      read.push({ ...fields, inputSchema: null, schemaDigest: null });
+      continue;
+    }
+    const issues = checkSchema(schema).map((issue) => ({
+      ...issue,
+      pointer: `/tools/${index}/${spelling}${issue.pointer}`,
+    }));
+    if (issues.length) throw refuseFields("invalid_schema", "A tool's schema cannot be used", issues);
+    read.push({ ...fields, inputSchema: stringifyJson(schema), schemaDigest: digest(canonicalJson(schema)) });
+    // Compiling a large registry takes seconds, and other requests must not wait for it.
+    await setImmediate();
+  }
+  return read;
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { beforeEach, expect, test } from "vitest";
+import { agents, audit } from "@/db/schema";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { fromPlain, parseJson } from "@/lib/json/parse";
+import { runtime } from "@/lib/runtime";
+import { withRuntime } from "@/test/database";
+import { findTool } from "./find";
+import { listTools } from "./list";
+import { registerTools } from "./register";
+
+withRuntime();
+
+let agent;
+beforeEach(async () => {
+  const [row] = await runtime().db.insert(agents).values({ name: randomUUID() }).returning();
+  agent = { type: "agent", id: row.id, name: row.name };
+});
+
+const register = (...tools) => registerTools(agent, fromPlain({ tools }));
+const find = (name) => findTool(runtime().db, agent.name, name);
+const audited = async () =>
+  (await runtime().db.select().from(audit).where(eq(audit.actorId, agent.id)).orderBy(audit.id)).map((row) => row.data);
+
+test("other spellings are read, and a schema keeps its digits", async () => {
+  const schema = '{"properties":{"n":{"maximum":10.10}}}';
+  const body = `{"tools":[{"name":"b\\u0000","parameters":true},{"name":"a","version":1.10,"risk":"HIGH","inputSchema":${schema}}]}`;
+  const registered = await registerTools(agent, parseJson(body));
+  expect(registered.tools).toEqual([
+    { name: "a", version: "1.10", description: null, input_schema: schema, risk: "high" },
+    { name: "b\0", version: null, description: null, input_schema: "true", risk: null },
+  ]);
+  expect(await listTools(agent)).toEqual(registered);
+  expect((await find("b\0")).tool).toMatchObject({ inputSchema: "true" });
+});
+
+test("an empty list is still a registry", async () => {
+  expect(await find("a")).toEqual({ hasRegistry: false, tool: null });
+  await register();
+  expect(await find("a")).toEqual({ hasRegistry: true, tool: null });
+  expect(await audited()).toHaveLength(1);
+});
+
+test("the audit row says what changed, and a retry writes none", async () => {
+  await register({ name: "a", version: "1", input_schema: { type: "object", required: [] } }, { name: "b" });
+  await register({ name: "b" }, { name: "a", version: "1", input_schema: { required: [], type: "object" } });
+  await register({ name: "a", version: "2", input_schema: { type: "object", required: [] } }, { name: "c" });
+  expect((await audited()).slice(1)).toEqual([
+    {
+      count: 2,
+      added: [{ name: "c", version: null, risk: null }],
+      removed: ["b"],
+      changed: [{ tool: "a", field: "version", was: "1", now: "2" }],
+    },
+  ]);
+  expect((await find("b")).tool).toBeNull();
+});
+
+test("an agent can raise a risk, and has no way to lower it", async () => {
+  await register({ name: "a", risk: "high" });
+  await register({ name: "a", risk: "low" });
+  await register({ name: "a" });
+  await register();
+  expect((await register({ name: "a", risk: "low" })).tools[0].risk).toBe("high");
+  await register({ name: "a", risk: "critical" });
+  expect((await find("a")).tool.risk).toBe("critical");
+});
+
+test("of competing lists, one stands whole", async () => {
+  await Promise.all(Array.from({ length: 8 }, (_, i) => register({ name: `a${i}` }, { name: "z", version: i })));
+  const { tools } = await listTools(agent);
+  expect(tools.map(({ name }) => name)).toEqual([`a${tools[1].version}`, "z"]);
+  expect(await audited()).toHaveLength(8);
+});
+
+test.each([
+  [{ name: "a" }, "invalid_request", "/tools/1/name"],
+  [{}, "invalid_request", "/tools/1/name"],
+  ["b", "invalid_request", "/tools/1"],
+  [{ name: "b", risk: "severe" }, "invalid_request", "/tools/1/risk"],
+  [{ name: "b", inputSchema: { required: "x" } }, "invalid_schema", "/tools/1/inputSchema/required"],
+  [{ name: "b", input_schema: "" }, "invalid_schema", "/tools/1/input_schema"],
+])("%j is refused and nothing is stored", async (tool, code, pointer) => {
+  await expect(register({ name: "a" }, tool)).rejects.toMatchObject({ code, details: { errors: [{ pointer }] } });
+  expect((await find("a")).hasRegistry).toBe(false);
+});
+
+test("only an agent has a registry", async () => {
+  await expect(registerTools(COMMAND_LINE, fromPlain({ tools: [] }))).rejects.toMatchObject({ code: "forbidden" });
+  await expect(listTools(COMMAND_LINE)).rejects.toMatchObject({ code: "forbidden" });
+});

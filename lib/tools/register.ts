@@ -1,0 +1,76 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { registries, tools } from "@/db/schema";
+import { LEVELS, type Level } from "@/db/types";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import type { ToolChange } from "@/lib/audit/agent-events";
+import { recordAudit } from "@/lib/audit/record";
+import type { Json } from "@/lib/json/value";
+import { runtime } from "@/lib/runtime";
+import { maskText } from "@/lib/secrets/mask";
+import { truncate } from "@/lib/text";
+import { presentTools } from "./list";
+import { readTools } from "./read-tools";
+import type { RegisteredTool, StoredTool } from "./types";
+
+const AUDITED_FIELDS = {
+  version: "version",
+  description: "description",
+  schema: "schemaDigest",
+  risk: "risk",
+} as const;
+
+const higher = (...risks: (Level | null | undefined)[]) => LEVELS.find((level) => risks.includes(level)) ?? null;
+const excerpt = (text: string | null) => text && truncate(maskText(text), 300);
+
+function changesOf(was: StoredTool, now: StoredTool): ToolChange[] {
+  return Object.entries(AUDITED_FIELDS)
+    .filter(([, key]) => was[key] !== now[key])
+    .map(([field, key]) => ({ tool: now.name, field, was: excerpt(was[key]), now: excerpt(now[key]) }));
+}
+
+/** Replaces the agent's registry. A tool's risk only ever rises, whatever is sent. */
+export async function registerTools(actor: Actor, body: Json): Promise<{ tools: RegisteredTool[] }> {
+  authorize(actor, "tool.register");
+  const sent = await readTools(body);
+  const agent = actor.name;
+  const named = (names: string[]) => and(eq(tools.agent, agent), inArray(tools.name, names));
+
+  return runtime().db.transaction(async (tx) => {
+    const created = await tx.insert(registries).values({ agent }).onConflictDoNothing().returning();
+    // Calls of one agent take turns, so that the result is one of their lists and never a mixture.
+    await tx.select().from(registries).where(eq(registries.agent, agent)).for("update");
+    const rows = await tx.select().from(tools).where(eq(tools.agent, agent));
+    const before = new Map(rows.map((row) => [row.name, row]));
+
+    const next = sent.map((tool) => ({ ...tool, risk: higher(tool.risk, before.get(tool.name)?.risk) }));
+    const names = new Set(next.map(({ name }) => name));
+    const added = next.filter(({ name }) => !before.get(name)?.listed);
+    const removed = rows.filter((row) => row.listed && !names.has(row.name)).map(({ name }) => name);
+    const changed = next.flatMap((tool) => {
+      const was = before.get(tool.name);
+      return was?.listed ? changesOf(was, tool) : [];
+    });
+
+    const touched = new Set([...added.map(({ name }) => name), ...changed.map(({ tool }) => tool)]);
+    if (touched.size) {
+      await tx.delete(tools).where(named([...touched]));
+      await tx.insert(tools).values(next.filter(({ name }) => touched.has(name)).map((tool) => ({ ...tool, agent })));
+    }
+    if (removed.length) {
+      await tx.update(tools).set({ listed: false, description: null, inputSchema: null }).where(named(removed));
+    }
+    if (created.length || touched.size || removed.length) {
+      await recordAudit(tx, actor, {
+        action: "tools.registered",
+        data: {
+          count: next.length,
+          added: added.map(({ name, version, risk }) => ({ name, version, risk })),
+          removed,
+          changed,
+        },
+      });
+    }
+    return { tools: presentTools(next) };
+  });
+}
