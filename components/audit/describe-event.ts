@@ -1,0 +1,51 @@
+import type { AuditRow } from "@/lib/audit/types";
+import { plural, truncate } from "@/lib/text";
+import { describeAccountEvent } from "./describe-account-event";
+
+const REVEALED = { original: "the payload as posted", payload: "the payload", arguments: "the arguments" };
+
+/** What the actor did, to follow the actor's name. It may quote an agent, so show it as untrusted text. */
+export function describeEvent(row: AuditRow): string {
+  switch (row.action) {
+    case "review.created":
+      return row.data.tool === null ? "asked for a review" : "asked to make the call";
+    case "review.approved":
+      return row.data.tool === null ? "approved the snapshot" : "approved the call";
+    case "review.edited":
+      return "approved the call with edits";
+    case "review.rejected":
+      return row.data.tool === null ? "rejected the request" : "rejected the call";
+    case "review.answered":
+      return row.data.option ? `answered “${truncate(row.data.option.label, 80)}”` : "answered";
+    case "review.requeued":
+      return `requeued the work for ${row.data.to_agent ?? row.data.agent}`;
+    case "review.expired":
+      return "ended the review, since nobody decided in time";
+    case "review.escalated":
+      return `moved the review from the ${row.data.from} queue to the ${row.data.to} queue`;
+    case "review.revoked":
+      return row.data.decision ? "revoked the decision" : "reopened the review";
+    case "review.reopened":
+      return "reopened the review, since the approval was stale";
+    case "review.withdrawn":
+      return "withdrew the request";
+    case "review.revealed":
+      return `revealed ${REVEALED[row.data.part]}`;
+    case "review.resumed":
+      return row.data.action === "run" ? "resumed to make the call" : "resumed with the decision";
+    case "review.resume_refused":
+      return "tried to resume and was refused";
+    case "review.abort_delivered":
+      return "was told to stop";
+    case "review.outcome_unknown":
+      return "marked the outcome as unknown, since no report came";
+    case "review.finished":
+      return `${row.data.settled ? "recorded" : "reported"} that it ${row.data.status}`;
+    case "task.ended":
+      return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
+    case "tools.registered":
+      return `registered ${plural(row.data.count, "tool")}`;
+    default:
+      return describeAccountEvent(row);
+  }
+}
