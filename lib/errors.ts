@@ -38,6 +38,8 @@ export interface RefusalDetails {
   errors?: Issue[];
   /** The review that a conflict is about. The transport shows it as the caller may see it. */
   reviewId?: string;
+  /** The review that halts the task. */
+  haltedBy?: string;
   staleFields?: string[];
   retryAfterSeconds?: number;
 }

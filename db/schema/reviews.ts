@@ -111,7 +111,7 @@ export const reviews = pgTable(
     index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
     index("reviews_unreported").on(table.resumedAt).where(sql`status = 'resumed' and outcome is null`),
     index("reviews_halting").on(table.agent).where(sql`halting`),
-    index("reviews_rejected_calls").on(table.agent, table.argumentsDigest).where(sql`status = 'rejected'`),
+    index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),
     index("reviews_by_receiver").on(table.handedTo, table.number).where(sql`handed_to is not null`),
     index("reviews_by_session").on(table.sessionId, table.number).where(sql`session_id is not null`),

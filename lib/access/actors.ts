@@ -1,6 +1,7 @@
 import type { Actor, ActorRef, SystemActor } from "./types";
 
 export const COMMAND_LINE: SystemActor = { type: "command", id: null, name: "command line" };
+export const DEFAULT_POLICY: SystemActor = { type: "policy", id: null, name: "default policy" };
 export const TIMEOUT: SystemActor = { type: "timeout", id: null, name: "time-out" };
 export const SYSTEM: SystemActor = { type: "system", id: null, name: "Holdshort" };
 

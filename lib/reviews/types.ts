@@ -73,6 +73,8 @@ export interface ToolCall {
   arguments: JsonText;
 }
 
+export type ResumeAction = "run" | "continue" | "abort";
+
 export interface ListedReview extends ReviewHead {
   /** What would run now, edits included. */
   tool_call: ToolCall | null;

@@ -1,0 +1,65 @@
+import { eq } from "drizzle-orm";
+import type { Queryable } from "@/db/client";
+import { agents } from "@/db/schema";
+import { refuseFields } from "@/lib/errors";
+import { toPointer } from "@/lib/json/pointer";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { Action, Reading } from "@/lib/payloads/reading";
+import { runtime } from "@/lib/runtime";
+import { findTool } from "@/lib/tools/find";
+import { checkSchema } from "@/lib/tools/schema";
+import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "./arguments";
+import { registrationOf } from "./staleness";
+import type { Baseline, JsonText, Level } from "./types";
+
+/** A reading that has passed the checks that need the database. */
+export interface Admission {
+  reading: Reading;
+  toolRisk: Level | null;
+  postedSchema: JsonText | null;
+  /** Every schema that describes the arguments. */
+  schemas: JsonText[];
+  baseline: Baseline | null;
+  toAgent: string | null;
+}
+
+export async function isAgent(db: Queryable, name: string): Promise<boolean> {
+  return !name.includes("\0") && (await db.$count(agents, eq(agents.name, name))) > 0;
+}
+
+async function admitAction(agent: string, action: Action) {
+  const registry = await findTool(runtime().db, agent, action.tool);
+  if (registry.hasRegistry && !registry.tool) {
+    throw refuseFields("unknown_tool", "The call is refused", [
+      { pointer: "/pending_action/tool", detail: "This agent's registry has no tool of that name" },
+    ]);
+  }
+  const faults = action.inputSchema === null ? [] : checkSchema(action.inputSchema);
+  if (faults.length) {
+    const errors = faults.map((issue) => ({ ...issue, pointer: `/pending_action/input_schema${issue.pointer}` }));
+    throw refuseFields("invalid_schema", "The tool's schema cannot be used", errors);
+  }
+  const postedSchema = action.inputSchema === null ? null : stringifyJson(action.inputSchema);
+  const schemas = schemasOf(registry.tool?.inputSchema, postedSchema);
+  requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH));
+  const { toolVersion, preconditions } = action;
+  const baseline = { toolVersion, preconditions, registered: registrationOf(registry) };
+  return { toolRisk: registry.tool?.risk ?? null, postedSchema, schemas, baseline };
+}
+
+/** A snapshot for an agent that does not exist cannot be released, but it is kept for a person to see. */
+const withUnknownReceiver = (reading: Reading): Reading => ({
+  ...reading,
+  degraded: true,
+  warnings: [...reading.warnings, { pointer: "/to_agent", detail: "No agent has this name" }],
+  allowedDecisions: reading.allowedDecisions.filter((type) => type !== "approve"),
+});
+
+export async function admit(agent: string, reading: Reading): Promise<Admission> {
+  const plain = { reading, toolRisk: null, postedSchema: null, schemas: [], baseline: null, toAgent: null };
+  if (reading.action) return { ...plain, ...(await admitAction(agent, reading.action)) };
+  const { toAgent } = reading.envelope;
+  if (reading.kind !== "snapshot" || toAgent === null) return plain;
+  if (await isAgent(runtime().db, toAgent)) return { ...plain, toAgent };
+  return { ...plain, reading: withUnknownReceiver(reading) };
+}

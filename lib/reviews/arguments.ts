@@ -1,0 +1,57 @@
+import type { Queryable } from "@/db/client";
+import { digest } from "@/lib/digest";
+import { refuseFields } from "@/lib/errors";
+import { diffJson } from "@/lib/json/diff";
+import { parseStored } from "@/lib/json/parse";
+import { toPath, valueAt } from "@/lib/json/pointer";
+import { stringifyJson } from "@/lib/json/stringify";
+import { isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { checkArguments } from "@/lib/tools/check-arguments";
+import { findTool } from "@/lib/tools/find";
+import type { StoredReview } from "./stored";
+import type { Change, JsonText } from "./types";
+
+/** Where a checkpoint's payload keeps the proposed arguments. */
+export const PROPOSAL_PATH = ["pending_action", "arguments"];
+
+export function asObject(value: Json | undefined): JsonObject {
+  if (!isObject(value)) throw new Error("A stored value that must be an object is not one.");
+  return value;
+}
+
+export const parseObject = (text: JsonText | null): JsonObject => asObject(parseStored(text ?? "null"));
+
+export const proposalOf = (payload: JsonObject): JsonObject => asObject(valueAt(payload, PROPOSAL_PATH));
+
+/** Identifies a call's arguments exactly: one other digit or another order of keys gives another digest. */
+export const digestOfArguments = (text: JsonText): string => digest(text);
+
+/** Arguments must fit every schema there is. `at` is where the request holds them. */
+export function requireValidArguments(args: JsonObject, schemas: JsonText[], at = ""): void {
+  for (const schema of schemas) {
+    const errors = checkArguments(args, schema).map((issue) => ({ ...issue, pointer: at + issue.pointer }));
+    if (errors.length) throw refuseFields("invalid_arguments", "The arguments do not fit the tool's schema", errors);
+  }
+}
+
+export const schemasOf = (...texts: (JsonText | null | undefined)[]): JsonText[] =>
+  [...new Set(texts)].filter((text) => typeof text === "string");
+
+/** The schemas that a review's arguments must fit now: the registered one and the posted one. */
+export async function currentSchemas(db: Queryable, { row, payload }: StoredReview): Promise<JsonText[]> {
+  if (row.tool === null) return [];
+  return schemasOf((await findTool(db, row.agent, row.tool)).tool?.inputSchema, payload.inputSchema);
+}
+
+/** Compares the real values and reports the masked ones, so that a changed secret shows as changed. */
+export function maskedChanges(before: { whole: Json; masked: Json }, after: { whole: Json; masked: Json }): Change[] {
+  const shown = (masked: Json, pointer: string) => {
+    const value = valueAt(masked, toPath(pointer));
+    return value === undefined ? null : stringifyJson(value);
+  };
+  return diffJson(before.whole, after.whole).map(({ pointer }) => ({
+    pointer,
+    before: shown(before.masked, pointer),
+    after: shown(after.masked, pointer),
+  }));
+}

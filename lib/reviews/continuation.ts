@@ -1,0 +1,58 @@
+import { diffJson } from "@/lib/json/diff";
+import { resumeFacts } from "@/lib/payloads/resume-facts";
+import { resumePrompt } from "@/prompts/resume";
+import { parseObject, proposalOf } from "./arguments";
+import { messageFor } from "./message";
+import { resumerOf } from "./outcome";
+import { type Plan, planFor } from "./plan";
+import type { ReviewRow, StoredReview } from "./stored";
+import type { JsonText, ResumeAction, ToolCall } from "./types";
+
+/** What a resume hands to an agent. */
+export interface Continuation {
+  action: ResumeAction;
+  /** Only when the action is `run`. */
+  tool_call: ToolCall | null;
+  /** The agent that goes on, when it is not the one asking. */
+  handed_to: string | null;
+  message: string;
+  plan: Plan;
+  prompt: string;
+  state: JsonText | null;
+}
+
+/** Only an approval or an edit of a checkpoint, in force and meant for this agent, ever gives `run`. */
+export function actionFor(row: ReviewRow, agent: string): ResumeAction {
+  const inForce = row.status === "decided" || row.status === "resumed" || row.status === "finished";
+  if (!inForce || resumerOf(row) !== agent) return "abort";
+  const approved = row.decision?.type === "approve" || row.decision?.type === "edit";
+  return approved && row.kind === "checkpoint" ? "run" : "continue";
+}
+
+export function continuationOf({ row, payload, now }: StoredReview, agent: string): Continuation {
+  const action = actionFor(row, agent);
+  const posted = parseObject(payload.payload);
+  const facts = resumeFacts(row.kind, posted);
+  const { arguments: args } = payload;
+  const call = action === "run" && row.tool !== null && args !== null ? { name: row.tool, arguments: args } : null;
+  // An edit raises the version, so at the first there is nothing to compare.
+  const changes = call && row.version > 1 ? diffJson(proposalOf(posted), parseObject(args)) : [];
+  const message = messageFor(row, agent, changes);
+  const plan = planFor(row, now, facts, { action, call, message });
+  return {
+    action,
+    tool_call: call,
+    handed_to: resumerOf(row) === agent ? null : row.handedTo,
+    message,
+    plan,
+    prompt: resumePrompt.fill({
+      action,
+      call,
+      message,
+      facts,
+      stale: plan.staleness_check.stale_fields,
+      record: posted,
+    }),
+    state: action !== "abort" || agent === row.agent ? payload.state : null,
+  };
+}

@@ -1,0 +1,150 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "drizzle-orm";
+import { payloads, reviews } from "@/db/schema";
+import { DEFAULT_POLICY } from "@/lib/access/actors";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { digest } from "@/lib/digest";
+import { Refusal } from "@/lib/errors";
+import { stringifyJson } from "@/lib/json/stringify";
+import { readPayload } from "@/lib/payloads/read-payload";
+import { runtime } from "@/lib/runtime";
+import { type Admission, admit, isAgent } from "./admit";
+import { digestOfArguments } from "./arguments";
+import { decisionTransition } from "./decision";
+import { findHalt, haltRefusal, halts } from "./halts";
+import { presentReview } from "./present";
+import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
+import { routeReview } from "./route";
+import { storeAndShow } from "./shown";
+import type { ReviewRow, StoredReview } from "./stored";
+import { applyTransition, logTransition, type Transition } from "./transition";
+import type { Issue, Review } from "./types";
+
+export interface Created {
+  review: Review;
+  replayed: boolean;
+}
+
+function newReview(caller: Caller, agent: string, body: Uint8Array, admission: Admission, keys: ReplayKeys) {
+  const { reading, toAgent, baseline } = admission;
+  const { envelope } = reading;
+  const route = routeReview(reading, admission.toolRisk);
+  const shown = storeAndShow(reading, admission.schemas);
+  const id = randomUUID();
+  const row = {
+    ...route,
+    ...keys,
+    ...shown.row,
+    id,
+    kind: reading.kind,
+    status: "pending" as const,
+    agent,
+    toAgent,
+    agentLastSeenAt: caller.type === "agent" ? sql`now()` : null,
+    checkpointId: envelope.checkpointId,
+    sessionId: envelope.sessionId,
+    taskId: envelope.taskId,
+    correlationId: envelope.correlationId ?? randomUUID(),
+    groupId: envelope.groupId,
+    requestedBy: envelope.requestedBy,
+    contentDigest: reading.contentDigest,
+    originalDigest: digest(body),
+    draft: reading.fromRaw ? { status: "skipped" as const, model: null, attempts: 0 } : null,
+    degraded: reading.degraded,
+    tool: reading.action?.tool ?? null,
+    argumentsDigest: shown.payload.arguments && digestOfArguments(shown.payload.arguments),
+    baseline,
+    allowedDecisions: reading.allowedDecisions,
+    options: reading.options,
+    approvals: [],
+    halting: halts(reading.kind, envelope),
+    deadline: sql`now() + ${route.timeoutMs}::float8 * interval '1 millisecond'`,
+    defaultOption: envelope.defaultOption,
+  };
+  const payload = {
+    ...shown.payload,
+    reviewId: id,
+    inputSchema: admission.postedSchema,
+    state: reading.state === undefined ? null : stringifyJson(reading.state),
+    outcomeData: null,
+    maskedOutcomeData: null,
+  };
+  return { row, payload };
+}
+
+function creation(by: Caller, row: ReviewRow): Transition {
+  const { kind, risk, priority, queue, checksum, degraded } = row;
+  const data = { kind, risk, priority, queue, checksum, degraded };
+  const facts = { deadline: row.deadline.toISOString(), arguments_digest: row.argumentsDigest };
+  return { by, event: { action: "review.created", data: { ...data, ...facts } } };
+}
+
+const passesUnseen = (row: ReviewRow): boolean => row.kind === "snapshot" && !row.degraded && !row.requiresConfirmation;
+
+/** Returns null if a request with the same key got there first. */
+async function insert(caller: Caller, body: Uint8Array, values: ReturnType<typeof newReview>) {
+  const steps: [ReviewRow, Transition][] = [];
+  const stored = await runtime().db.transaction(async (tx) => {
+    const [row] = await tx.insert(reviews).values(values.row).onConflictDoNothing().returning();
+    if (!row) return null;
+    await tx.insert(payloads).values({ ...values.payload, original: Buffer.from(body) });
+    let review: StoredReview = { row, payload: values.payload, now: row.createdAt };
+    const apply = async (transition: Transition) => {
+      review = await applyTransition(tx, review, transition);
+      steps.push([review.row, transition]);
+    };
+    await apply(creation(caller, row));
+    if (passesUnseen(row)) await apply(decisionTransition(DEFAULT_POLICY, review, { type: "approve" }));
+    return review;
+  });
+  for (const step of steps) logTransition(...step);
+  return stored;
+}
+
+async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
+  const reading = readPayload(body);
+  const keys = replayKeys(reading, idempotencyKey);
+  for (;;) {
+    // A replay comes first: it gets its review even if the registry has changed or the task has halted since.
+    const first = await findReplayed(agent, keys, reading);
+    if (first) return { review: presentReview(caller, first), replayed: true };
+    const admission = await admit(agent, reading);
+    const halt = reading.action && (await findHalt(runtime().db, { agent, ...reading.envelope }));
+    if (halt) throw haltRefusal(halt, halt.id);
+    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys));
+    if (stored) return { review: presentReview(caller, stored), replayed: false };
+  }
+}
+
+async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
+  const { reading, schemas } = await admit(agent, readPayload(body));
+  return { degraded: reading.degraded, warnings: storeAndShow(reading, schemas).row.warnings };
+}
+
+async function authorizeSubmission(user: Caller, agent: string): Promise<void> {
+  authorize(user, "review.submit");
+  if (!(await isAgent(runtime().db, agent))) throw new Refusal("not_found", "There is no agent of that name.");
+}
+
+export async function createReview(agent: Caller, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
+  authorize(agent, "review.create");
+  return post(agent, agent.name, body, idempotencyKey);
+}
+
+/** Refuses what `createReview` would refuse as invalid, and stores nothing. */
+export async function checkReview(agent: Caller, body: Uint8Array) {
+  authorize(agent, "review.create");
+  return check(agent.name, body);
+}
+
+/** A manager posts on behalf of an agent. The review is the agent's; the audit row names the manager. */
+export async function submitReview(user: Caller, agent: string, body: Uint8Array): Promise<Created> {
+  await authorizeSubmission(user, agent);
+  return post(user, agent, body);
+}
+
+export async function checkSubmission(user: Caller, agent: string, body: Uint8Array) {
+  await authorizeSubmission(user, agent);
+  return check(agent, body);
+}

@@ -1,0 +1,82 @@
+import type { Transaction } from "@/db/client";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { digest } from "@/lib/digest";
+import { Refusal, refuseFields } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { isAgent } from "./admit";
+import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
+import { alreadyDecided, versionConflict } from "./conflicts";
+import { type Choice, decisionTransition } from "./decision";
+import { prepareEdit } from "./edit";
+import { maskOption, presentReview } from "./present";
+import { type DecisionRequest, decisionRequest } from "./schemas";
+import type { ReviewRow, StoredReview } from "./stored";
+import { isOverdue, timeOut } from "./time-out";
+import { changeReview } from "./transition";
+import type { DecisionInput, DecisionType, Option, Review } from "./types";
+
+export const OWN_REQUEST = "The agent is acting for you here, so someone else has to approve it.";
+
+export const isOwnRequest = (user: Caller, row: ReviewRow, type: DecisionType): boolean =>
+  (type === "approve" || type === "edit") && user.type === "user" && user.email === row.requestedBy;
+
+export function requireOffered(user: Caller, row: ReviewRow, type: DecisionType): void {
+  if (!row.allowedDecisions.includes(type)) {
+    const detail = `This review takes only: ${row.allowedDecisions.join(", ")}`;
+    throw refuseFields("decision_not_allowed", "That decision is not offered", [{ pointer: "/type", detail }]);
+  }
+  if (isOwnRequest(user, row, type)) throw new Refusal("own_request", OWN_REQUEST);
+}
+
+const badField = (field: string, detail: string) =>
+  refuseFields("invalid_request", "The decision is not valid", [{ pointer: `/${field}`, detail }]);
+
+function chosenOption(row: ReviewRow, id: string): Option {
+  const option = row.options.find((each) => each.id === id) ?? row.options.find((each) => maskOption(each).id === id);
+  if (!option) throw badField("option", "Not one of this review's options");
+  return option;
+}
+
+async function requireReceiver(tx: Transaction, row: ReviewRow, name: string): Promise<void> {
+  if (row.kind === "snapshot" && name !== row.agent) throw badField("to_agent", "A snapshot goes back to its sender");
+  if (!(await isAgent(tx, name))) throw badField("to_agent", "No agent has this name");
+}
+
+async function checkChoice(tx: Transaction, review: StoredReview, request: DecisionRequest): Promise<Choice> {
+  const { row, payload } = review;
+  const { type, note, context, answer, to_agent } = request;
+  const option = request.option ? chosenOption(row, request.option) : undefined;
+  if (to_agent) await requireReceiver(tx, row, to_agent);
+  const edit = request.arguments == null ? undefined : await prepareEdit(tx, review, request.arguments);
+  if (type === "approve" && row.kind === "checkpoint" && row.reopening) {
+    // The schema may be what changed.
+    requireValidArguments(parseObject(payload.arguments), await currentSchemas(tx, review));
+  }
+  if (row.requiresConfirmation && type !== "reject" && !request.confirm) {
+    throw refuseFields("confirmation_required", "This review needs a second step", [
+      { pointer: "/confirm", detail: "Send true to confirm the decision" },
+    ]);
+  }
+  return { type, note, context, answer, option, edit, toAgent: to_agent, confirmed: request.confirm === true };
+}
+
+/** One decision wins. A retry of it gets the review again; any other is told who decided what. */
+export async function decide(user: Caller, id: string, input: DecisionInput): Promise<Review> {
+  authorize(user, "review.decide");
+  const request = parseInput(decisionRequest, input);
+  const requestDigest = digest(JSON.stringify([user.id, request]));
+
+  const decided = await changeReview(user, id, async (review, tx) => {
+    const { row } = review;
+    if (row.status !== "pending") {
+      if (row.decisionDigest === requestDigest && row.status !== "withdrawn") return null;
+      throw alreadyDecided(row);
+    }
+    if (isOverdue(review)) return { ...(await timeOut(tx, review)), thenRefuse: alreadyDecided(row) };
+    if (request.version !== row.version) throw versionConflict(row);
+    requireOffered(user, row, request.type);
+    return decisionTransition(user, review, { ...(await checkChoice(tx, review, request)), requestDigest });
+  });
+  return presentReview(user, decided);
+}

@@ -1,0 +1,62 @@
+import type { Queryable } from "@/db/client";
+import { isRefusal, Refusal } from "@/lib/errors";
+import { parseJson, parseStored } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
+import { isObject, type JsonObject } from "@/lib/json/value";
+import { MAX_BODY_BYTES } from "@/lib/limits";
+import { maskEdited, restoreMasks } from "@/lib/secrets/restore";
+import {
+  asObject,
+  currentSchemas,
+  digestOfArguments,
+  maskedChanges,
+  parseObject,
+  requireValidArguments,
+} from "./arguments";
+import { describe, inToolCall, secretsOf } from "./shown";
+import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
+import type { Change, JsonText } from "./types";
+
+export interface Edit {
+  changes: Change[];
+  row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest">;
+  payload: Pick<PayloadRow, "arguments" | "maskedArguments">;
+}
+
+function readEdited(text: JsonText): JsonObject {
+  if (Buffer.byteLength(text) > MAX_BODY_BYTES) throw new Refusal("too_large", "The arguments are over 8 MiB.");
+  try {
+    const value = parseJson(text);
+    if (isObject(value)) return value;
+  } catch (error) {
+    if (!isRefusal(error) || error.code !== "invalid_json") throw error;
+    throw new Refusal("invalid_arguments", error.message, error.details);
+  }
+  const detail = "The arguments must be one JSON object.";
+  throw new Refusal("invalid_arguments", detail, { errors: [{ pointer: "", detail }] });
+}
+
+/** Checks edited arguments and works out what they would change. Pointers in a refusal are into the arguments. */
+export async function prepareEdit(db: Queryable, review: StoredReview, text: JsonText): Promise<Edit> {
+  const { row, payload } = review;
+  const stored = parseObject(payload.arguments);
+  const shown = payload.maskedArguments ? parseObject(payload.maskedArguments) : stored;
+  const { value, kept } = restoreMasks(readEdited(text), stored, shown);
+  const schemas = await currentSchemas(db, review);
+  requireValidArguments(value, schemas);
+
+  const known = await secretsOf(db, review);
+  const masked = maskEdited(value, kept, shown, { schemas: schemas.map(parseStored), known });
+  const described = parseObject(payload.maskedPayload ?? payload.payload);
+  asObject(described.get("pending_action")).set("arguments", masked.value);
+  const whole = stringifyJson(value);
+  return {
+    changes: maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value }),
+    row: {
+      ...describe(row.kind, described),
+      argumentsDigest: digestOfArguments(whole),
+      maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],
+    },
+    payload: { arguments: whole, maskedArguments: masked.paths.length ? stringifyJson(masked.value) : null },
+  };
+}

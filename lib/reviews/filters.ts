@@ -1,0 +1,63 @@
+import { and, eq, ilike, inArray, or, type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
+import { z } from "zod";
+import { toStoredText } from "@/db/columns";
+import { reviews } from "@/db/schema";
+import type { Caller } from "@/lib/access/types";
+import { MAX_ID_LENGTH } from "@/lib/limits";
+import { KINDS, STATUSES } from "./types";
+
+const text = z.string().max(MAX_ID_LENGTH).optional();
+
+const anyOf = <Value extends string>(values: readonly [Value, ...Value[]]) =>
+  z
+    .string()
+    .transform((list) => list.toLowerCase().split(","))
+    .pipe(z.array(z.enum(values)))
+    .optional()
+    .describe(`One or more of ${values.join(", ")}, with commas between.`);
+
+export const reviewFilters = z.object({
+  status: anyOf(STATUSES),
+  kind: anyOf(KINDS),
+  agent: text,
+  queue: text,
+  session_id: text,
+  task_id: text,
+  correlation_id: text,
+  group_id: text,
+  q: text.describe("Words that the title, summary, tool, agent or ids must all hold, or a review's number."),
+  to: z.literal("me").optional().describe("Only the reviews that a decision has addressed to the calling agent."),
+});
+
+const { title, summary, tool, agent, sessionId, taskId, correlationId } = reviews;
+
+/** Only masked text is searched, so a search cannot be used to guess at a secret. */
+const SEARCHED = [title, sql`substring(${summary} from '^\\{"text":"(.*)","source":')`, tool, agent, sessionId, taskId];
+
+function matching(word: string): SQL | undefined {
+  const pattern = `%${toStoredText(word).replace(/[\\%_]/g, "\\$&")}%`;
+  const number = /^#?(\d{1,15})$/.exec(word)?.[1];
+  return or(
+    ilike(sql`concat_ws(' ', ${sql.join(SEARCHED, sql`, `)})`, pattern),
+    eq(correlationId, word),
+    number ? eq(reviews.number, Number(number)) : undefined,
+  );
+}
+
+export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFilters>): SQL | undefined {
+  const equal = (column: PgColumn, value: string | undefined) =>
+    value === undefined ? undefined : sql`${column} = ${toStoredText(value)}`;
+  return and(
+    filters.status && inArray(reviews.status, filters.status),
+    filters.kind && inArray(reviews.kind, filters.kind),
+    equal(agent, filters.agent),
+    equal(reviews.queue, filters.queue),
+    equal(sessionId, filters.session_id),
+    equal(taskId, filters.task_id),
+    equal(correlationId, filters.correlation_id),
+    equal(reviews.groupId, filters.group_id),
+    filters.to && (caller.type === "agent" ? eq(reviews.handedTo, caller.name) : sql`false`),
+    ...(filters.q?.match(/\S+/g) ?? []).map(matching),
+  );
+}

@@ -1,0 +1,14 @@
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { runtime } from "@/lib/runtime";
+import { noteAgentSeen } from "./last-seen";
+import { presentReview } from "./present";
+import { loadReview } from "./stored";
+import type { Review } from "./types";
+import { type Wait, whilePending } from "./waiting";
+
+export async function getReview(caller: Caller, id: string, wait: Wait = { seconds: 0 }): Promise<Review> {
+  authorize(caller, "review.read");
+  const read = async () => noteAgentSeen(caller, await loadReview(runtime().db, caller, id));
+  return presentReview(caller, await whilePending(wait, read));
+}

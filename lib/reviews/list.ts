@@ -1,0 +1,37 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { payloads, reviews } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { type Page, pageQuery, toPage } from "@/lib/paging";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { reviewFilters, whereFiltered } from "./filters";
+import { after, ORDER_BY, positionIn, SORTS } from "./order";
+import { presentListed } from "./present";
+import { visibleTo } from "./stored";
+import type { ListedReview } from "./types";
+
+export const reviewQuery = reviewFilters.extend({
+  sort: z.enum(SORTS).default("newest").describe("`priority` is the queue's order: by priority, then by deadline."),
+  ...pageQuery,
+});
+
+export async function listReviews(caller: Caller, input: unknown): Promise<Page<ListedReview>> {
+  authorize(caller, "review.read");
+  const { sort, limit, cursor, ...filters } = parseInput(reviewQuery, input);
+  const { arguments: args, maskedArguments, outcomeData, maskedOutcomeData } = payloads;
+  const rows = await runtime()
+    .db.select({ row: reviews, arguments: args, maskedArguments, outcomeData, maskedOutcomeData })
+    .from(reviews)
+    .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
+    .where(and(visibleTo(caller), whereFiltered(caller, filters), after(sort, cursor)))
+    .orderBy(...ORDER_BY[sort])
+    .limit(limit + 1);
+  return toPage(
+    rows,
+    limit,
+    ({ row }) => positionIn(sort, row),
+    ({ row, ...columns }) => presentListed(caller, row, columns),
+  );
+}

@@ -1,0 +1,74 @@
+import { truncate } from "@/lib/text";
+import type { ReviewRow } from "./stored";
+import type { Change, Decision } from "./types";
+
+const LISTED_CHANGES = 20;
+
+function listChanges(changes: Change[]): string {
+  const value = (text: string) => truncate(text, 300);
+  const lines = changes.slice(0, LISTED_CHANGES).map(({ pointer, before, after }) => {
+    const field = pointer.slice(1);
+    if (after === null) return `${field} was removed`;
+    return before === null
+      ? `${field} was set to ${value(after)}`
+      : `${field} changed from ${value(before)} to ${value(after)}`;
+  });
+  if (changes.length > LISTED_CHANGES) lines.push(`${changes.length - LISTED_CHANGES} more values changed`);
+  return lines.join("; ");
+}
+
+function approval(row: ReviewRow, who: string, changes: Change[]): string {
+  if (row.kind === "snapshot") return `${who} released this snapshot from ${row.agent}. Go on from the state it holds.`;
+  if (changes.length === 0) return `${who} approved the call to ${row.tool} as proposed.`;
+  return (
+    `${who} approved the call to ${row.tool} with edited arguments: ${listChanges(changes)}. ` +
+    "Only the edited call is approved. Do not try the original, and do not make up the difference."
+  );
+}
+
+function answer(row: ReviewRow, decision: Decision): string {
+  const label = row.options.find(({ id }) => id === decision.option)?.label;
+  let lead = "A person dealt with this by hand, so do not repeat that work.";
+  if (decision.by.type === "timeout") lead = "Nobody answered in time, so the default option applies.";
+  else if (row.kind === "clarification") lead = "A person answered your question.";
+  else if (row.kind === "checkpoint") lead = "A person gave other instructions in place of the call.";
+  return [
+    lead,
+    row.kind === "checkpoint" && `${row.tool} did not run, and is not approved.`,
+    label && `Chosen option: ${label}`,
+    decision.answer && `Answer: ${decision.answer}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function requeue(row: ReviewRow): string {
+  if (row.kind === "snapshot")
+    return "A person returned this snapshot to you. It was not handed on: take the work up again.";
+  const from = row.handedTo && row.handedTo !== row.agent ? ` from ${row.agent}` : "";
+  return `A person requeued this task${from}. Go on from the resume point, without repeating finished steps.`;
+}
+
+function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string {
+  const { decision } = row;
+  const nothingRan = row.kind === "checkpoint" ? `${row.tool} did not run.` : "Nothing ran.";
+  if (row.status === "withdrawn") return `This review was withdrawn by ${row.agent}. ${nothingRan}`;
+  if (!decision) return `Nobody answered before the deadline. This is not an approval, nor a rejection. ${nothingRan}`;
+  if (row.handedTo && row.handedTo !== agent) return `This work was handed to ${row.handedTo}. Stop working on it.`;
+  const who = decision.by.type === "user" ? "A person" : "Policy";
+  if (decision.type === "reject") return `${who} declined this. ${nothingRan} Stop, and do not try it another way.`;
+  if (decision.type === "answer") return answer(row, decision);
+  return decision.type === "requeue" ? requeue(row) : approval(row, who, changes);
+}
+
+/** Tells the agent's model what happened. `changes` lead from its proposal to the call that was approved. */
+export function messageFor(row: ReviewRow, agent: string, changes: Change[]): string {
+  const decision = row.status === "withdrawn" ? null : row.decision;
+  return [
+    whatHappened(row, agent, changes),
+    decision?.note && `Note: ${decision.note}`,
+    decision?.context && `New context: ${decision.context}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

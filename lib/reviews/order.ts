@@ -1,0 +1,33 @@
+import { asc, desc, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { reviews } from "@/db/schema";
+import { readCursor } from "@/lib/paging";
+import type { ReviewRow } from "./stored";
+import { LEVELS } from "./types";
+
+export const SORTS = ["newest", "oldest", "priority", "deadline"] as const;
+export type Sort = (typeof SORTS)[number];
+
+const { priority, deadline, number } = reviews;
+
+export const ORDER_BY: Record<Sort, SQL[]> = {
+  newest: [desc(number)],
+  oldest: [asc(number)],
+  priority: [asc(priority), asc(deadline), asc(number)],
+  deadline: [asc(deadline), asc(number)],
+};
+
+export const positionIn = (sort: Sort, row: ReviewRow) => [sort, row.priority, row.deadline, row.number];
+
+/** The rows that follow a cursor. It holds a position and no offset, so arrivals neither repeat nor hide a row. */
+export function after(sort: Sort, cursor: string | undefined): SQL | undefined {
+  if (!cursor) return undefined;
+  const time = z.iso.datetime().startsWith("2");
+  const [, level, at, last] = readCursor(z.tuple([z.literal(sort), z.enum(LEVELS), time, z.int()]), cursor);
+  return {
+    newest: sql`${number} < ${last}`,
+    oldest: sql`${number} > ${last}`,
+    priority: sql`(${priority}, ${deadline}, ${number}) > (${level}::level, ${at}::timestamptz, ${last}::bigint)`,
+    deadline: sql`(${deadline}, ${number}) > (${at}::timestamptz, ${last}::bigint)`,
+  }[sort];
+}

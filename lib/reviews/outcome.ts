@@ -1,0 +1,69 @@
+import type { z } from "zod";
+import { refOf } from "@/lib/access/actors";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { parseStored } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
+import { parseInput } from "@/lib/parse-input";
+import { maskJson } from "@/lib/secrets/mask";
+import { conflict } from "./conflicts";
+import { presentReview } from "./present";
+import { outcomeRequest } from "./schemas";
+import { secretsOf } from "./shown";
+import type { ReviewRow, StoredReview } from "./stored";
+import { changeReview, type Transition } from "./transition";
+import type { OutcomeData, Review } from "./types";
+
+export const resumerOf = (row: ReviewRow): string => row.handedTo ?? row.agent;
+
+export const alreadyFinished = (row: ReviewRow) =>
+  conflict(
+    "already_finished",
+    row,
+    `The outcome of review #${row.number} is already recorded as ${row.outcome?.status}.`,
+  );
+
+export function finish(
+  by: Caller,
+  { now }: StoredReview,
+  status: "succeeded" | "failed",
+  note: string | null,
+): Transition {
+  return {
+    by,
+    event: { action: "review.finished", data: { status, settled: by.type === "user", note } },
+    set: { status: "finished", outcome: { status, by: refOf(by), at: now.toISOString(), note } },
+  };
+}
+
+const isSameData = (a: OutcomeData | null, b: OutcomeData) => a?.result === b.result && a?.error === b.error;
+
+function masked(data: OutcomeData, known: string[]): OutcomeData | null {
+  const mask = (text: string | null) => text && stringifyJson(maskJson(parseStored(text), { known }).value);
+  const shown = { result: mask(data.result), error: mask(data.error) };
+  return isSameData(shown, data) ? null : shown;
+}
+
+/** Only the attempt that won the resume can report, however late. `result` and `error` are JSON text. */
+export async function reportOutcome(agent: Caller, id: string, input: z.input<typeof outcomeRequest>): Promise<Review> {
+  authorize(agent, "review.resume");
+  const request = parseInput(outcomeRequest, input);
+  const data = { result: request.result ?? null, error: request.error ?? null };
+
+  const finished = await changeReview(agent, id, async (review, tx) => {
+    const { row, payload } = review;
+    if (row.attemptId === null) {
+      throw conflict("not_resumed", row, `Review #${row.number} is ${row.status}. Only a resume has an outcome.`);
+    }
+    if (row.attemptId !== request.attempt_id || resumerOf(row) !== agent.name) {
+      throw conflict("attempt_mismatch", row, `Review #${row.number} was resumed by another attempt.`);
+    }
+    if (row.status === "finished") {
+      if (row.outcome?.status === request.status && isSameData(payload.outcomeData, data)) return null;
+      throw alreadyFinished(row);
+    }
+    const setPayload = { outcomeData: data, maskedOutcomeData: masked(data, await secretsOf(tx, review)) };
+    return { ...finish(agent, review, request.status, null), setPayload };
+  });
+  return presentReview(agent, finished);
+}

@@ -1,0 +1,87 @@
+import type { Caller } from "@/lib/access/types";
+import { runtime } from "@/lib/runtime";
+import { maskText } from "@/lib/secrets/mask";
+import { resumeToken } from "./resume-token";
+import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
+import type { Decision, ListedReview, Option, OutcomeData, Review, ReviewHead } from "./types";
+
+export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "outcomeData" | "maskedOutcomeData">;
+
+export const reviewUrl = (id: string): string => `${runtime().publicUrl}/reviews/${id}`;
+
+export const maskOptional = (text: string | null | undefined): string | null => (text ? maskText(text) : null);
+
+export const maskOption = ({ id, label }: Option): Option => ({ id: maskText(id), label: maskText(label) });
+
+export const maskDecision = (decision: Decision): Decision => ({
+  ...decision,
+  note: maskOptional(decision.note),
+  context: maskOptional(decision.context),
+  answer: maskOptional(decision.answer),
+  option: maskOptional(decision.option),
+});
+
+/** Agents get whole values. Everyone else gets the masked ones. */
+const pick = <Value>(caller: Caller, whole: Value, masked: Value | null): Value =>
+  caller.type === "agent" ? whole : (masked ?? whole);
+
+export function presentHead(caller: Caller, row: ReviewRow, outcomeData: OutcomeData | null = null): ReviewHead {
+  const isAgent = caller.type === "agent";
+  return {
+    id: row.id,
+    number: row.number,
+    url: reviewUrl(row.id),
+    kind: row.kind,
+    status: row.status,
+    version: row.version,
+    agent: row.agent,
+    to_agent: row.toAgent,
+    handed_to: row.handedTo,
+    session_id: row.sessionId,
+    task_id: row.taskId,
+    correlation_id: row.correlationId,
+    group_id: row.groupId,
+    requested_by: row.requestedBy,
+    risk: row.risk,
+    priority: row.priority,
+    queue: row.queue,
+    assignee: null,
+    created_at: row.createdAt.toISOString(),
+    deadline: row.deadline.toISOString(),
+    on_timeout: row.onTimeout,
+    default_option: isAgent ? row.defaultOption : maskOptional(row.defaultOption),
+    agent_last_seen_at: row.agentLastSeenAt?.toISOString() ?? null,
+    resumed_at: row.resumedAt?.toISOString() ?? null,
+    purged_at: row.purgedAt?.toISOString() ?? null,
+    allowed_decisions: row.allowedDecisions,
+    options: isAgent ? row.options : row.options.map(maskOption),
+    requires_confirmation: row.requiresConfirmation,
+    approvals: { needed: row.approvalsNeeded, by: row.approvals },
+    halting: row.halting,
+    title: row.title,
+    summary: row.summary,
+    draft: row.draft,
+    checksum: row.checksum,
+    masked_paths: row.maskedPaths,
+    degraded: row.degraded,
+    warnings: row.warnings,
+    decision: isAgent || !row.decision ? row.decision : maskDecision(row.decision),
+    reopening: row.reopening,
+    withdrawal_reason: row.withdrawalReason,
+    outcome: row.outcome && { ...row.outcome, result: null, error: null, ...outcomeData },
+    ...(isAgent && { resume_token: resumeToken(row, caller.name) }),
+  };
+}
+
+export function presentListed(caller: Caller, row: ReviewRow, columns: CallColumns): ListedReview {
+  const text = pick(caller, columns.arguments, columns.maskedArguments);
+  return {
+    ...presentHead(caller, row, pick(caller, columns.outcomeData, columns.maskedOutcomeData)),
+    tool_call: row.tool === null || text === null ? null : { name: row.tool, arguments: text },
+  };
+}
+
+export const presentReview = (caller: Caller, { row, payload }: StoredReview): Review => ({
+  ...presentListed(caller, row, payload),
+  payload: pick(caller, payload.payload, payload.maskedPayload),
+});

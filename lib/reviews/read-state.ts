@@ -1,0 +1,77 @@
+import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { audit, payloads, reviews } from "@/db/schema";
+import { authorize, can } from "@/lib/access/permissions";
+import type { UserActor } from "@/lib/access/types";
+import { presentAuditRow } from "@/lib/audit/present";
+import { runtime } from "@/lib/runtime";
+import { isOwnRequest, OWN_REQUEST } from "./decide";
+import { findHalt } from "./halts";
+import { maskOptional, presentHead } from "./present";
+import { isRevocable } from "./revoke";
+import { databaseNow, found, type ReviewRow, visibleReview, visibleTo } from "./stored";
+import type { ReviewState } from "./types";
+
+/** An agent that keeps being refused must not make the page grow without end. */
+const LISTED_REFUSALS = 20;
+
+async function timelineOf(id: string): Promise<ReviewState["timeline"]> {
+  const rowsWhere = (refusals: boolean) =>
+    runtime()
+      .db.select()
+      .from(audit)
+      .where(and(eq(audit.reviewId, id), sql`(${audit.action} = 'review.resume_refused') = ${refusals}`));
+  const rows = await rowsWhere(false).unionAll(rowsWhere(true).orderBy(desc(audit.id)).limit(LISTED_REFUSALS));
+  return rows.sort((a, b) => a.id - b.id).map(presentAuditRow);
+}
+
+async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewState["rejected_before"]> {
+  if (row.kind !== "checkpoint") return null;
+  const sameCall = and(eq(reviews.agent, row.agent), eq(reviews.contentDigest, row.contentDigest));
+  const [earlier] = await runtime()
+    .db.select({ id: reviews.id, number: reviews.number, decision: reviews.decision })
+    .from(reviews)
+    .where(and(sql`status = 'rejected'`, sameCall, lt(reviews.number, row.number), visibleTo(user)))
+    .orderBy(desc(reviews.number))
+    .limit(1);
+  if (!earlier?.decision) return null;
+  const { by, at, note } = earlier.decision;
+  return { id: earlier.id, number: earlier.number, by: by.name, at, note: maskOptional(note) };
+}
+
+function abilities(user: UserActor, row: ReviewRow): ReviewState["can"] {
+  const decides = can(user, "review.decide");
+  const offered = decides && row.status === "pending" ? row.allowedDecisions : [];
+  const decide = offered.filter((type) => !isOwnRequest(user, row, type));
+  return {
+    decide,
+    withheld: decide.length < offered.length ? OWN_REQUEST : null,
+    revoke: decides && isRevocable(row),
+    settle: decides && row.outcome?.status === "unknown",
+  };
+}
+
+export async function readState(user: UserActor, id: string): Promise<ReviewState> {
+  authorize(user, "review.read");
+  const { db } = runtime();
+  const { row, whole, masked, now } = found(
+    await db
+      .select({ row: reviews, whole: payloads.outcomeData, masked: payloads.maskedOutcomeData, now: databaseNow })
+      .from(reviews)
+      .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
+      .where(visibleReview(user, id)),
+  );
+  const mayStillRun = row.kind === "checkpoint" && (row.status === "pending" || row.status === "decided");
+  const [timeline, halt, rejected] = await Promise.all([
+    timelineOf(row.id),
+    mayStillRun ? findHalt(db, row) : null,
+    rejectedBefore(user, row),
+  ]);
+  return {
+    review: presentHead(user, row, masked ?? whole),
+    timeline,
+    can: abilities(user, row),
+    halted_by: halt,
+    rejected_before: rejected,
+    now: now.toISOString(),
+  };
+}

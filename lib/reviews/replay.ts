@@ -1,0 +1,36 @@
+import { and, eq, or } from "drizzle-orm";
+import { reviews } from "@/db/schema";
+import { digest } from "@/lib/digest";
+import { Refusal } from "@/lib/errors";
+import type { Reading } from "@/lib/payloads/reading";
+import { runtime } from "@/lib/runtime";
+import { type ReviewRow, type StoredReview, selectStored } from "./stored";
+
+export type ReplayKeys = Pick<ReviewRow, "idempotencyKey" | "dedupeKey">;
+
+const keyOf = (...parts: string[]) => digest(JSON.stringify(parts));
+
+export function replayKeys({ envelope }: Reading, header: string | undefined): ReplayKeys {
+  const { checkpointId, sessionId, dedupeKey } = envelope;
+  const ownKey = checkpointId !== null && sessionId !== null ? keyOf("checkpoint", sessionId, checkpointId) : null;
+  return {
+    idempotencyKey: header ? keyOf("header", header) : ownKey,
+    dedupeKey: dedupeKey === null ? null : keyOf(dedupeKey),
+  };
+}
+
+/** The review that was first posted under either key. Other content under the same key is refused. */
+export async function findReplayed(agent: string, keys: ReplayKeys, reading: Reading): Promise<StoredReview | null> {
+  const sameKey = or(
+    keys.idempotencyKey === null ? undefined : eq(reviews.idempotencyKey, keys.idempotencyKey),
+    keys.dedupeKey === null ? undefined : eq(reviews.dedupeKey, keys.dedupeKey),
+  );
+  if (!sameKey) return null;
+  const [first] = await selectStored(runtime().db)
+    .where(and(eq(reviews.agent, agent), sameKey))
+    .orderBy(reviews.number);
+  if (!first) return null;
+  if (first.row.kind === reading.kind && first.row.contentDigest === reading.contentDigest) return first;
+  const what = reading.kind === "checkpoint" ? "another tool or other arguments" : "other content";
+  throw new Refusal("idempotency_mismatch", `Review #${first.row.number} was posted under this key with ${what}.`);
+}

@@ -1,0 +1,105 @@
+import type { z } from "zod";
+import type { Transaction } from "@/db/client";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { digestOfArguments } from "./arguments";
+import { alreadyResumed } from "./conflicts";
+import { actionFor, type Continuation, continuationOf } from "./continuation";
+import { findHalt, haltRefusal } from "./halts";
+import { noteAgentSeen } from "./last-seen";
+import { presentReview } from "./present";
+import { isResumeToken } from "./resume-token";
+import { isHighRisk } from "./route";
+import { type ResumeRequest, resumeRequest } from "./schemas";
+import { reopenIfStale } from "./staleness";
+import { later, type ReviewRow, type StoredReview } from "./stored";
+import { changeReview, type Transition } from "./transition";
+import type { Review } from "./types";
+import { type Wait, whilePending } from "./waiting";
+
+/** For how long the attempt that won may ask again, having lost the reply. */
+const RETRY_WINDOW_MS = 120_000;
+
+export interface Resumed {
+  review: Review;
+  /** Null while the review is still pending. */
+  continuation: Continuation | null;
+}
+
+const refused = (by: Caller, refusal: Refusal): Transition => ({
+  by,
+  event: { action: "review.resume_refused", data: { code: refusal.code, detail: refusal.message } },
+  thenRefuse: refusal,
+});
+
+function checksumFault(row: ReviewRow, given: string | null | undefined): Refusal | null {
+  if (row.kind !== "snapshot" || (!given && !isHighRisk(row.risk))) return null;
+  if (given?.toLowerCase().replace(/^(sha256:)?/, "sha256:") === row.checksum) return null;
+  const detail = given ? "This is not the checksum of the snapshot." : "A high-risk snapshot needs its checksum.";
+  const errors = [{ pointer: "/checksum", detail }];
+  return new Refusal("checksum_mismatch", `${detail} Read the payload and send the SHA-256 of its bytes.`, { errors });
+}
+
+/** The sender may be told to stop any number of times. The first time is recorded, and frees its dedupe key. */
+function deliverAbort(agent: Caller, { row, now }: StoredReview): Transition | null {
+  if (row.abortDeliveredAt || row.agent !== agent.name) return null;
+  return {
+    by: agent,
+    event: { action: "review.abort_delivered", data: { status: row.status } },
+    set: { abortDeliveredAt: now, dedupeKey: null },
+  };
+}
+
+async function claim(tx: Transaction, agent: Caller, review: StoredReview, request: ResumeRequest) {
+  const { row, payload, now } = review;
+  const action = actionFor(row, agent.name) === "run" ? "run" : "continue";
+  const fault = checksumFault(row, request.checksum);
+  if (fault) return refused(agent, fault);
+
+  let digest = row.checksum;
+  if (action === "run") {
+    const halt = await findHalt(tx, row);
+    if (halt) return refused(agent, haltRefusal(halt, row.id));
+    const reopening = await reopenIfStale(tx, agent, review, request);
+    if (reopening) return reopening;
+    digest = digestOfArguments(payload.arguments ?? "");
+    if (digest !== row.argumentsDigest) throw new Error(`The arguments of review ${row.id} are not those decided.`);
+  }
+  return {
+    by: agent,
+    event: { action: "review.resumed", data: { action, digest, version: row.version } },
+    set: { status: "resumed", attemptId: request.attempt_id, resumedAt: now, dedupeKey: null },
+  } satisfies Transition;
+}
+
+function step(tx: Transaction, agent: Caller, review: StoredReview, request: ResumeRequest) {
+  const { row, now } = review;
+  if (!isResumeToken(request.resume_token, row, agent.name)) {
+    return refused(agent, new Refusal("invalid_resume_token", "This resume token is not yours for this review."));
+  }
+  if (row.status === "pending") return null;
+  if (actionFor(row, agent.name) === "abort") return deliverAbort(agent, review);
+  if (row.status === "decided") return claim(tx, agent, review, request);
+  const mayRetry = row.status === "resumed" && row.resumedAt && now < later(row.resumedAt, RETRY_WINDOW_MS);
+  return mayRetry && row.attemptId === request.attempt_id ? null : refused(agent, alreadyResumed(row));
+}
+
+/** Claims a decision, waiting for one if asked. Of any number of attempts, on any number of replicas, one wins. */
+export async function resume(
+  agent: Caller,
+  id: string,
+  input: z.input<typeof resumeRequest>,
+  wait: Wait = { seconds: 0 },
+): Promise<Resumed> {
+  authorize(agent, "review.resume");
+  const request = parseInput(resumeRequest, input);
+  const stored = await whilePending(wait, async () =>
+    noteAgentSeen(agent, await changeReview(agent, id, (review, tx) => step(tx, agent, review, request))),
+  );
+  return {
+    review: presentReview(agent, stored),
+    continuation: stored.row.status === "pending" ? null : continuationOf(stored, agent.name),
+  };
+}

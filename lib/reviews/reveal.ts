@@ -1,0 +1,36 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { payloads } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { found, loadReview, type StoredReview } from "./stored";
+import { changeReview } from "./transition";
+import type { JsonText } from "./types";
+
+/** A user gets whole values only after the audit row that says so has been stored. */
+function open(caller: Caller, id: string, part: "original" | "payload" | "arguments"): Promise<StoredReview> {
+  authorize(caller, "review.read");
+  if (caller.type === "agent") return loadReview(runtime().db, caller, id);
+  return changeReview(caller, id, ({ payload }) => {
+    if (part === "arguments" && payload.arguments === null) throw new Refusal("not_found", "This review has no call.");
+    return { by: caller, event: { action: "review.revealed", data: { part, channel: caller.channel } } };
+  });
+}
+
+export async function revealText(caller: Caller, id: string, part: "payload" | "arguments"): Promise<JsonText> {
+  const { payload } = await open(caller, id, parseInput(z.enum(["payload", "arguments"]), part));
+  return payload[part] ?? "null";
+}
+
+/** The bytes as they were posted. */
+export async function revealOriginal(caller: Caller, id: string): Promise<Buffer> {
+  await open(caller, id, "original");
+  const rows = await runtime()
+    .db.select({ original: payloads.original })
+    .from(payloads)
+    .where(eq(payloads.reviewId, id));
+  return found(rows).original;
+}

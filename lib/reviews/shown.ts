@@ -1,0 +1,56 @@
+import type { Queryable } from "@/db/client";
+import { digest } from "@/lib/digest";
+import { parseStored } from "@/lib/json/parse";
+import { toPointer } from "@/lib/json/pointer";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { JsonObject } from "@/lib/json/value";
+import { describePayload } from "@/lib/payloads/describe";
+import type { Reading } from "@/lib/payloads/reading";
+import { maskJson, maskText } from "@/lib/secrets/mask";
+import { maskPayload } from "@/lib/secrets/mask-payload";
+import { currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
+import type { StoredReview } from "./stored";
+import type { JsonText, Kind, Summary } from "./types";
+
+const PROPOSAL = toPointer(PROPOSAL_PATH);
+
+export const inToolCall = (pointer: string): string => `/tool_call/arguments${pointer}`;
+
+/** Takes the masked payload, so that no secret can reach a title or a summary. */
+export function describe(kind: Kind, masked: JsonObject): { title: string; summary: Summary } {
+  const { title, summary } = describePayload(kind, masked);
+  return { title, summary: { text: summary, source: "template", model: null } };
+}
+
+/** A new payload as it is stored whole, and as people are shown it. */
+export function storeAndShow({ kind, payload, action, warnings }: Reading, schemas: JsonText[]) {
+  const masked = maskPayload(payload, schemas.map(parseStored));
+  const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
+  const text = stringifyJson(payload);
+  return {
+    row: {
+      ...describe(kind, masked.payload),
+      checksum: digest(text),
+      warnings: warnings.map(({ pointer, detail }) => ({ pointer, detail: maskText(detail, masked.secrets) })),
+      maskedPaths: [
+        ...inArguments.map((path) => inToolCall(path.slice(PROPOSAL.length))),
+        ...masked.paths.map((path) => `/payload${path}`),
+      ],
+    },
+    payload: {
+      payload: text,
+      maskedPayload: masked.paths.length ? stringifyJson(masked.payload) : null,
+      arguments: action && stringifyJson(action.arguments),
+      maskedArguments: inArguments.length ? stringifyJson(proposalOf(masked.payload)) : null,
+    },
+  };
+}
+
+/** The secrets that a review holds, to mask them in whatever repeats them later. */
+export async function secretsOf(db: Queryable, review: StoredReview): Promise<string[]> {
+  const { row, payload } = review;
+  if (row.maskedPaths.length === 0) return [];
+  const schemas = (await currentSchemas(db, review)).map(parseStored);
+  const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
+  return [...maskPayload(parseObject(payload.payload), schemas).secrets, ...inCall];
+}

@@ -1,0 +1,41 @@
+import { type SQL, sql } from "drizzle-orm";
+import { reviews } from "@/db/schema";
+import { refOf, TIMEOUT } from "@/lib/access/actors";
+import { logFailure } from "@/lib/log-failure";
+import { repeat } from "@/lib/repeat";
+import { runtime } from "@/lib/runtime";
+import type { StoredReview } from "./stored";
+import { isOverdue, timeOut } from "./time-out";
+import { changeReview, type Transition } from "./transition";
+
+const SWEEP_MS = 500;
+const BATCH = 200;
+
+const OVERDUE = sql`status = 'pending' and deadline <= now()`;
+const UNREPORTED = sql`status = 'resumed' and outcome is null and resumed_at <= now() - interval '1 hour'`;
+
+function markUnknown({ row, now }: StoredReview): Transition | null {
+  if (row.status !== "resumed" || row.outcome || !row.resumedAt) return null;
+  return {
+    by: TIMEOUT,
+    event: { action: "review.outcome_unknown", data: { resumed_at: row.resumedAt.toISOString() } },
+    set: { outcome: { status: "unknown", by: refOf(TIMEOUT), at: now.toISOString(), note: null } },
+  };
+}
+
+/** `step` looks again under the lock, so any number of replicas can sweep at once. */
+async function sweepWhere(due: SQL, step: Parameters<typeof changeReview>[2]): Promise<void> {
+  const batch = await runtime().db.select({ id: reviews.id }).from(reviews).where(due).limit(BATCH);
+  for (const { id } of batch) {
+    // One review that cannot be changed must not hold up the deadlines of the others.
+    await changeReview(TIMEOUT, id, step).catch((error) => logFailure(`the sweep of review ${id}`, error));
+  }
+}
+
+/** Meets the deadlines that have passed, and marks the resumes that nobody has reported on for an hour. */
+export async function sweep(): Promise<void> {
+  await sweepWhere(OVERDUE, (review, tx) => (isOverdue(review) ? timeOut(tx, review) : null));
+  await sweepWhere(UNREPORTED, markUnknown);
+}
+
+export const startSweeping = (): (() => Promise<void>) => repeat("the sweep", SWEEP_MS, sweep);

@@ -1,0 +1,71 @@
+import { eq } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { payloads, reviews } from "@/db/schema";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
+import type { Refusal } from "@/lib/errors";
+import { runtime } from "@/lib/runtime";
+import { found, type PayloadRow, type ReviewRow, type StoredReview, selectStored, visibleReview } from "./stored";
+import { announce } from "./waiting";
+
+/** One step in a review's life. A change cannot be written without the event that audits it. */
+export interface Transition {
+  by: Actor;
+  event: ReviewEventBody;
+  set?: Partial<Omit<ReviewRow, "id" | "number">>;
+  setPayload?: Partial<PayloadRow>;
+  /** Thrown after the commit, for a refusal that changes or records something. */
+  thenRefuse?: Refusal;
+}
+
+/** Writes a transition in the caller's transaction, which must hold the review's lock. */
+export async function applyTransition(
+  tx: Transaction,
+  { row, payload, now }: StoredReview,
+  { by, event, set, setPayload }: Transition,
+): Promise<StoredReview> {
+  const data = { number: row.number, agent: row.agent, tool: row.tool, ...event.data };
+  if (set) await tx.update(reviews).set(set).where(eq(reviews.id, row.id));
+  if (setPayload) await tx.update(payloads).set(setPayload).where(eq(payloads.reviewId, row.id));
+  await recordAudit(tx, by, { action: event.action, data } as ReviewEvent, row.id);
+  if (row.status === "pending" && set?.status) await announce(tx, row.id);
+  return { row: { ...row, ...set }, payload: { ...payload, ...setPayload }, now };
+}
+
+/** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */
+export function logTransition(row: ReviewRow, { by, event }: Transition): void {
+  runtime().log.info(
+    {
+      review_id: row.id,
+      checkpoint_id: row.checkpointId,
+      agent: row.agent,
+      correlation_id: row.correlationId,
+      kind: row.kind,
+      status: row.status,
+      actor_type: by.type,
+      actor_id: by.id,
+    },
+    event.action,
+  );
+}
+
+/**
+ * The only way in which a stored review changes. `step` sees the review under its lock, so of two competing
+ * requests the second sees what the first did. It returns null to leave the review as it is.
+ */
+export async function changeReview(
+  actor: Actor,
+  id: string,
+  step: (review: StoredReview, tx: Transaction) => Transition | null | Promise<Transition | null>,
+): Promise<StoredReview> {
+  const { review, transition } = await runtime().db.transaction(async (tx) => {
+    // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
+    const review = found(await selectStored(tx).where(visibleReview(actor, id)).for("no key update"));
+    const transition = await step(review, tx);
+    return { review: transition ? await applyTransition(tx, review, transition) : review, transition };
+  });
+  if (transition) logTransition(review.row, transition);
+  if (transition?.thenRefuse) throw transition.thenRefuse;
+  return review;
+}

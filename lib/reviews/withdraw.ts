@@ -1,0 +1,34 @@
+import type { z } from "zod";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { Refusal } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { maskText } from "@/lib/secrets/mask";
+import { alreadyDecided, alreadyResumed } from "./conflicts";
+import { presentReview } from "./present";
+import { withdrawRequest } from "./schemas";
+import { secretsOf } from "./shown";
+import { changeReview } from "./transition";
+import type { Review } from "./types";
+
+/** The sender no longer wants an answer. A halt stays: an agent cannot lift its own. */
+export async function withdraw(agent: Caller, id: string, input: z.input<typeof withdrawRequest>): Promise<Review> {
+  authorize(agent, "review.resume");
+  const request = parseInput(withdrawRequest, input);
+
+  const withdrawn = await changeReview(agent, id, async (review, tx) => {
+    const { row } = review;
+    if (row.agent !== agent.name)
+      throw new Refusal("forbidden", "Only the agent that posted a review may withdraw it.");
+    if (row.status === "withdrawn") return null;
+    if (row.attemptId !== null) throw alreadyResumed(row);
+    if (row.status !== "pending" && row.status !== "decided") throw alreadyDecided(row);
+    const reason = request.reason && maskText(request.reason, await secretsOf(tx, review));
+    return {
+      by: agent,
+      event: { action: "review.withdrawn", data: { was: row.status, reason } },
+      set: { status: "withdrawn", withdrawalReason: reason },
+    };
+  });
+  return presentReview(agent, withdrawn);
+}
