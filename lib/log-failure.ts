@@ -1,8 +1,19 @@
 import { runtime } from "@/lib/runtime";
 
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
 /** Logs an unexpected error. A failed query's own message quotes its parameters, so only its cause is written. */
 export function logFailure(during: string, error: unknown): void {
-  let root = error;
-  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const root = rootCause(error);
   runtime().log.error({ during, error: root instanceof Error ? root.stack : String(root) }, "failure");
+}
+
+/** Socket errors, the driver's own, and PostgreSQL's for lost connections, too many of them, and shutdown. */
+const AWAY = /^(ECONN|ETIMEDOUT|EPIPE|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|CONNECT|08|53300|57P0)/;
+
+export function isDatabaseAway(error: unknown): boolean {
+  const root = rootCause(error);
+  return root instanceof Error && "code" in root && AWAY.test(String(root.code));
 }

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { verbatim } from "@/lib/json/serialize";
+import { taskRequest } from "@/lib/reviews/schemas";
+import { reportTask } from "@/lib/tasks/report";
+import { listTools } from "@/lib/tools/list";
+import { registerTools } from "@/lib/tools/register";
+import type { RegisteredTool } from "@/lib/tools/types";
+import { readFields, readObject } from "./body";
+import { type Endpoint, json } from "./endpoint";
+import { body, content, tool } from "./shapes";
+
+const registry = content(z.object({ tools: z.array(tool) }), "The registry.");
+const postedTool = z.object(tool.shape).partial().required({ name: true });
+
+const wireTools = ({ tools }: { tools: RegisteredTool[] }) =>
+  json({ tools: tools.map((each) => ({ ...each, input_schema: verbatim(each.input_schema) })) });
+
+export const agentEndpoints: Endpoint[] = [
+  {
+    method: "put",
+    path: "/tools",
+    operationId: "registerTools",
+    tag: "Agents",
+    summary: "Replace the agent's tool registry",
+    description: "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
+    request: { body: body(z.object({ tools: z.array(postedTool) })) },
+    responses: { 200: registry },
+    refusals: { 422: "invalid_schema" },
+    handle: async ({ caller, request }) => wireTools(await registerTools(caller, await readObject(request))),
+  },
+  {
+    method: "get",
+    path: "/tools",
+    operationId: "listTools",
+    tag: "Agents",
+    summary: "Read the agent's tool registry",
+    responses: { 200: registry },
+    handle: async ({ caller }) => wireTools(await listTools(caller)),
+  },
+  {
+    method: "post",
+    path: "/tasks",
+    operationId: "reportTask",
+    tag: "Agents",
+    summary: "Report that a task has ended",
+    description: "Each `task_id` counts once, with the latest status.",
+    request: { body: body(taskRequest) },
+    responses: { 200: content(z.object({ task_id: z.string(), status: taskRequest.shape.status }), "As recorded.") },
+    handle: async ({ caller, request }) => json(await reportTask(caller, await readFields(request))),
+  },
+];

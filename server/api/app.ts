@@ -1,0 +1,52 @@
+import { Hono } from "hono";
+import { authenticate } from "@/lib/access/authenticate";
+import { spendRequest } from "@/lib/access/rate-limit";
+import type { Caller } from "@/lib/access/types";
+import { digest } from "@/lib/digest";
+import { Refusal } from "@/lib/errors";
+import { processState, runtime } from "@/lib/runtime";
+import { agentEndpoints } from "./agents";
+import { auditEndpoints } from "./audit";
+import { decidingEndpoints } from "./deciding";
+import { json } from "./endpoint";
+import { openApiDocument } from "./openapi";
+import { errorReply, problem } from "./problem";
+import { resumingEndpoints } from "./resuming";
+import { reviewEndpoints } from "./reviews";
+
+const BASE_PATH = "/api/v1";
+const endpoints = [...reviewEndpoints, ...decidingEndpoints, ...resumingEndpoints, ...agentEndpoints, ...auditEndpoints];
+
+async function identify(header: string | undefined): Promise<Caller> {
+  const credential = /^Bearer +(\S+)$/i.exec(header ?? "")?.[1];
+  if (!credential) throw new Refusal("unauthenticated", "Send an agent key or a personal token as `Authorization: Bearer`.");
+  const caller = await authenticate(credential);
+  if (!caller) throw new Refusal("unauthenticated", "This key or token is unknown, or no longer valid.");
+  spendRequest(digest(credential));
+  return caller;
+}
+
+export const api = new Hono<{ Variables: { caller?: Caller } }>().basePath(BASE_PATH);
+
+api.get("/openapi.json", () =>
+  json(processState("openapi", () => openApiDocument(endpoints, runtime().publicUrl + BASE_PATH))),
+);
+
+const routeOf = (path: string) => path.replace("{id}", ":id");
+
+for (const { method, path, handle } of endpoints) {
+  api.on(method, routeOf(path), async (context) => {
+    const caller = await identify(context.req.header("authorization"));
+    context.set("caller", caller);
+    return handle({ caller, request: context.req.raw, id: context.req.param("id") ?? "", query: context.req.query() });
+  });
+}
+
+for (const path of new Set(endpoints.map((endpoint) => endpoint.path))) {
+  const methods = endpoints.filter((endpoint) => endpoint.path === path).map(({ method }) => method.toUpperCase());
+  const allow = methods.join(", ");
+  api.all(routeOf(path), () => problem(405, "method_not_allowed", `This route takes ${allow}.`, {}, { allow }));
+}
+
+api.notFound(() => problem(404, "not_found", `There is no such route. ${BASE_PATH}/openapi.json lists them.`));
+api.onError((error, context) => errorReply(error, context.req.raw, context.get("caller")));

@@ -1,0 +1,61 @@
+import { Refusal, refuseFields } from "@/lib/errors";
+import { parseJson } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
+import { isObject, type Json, type JsonObject, toPlain } from "@/lib/json/value";
+import { MAX_BODY_BYTES } from "@/lib/limits";
+
+const tooLarge = () => new Refusal("too_large", `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB.`);
+
+/** Refuses as soon as the declared or the received length passes the limit. */
+export async function readBytes(request: Request): Promise<Uint8Array> {
+  const declared = request.headers.get("content-length");
+  if (Number(declared) > MAX_BODY_BYTES) throw tooLarge();
+  if (declared !== null || !request.body) return new Uint8Array(await request.arrayBuffer());
+
+  const reader = request.body.getReader();
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    length += next.value.length;
+    if (length > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(next.value);
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal("invalid_json", "The body is not UTF-8 text.");
+  }
+}
+
+/** An empty body counts as `{}`. */
+export async function readObject(request: Request): Promise<JsonObject> {
+  const text = decode(await readBytes(request));
+  const onDuplicate = (pointer: string) => {
+    const code = pointer.startsWith("/arguments/") ? "invalid_arguments" : "invalid_request";
+    throw refuseFields(code, "The request is ambiguous", [{ pointer, detail: "This key appears twice" }]);
+  };
+  const value = text.trim() ? parseJson(text, { onDuplicate }) : new Map();
+  if (!isObject(value)) throw new Refusal("invalid_request", "The body must be a JSON object.");
+  return value;
+}
+
+type Conversions = Record<string, (value: Json) => unknown>;
+
+/**
+ * The body's fields as plain values, except those that `convert` takes from the lossless form. The result is not
+ * yet checked: the function in lib/ that receives it does that.
+ */
+export async function readFields<Input>(request: Request, convert: Conversions = {}): Promise<Input> {
+  const fields = Array.from(await readObject(request), ([name, value]) => {
+    const special = value !== null && Object.hasOwn(convert, name) ? convert[name] : undefined;
+    return [name, (special ?? toPlain)(value)];
+  });
+  return Object.fromEntries(fields) as Input;
+}
+
+/** A string as it is, and anything else as its JSON text: version 2.10 stays "2.10". */
+export const asText = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value));

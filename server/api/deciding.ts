@@ -1,0 +1,66 @@
+import { isRefusal, refuseFields } from "@/lib/errors";
+import { decide } from "@/lib/reviews/decide";
+import { revoke } from "@/lib/reviews/revoke";
+import { decisionFields, revokeRequest, settleRequest } from "@/lib/reviews/schemas";
+import { settle } from "@/lib/reviews/settle";
+import { asText, readFields } from "./body";
+import { type Endpoint, json } from "./endpoint";
+import { body, content, jsonObject, params, review } from "./shapes";
+import { wireReview } from "./wire";
+
+const editedArguments = jsonObject
+  .optional()
+  .describe("For `edit`: all of the new arguments. A mask left in its place keeps the stored value.");
+
+/** lib/ points into the arguments. Here they are one field of the request. */
+function pointIntoRequest(error: unknown): never {
+  if (!isRefusal(error) || error.code !== "invalid_arguments" || !error.details.errors) throw error;
+  const errors = error.details.errors.map((issue) => ({ ...issue, pointer: `/arguments${issue.pointer}` }));
+  throw refuseFields(error.code, "The arguments are refused", errors);
+}
+
+export const decidingEndpoints: Endpoint[] = [
+  {
+    method: "post",
+    path: "/reviews/{id}/decision",
+    operationId: "decideReview",
+    tag: "Deciding",
+    summary: "Approve, edit, reject, answer or requeue",
+    description: "For users. One decision wins, and an identical retry of it gets 200.",
+    request: { params, body: body(decisionFields.extend({ arguments: editedArguments })) },
+    responses: { 200: content(review, "The review as decided.") },
+    refusals: {
+      403: "own_request",
+      409: "already_decided, version_conflict",
+      422: "decision_not_allowed, confirmation_required, invalid_arguments",
+    },
+    async handle({ caller, id, request }) {
+      const decided = decide(caller, id, await readFields(request, { arguments: asText }));
+      return json(wireReview(await decided.catch(pointIntoRequest)));
+    },
+  },
+  {
+    method: "post",
+    path: "/reviews/{id}/revoke",
+    operationId: "revokeDecision",
+    tag: "Deciding",
+    summary: "Reopen a decided review, or one that halts a task",
+    description: "For users. A decision can be taken back only until an agent has claimed it.",
+    request: { params, body: body(revokeRequest, false) },
+    responses: { 200: content(review, "The review, pending again at a new version.") },
+    refusals: { 409: "already_resumed, not_revocable, version_conflict" },
+    handle: async ({ caller, id, request }) => json(wireReview(await revoke(caller, id, await readFields(request)))),
+  },
+  {
+    method: "post",
+    path: "/reviews/{id}/settle",
+    operationId: "settleOutcome",
+    tag: "Deciding",
+    summary: "Settle an unknown outcome",
+    description: "For users, when an agent resumed and then reported nothing for an hour.",
+    request: { params, body: body(settleRequest) },
+    responses: { 200: content(review, "The finished review.") },
+    refusals: { 409: "conflict, already_finished" },
+    handle: async ({ caller, id, request }) => json(wireReview(await settle(caller, id, await readFields(request)))),
+  },
+];

@@ -1,0 +1,29 @@
+import type { RouteConfig } from "@hono/zod-openapi";
+import type { Caller } from "@/lib/access/types";
+import { serialize } from "@/lib/json/serialize";
+
+export interface Call {
+  caller: Caller;
+  request: Request;
+  /** The `{id}` in the path. */
+  id: string;
+  query: Record<string, string>;
+}
+
+/** One route: how it is documented, and what it does. Checking the input is left to the function in lib/. */
+export interface Endpoint extends Pick<RouteConfig, "path" | "operationId" | "summary" | "description" | "request"> {
+  method: "get" | "post" | "put";
+  tag: string;
+  responses: RouteConfig["responses"];
+  /** By status, the codes of the refusals that are its own. Those common to all routes are added. */
+  refusals?: Record<number, string>;
+  handle(call: Call): Promise<Response>;
+}
+
+const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+export const reply = (body: BodyInit, status: number, headers: Record<string, string>): Response =>
+  new Response(body, { status, headers: { ...HEADERS, ...headers } });
+
+export const json = (value: unknown, status = 200): Response =>
+  reply(serialize(value), status, { "content-type": "application/json" });

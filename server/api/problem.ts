@@ -1,0 +1,40 @@
+import { STATUS_CODES } from "node:http";
+import type { Caller } from "@/lib/access/types";
+import { isRefusal, type Refusal } from "@/lib/errors";
+import { statusOf } from "@/lib/http-status";
+import { serialize } from "@/lib/json/serialize";
+import { isDatabaseAway, logFailure } from "@/lib/log-failure";
+import { getReview } from "@/lib/reviews/get";
+import { reply } from "./endpoint";
+import { wireReview } from "./wire";
+
+/** RFC 9457. The type is the same on every install. */
+export function problem(status: number, code: string, detail: string, members = {}, headers = {}): Response {
+  const body = { type: `urn:holdshort:problem:${code}`, title: STATUS_CODES[status], status, code, detail, ...members };
+  return reply(serialize(body), status, { "content-type": "application/problem+json", ...headers });
+}
+
+async function refusalReply({ code, message, details }: Refusal, caller: Caller | undefined): Promise<Response> {
+  // The conflict may have moved the review out of the caller's sight.
+  const review = caller && details.reviewId ? await getReview(caller, details.reviewId).catch(() => null) : null;
+  const members = {
+    errors: details.errors,
+    stale_fields: details.staleFields,
+    halted_by: details.haltedBy,
+    review: review ? wireReview(review) : undefined,
+  };
+  return problem(statusOf(code), code, message, members, {
+    ...(details.retryAfterSeconds && { "retry-after": String(details.retryAfterSeconds) }),
+    ...(code === "unauthenticated" && { "www-authenticate": "Bearer" }),
+  });
+}
+
+/** The one place where an error becomes a reply. What is unexpected is logged, and its text stays out of the reply. */
+export async function errorReply(error: unknown, request: Request, caller: Caller | undefined): Promise<Response> {
+  if (isRefusal(error)) return refusalReply(error, caller);
+  if (!request.signal.aborted) logFailure(`${request.method} ${new URL(request.url).pathname}`, error);
+  if (isDatabaseAway(error)) {
+    return problem(503, "unavailable", "The database cannot be reached. Try again.", {}, { "retry-after": "2" });
+  }
+  return problem(500, "internal_error", "Something went wrong on the server. Do not treat this as an approval.");
+}

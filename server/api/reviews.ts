@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { parseInput } from "@/lib/parse-input";
+import { payloadSchemas } from "@/lib/payloads/schemas";
+import { checkReview, createReview } from "@/lib/reviews/create";
+import { getReview } from "@/lib/reviews/get";
+import { listReviews, reviewQuery } from "@/lib/reviews/list";
+import { revealOriginal, revealText } from "@/lib/reviews/reveal";
+import { readBytes } from "./body";
+import { type Endpoint, json, reply } from "./endpoint";
+import { body, content, issue, jsonObject, listedReview, pageOf, params, review } from "./shapes";
+import { waitOf, waitQuery } from "./wait";
+import { wireListed, wireReview } from "./wire";
+
+const createQuery = z.object({
+  dry_run: z.stringbool().default(false).describe("Only validate, and store nothing."),
+});
+
+/** The header's standard puts the key in quotes. Most callers leave them out. */
+const idempotencyKey = (request: Request) => request.headers.get("idempotency-key")?.replace(/^"(.*)"$/, "$1");
+
+export const reviewEndpoints: Endpoint[] = [
+  {
+    method: "post",
+    path: "/reviews",
+    operationId: "createReview",
+    tag: "Reviews",
+    summary: "Post a checkpoint or a handoff",
+    description: "For agents. The body is one payload with no wrapper. Descriptions are read leniently, actions strictly.",
+    request: {
+      query: createQuery,
+      headers: z.object({ "Idempotency-Key": z.string().optional().describe("A repeat returns the first review.") }),
+      body: body(z.union(Object.values(payloadSchemas))),
+    },
+    responses: {
+      201: content(review, "The new review."),
+      200: content(
+        z.union([review, z.object({ degraded: z.boolean(), warnings: z.array(issue) })]),
+        "For a replay, the first review as it is now. For a dry run, what was found.",
+      ),
+    },
+    refusals: {
+      409: "task_halted",
+      422: "unknown_kind, invalid_payload, invalid_arguments, invalid_schema, unknown_tool, idempotency_mismatch",
+    },
+    async handle({ caller, request, query }) {
+      const { dry_run } = parseInput(createQuery, query);
+      const bytes = await readBytes(request);
+      if (dry_run) return json(await checkReview(caller, bytes));
+      const created = await createReview(caller, bytes, idempotencyKey(request));
+      return json(wireReview(created.review), created.replayed ? 200 : 201);
+    },
+  },
+  {
+    method: "get",
+    path: "/reviews",
+    operationId: "listReviews",
+    tag: "Reviews",
+    summary: "List the reviews that the caller may see",
+    request: { query: reviewQuery },
+    responses: { 200: content(pageOf(listedReview), "One page, without payloads.") },
+    async handle({ caller, query }) {
+      const { items, next_cursor } = await listReviews(caller, query);
+      return json({ items: items.map(wireListed), next_cursor });
+    },
+  },
+  {
+    method: "get",
+    path: "/reviews/{id}",
+    operationId: "getReview",
+    tag: "Reviews",
+    summary: "Read a review, or wait until it is no longer pending",
+    request: { params, query: waitQuery },
+    responses: { 200: content(review, "The review. Secrets are masked for users.") },
+    handle: async (call) => json(wireReview(await getReview(call.caller, call.id, waitOf(call)))),
+  },
+  {
+    method: "get",
+    path: "/reviews/{id}/original",
+    operationId: "getOriginal",
+    tag: "Reviews",
+    summary: "Read the bytes as they were posted",
+    description: "Nothing is masked, so for a user this is audited.",
+    request: { params },
+    responses: { 200: { description: "The body.", content: { "application/octet-stream": { schema: z.string() } } } },
+    async handle({ caller, id }) {
+      const bytes = new Uint8Array(await revealOriginal(caller, id));
+      return reply(bytes, 200, { "content-type": "application/octet-stream" });
+    },
+  },
+  {
+    method: "get",
+    path: "/reviews/{id}/payload",
+    operationId: "getPayload",
+    tag: "Reviews",
+    summary: "Read the normalised payload",
+    description: "The review's `checksum` is the SHA-256 of these bytes. Nothing is masked, so for a user this is audited.",
+    request: { params },
+    responses: { 200: content(jsonObject, "The payload.") },
+    handle: async ({ caller, id }) =>
+      reply(await revealText(caller, id, "payload"), 200, { "content-type": "application/json" }),
+  },
+];

@@ -1,0 +1,168 @@
+import { z } from "zod";
+import { ACTOR_TYPES, DECISION_TYPES, KINDS, LEVELS, STATUSES, TIMEOUT_PATHS } from "@/lib/reviews/types";
+
+// The replies, for the OpenAPI document. A test holds real replies against it.
+
+const time = z.iso.datetime();
+const text = z.string().nullable();
+export const jsonObject = z.record(z.string(), z.unknown());
+
+const actor = z
+  .object({ type: z.enum(ACTOR_TYPES), id: text, name: z.string().describe("For a user, the email address.") })
+  .meta({ id: "Actor" });
+
+export const issue = z.object({ pointer: z.string().describe("RFC 6901."), detail: z.string() }).meta({ id: "Issue" });
+
+const toolCall = z.object({ name: z.string(), arguments: jsonObject }).meta({ id: "ToolCall" });
+
+const change = z
+  .object({ pointer: z.string(), before: text, after: text })
+  .meta({ id: "Change", description: "Both sides are JSON text with secrets masked, or null where the field is absent." });
+
+const decision = z
+  .object({
+    type: z.enum(DECISION_TYPES),
+    by: actor,
+    at: time,
+    note: text,
+    context: text,
+    answer: text,
+    option: text,
+    to_agent: text,
+    changes: z.array(change),
+  })
+  .meta({ id: "Decision" });
+
+const outcome = z
+  .object({
+    status: z.enum(["succeeded", "failed", "unknown"]),
+    by: actor,
+    at: time,
+    result: z.unknown(),
+    error: z.unknown(),
+    note: text,
+  })
+  .meta({ id: "Outcome" });
+
+const reopening = z
+  .object({
+    reason: z.enum(["revoked", "stale"]),
+    by: actor,
+    at: time,
+    note: text,
+    stale: z.array(z.object({ field: z.string(), was: text, now: text })),
+  })
+  .meta({ id: "Reopening" });
+
+const reviewFields = {
+  id: z.uuid(),
+  number: z.int(),
+  url: z.string().describe("The review's page."),
+  kind: z.enum(KINDS),
+  status: z.enum(STATUSES),
+  version: z.int().describe("Raised by every edit and reopening. A decision names the version that it is about."),
+  agent: z.string().describe("The agent whose key posted it."),
+  to_agent: text.describe("The receiver that a snapshot asked for."),
+  handed_to: text.describe("The agent that the decision is addressed to. If null, the sender resumes."),
+  session_id: text,
+  task_id: text,
+  correlation_id: z.string().describe("Generated if none was posted."),
+  group_id: text,
+  requested_by: text,
+  risk: z.enum(LEVELS).describe("The harm if the decision is wrong."),
+  priority: z.enum(LEVELS).describe("The cost of delay."),
+  queue: z.string(),
+  assignee: actor.nullable(),
+  created_at: time,
+  deadline: time,
+  on_timeout: z.enum(TIMEOUT_PATHS),
+  default_option: text,
+  agent_last_seen_at: time.nullable(),
+  resumed_at: time.nullable(),
+  purged_at: time.nullable(),
+  allowed_decisions: z.array(z.enum(DECISION_TYPES)),
+  options: z.array(z.object({ id: z.string(), label: z.string() })).describe("The alternatives for `answer`."),
+  requires_confirmation: z.boolean(),
+  approvals: z.object({ needed: z.int(), by: z.array(actor) }),
+  halting: z.boolean().describe("Its task stays halted until a person requeues or answers it."),
+  title: z.string(),
+  summary: z.object({ text: z.string(), source: z.enum(["template", "model"]), model: text }),
+  draft: z
+    .object({ status: z.enum(["pending", "done", "failed", "skipped"]), model: text, attempts: z.int() })
+    .nullable()
+    .describe("Only for raw context."),
+  tool_call: toolCall.nullable().describe("What would run now, edits included."),
+  checksum: z.string().describe("`sha256:` and the hex digest of the bytes at `/reviews/{id}/payload`."),
+  masked_paths: z.array(z.string()).describe("Pointers into this object to the values that users see masked."),
+  degraded: z.boolean().describe("The handoff broke its format, and was kept for a person all the same."),
+  warnings: z.array(issue),
+  decision: decision.nullable(),
+  reopening: reopening.nullable(),
+  withdrawal_reason: text,
+  outcome: outcome.nullable(),
+  resume_token: z.string().optional().describe("Only for agents, each of which gets its own."),
+};
+
+export const listedReview = z.object(reviewFields).meta({ id: "ListedReview" });
+
+export const review = z
+  .object({ ...reviewFields, payload: jsonObject.describe("The proposal, normalised, without `state`.") })
+  .meta({ id: "Review" });
+
+const plan = z
+  .object({
+    acknowledgment: z.string(),
+    staleness_check: z.object({ is_stale: z.boolean(), stale_fields: z.array(z.string()), remediation: z.string() }),
+    resume_action: z.string(),
+    tool_call: z.object({ name: text, arguments: jsonObject }),
+    new_escalation_needed: z.boolean(),
+    escalation_reason: text,
+    rollback_summary: z.string().optional().describe("Only on abort."),
+  })
+  .meta({ id: "Plan" });
+
+export const continuation = z
+  .object({
+    action: z.enum(["run", "continue", "abort"]),
+    tool_call: toolCall.optional().describe("Only with `run`. Run exactly this, once."),
+    handed_to: z.string().optional().describe("The other agent that goes on."),
+    message: z.string().describe("Tells the agent's model what happened."),
+    plan,
+    prompt: z.string().describe("The filled resume prompt, for the agent's own model."),
+    state: z.unknown().describe("As posted."),
+    review,
+  })
+  .meta({ id: "Continuation" });
+
+export const tool = z
+  .object({ name: z.string(), version: text, description: text, input_schema: z.unknown(), risk: z.enum(LEVELS).nullable() })
+  .meta({ id: "Tool" });
+
+export const auditRow = z
+  .object({ id: z.int(), at: time, action: z.string(), actor, review_id: z.uuid().nullable(), data: jsonObject })
+  .meta({ id: "AuditRow" });
+
+export const problem = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    code: z.string().describe("Stable. Branch on this."),
+    detail: z.string(),
+    errors: z.array(issue).optional(),
+    stale_fields: z.array(z.string()).optional(),
+    halted_by: z.uuid().optional().describe("The review that halts the task."),
+    review: review.optional().describe("The review that a conflict is about."),
+  })
+  .meta({ id: "Problem" });
+
+export const pageOf = (item: z.ZodType) => z.object({ items: z.array(item), next_cursor: text });
+
+export const content = (schema: z.ZodType, description: string) => ({
+  description,
+  content: { "application/json": { schema } },
+});
+
+export const body = (schema: z.ZodType, required = true) => ({ required, content: { "application/json": { schema } } });
+
+export const params = z.object({ id: z.uuid().describe("The review's id.") });

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { MAX_WAIT_SECONDS } from "@/lib/limits";
+import { parseInput } from "@/lib/parse-input";
+import type { Wait } from "@/lib/reviews/waiting";
+import type { Call } from "./endpoint";
+
+export const waitQuery = z.object({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .max(MAX_WAIT_SECONDS)
+    .default(0)
+    .describe("For how many seconds to wait while the review is pending."),
+});
+
+export function waitOf({ query, request }: Call): Wait {
+  const seconds = parseInput(waitQuery, query).wait;
+  return seconds > 0 ? { seconds, signal: request.signal } : { seconds };
+}
