@@ -22,7 +22,8 @@ export const agentEndpoints: Endpoint[] = [
     operationId: "registerTools",
     tag: "Agents",
     summary: "Replace the agent's tool registry",
-    description: "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
+    description:
+      "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
     request: { body: body(z.object({ tools: z.array(postedTool) })) },
     responses: { 200: registry },
     refusals: { 422: "invalid_schema" },

@@ -15,11 +15,18 @@ import { resumingEndpoints } from "./resuming";
 import { reviewEndpoints } from "./reviews";
 
 const BASE_PATH = "/api/v1";
-const endpoints = [...reviewEndpoints, ...decidingEndpoints, ...resumingEndpoints, ...agentEndpoints, ...auditEndpoints];
+const endpoints = [
+  ...reviewEndpoints,
+  ...decidingEndpoints,
+  ...resumingEndpoints,
+  ...agentEndpoints,
+  ...auditEndpoints,
+];
 
 async function identify(header: string | undefined): Promise<Caller> {
   const credential = /^Bearer +(\S+)$/i.exec(header ?? "")?.[1];
-  if (!credential) throw new Refusal("unauthenticated", "Send an agent key or a personal token as `Authorization: Bearer`.");
+  if (!credential)
+    throw new Refusal("unauthenticated", "Send an agent key or a personal token as `Authorization: Bearer`.");
   const caller = await authenticate(credential);
   if (!caller) throw new Refusal("unauthenticated", "This key or token is unknown, or no longer valid.");
   spendRequest(digest(credential));

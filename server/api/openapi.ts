@@ -39,7 +39,7 @@ export function openApiDocument(endpoints: Endpoint[], serverUrl: string) {
       title: "Holdshort",
       version: "1",
       description: "An agent pauses, a person decides, and the agent resumes once with exactly what was decided.",
-      license: { name: "MIT", identifier: "MIT" },
+      license: { name: "MIT" },
     },
     servers: [{ url: serverUrl }],
     security: [{ bearer: [] }],

@@ -18,7 +18,8 @@ const preconditions = z
   .describe("The version now of each precondition that the checkpoint gave.");
 
 function asVersions(value: Json): [string, string][] {
-  if (isObject(value)) return [...value].flatMap(([name, version]) => (version === null ? [] : [[name, asText(version)]]));
+  if (isObject(value))
+    return [...value].flatMap(([name, version]) => (version === null ? [] : [[name, asText(version)]]));
   throw refuseFields("invalid_request", "The request is not valid", [
     { pointer: "/preconditions", detail: "Expected an object from names to versions" },
   ]);

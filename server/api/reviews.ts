@@ -25,7 +25,8 @@ export const reviewEndpoints: Endpoint[] = [
     operationId: "createReview",
     tag: "Reviews",
     summary: "Post a checkpoint or a handoff",
-    description: "For agents. The body is one payload with no wrapper. Descriptions are read leniently, actions strictly.",
+    description:
+      "For agents. The body is one payload with no wrapper. Descriptions are read leniently, actions strictly.",
     request: {
       query: createQuery,
       headers: z.object({ "Idempotency-Key": z.string().optional().describe("A repeat returns the first review.") }),
@@ -93,7 +94,8 @@ export const reviewEndpoints: Endpoint[] = [
     operationId: "getPayload",
     tag: "Reviews",
     summary: "Read the normalised payload",
-    description: "The review's `checksum` is the SHA-256 of these bytes. Nothing is masked, so for a user this is audited.",
+    description:
+      "The review's `checksum` is the SHA-256 of these bytes. Nothing is masked, so for a user this is audited.",
     request: { params },
     responses: { 200: content(jsonObject, "The payload.") },
     handle: async ({ caller, id }) =>

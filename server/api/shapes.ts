@@ -17,7 +17,10 @@ const toolCall = z.object({ name: z.string(), arguments: jsonObject }).meta({ id
 
 const change = z
   .object({ pointer: z.string(), before: text, after: text })
-  .meta({ id: "Change", description: "Both sides are JSON text with secrets masked, or null where the field is absent." });
+  .meta({
+    id: "Change",
+    description: "Both sides are JSON text with secrets masked, or null where the field is absent.",
+  });
 
 const decision = z
   .object({
@@ -135,7 +138,13 @@ export const continuation = z
   .meta({ id: "Continuation" });
 
 export const tool = z
-  .object({ name: z.string(), version: text, description: text, input_schema: z.unknown(), risk: z.enum(LEVELS).nullable() })
+  .object({
+    name: z.string(),
+    version: text,
+    description: text,
+    input_schema: z.unknown(),
+    risk: z.enum(LEVELS).nullable(),
+  })
   .meta({ id: "Tool" });
 
 export const auditRow = z
