@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { desc, gt, sql } from "drizzle-orm";
+import { audit } from "@/db/schema";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { addUser } from "@/lib/accounts/add-user";
+import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { findSignedInUser } from "@/lib/accounts/sign-ins";
+import { runtime } from "@/lib/runtime";
+
+export const PASSWORD = "sample pass phrase";
+
+export const newAddress = () => `user-${randomBytes(4).toString("hex")}@example.com`;
+
+/** A user who has signed in with PASSWORD. */
+export async function newSignedInUser(role = "operator") {
+  const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role, password: PASSWORD });
+  const signInId = await signInWithPassword({ email, password: PASSWORD });
+  return { ...(await findSignedInUser(signInId)), signInId };
+}
+
+export const secretOf = (url) => url.split("/").at(-1);
+
+/** The audit rows written while `run` runs, oldest first. */
+export async function auditOf(run) {
+  const { db } = runtime();
+  const [last] = await db.select().from(audit).orderBy(desc(audit.id)).limit(1);
+  await run();
+  return db
+    .select({ action: audit.action, by: audit.actorName, data: audit.data })
+    .from(audit)
+    .where(gt(audit.id, last?.id ?? 0))
+    .orderBy(audit.id);
+}
+
+/** Runs the calls at once. Gives "ok" or the refusal's code for each, sorted. */
+export async function race(calls) {
+  const results = await Promise.allSettled(calls);
+  return results.map((result) => (result.status === "fulfilled" ? "ok" : result.reason.code)).sort();
+}
+
+/** Moves a column of times into the past. */
+export const lapse = (table, column) =>
+  runtime()
+    .db.update(table)
+    .set({ [column]: sql`${table[column]} - interval '1 year'` });
