@@ -1,0 +1,46 @@
+"use client";
+
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { cn } from "@/components/ui/cn";
+import { Time } from "@/components/ui/time";
+import { AgentLine } from "@/components/values/agent-text";
+import type { AuditRow } from "@/lib/audit/types";
+import { describeEvent } from "./describe-event";
+import { EventDetails } from "./event-details";
+
+/** One row of the history, which opens to all that it holds. */
+export function AuditEntry({ row }: { row: AuditRow }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className={cn(
+          "grid w-full grid-cols-[1rem_minmax(0,1fr)] gap-x-3 gap-y-0.5 px-3 py-2 text-left hover:bg-subtle focus-visible:-outline-offset-2 md:grid-cols-[1rem_10.5rem_minmax(0,3fr)_minmax(0,2fr)]",
+          open && "bg-subtle",
+        )}
+      >
+        <ChevronRight aria-hidden className={cn("mt-0.5 size-4 text-muted", open && "rotate-90")} />
+        <Time at={row.at} format="absolute" className="text-xs/5 text-muted tabular-nums" />
+        <span className="max-md:col-start-2">
+          <AgentLine text={row.actor.name} className="font-medium" /> <AgentLine text={describeEvent(row)} />
+        </span>
+        {"number" in row.data && (
+          <span className="truncate text-xs/5 text-muted max-md:col-start-2">
+            <span className="font-medium text-ink tabular-nums">#{row.data.number}</span> · {row.data.agent}
+            {row.data.tool !== null && (
+              <>
+                {" · "}
+                <AgentLine mono text={row.data.tool} />
+              </>
+            )}
+          </span>
+        )}
+      </button>
+      {open && <EventDetails row={row} />}
+    </li>
+  );
+}

@@ -1,0 +1,46 @@
+import { Fact, Facts } from "@/components/ui/facts";
+import { Section } from "@/components/ui/section";
+import { Changes } from "@/components/values/changes";
+import type { DecisionData } from "@/lib/audit/types";
+import { IdFact, TextFact } from "./facts";
+
+export function WhatTheySaw({ data }: { data: DecisionData }) {
+  const { summary } = data;
+  return (
+    <Section title="What they saw">
+      <Facts>
+        <TextFact label="Title" text={data.title} />
+        <TextFact label={summary.source === "model" ? `Summary by ${summary.model}` : "Summary"} text={summary.text} />
+        <Fact label="Version">{data.version}</Fact>
+        <Fact label="Risk">{data.risk}</Fact>
+        <TextFact label="Queue" text={data.queue} />
+        <TextFact label="Rule" text={data.rule} />
+        <Fact label="Policy version">{data.policy_version}</Fact>
+        <IdFact label="Payload checksum" text={data.checksum} />
+        <IdFact label="Arguments digest" text={data.seen_arguments_digest} />
+      </Facts>
+    </Section>
+  );
+}
+
+export function WhatChanged({ data }: { data: DecisionData }) {
+  const edited = data.arguments_digest !== data.seen_arguments_digest;
+  const added = data.option || data.answer || data.context || data.to_agent || data.note;
+  return (
+    <Section title="What changed">
+      {data.changes.length > 0 && <Changes changes={data.changes} />}
+      {edited || added ? (
+        <Facts>
+          <TextFact label="Chosen option" text={data.option?.label ?? null} />
+          <TextFact label="Answer" text={data.answer} />
+          <TextFact label="New context" text={data.context} />
+          <TextFact label="Handed to" text={data.to_agent} />
+          <TextFact label="Note" text={data.note} />
+          <IdFact label="New digest" text={edited ? data.arguments_digest : null} />
+        </Facts>
+      ) : (
+        <p className="text-muted">Nothing was edited or added.</p>
+      )}
+    </Section>
+  );
+}

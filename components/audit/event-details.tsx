@@ -1,0 +1,71 @@
+import Link from "next/link";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Section } from "@/components/ui/section";
+import type { ActorType } from "@/lib/access/types";
+import type { AuditRow } from "@/lib/audit/types";
+import { WhatChanged, WhatTheySaw } from "./decision-details";
+import { IdFact, TextFact } from "./facts";
+import { auditHref } from "./filters";
+import { RecordedData } from "./recorded-data";
+
+const ACTORS: Record<ActorType, string> = {
+  user: "Person",
+  agent: "Agent",
+  policy: "Policy rule",
+  timeout: "By",
+  command: "By",
+  system: "By",
+};
+const CHANNELS = { web: "Browser", api: "API" };
+
+function Shortcut({ href, children }: { href: string; children: string }) {
+  return (
+    <Link href={href} prefetch={false} className="py-1 font-medium underline underline-offset-2 max-md:py-2">
+      {children}
+    </Link>
+  );
+}
+
+export function EventDetails({ row }: { row: AuditRow }) {
+  const decision = "changes" in row.data ? row.data : null;
+  const number = "number" in row.data ? row.data.number : null;
+  return (
+    <div className="grid gap-x-10 gap-y-5 border-t bg-canvas px-3 py-4 md:px-10 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      <Section title={decision ? "Who decided" : "Who acted"}>
+        <Facts className="sm:grid-cols-[5.5rem_minmax(0,1fr)]">
+          <TextFact label={ACTORS[row.actor.type]} text={row.actor.name} />
+          <Fact label="Role">{decision?.role}</Fact>
+          <Fact label="Through">{decision?.channel && CHANNELS[decision.channel]}</Fact>
+          <Fact label="Confirmed">{decision?.confirmed && "Yes, in a second step"}</Fact>
+          <Fact label="Action">
+            <code className="text-xs/5">{row.action}</code>
+          </Fact>
+          <Fact label="Time in UTC">
+            <code className="text-xs/5">{row.at}</code>
+          </Fact>
+          <Fact label="Row">{row.id}</Fact>
+          <IdFact label="Review id" text={row.review_id} />
+        </Facts>
+        <div className="flex flex-wrap gap-x-4 text-xs">
+          {row.review_id && (
+            <>
+              <Shortcut href={`/reviews/${row.review_id}`}>{`Open review #${number}`}</Shortcut>
+              <Shortcut href={auditHref({ review: String(number) })}>All rows of this review</Shortcut>
+            </>
+          )}
+          <Shortcut href={auditHref({ actor: row.actor.name })}>All rows by this actor</Shortcut>
+        </div>
+      </Section>
+      <div className="min-w-0 space-y-5">
+        {decision ? (
+          <>
+            <WhatTheySaw data={decision} />
+            <WhatChanged data={decision} />
+          </>
+        ) : (
+          <RecordedData row={row} />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Section } from "@/components/ui/section";
+import { Time } from "@/components/ui/time";
+import { AgentText } from "@/components/values/agent-text";
+import { Changes } from "@/components/values/changes";
+import type { AuditRow } from "@/lib/audit/types";
+import { toPointer } from "@/lib/json/pointer";
+import type { Change } from "@/lib/reviews/types";
+import { IdFact, TextFact } from "./facts";
+
+/** Shown above, as the row's review. */
+const SUBJECT = ["number", "agent", "tool"];
+const TIMES = ["deadline", "resumed_at"];
+const LABELS: Record<string, string> = { hint: "Ends in", was: "Status before", code: "Error code", detail: "Reason" };
+
+const labelOf = (key: string) => LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
+
+function toChange(path: string[], { was, now }: { was: string | null; now: string | null }): Change {
+  const side = (text: string | null) => (text === null ? null : JSON.stringify(text));
+  return { pointer: toPointer(path), before: side(was), after: side(now) };
+}
+
+function Datum({ name, value }: { name: string; value: unknown }) {
+  const label = labelOf(name);
+  if (value === null) return null;
+  if (typeof value === "boolean") return <Fact label={label}>{value ? "Yes" : "No"}</Fact>;
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  if (/digest|checksum/.test(name)) return <IdFact label={label} text={text} />;
+  return (
+    <Fact label={label}>{TIMES.includes(name) ? <Time at={text} format="absolute" /> : <AgentText text={text} />}</Fact>
+  );
+}
+
+function contentOf(row: AuditRow): ReactNode {
+  if (row.action === "review.reopened") {
+    return (
+      <>
+        <Changes changes={row.data.stale.map((stale) => toChange([stale.field], stale))} />
+        <Facts>
+          <Fact label="Version">{row.data.version}</Fact>
+        </Facts>
+      </>
+    );
+  }
+  if (row.action === "tools.registered") {
+    const { count, added, removed, changed } = row.data;
+    const describe = ({ name, version, risk }: (typeof added)[number]) =>
+      [name, version && `version ${version}`, risk && `${risk} risk`].filter(Boolean).join(", ");
+    return (
+      <>
+        <Facts>
+          <Fact label="Tools now">{count}</Fact>
+          <TextFact label="Added" text={added.map(describe).join("\n")} />
+          <TextFact label="Removed" text={removed.join("\n")} />
+        </Facts>
+        {changed.length > 0 && <Changes changes={changed.map((one) => toChange([one.tool, one.field], one))} />}
+      </>
+    );
+  }
+  const data = Object.entries(row.data).filter(([name]) => row.review_id === null || !SUBJECT.includes(name));
+  if (data.every(([, value]) => value === null)) return <p className="text-muted">Nothing more was recorded.</p>;
+  return (
+    <Facts>
+      {data.map(([name, value]) => (
+        <Datum key={name} name={name} value={value} />
+      ))}
+    </Facts>
+  );
+}
+
+/** The data of any row that is not a decision. */
+export function RecordedData({ row }: { row: AuditRow }) {
+  return <Section title="What was recorded">{contentOf(row)}</Section>;
+}
