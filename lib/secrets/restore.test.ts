@@ -50,6 +50,13 @@ test("renaming a sibling does not uncover a secret, and a new secret is hidden",
   expect(toPlain(value).env[0].value).toBe("dummy");
 });
 
+test("a known secret is hidden when pasted, but cannot hide what the call showed", () => {
+  const { value, kept, shown } = edit({ table: "customers" }, (draft) => Object.assign(draft, { note: "tr0ub4dor" }));
+  const masked = (known) => toPlain(maskEdited(value, kept, shown, { known }).value);
+  expect(masked(["tr0ub4dor"])).toEqual({ table: "customers", note: M });
+  expect(masked(["customers"]).table).toBe("customers");
+});
+
 test("any arguments come back whole from their masked form", () => {
   fc.assert(
     fc.property(jsonText, jsonText, (secret, other) => {

@@ -1,7 +1,7 @@
 import type { Issue } from "@/db/types";
 import { Refusal, refuseFields } from "@/lib/errors";
 import { toPath, toPointer, valueAt } from "@/lib/json/pointer";
-import { isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
 import { maskJson } from "./mask";
 import { type Findings, MASK, type MaskOptions } from "./types";
@@ -73,9 +73,11 @@ export function maskEdited(
   value: JsonObject,
   kept: string[],
   shown: JsonObject,
-  options?: MaskOptions,
+  { schemas, known }: MaskOptions = {},
 ): Findings & { value: Json } {
-  const fresh = maskJson(value, options);
+  // `known` hides a secret that the user pastes. It must not take from view what the call showed before the edit.
+  const inView = known?.length && !isSame(maskJson(shown, { known }).value, maskJson(shown).value);
+  const fresh = maskJson(value, { schemas, known: inView ? [] : known });
   if (kept.length === 0) return fresh;
   const masked = structuredClone(fresh.value);
   for (const path of kept.map(toPath)) {

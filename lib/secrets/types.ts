@@ -12,6 +12,6 @@ export interface Findings {
 export interface MaskOptions {
   /** JSON Schemas of the value. */
   schemas?: Json[];
-  /** Secrets found elsewhere. Not for arguments: an agent could hide any value by also calling it a password. */
+  /** Secrets found elsewhere. Not for an agent's arguments: it could hide any value by also calling it a password. */
   known?: string[];
 }
