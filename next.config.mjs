@@ -1,8 +1,18 @@
+// Also covers `next` run by hand, which loads this file before it reports anything.
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
+  // Otherwise development writes files of Next's own into the project.
+  agentRules: false,
+  allowedDevOrigins: ["127.0.0.1"],
+  // Otherwise a lock file in a folder above is taken for the project's root.
+  turbopack: { root: import.meta.dirname },
+  // The optimizer writes into the install folder, which may be read-only.
+  images: { unoptimized: true },
   // `npm test` checks types once, outside the build.
   typescript: { ignoreBuildErrors: true },
   // A pasted payload may be 8 MiB, and so may edited arguments.
-  experimental: { serverActions: { bodySizeLimit: "20mb" }, authInterrupts: true },
+  experimental: { serverActions: { bodySizeLimit: "20mb" } },
 };

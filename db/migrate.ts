@@ -1,12 +1,45 @@
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate as applyMigrations } from "drizzle-orm/postgres-js/migrator";
 import postgres from "postgres";
 
-export async function migrate(url: string, migrationsFolder: string): Promise<void> {
-  const client = postgres(url, { max: 1, onnotice: () => {} });
+export const OLDEST_POSTGRES = 15;
+const MIGRATION_LOCK = 0x686f_6c64;
+
+async function requireSuitable(client: postgres.Sql): Promise<void> {
+  const [server] = await client<{ major: number; encoding: string }[]>`
+    select current_setting('server_version_num')::int / 10000 as major, current_setting('server_encoding') as encoding`;
+  if (server && server.major < OLDEST_POSTGRES)
+    throw new Error(`it runs PostgreSQL ${server.major}, and Holdshort needs ${OLDEST_POSTGRES} or later`);
+  if (server && server.encoding !== "UTF8")
+    throw new Error(`its encoding is ${server.encoding}, and Holdshort needs UTF8`);
+}
+
+/** drizzle knows a migration by the time at which it was generated. */
+async function appliedTimes(client: postgres.Sql): Promise<number[]> {
+  const [table] = await client`select to_regclass('drizzle.__drizzle_migrations') is not null as present`;
+  if (!table?.present) return [];
+  const rows = await client`select created_at from drizzle.__drizzle_migrations`;
+  return rows.map((row) => Number(row.created_at));
+}
+
+/** Brings the database up to date and returns how many migrations that took. Replicas may call it together. */
+export async function migrate(url: string, migrationsFolder: string): Promise<number> {
+  const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
+  const client = postgres(url, { max: 2, connect_timeout: 10, onnotice: () => {} });
   try {
-    await applyMigrations(drizzle(client), { migrationsFolder });
+    await requireSuitable(client);
+    // The lock belongs to a transaction on a connection of its own, since a pooler would not keep a session's.
+    return await client.begin(async (lock) => {
+      await lock`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
+      const latest = Math.max(0, ...(await appliedTimes(client)));
+      if (latest > Math.max(...known))
+        throw new Error("a newer version of Holdshort has migrated it. Upgrade this copy");
+      const due = known.filter((time) => time > latest).length;
+      if (due > 0) await applyMigrations(drizzle(client), { migrationsFolder });
+      return due;
+    });
   } finally {
-    await client.end();
+    await client.end({ timeout: 1 });
   }
 }

@@ -1,0 +1,16 @@
+import { printBanner } from "../banner";
+import { untilAborted, withLifetime } from "../lifetime";
+import { serve } from "../serve";
+import { type AddressFlags, loadSettings } from "../settings";
+
+export function start({ dev, ...flags }: AddressFlags & { dev?: boolean }): Promise<void> {
+  const settings = loadSettings(flags);
+  return withLifetime(async (lifetime) => {
+    const { localUrl, publicUrl } = await serve(lifetime, settings, { dev });
+    printBanner(`Holdshort is ready at ${publicUrl}`, [
+      ...(localUrl === publicUrl ? [] : [`Listening on  ${localUrl}`]),
+      `Database      ${settings.databaseUrl ? "DATABASE_URL" : `embedded, in ${settings.dataFolder}`}`,
+    ]);
+    await untilAborted(lifetime.stopping);
+  });
+}

@@ -1,0 +1,46 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, Failure, reasonOf } from "./failure";
+
+function inFolder<Result>(folder: string, work: () => Result): Result {
+  try {
+    if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, ".gitignore"), "*\n");
+    return work();
+  } catch (error) {
+    throw new Failure(`Cannot use the data folder ${folder} (HOLDSHORT_DATA_DIR): ${reasonOf(error)}.`);
+  }
+}
+
+/** A random value that is made once and kept. Processes that race to make it all get the same one. */
+export function keptSecret(folder: string, name: "secret" | "postgres-password"): string {
+  const file = join(folder, name);
+  return inFolder(folder, () => {
+    if (!existsSync(file)) {
+      const draft = `${file}.${process.pid}`;
+      writeFileSync(draft, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600, flush: true });
+      try {
+        linkSync(draft, file);
+      } catch (error) {
+        if (codeOf(error) !== "EEXIST") throw error;
+      } finally {
+        rmSync(draft);
+      }
+    }
+    const value = readFileSync(file, "utf8").trim();
+    if (!value) throw new Error(`the file "${name}" is empty`);
+    return value;
+  });
+}
+
+/** What one run leaves for the next: the address last served on, and the embedded PostgreSQL's port. */
+type Note = "address" | "postgres-port";
+
+export function readNote(folder: string, name: Note): string | undefined {
+  const file = join(folder, name);
+  return existsSync(file) ? inFolder(folder, () => readFileSync(file, "utf8").trim() || undefined) : undefined;
+}
+
+export function writeNote(folder: string, name: Note, text: string): void {
+  inFolder(folder, () => writeFileSync(join(folder, name), `${text}\n`));
+}

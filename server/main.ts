@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command, Option } from "commander";
+import { describeFailure } from "./failure";
+import { PACKAGE_ROOT } from "./package-root";
+
+const { version, description } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+const program = new Command("holdshort").description(description).version(version);
+
+const serving = (command: Command) =>
+  command
+    .option("--port <port>", "the port to listen on (default: PORT, else 3000)")
+    .option("--host <host>", "the address to listen on (default: 127.0.0.1)");
+
+const printing = (command: Command) => command.option("--json", "print the result as JSON");
+
+// Each command loads its own code, so that a short one does not wait for the server's.
+serving(program.command("start"))
+  .description("migrate the database, then serve the pages and the API")
+  .addOption(new Option("--dev", "compile pages and API on demand").hideHelp())
+  .action(async (flags) => (await import("./commands/start")).start(flags));
+
+printing(program.command("migrate"))
+  .description("bring the database up to date")
+  .action(async (flags) => (await import("./commands/migrate")).migrate(flags));
+
+// A closed terminal or pipe must not keep the database from being stopped.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`holdshort: ${describeFailure(error)}`);
+  process.exitCode = 1;
+}
+// Next leaves timers and watchers behind, so the process would not end by itself.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+process.exit();

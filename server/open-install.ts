@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import type { DestinationStream } from "pino";
+import { migrate } from "@/db/migrate";
+import { claimDatabase } from "@/lib/install/claim-database";
+import { closeRuntime, openRuntime } from "@/lib/runtime";
+import { keptSecret } from "./data-folder";
+import { codeOf, Failure, reasonOf } from "./failure";
+import type { Lifetime } from "./lifetime";
+import { PACKAGE_ROOT } from "./package-root";
+import { joinCluster } from "./postgres/cluster";
+import type { Settings } from "./settings";
+
+function explain(error: unknown): string {
+  // These come from reading the address, and may quote it with its password.
+  if (error instanceof URIError || codeOf(error) === "ERR_INVALID_URL")
+    return "it is not a valid address. Percent-encode any special characters in the password";
+  return reasonOf(error);
+}
+
+/** Reaches the database, migrates it and opens the runtime. Returns how many migrations were applied. */
+export async function openInstall(
+  lifetime: Lifetime,
+  settings: Settings,
+  options: { publicUrl: string; logTo?: DestinationStream },
+): Promise<number> {
+  const { dataFolder, rateLimit } = settings;
+  const secret = settings.secret ?? keptSecret(dataFolder, "secret");
+
+  let { databaseUrl } = settings;
+  if (!databaseUrl) {
+    const cluster = await joinCluster(dataFolder);
+    lifetime.defer(cluster.leave);
+    databaseUrl = cluster.url;
+  }
+
+  const applied = await migrate(databaseUrl, join(PACKAGE_ROOT, "db/migrations")).catch((error) => {
+    throw new Failure(
+      `Cannot use the database in ${settings.databaseUrl ? "DATABASE_URL" : dataFolder}: ${explain(error)}.`,
+    );
+  });
+
+  openRuntime({ ...options, databaseUrl, secret, rateLimit });
+  lifetime.defer(closeRuntime);
+  if (!(await claimDatabase())) {
+    const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
+    throw new Failure(
+      `The database was set up with another secret than the one in ${source}. ` +
+        `Set HOLDSHORT_SECRET to the first one, which is in the file "secret" of the first data folder if it was generated.`,
+    );
+  }
+  return applied;
+}

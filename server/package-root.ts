@@ -1,0 +1,4 @@
+import { join } from "node:path";
+
+/** Holds both here and in the bundle, since `server` and `dist` are siblings. */
+export const PACKAGE_ROOT = join(import.meta.dirname, "..");

@@ -1,0 +1,45 @@
+import type { DestinationStream } from "pino";
+import { writeNote } from "./data-folder";
+import { listen } from "./http/listen";
+import { requireBuiltPages, startPages } from "./http/pages";
+import { type Handlers, router } from "./http/router";
+import type { Lifetime } from "./lifetime";
+import { openInstall } from "./open-install";
+import type { Settings } from "./settings";
+
+export interface Addresses {
+  localUrl: string;
+  publicUrl: string;
+}
+
+/** Brings the whole server up. It stays up until the lifetime ends. */
+export async function serve(
+  lifetime: Lifetime,
+  settings: Settings,
+  { dev = false, logTo }: { dev?: boolean; logTo?: DestinationStream },
+): Promise<Addresses> {
+  if (!dev) requireBuiltPages();
+
+  // The port is taken first, so that a clash is reported before anything is created.
+  let handlers: Handlers | undefined;
+  const listener = await listen(
+    settings.host,
+    settings.port,
+    router(() => handlers),
+  );
+  lifetime.defer(listener.close);
+
+  const publicUrl = settings.publicUrl ?? listener.url;
+  await openInstall(lifetime, settings, { publicUrl, logTo });
+  // With these three set there is nothing to keep, and the server runs on a read-only disk.
+  if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
+    writeNote(settings.dataFolder, "address", publicUrl);
+
+  const pages = await startPages(lifetime, listener, { dev, publicUrl: settings.publicUrl });
+  handlers = { pages, api: pages };
+  lifetime.defer(() => {
+    handlers = undefined;
+    return listener.close();
+  });
+  return { localUrl: listener.url, publicUrl };
+}

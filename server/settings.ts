@@ -1,0 +1,80 @@
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { Failure, reasonOf } from "./failure";
+
+export interface Settings {
+  /** Unset for the embedded PostgreSQL. */
+  databaseUrl?: string;
+  dataFolder: string;
+  host: string;
+  port: number;
+  /** An origin, with no slash at the end. Unset unless it was given. */
+  publicUrl?: string;
+  secret?: string;
+  rateLimit: number;
+}
+
+export interface AddressFlags {
+  host?: string;
+  port?: string;
+}
+
+const wholeNumber = (min: number, max: number) =>
+  z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(min).max(max));
+
+const url = z
+  .string()
+  .refine((text) => URL.canParse(text))
+  .transform((text) => new URL(text));
+
+const origin = url
+  .refine((given) => /^https?:$/.test(given.protocol) && given.href === `${given.origin}/`)
+  .transform((given) => given.origin);
+
+// Not parsed as a URL here: the driver also takes a list of hosts, which a URL cannot hold.
+const connectionString = z.string().regex(/^postgres(ql)?:\/\//);
+
+/** The value is never quoted, since it may hold a password. */
+function read<Value>(name: string, text: string | undefined, schema: z.ZodType<Value>, rule: string) {
+  if (text === undefined || text === "") return undefined;
+  const result = schema.safeParse(text);
+  if (!result.success) throw new Failure(`${name} must be ${rule}.`);
+  return result.data;
+}
+
+export function readSettings(env: Record<string, string | undefined>, flags: AddressFlags = {}): Settings {
+  const setting = <Value>(name: string, schema: z.ZodType<Value>, rule: string) => read(name, env[name], schema, rule);
+  const port = [wholeNumber(0, 65535), "a port number from 0 to 65535"] as const;
+  return {
+    databaseUrl: setting("DATABASE_URL", connectionString, "of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE"),
+    dataFolder: resolve(env.HOLDSHORT_DATA_DIR || ".holdshort"),
+    host: flags.host || "127.0.0.1",
+    port: read("--port", flags.port, ...port) ?? setting("PORT", ...port) ?? 3000,
+    publicUrl: setting(
+      "HOLDSHORT_URL",
+      origin,
+      "an http or https address with no path, like https://holdshort.example.com",
+    ),
+    secret: setting("HOLDSHORT_SECRET", z.string().min(32), "at least 32 characters long (try `openssl rand -hex 32`)"),
+    rateLimit:
+      setting(
+        "HOLDSHORT_RATE_LIMIT",
+        wholeNumber(1, Number.MAX_SAFE_INTEGER),
+        "a whole number of requests a second, 1 or more",
+      ) ?? 1000,
+  };
+}
+
+/** Reads the flags, then the environment, then `.env` in the current folder. */
+export function loadSettings(flags?: AddressFlags): Settings {
+  try {
+    // A Python virtual environment is often a folder of that name.
+    if (statSync(".env", { throwIfNoEntry: false })?.isFile())
+      for (const [name, value] of Object.entries(parseEnv(readFileSync(".env", "utf8")))) process.env[name] ??= value;
+  } catch (error) {
+    throw new Failure(`Cannot read .env: ${reasonOf(error)}.`);
+  }
+  return readSettings(process.env, flags);
+}
