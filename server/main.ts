@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
+import { ROLES } from "@/lib/access/types";
 import { describeFailure } from "./failure";
 import { PACKAGE_ROOT } from "./package-root";
 
@@ -23,6 +24,23 @@ serving(program.command("start"))
 printing(program.command("migrate"))
   .description("bring the database up to date")
   .action(async (flags) => (await import("./commands/migrate")).migrate(flags));
+
+printing(program.command("agent").description("manage agents").command("add"))
+  .description("create an agent and print its key, which is shown only once")
+  .argument("<name>", "the agent's name, such as billing-bot")
+  .action(async (name, flags) => (await import("./commands/agent")).add(name, flags));
+
+printing(program.command("user").description("manage users").command("add"))
+  .description("create a user, and print an invitation link unless a password is given")
+  .argument("<email>", "the address that the user signs in with")
+  .addOption(new Option("--role <role>", "what the user may do").choices(ROLES).makeOptionMandatory())
+  .option("--password-stdin", "read the password from standard input")
+  .action(async (email, flags) => (await import("./commands/user")).add(email, flags));
+
+printing(program.command("token").description("manage personal API tokens").command("add"))
+  .description("create a personal API token and print it, only once")
+  .argument("<email>", "the user whom the token acts as")
+  .action(async (email, flags) => (await import("./commands/token")).add(email, flags));
 
 // A closed terminal or pipe must not keep the database from being stopped.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -1,4 +1,8 @@
+import { getRequestListener } from "@hono/node-server";
 import type { DestinationStream } from "pino";
+import { startSweeping } from "@/lib/reviews/sweep";
+import { startWaking } from "@/lib/reviews/waiting";
+import { api } from "./api/app";
 import { writeNote } from "./data-folder";
 import { listen } from "./http/listen";
 import { requireBuiltPages, startPages } from "./http/pages";
@@ -36,10 +40,16 @@ export async function serve(
     writeNote(settings.dataFolder, "address", publicUrl);
 
   const pages = await startPages(lifetime, listener, { dev, publicUrl: settings.publicUrl });
-  handlers = { pages, api: pages };
+  // In development Next serves the API too, and reloads it. Next needs the real Request and Response classes.
+  const serveApi = dev ? pages : getRequestListener(api.fetch, { overrideGlobalObjects: false });
+
+  // These end in reverse: new requests are refused, waiting ones are released, and the rest get time to finish.
+  lifetime.defer(startSweeping());
+  lifetime.defer(listener.close);
+  lifetime.defer(await startWaking());
   lifetime.defer(() => {
     handlers = undefined;
-    return listener.close();
   });
+  handlers = { pages, api: serveApi };
   return { localUrl: listener.url, publicUrl };
 }

@@ -15,12 +15,10 @@ export const issue = z.object({ pointer: z.string().describe("RFC 6901."), detai
 
 const toolCall = z.object({ name: z.string(), arguments: jsonObject }).meta({ id: "ToolCall" });
 
-const change = z
-  .object({ pointer: z.string(), before: text, after: text })
-  .meta({
-    id: "Change",
-    description: "Both sides are JSON text with secrets masked, or null where the field is absent.",
-  });
+const change = z.object({ pointer: z.string(), before: text, after: text }).meta({
+  id: "Change",
+  description: "Both sides are JSON text with secrets masked, or null where the field is absent.",
+});
 
 const decision = z
   .object({

@@ -1,3 +1,4 @@
+import { issueSetupLink } from "@/lib/accounts/setup";
 import { printBanner } from "../banner";
 import { untilAborted, withLifetime } from "../lifetime";
 import { serve } from "../serve";
@@ -7,9 +8,11 @@ export function start({ dev, ...flags }: AddressFlags & { dev?: boolean }): Prom
   const settings = loadSettings(flags);
   return withLifetime(async (lifetime) => {
     const { localUrl, publicUrl } = await serve(lifetime, settings, { dev });
+    const setupLink = await issueSetupLink();
     printBanner(`Holdshort is ready at ${publicUrl}`, [
       ...(localUrl === publicUrl ? [] : [`Listening on  ${localUrl}`]),
       `Database      ${settings.databaseUrl ? "DATABASE_URL" : `embedded, in ${settings.dataFolder}`}`,
+      ...(setupLink ? ["", "Open this link to create the admin. It works once:", setupLink] : []),
     ]);
     await untilAborted(lifetime.stopping);
   });

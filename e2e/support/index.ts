@@ -1,0 +1,90 @@
+import { test as base, expect } from "@playwright/test";
+import { createInstall } from "../../test/server";
+import { apiClient } from "./api";
+
+export { createInstall, unique } from "../../test/server";
+export { expectAccessible } from "./accessibility";
+export { apiClient, expect };
+
+/** Signs in through the form. `origin` is for a server other than the worker's. */
+export async function signIn(page, { email, password }, origin = "") {
+  await page.goto(`${origin}/sign-in`);
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password", { exact: true }).fill(password);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.waitForURL((url) => url.pathname !== "/sign-in");
+}
+
+/** Tests in a worker share one server and its database, so each makes its own users and agents. */
+export const test = base.extend({
+  install: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const install = await createInstall();
+      await use(install);
+      await install.remove();
+    },
+    { scope: "worker" },
+  ],
+  server: [async ({ install }, use) => use(await install.serve()), { scope: "worker" }],
+  baseURL: ({ server }, use) => use(server.url),
+
+  /** Fails the test on an error in any page. `browserErrors.allow(/404/)` lets an expected one pass. */
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  browserErrors: async ({}, use) => {
+    const [seen, allowed] = [[], []];
+    await use({
+      allow: (pattern) => allowed.push(pattern),
+      watch(context) {
+        context.on("weberror", (failure) => seen.push(String(failure.error().stack)));
+        context.on(
+          "console",
+          (line) => line.type() === "error" && seen.push(`${line.text()} (${line.location().url})`),
+        );
+      },
+    });
+    expect(
+      seen.filter((text) => !allowed.some((pattern) => pattern.test(text))),
+      "errors in the browser",
+    ).toEqual([]);
+  },
+  context: async ({ context, browserErrors }, use) => {
+    browserErrors.watch(context);
+    await use(context);
+  },
+
+  /** `await newPage(options)`: a page with cookies of its own, for a second person. */
+  newPage: async ({ browser, baseURL, browserErrors }, use) => {
+    const contexts = [];
+    await use(async (options) => {
+      const context = await browser.newContext({ baseURL, ...options });
+      contexts.push(context);
+      browserErrors.watch(context);
+      return context.newPage();
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+  },
+
+  /** `await signInAs("operator")`: a new user `{ email, password, role, page }`, on the test's `page` unless given one. */
+  signInAs: ({ install, page }, use) =>
+    use(async (role, on = page) => {
+      const user = await install.addUser(role);
+      await signIn(on, user);
+      return { ...user, page: on };
+    }),
+
+  /** `await newAgent()`: `{ name, key }` with the methods of `apiClient`. */
+  newAgent: ({ install, server }, use) =>
+    use(async (name) => {
+      const agent = await install.addAgent(name);
+      return { ...agent, ...apiClient(server.url, agent.key) };
+    }),
+  agent: async ({ newAgent }, use) => use(await newAgent()),
+
+  /** `await apiAs("manager")`: a new user with the methods of `apiClient`, for setting a scene quickly. */
+  apiAs: ({ install, server }, use) =>
+    use(async (role) => {
+      const user = await install.addUser(role);
+      return { ...user, ...apiClient(server.url, await install.addToken(user.email)) };
+    }),
+});
