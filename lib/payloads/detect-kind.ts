@@ -1,0 +1,37 @@
+import { KINDS, type Kind } from "@/db/types";
+import { Refusal } from "@/lib/errors";
+import type { JsonObject } from "@/lib/json/value";
+import { fold, scalarText, spellingsOf } from "./spelling";
+
+const NAMES = new Map<string, Kind>([
+  ...KINDS.map((kind) => [fold(kind), kind] as const),
+  ["clarificationrequest", "clarification"],
+]);
+
+export const unknownKind = (cause: string) =>
+  new Refusal(
+    "unknown_kind",
+    `${cause} Post one JSON object with "kind" set to one of ${KINDS.join(", ")}, or with a "pending_action".`,
+  );
+
+/** Finds the kind, and spells it properly in the payload. A kind that is named but unknown is never guessed at. */
+export function detectKind(payload: JsonObject): Kind {
+  let kind: Kind | undefined;
+  let unknown: string | undefined;
+  for (const field of ["kind", "handoff_type"]) {
+    const spellings = spellingsOf(payload, field);
+    const named = new Set(spellings.map(([, value]) => NAMES.get(fold(scalarText(value) ?? ""))));
+    if (named.size > 1) throw unknownKind(`The payload gives "${field}" twice, with different values.`);
+    const [found] = named;
+    if (named.size && !found) unknown ??= field;
+    if (!found) continue;
+    kind ??= found;
+    const proper = field === "handoff_type" && found === "clarification" ? "clarification_request" : found;
+    for (const [key] of spellings) payload.set(key, proper);
+  }
+  if (kind) return kind;
+  if (unknown) throw unknownKind(`The payload's "${unknown}" names no kind of review.`);
+  if (spellingsOf(payload, "snapshot_version").length) return "snapshot";
+  if (spellingsOf(payload, "pending_action").length) return "checkpoint";
+  throw unknownKind("The payload does not say what kind of review it is.");
+}

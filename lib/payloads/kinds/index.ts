@@ -1,0 +1,15 @@
+import type { Kind } from "@/db/types";
+import { checkpoint } from "./checkpoint";
+import { clarification } from "./clarification";
+import { incompleteTask } from "./incomplete-task";
+import type { CommonFields, KindModule } from "./module";
+import { snapshot } from "./snapshot";
+import { toolFailure } from "./tool-failure";
+
+export const kinds: Record<Kind, KindModule<CommonFields>> = {
+  checkpoint,
+  incomplete_task: incompleteTask,
+  tool_failure: toolFailure,
+  snapshot,
+  clarification,
+};

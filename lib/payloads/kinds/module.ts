@@ -1,0 +1,80 @@
+import type { z } from "zod";
+import type { DecisionType, Option } from "@/db/types";
+import type { JsonObject } from "@/lib/json/value";
+import type { common } from "../common";
+import { Findings } from "../findings";
+import { type Offer, offerOf } from "../options";
+import type { ResumeFacts } from "../reading";
+import type { RecordField, Values } from "../structures";
+
+export type CommonFields = Values<typeof common>;
+
+export interface Description {
+  title: string;
+  summary: string;
+}
+
+/** All that makes one kind of review differ from the others. */
+interface Definition<Fields> {
+  format: RecordField<Fields>;
+  decisions: readonly DecisionType[];
+  /** Moves the fields of the kind's flat spelling to their places, before it is read. */
+  respell?(payload: JsonObject): void;
+  /** Writes what raw context lacks. The raw fields are in the payload already, read as far as they go. */
+  complete?(payload: JsonObject, fields: Fields): void;
+  /** Rules that span fields. */
+  check?(fields: Fields, findings: Findings, payload: JsonObject): void;
+  candidates?(fields: Fields): Option[];
+  describe(fields: Fields, offer: Offer, payload: JsonObject): Description;
+  resumeFacts(fields: Fields): Partial<ResumeFacts>;
+}
+
+export interface KindModule<Fields> {
+  schema: z.ZodObject;
+  /** Normalises and checks a posted payload. */
+  read(posted: JsonObject, findings: Findings, fromRaw: boolean): [JsonObject, Fields];
+  /** The fields of a stored payload. */
+  project(payload: JsonObject, findings?: Findings): Fields;
+  offer(payload: Fields, listed: Option[]): Offer;
+  describe(payload: JsonObject): Description;
+  resumeFacts(payload: JsonObject): ResumeFacts;
+}
+
+export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>): KindModule<Fields> {
+  const project = (payload: JsonObject, findings = new Findings()) => kind.format.readObject(payload, "", findings)[1];
+  const offer = (fields: Fields, listed: Option[]) => offerOf(kind.decisions, listed, kind.candidates?.(fields));
+  return {
+    schema: kind.format.schema,
+    project,
+    offer,
+    read(posted, findings, fromRaw) {
+      let draft = new Map(posted);
+      kind.respell?.(draft);
+      if (fromRaw) {
+        const [partial, fields] = kind.format.readObject(draft, "", new Findings());
+        kind.complete?.(partial, fields);
+        draft = partial;
+      }
+      const [payload, fields] = kind.format.readObject(draft, "", findings);
+      kind.check?.(fields, findings, payload);
+      return [payload, fields];
+    },
+    describe(payload) {
+      const fields = project(payload);
+      return kind.describe(fields, offer(fields, fields.decision_options), payload);
+    },
+    resumeFacts(payload) {
+      const fields = project(payload);
+      return {
+        task: fields.task_description,
+        completedSteps: [],
+        resumePoint: null,
+        instructions: null,
+        constraints: [],
+        takenAt: fields.timestamp,
+        flaggedStale: false,
+        ...kind.resumeFacts(fields),
+      };
+    },
+  };
+}

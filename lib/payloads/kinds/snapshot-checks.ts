@@ -1,0 +1,59 @@
+import { parseStored } from "@/lib/json/parse";
+import { valueAt } from "@/lib/json/pointer";
+import { stringifyJson } from "@/lib/json/stringify";
+import { isSame, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { isBlank } from "../fields";
+import type { Findings } from "../findings";
+import { scalarText } from "../spelling";
+import { named } from "../wording";
+
+/** The lists whose items have ids, with the field that holds the id. */
+export const ID_FIELDS = {
+  active_goals: "goal_id",
+  partial_results: "result_id",
+  pending_actions: "action_id",
+  unresolved_dependencies: "dependency_id",
+} as const;
+
+/** Each readable id in one field of a list's items, with its pointer. */
+function* idsAt(payload: JsonObject, list: string, field: string): Generator<[pointer: string, id: string]> {
+  for (const [index, item] of membersOf(payload.get(list) ?? null)) {
+    const value = valueAt(item, [field]) ?? null;
+    const entries: [string, Json][] = Array.isArray(value) ? value.map((id, at) => [`/${at}`, id]) : [["", value]];
+    for (const [suffix, entry] of entries) {
+      const id = scalarText(entry);
+      if (id !== undefined && !isBlank(id)) yield [`/${list}/${index}/${field}${suffix}`, id];
+    }
+  }
+}
+
+/** A receiver acts on a snapshot without asking, so it has to be whole and to refer only to what it holds. */
+export function checkSnapshot(payload: JsonObject, findings: Findings): void {
+  const unique = (list: keyof typeof ID_FIELDS) => {
+    const ids = new Set<string>();
+    for (const [pointer, id] of idsAt(payload, list, ID_FIELDS[list])) {
+      if (ids.has(id)) findings.flaw(pointer, `The id ${named(id)} is used twice`);
+      ids.add(id);
+    }
+    return ids;
+  };
+  const resolve = (list: string, field: string, noun: string, ...known: Set<string>[]) => {
+    for (const [pointer, id] of idsAt(payload, list, field)) {
+      if (!known.some((ids) => ids.has(id))) findings.flaw(pointer, `There is no ${noun} with the id ${named(id)}`);
+    }
+  };
+
+  const goals = unique("active_goals");
+  const actions = unique("pending_actions");
+  unique("partial_results");
+  resolve("active_goals", "blocked_by", "goal", goals, unique("unresolved_dependencies"));
+  resolve("pending_actions", "depends_on", "action", actions);
+  resolve("unresolved_dependencies", "blocking_goals", "goal", goals);
+  resolve("errors_and_warnings", "related_action_id", "action", actions);
+
+  // The shorter spelling, which has `session_metadata`, does without these two lists.
+  for (const list of payload.has("session_metadata") ? [] : ["unresolved_dependencies", "errors_and_warnings"]) {
+    if (!payload.has(list)) findings.flaw(`/${list}`, "Required");
+  }
+  if (!isSame(payload, parseStored(stringifyJson(payload)))) findings.flaw("", "It changes when stored and read again");
+}

@@ -1,0 +1,128 @@
+import type { Kind, Option } from "@/db/types";
+import { refuseFields } from "@/lib/errors";
+import { toPointer } from "@/lib/json/pointer";
+import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
+import { preconditions, takeAction } from "./action";
+import { gates as gateFields } from "./common";
+import { contentDigest } from "./content-digest";
+import { decodeBody } from "./decode";
+import { detectKind, unknownKind } from "./detect-kind";
+import { Gates, highest, readEnvelope, type Source } from "./envelope";
+import type { Findings } from "./findings";
+import { kinds } from "./kinds";
+import type { Action, Reading } from "./reading";
+import { fill, fold, memberOf, spellingsOf, unquote } from "./spelling";
+
+/** Any of these makes a body a written handoff, in which `raw` is one more unknown field. */
+const WRITTEN = ["summary", "handoff_summary", "operator_actions", "clarification_needed", "active_goals"];
+
+function takeRaw(kind: Kind, body: JsonObject): JsonObject | null {
+  const [key, posted] = spellingsOf(body, "raw")[0] ?? ["raw", null];
+  const raw = unquote(posted);
+  if (kind === "checkpoint" || !isObject(raw) || memberOf(body, ...WRITTEN) !== undefined) return null;
+  body.delete(key);
+  return raw;
+}
+
+function takeState(objects: JsonObject[]): Json[] {
+  const states: Json[] = [];
+  for (const object of objects) {
+    for (const [key, value] of object) if (fold(key) === "state" && object.delete(key)) states.push(value);
+  }
+  return states.some((state) => state !== null) ? states.filter((state) => state !== null) : states;
+}
+
+/** A gating field counts wherever an agent may sensibly have put it. */
+function sourcesOf(body: JsonObject, raw: JsonObject | null, kind: Kind): Source[] {
+  const outer: Source[] = [["", body]];
+  if (raw) outer.push(["/raw", raw]);
+  const inner = outer.flatMap(([base, object]) =>
+    spellingsOf(object, kind === "checkpoint" ? "pending_action" : "session_metadata").flatMap(([key, value]) => {
+      if (!isObject(value)) return [];
+      const counted = kind === "checkpoint" ? value : new Map(spellingsOf(value, "session_id", "risk_level"));
+      return [[base + toPointer([key]), counted] satisfies Source];
+    }),
+  );
+  return [...outer, ...inner];
+}
+
+/** The fields inside `raw`, under those that stand beside it. */
+function flatten(body: JsonObject, raw: JsonObject): JsonObject {
+  const beside = [...body].filter(([, value]) => value !== null);
+  return new Map([...raw, ...beside, ["raw", raw]]);
+}
+
+function findDefault(wanted: string | null, alternatives: Option[]): string | null {
+  const byLabel = alternatives.filter(({ label }) => label === wanted);
+  return (alternatives.find(({ id }) => id === wanted) ?? (byLabel.length === 1 ? byLabel[0] : null))?.id ?? null;
+}
+
+function checkOptions(options: Option[], findings: Findings): void {
+  const labels = new Map(options.map(({ id, label }) => [id, label]));
+  if (options.some(({ id, label }) => labels.get(id) !== label)) {
+    findings.flaw("/decision_options", "Two options have the same id");
+  }
+}
+
+/** Understands a posted body, or refuses it. Descriptions are read leniently, and whatever gates or runs strictly. */
+export function readPayload(bytes: Uint8Array): Reading {
+  const { root: body, repeated } = decodeBody(bytes);
+  if (!isObject(body)) throw unknownKind("The payload is not a JSON object.");
+  const kind = detectKind(body);
+  const call = kind === "checkpoint" ? takeAction(body, repeated) : null;
+  const raw = takeRaw(kind, body);
+  const states = takeState(raw ? [body, raw] : [body]);
+
+  const gates = new Gates(sourcesOf(body, raw, kind), repeated);
+  const { findings } = gates;
+  const { listed, ...envelope } = readEnvelope(gates);
+  checkOptions(listed, findings);
+  if (states.some((state) => !isSame(state, states[0]))) findings.flaw("/state", "It is given twice, and differs");
+  const action: Action | null = call && {
+    ...call,
+    preconditions: gates.read("preconditions", preconditions).values[0] ?? [],
+  };
+  if (action && findings.issues.length) {
+    throw refuseFields("invalid_payload", "The checkpoint cannot be accepted", findings.issues);
+  }
+
+  for (const pointer of repeated) {
+    findings.flaw(/^(\/raw)?\/state\//i.test(pointer) ? "/state" : pointer, "A key is repeated, so one value was lost");
+  }
+  if (raw?.size === 0) findings.flaw("/raw", "It is empty");
+  const posted = raw ? flatten(body, raw) : body;
+  if (action) {
+    for (const name of [...Object.keys(gateFields), "preconditions"]) fill(posted, name, gates.spellings(name)[0]?.[1]);
+  }
+  const [payload, fields] = kinds[kind].read(posted, findings, raw !== null);
+  const { decisions, alternatives } = kinds[kind].offer(fields, listed);
+
+  const defaultOption = findDefault(envelope.defaultOption, alternatives);
+  if (defaultOption === null && (envelope.onTimeout === "default" || envelope.defaultOption !== null)) {
+    const detail = "Expected the id or label of an alternative; a time-out never approves";
+    if (action || envelope.onTimeout === "default") {
+      throw refuseFields("invalid_payload", "The default is not valid", [{ pointer: "/default_option", detail }]);
+    }
+    findings.flaw("/default_option", detail);
+  }
+
+  const warnings = findings.issues;
+  const degraded = !action && warnings.length > 0;
+  return {
+    kind,
+    payload,
+    state: states[0],
+    envelope: {
+      ...envelope,
+      defaultOption,
+      priority: highest([fields.severity, fields.urgency, fields.handoff_priority]),
+    },
+    action,
+    allowedDecisions: decisions.filter((type) => !(degraded && type === "approve")),
+    options: alternatives,
+    fromRaw: raw !== null,
+    degraded,
+    warnings,
+    contentDigest: contentDigest(kind, payload, action),
+  };
+}
