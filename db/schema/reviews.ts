@@ -78,6 +78,8 @@ export const reviews = pgTable(
     queue: text().notNull(),
     allowedDecisions: structure<DecisionType[]>().notNull(),
     options: structure<Option[]>().notNull(),
+    /** In the same order as `options`. Null where there is nothing to mask. */
+    maskedOptions: structure<Option[]>(),
     requiresConfirmation: boolean().notNull(),
     approvalsNeeded: integer().notNull().default(1),
     approvals: structure<ActorRef[]>().notNull(),

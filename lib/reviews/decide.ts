@@ -9,7 +9,7 @@ import { currentSchemas, parseObject, requireValidArguments } from "./arguments"
 import { alreadyDecided, versionConflict } from "./conflicts";
 import { type Choice, decisionTransition } from "./decision";
 import { prepareEdit } from "./edit";
-import { maskOption, presentReview } from "./present";
+import { presentReview } from "./present";
 import { type DecisionRequest, decisionRequest } from "./schemas";
 import type { ReviewRow, StoredReview } from "./stored";
 import { isOverdue, timeOut } from "./time-out";
@@ -33,7 +33,7 @@ const badField = (field: string, detail: string) =>
   refuseFields("invalid_request", "The decision is not valid", [{ pointer: `/${field}`, detail }]);
 
 function chosenOption(row: ReviewRow, id: string): Option {
-  const option = row.options.find((each) => each.id === id) ?? row.options.find((each) => maskOption(each).id === id);
+  const option = row.options[(row.maskedOptions ?? row.options).findIndex((shown) => shown.id === id)];
   if (!option) throw badField("option", "Not one of this review's options");
   return option;
 }

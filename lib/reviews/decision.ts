@@ -2,7 +2,7 @@ import { refOf } from "@/lib/access/actors";
 import type { Actor } from "@/lib/access/types";
 import type { DecisionData } from "@/lib/audit/types";
 import type { Edit } from "./edit";
-import { maskDecision, maskOption } from "./present";
+import { maskDecision, shownOption } from "./present";
 import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
 import type { Decision, DecisionType, Option } from "./types";
@@ -29,7 +29,7 @@ export interface Choice {
 }
 
 function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision): DecisionData {
-  const { note, context, answer, changes, to_agent } = maskDecision(decision);
+  const { note, context, answer, changes, to_agent } = maskDecision(row, decision);
   return {
     version: row.version,
     checksum: row.checksum,
@@ -41,7 +41,7 @@ function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision
     note,
     context,
     answer,
-    option: choice.option ? maskOption(choice.option) : null,
+    option: shownOption(row, decision.option),
     to_agent,
     risk: row.risk,
     confirmed: choice.confirmed ?? false,

@@ -11,14 +11,15 @@ export const reviewUrl = (id: string): string => `${runtime().publicUrl}/reviews
 
 export const maskOptional = (text: string | null | undefined): string | null => (text ? maskText(text) : null);
 
-export const maskOption = ({ id, label }: Option): Option => ({ id: maskText(id), label: maskText(label) });
+export const shownOption = (row: ReviewRow, id: string | null): Option | null =>
+  (row.maskedOptions ?? row.options)[row.options.findIndex((option) => option.id === id)] ?? null;
 
-export const maskDecision = (decision: Decision): Decision => ({
+export const maskDecision = (row: ReviewRow, decision: Decision): Decision => ({
   ...decision,
   note: maskOptional(decision.note),
   context: maskOptional(decision.context),
   answer: maskOptional(decision.answer),
-  option: maskOptional(decision.option),
+  option: shownOption(row, decision.option)?.id ?? null,
 });
 
 /** Agents get whole values. Everyone else gets the masked ones. */
@@ -49,12 +50,12 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     created_at: row.createdAt.toISOString(),
     deadline: row.deadline.toISOString(),
     on_timeout: row.onTimeout,
-    default_option: isAgent ? row.defaultOption : maskOptional(row.defaultOption),
+    default_option: isAgent ? row.defaultOption : (shownOption(row, row.defaultOption)?.id ?? null),
     agent_last_seen_at: row.agentLastSeenAt?.toISOString() ?? null,
     resumed_at: row.resumedAt?.toISOString() ?? null,
     purged_at: row.purgedAt?.toISOString() ?? null,
     allowed_decisions: row.allowedDecisions,
-    options: isAgent ? row.options : row.options.map(maskOption),
+    options: pick(caller, row.options, row.maskedOptions),
     requires_confirmation: row.requiresConfirmation,
     approvals: { needed: row.approvalsNeeded, by: row.approvals },
     halting: row.halting,
@@ -65,7 +66,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     masked_paths: row.maskedPaths,
     degraded: row.degraded,
     warnings: row.warnings,
-    decision: isAgent || !row.decision ? row.decision : maskDecision(row.decision),
+    decision: isAgent || !row.decision ? row.decision : maskDecision(row, row.decision),
     reopening: row.reopening,
     withdrawal_reason: row.withdrawalReason,
     outcome: row.outcome && { ...row.outcome, result: null, error: null, ...outcomeData },

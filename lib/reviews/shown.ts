@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@/db/client";
 import { digest } from "@/lib/digest";
 import { parseStored } from "@/lib/json/parse";
@@ -10,7 +11,7 @@ import { maskJson, maskText } from "@/lib/secrets/mask";
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
 import type { StoredReview } from "./stored";
-import type { JsonText, Kind, Summary } from "./types";
+import type { JsonText, Kind, Option, Summary } from "./types";
 
 const PROPOSAL = toPointer(PROPOSAL_PATH);
 
@@ -22,8 +23,17 @@ export function describe(kind: Kind, masked: JsonObject): { title: string; summa
   return { title, summary: { text: summary, source: "template", model: null } };
 }
 
+/** An id that held a secret gets its position added, so that two masked ids never look alike. */
+function maskOptions(options: Option[], secrets: string[]): Option[] | null {
+  const masked = options.map(({ id, label }, index) => {
+    const shownId = maskText(id, secrets);
+    return { id: shownId === id ? id : `${shownId} (${index + 1})`, label: maskText(label, secrets) };
+  });
+  return isDeepStrictEqual(masked, options) ? null : masked;
+}
+
 /** A new payload as it is stored whole, and as people are shown it. */
-export function storeAndShow({ kind, payload, action, warnings }: Reading, schemas: JsonText[]) {
+export function storeAndShow({ kind, payload, action, options, warnings }: Reading, schemas: JsonText[]) {
   const masked = maskPayload(payload, schemas.map(parseStored));
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);
@@ -31,6 +41,7 @@ export function storeAndShow({ kind, payload, action, warnings }: Reading, schem
     row: {
       ...describe(kind, masked.payload),
       checksum: digest(text),
+      maskedOptions: maskOptions(options, masked.secrets),
       warnings: warnings.map(({ pointer, detail }) => ({ pointer, detail: maskText(detail, masked.secrets) })),
       maskedPaths: [
         ...inArguments.map((path) => inToolCall(path.slice(PROPOSAL.length))),

@@ -12,6 +12,7 @@ function refusalsOf({ path, request, refusals = {} }: Endpoint): RouteConfig["re
     413: [request?.body && "too_large"],
     422: [(request?.body || request?.query) && "invalid_request", request?.body && "too_deep"],
     429: ["rate_limited"],
+    500: ["internal_error"],
     503: ["unavailable"],
   };
   const responses = Object.entries(codes).flatMap(([status, common]) => {
