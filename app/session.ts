@@ -1,5 +1,5 @@
 import { workUnitAsyncStorage } from "next/dist/server/app-render/work-unit-async-storage.external";
-import { forbidden, redirect, unstable_rethrow } from "next/navigation";
+import { redirect, unstable_rethrow } from "next/navigation";
 import { cache } from "react";
 import { can, type Permission } from "@/lib/access/permissions";
 import { returnPath } from "@/lib/access/return-path";
@@ -30,7 +30,7 @@ export async function requireUser(permission?: Permission): Promise<UserActor> {
     const next = returnPath(requestedPath());
     redirect(next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`);
   }
-  if (permission && !can(user, permission)) forbidden();
+  if (permission && !can(user, permission)) redirect("/forbidden");
   return user;
 }
 

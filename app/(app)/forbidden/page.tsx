@@ -1,13 +1,16 @@
 import { Lock } from "lucide-react";
+import type { Metadata } from "next";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
-export default function Forbidden() {
+export const metadata: Metadata = { title: "Not allowed" };
+
+export default function ForbiddenPage() {
   return (
     <EmptyState
       icon={Lock}
       level={1}
-      title="Your role does not reach this page"
+      title="Your role does not reach that page"
       className="h-full"
       action={<ButtonLink href="/">Go to the queue</ButtonLink>}
     >
