@@ -1,0 +1,108 @@
+import { useClock } from "@/components/ui/clock";
+import { Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { AgentText } from "@/components/values/agent-text";
+import type { CheckpointContent } from "@/lib/payloads/types";
+import type { ReviewHead } from "@/lib/reviews/types";
+import { Conversation } from "./conversation";
+import { List, Step, TextList, ValueList } from "./lists";
+import { anyFilled, Box, Fold, Prose, TextFact, Topic, Value } from "./parts";
+import { ToolHistory } from "./tool-history";
+
+const DAY = 86_400_000;
+
+export function Staleness({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
+  const { timestamp, timeout_threshold, staleness_indicator } = content;
+  const old = useClock(
+    (now) => review.status === "pending" && !!timestamp && now - Date.parse(timestamp) > (timeout_threshold ?? DAY),
+  );
+  if (!staleness_indicator && !old) return null;
+  return (
+    <Notice tone="warning" title="This checkpoint may be stale">
+      <p>
+        {staleness_indicator && "The agent says that its context may be out of date. "}
+        {old && timestamp && (
+          <>
+            The agent wrote it <Time at={timestamp} />.{" "}
+          </>
+        )}
+        {review.status === "pending" && "Check that what it describes still holds."}
+      </p>
+    </Notice>
+  );
+}
+
+function Steps({ content: { completed_steps, current_step } }: { content: CheckpointContent }) {
+  return (
+    <Topic title={completed_steps.length ? "Completed steps" : "Current step"} of={[completed_steps, current_step]}>
+      <List items={completed_steps} noun="earlier step" latest>
+        {({ step, description, output }) => (
+          <Step state="done">
+            <p>
+              {step && <AgentText text={step} className={description ? "mr-1.5 text-muted tabular-nums" : ""} />}
+              {description && <AgentText text={description} />}
+            </p>
+            <Value json={output} className="text-muted" />
+          </Step>
+        )}
+      </List>
+      {current_step && (
+        <Step state="current">
+          <Value json={current_step} className="font-medium" />
+          <p className="text-muted">Paused here</p>
+        </Step>
+      )}
+    </Topic>
+  );
+}
+
+export function CheckpointView({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
+  const { pause_reason, decision_required, task_description, resume_instructions, context_snapshot, tools } = content;
+  return (
+    <>
+      <Topic title="Why it paused" of={[pause_reason, decision_required, task_description, resume_instructions]}>
+        <Facts>
+          <TextFact label="Reason" text={pause_reason} />
+          <TextFact label="It asks" text={decision_required} />
+          <TextFact label="Its task" text={task_description} />
+          <TextFact label="Afterwards" text={resume_instructions} />
+        </Facts>
+      </Topic>
+      <Topic title="Alternatives to the call" of={[review.options]}>
+        <TextList items={review.options.map(({ label }) => label)} />
+      </Topic>
+      <Conversation messages={content.messages} />
+      <Steps content={content} />
+      <ToolHistory calls={content.tool_call_history} />
+      <Topic title="Constraints" of={[content.active_constraints]}>
+        <ValueList items={content.active_constraints} />
+      </Topic>
+      <Topic title="Still to be decided" of={[content.pending_decisions]}>
+        <ValueList items={content.pending_decisions} />
+      </Topic>
+      <Topic title="Preconditions" of={[content.preconditions]} aside="As first posted, and checked again at resume">
+        <List items={content.preconditions} look="rows" noun="precondition">
+          {([name, version]) => (
+            <div className="flex flex-wrap justify-between gap-x-4 font-mono text-xs/5">
+              <Prose text={name} />
+              <AgentText mono text={version} className="quoted" />
+            </div>
+          )}
+        </List>
+      </Topic>
+      <Topic title="Context" of={[context_snapshot, tools]}>
+        {anyFilled(context_snapshot) && (
+          <Box>
+            <Value json={context_snapshot} />
+          </Box>
+        )}
+        {anyFilled(tools) && (
+          <Fold label="The agent's tools">
+            <Value json={tools} />
+          </Fold>
+        )}
+      </Topic>
+    </>
+  );
+}

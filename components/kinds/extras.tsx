@@ -1,0 +1,69 @@
+import { Fact, Facts } from "@/components/ui/facts";
+import { Time } from "@/components/ui/time";
+import { AgentText } from "@/components/values/agent-text";
+import { JsonValue } from "@/components/values/json-value";
+import { SafeLink } from "@/components/values/safe-link";
+import { toPath } from "@/lib/json/pointer";
+import type { ReviewContent } from "@/lib/payloads/types";
+import { List } from "./lists";
+import { anyFilled, Box, Fold, TextFact, Topic } from "./parts";
+
+/** The posted fields that neither the kind's view nor the page around it has a place for. */
+function labelsOf(content: ReviewContent): [label: string, text: string | null][] {
+  const checkpoint = content.kind === "checkpoint" ? content : null;
+  return [
+    ["Calls itself", content.agent_id],
+    ["Workflow", checkpoint?.workflow_id ?? null],
+    ["Checkpoint", content.checkpoint_id],
+    ["Tool version", checkpoint?.pending_action.tool_version ?? null],
+    ["Status", content.kind === "incomplete_task" ? content.status : null],
+    ["Format version", content.kind === "snapshot" ? content.snapshot_version : null],
+    ["Authority", content.approval_authority],
+    ["Dedupe key", content.dedupe_key],
+    ["Options", content.decision_options.map(({ id }) => id).join(", ") || null],
+  ];
+}
+
+/** Whatever else was posted, so that a view hides nothing. */
+export function Extras({ content }: { content: ReviewContent }) {
+  const labels = labelsOf(content).filter(([, text]) => text);
+  const trace = content.kind === "tool_failure" ? null : content.trace_url;
+  return (
+    <>
+      <Topic title="Also posted" of={[content.other]} aside="Fields that are unknown or could not be read">
+        <List items={content.other} look="rows" noun="field">
+          {({ pointer, value }) => (
+            <>
+              <AgentText mono text={toPath(pointer).join(" › ")} className="block text-xs/5 text-muted" />
+              <JsonValue json={value} />
+            </>
+          )}
+        </List>
+      </Topic>
+      {trace && (
+        <p>
+          <span className="text-muted">Trace:</span> <SafeLink href={trace} />
+        </p>
+      )}
+      <div className="space-y-1 empty:hidden">
+        {anyFilled(labels, content.timestamp) && (
+          <Fold label="Labels and ids">
+            <Facts>
+              {labels.map(([label, text]) => (
+                <TextFact key={label} label={label} text={text} mono />
+              ))}
+              <Fact label="Written">{content.timestamp && <Time at={content.timestamp} format="absolute" />}</Fact>
+            </Facts>
+          </Fold>
+        )}
+        {content.raw && (
+          <Fold label="The raw context">
+            <Box>
+              <JsonValue json={content.raw} />
+            </Box>
+          </Fold>
+        )}
+      </div>
+    </>
+  );
+}
