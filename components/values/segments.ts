@@ -72,3 +72,11 @@ export function headOf(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
   return text.slice(0, splitsPair ? length + 1 : length);
 }
+
+/** Writes the hidden characters of JSON text as escapes, for an editor, which cannot show badges. The value stays the same. */
+export const escapeHidden = (json: string): string =>
+  json.replace(IN_VALUES, (match, hidden: string | undefined) =>
+    hidden === undefined
+      ? match
+      : hidden.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );

@@ -1,0 +1,29 @@
+"use server";
+
+import { asUser } from "@/app/action";
+import { decide } from "@/lib/reviews/decide";
+import { previewEdit } from "@/lib/reviews/preview-edit";
+import { revealText } from "@/lib/reviews/reveal";
+import { revoke } from "@/lib/reviews/revoke";
+import { settle } from "@/lib/reviews/settle";
+import type { DecisionInput, JsonText } from "@/lib/reviews/types";
+
+export async function decideAction(id: string, input: DecisionInput) {
+  return asUser(async (user) => void (await decide(user, id, input)));
+}
+
+export async function previewEditAction(id: string, argumentsText: JsonText) {
+  return asUser((user) => previewEdit(user, id, argumentsText));
+}
+
+export async function revokeAction(id: string, input: { version: number; note: string | null }) {
+  return asUser(async (user) => void (await revoke(user, id, input)));
+}
+
+export async function settleAction(id: string, input: { status: "succeeded" | "failed"; note: string | null }) {
+  return asUser(async (user) => void (await settle(user, id, input)));
+}
+
+export async function revealAction(id: string, part: "arguments" | "payload") {
+  return asUser((user) => revealText(user, id, part));
+}

@@ -1,0 +1,4 @@
+import { signedInJson } from "@/app/session";
+import { readBody } from "@/lib/reviews/read-body";
+
+export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readBody(user, id));

@@ -1,0 +1,4 @@
+import { signedInJson } from "@/app/session";
+import { readState } from "@/lib/reviews/read-state";
+
+export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readState(user, id));

@@ -1,0 +1,54 @@
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { Changes } from "@/components/values/changes";
+import { JsonValue } from "@/components/values/json-value";
+import type { Change, ReviewBody, ReviewHead } from "@/lib/reviews/types";
+import { type Move, wordingOf } from "./moves";
+import type { Draft } from "./use-draft";
+
+interface ConfirmationProps {
+  move: Move;
+  review: ReviewHead;
+  body: ReviewBody;
+  draft: Draft;
+  changes: Change[];
+}
+
+/** Says once more what is about to happen, from the very values that will be sent. */
+export function Confirmation({ move, review, body, draft, changes }: ConfirmationProps) {
+  const risky = review.risk === "high" || review.risk === "critical";
+  const call = move === "approve" || move === "edit" ? body.tool_call : null;
+  const answering = move === "answer";
+  const said = [
+    ["Choice", answering && review.options.find((option) => option.id === draft.option)?.label],
+    ["Answer", answering && draft.answer],
+    ["New context", draft.context],
+    ["Note", draft.note],
+  ] as const;
+  return (
+    <>
+      <Notice
+        tone={review.risk === "critical" ? "danger" : "warning"}
+        title={risky ? `This review is ${review.risk} risk` : "This review asks for confirmation"}
+      >
+        <AgentLine
+          text={`${wordingOf(move, review, draft.toAgent).consequence} Once the agent resumes, it cannot be taken back.`}
+        />
+      </Notice>
+      {call && (
+        <div className="space-y-2 rounded-lg border bg-surface px-3 py-2.5">
+          <AgentText mono text={call.name} className="block font-semibold" />
+          {move === "edit" ? <Changes changes={changes} /> : <JsonValue json={call.arguments} />}
+        </div>
+      )}
+      <Facts className="empty:hidden">
+        {said.map(([label, text]) => (
+          <Fact key={label} label={label}>
+            {text && <AgentText text={text} />}
+          </Fact>
+        ))}
+      </Facts>
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { Plus } from "lucide-react";
+import { type ChangeEvent, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Select } from "@/components/ui/select";
+import { Textarea } from "@/components/ui/textarea";
+import type { Issue, ReviewBody, ReviewHead } from "@/lib/reviews/types";
+import { ArgumentsEditor } from "./arguments-editor";
+import { Choices } from "./choices";
+import type { Move } from "./moves";
+import type { Drafting } from "./use-draft";
+
+const OUTCOMES = [
+  { id: "succeeded", label: "It succeeded" },
+  { id: "failed", label: "It failed, or never ran" },
+];
+
+interface DecisionFieldsProps {
+  move: Move;
+  review: ReviewHead;
+  body: ReviewBody;
+  drafting: Drafting;
+  /** While the server has the draft, nothing may be typed that it would not get. */
+  locked: boolean;
+  /** In the edited arguments. */
+  errors: Issue[];
+}
+
+export function DecisionFields({
+  move,
+  review,
+  body,
+  drafting: { draft, update },
+  locked,
+  errors,
+}: DecisionFieldsProps) {
+  const [contextAdded, setContextAdded] = useState(draft.context !== "");
+  const text = (name: "note" | "context" | "answer") => ({
+    value: draft[name],
+    readOnly: locked,
+    dir: "auto",
+    rows: 2,
+    onChange: (event: ChangeEvent<HTMLTextAreaElement>) => update({ [name]: event.target.value }),
+  });
+  const mayAddContext = move !== "revoke" && move !== "settle" && move !== "requeue";
+  const byHand = review.kind === "tool_failure" || review.kind === "incomplete_task";
+  const others = body.agents.filter((name) => name !== review.agent);
+
+  return (
+    <>
+      {move === "edit" && body.tool_call && (
+        <ArgumentsEditor
+          original={body.tool_call.arguments}
+          text={draft.arguments}
+          locked={locked}
+          errors={errors}
+          onChange={(edited) => update({ arguments: edited })}
+        />
+      )}
+      {move === "answer" && review.options.length > 0 && (
+        <Choices
+          legend="The agent's alternatives"
+          options={[...review.options, { id: "", label: "None of these: I will write an answer" }]}
+          value={draft.option}
+          onChange={(option) => update({ option })}
+        />
+      )}
+      {move === "answer" && (
+        <Field label={draft.option ? "Anything to add (optional)" : byHand ? "The result" : "Your answer"}>
+          <Textarea {...text("answer")} />
+        </Field>
+      )}
+      {move === "requeue" && (
+        <Field label="New context for the agent">
+          <Textarea {...text("context")} placeholder="What was fixed, or what to do differently" />
+        </Field>
+      )}
+      {move === "requeue" && review.kind !== "snapshot" && others.length > 0 && (
+        <Field label="Who goes on" className="sm:max-w-72">
+          <Select value={draft.toAgent} onChange={(event) => update({ toAgent: event.target.value })}>
+            <option value="">{review.agent} (the same agent)</option>
+            {others.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      {move === "settle" && (
+        <Choices
+          legend="How it ended"
+          options={OUTCOMES}
+          value={draft.outcome}
+          onChange={(outcome) => update({ outcome })}
+        />
+      )}
+      <Field label="Note (optional)">
+        <Textarea
+          {...text("note")}
+          rows={1}
+          className="field-sizing-content max-h-40 min-h-8"
+          placeholder={
+            move === "revoke" || move === "settle" ? "For the audit history" : "For the agent and the audit history"
+          }
+        />
+      </Field>
+      {mayAddContext &&
+        (contextAdded ? (
+          <Field label="New context for the agent (optional)">
+            <Textarea
+              {...text("context")}
+              autoFocus={draft.context === ""}
+              placeholder="Something that it does not know yet"
+            />
+          </Field>
+        ) : (
+          <Button variant="ghost" size="sm" className="-mt-1 -ml-2 flex" onClick={() => setContextAdded(true)}>
+            <Plus aria-hidden />
+            Add context for the agent
+          </Button>
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,174 @@
+import { useEffect, useId, useRef } from "react";
+import { endingOf } from "@/components/review/words";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { AgentLine } from "@/components/values/agent-text";
+import { Changes } from "@/components/values/changes";
+import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
+import { Confirmation } from "./confirmation";
+import { DecisionFields } from "./decision-fields";
+import { isOffered, type Move, wordingOf } from "./moves";
+import { useCommit } from "./use-commit";
+import type { Drafting } from "./use-draft";
+
+const COLUMN = "mx-auto w-full max-w-3xl px-4 md:px-8";
+
+interface DecisionFormProps {
+  move: Move;
+  state: ReviewState;
+  body: ReviewBody;
+  drafting: Drafting;
+}
+
+/** Why a form that was open can no longer be sent. */
+function overtakenBy(move: Move, { review, can }: ReviewState): string {
+  if (move === "settle") return "The outcome is known now";
+  if (review.status === "pending")
+    return move === "revoke"
+      ? "This review is pending again"
+      : (can.withheld ?? "You can no longer make this decision");
+  return move === "revoke" ? "The agent has already moved on" : endingOf(review);
+}
+
+export function DecisionForm({ move, state, body, drafting }: DecisionFormProps) {
+  const { review } = state;
+  const { draft } = drafting;
+  const { step, following, changes, failure, busy, advance, back } = useCommit(move, review, drafting);
+  const wording = wordingOf(move, review, draft.toAgent);
+  const titleId = useId();
+
+  const overtaken = !isOffered(move, state);
+  const changed = !overtaken && (draft.version !== body.version || body.version < review.version);
+  const blocked = overtaken || changed;
+  const editorFailure = move === "edit" && step === "write" && failure?.errors.length ? failure : null;
+
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    // On a touch screen, a focused field would raise the keyboard over the review.
+    const typing = step === "write" && matchMedia("(pointer: fine)").matches;
+    const field = typing ? form.current?.querySelector<HTMLElement>("input:checked:not([value='']), textarea") : null;
+    (field ?? form.current)?.focus();
+  }, [step]);
+
+  const submit = () => blocked || advance();
+  const title = {
+    write: move === "edit" ? "Edit the arguments" : wording.label,
+    compare: "Check your changes",
+    confirm: "Confirm",
+  }[step];
+  const label =
+    following === "compare"
+      ? "Review changes"
+      : following
+        ? "Continue"
+        : step === "confirm"
+          ? `Yes, ${wording.commit.toLowerCase()}`
+          : wording.commit;
+
+  return (
+    <form
+      ref={form}
+      tabIndex={-1}
+      aria-labelledby={titleId}
+      className="flex min-h-0 flex-col"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+      onKeyDown={(event) => {
+        if (event.nativeEvent.isComposing) return;
+        if (event.key === "Escape" && !busy) drafting.close();
+        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        event.preventDefault();
+        submit();
+      }}
+    >
+      <div className="relative min-h-0 overflow-y-auto" tabIndex={step === "write" ? undefined : 0}>
+        <div className={`${COLUMN} space-y-3 pt-4 pb-1`}>
+          <div>
+            <h2 id={titleId} className="font-semibold">
+              {title}
+            </h2>
+            {step !== "confirm" && <AgentLine text={wording.consequence} className="text-muted" />}
+          </div>
+          {step === "write" && (
+            <DecisionFields
+              move={move}
+              review={review}
+              body={body}
+              drafting={drafting}
+              locked={busy}
+              errors={editorFailure?.errors ?? []}
+            />
+          )}
+          {step === "compare" && <Changes changes={changes} />}
+          {step === "confirm" && (
+            <Confirmation move={move} review={review} body={body} draft={draft} changes={changes} />
+          )}
+        </div>
+      </div>
+      <div className={`${COLUMN} shrink-0 space-y-3 py-3`}>
+        {overtaken && !busy && (
+          <Notice tone="warning" role="alert" title={<AgentLine text={overtakenBy(move, state)} />}>
+            {failure?.code === "lost"
+              ? "The timeline shows what was recorded."
+              : "That came first, so this form was not applied."}{" "}
+            What you typed is kept.
+          </Notice>
+        )}
+        {changed && !busy && (
+          <Notice tone="warning" role="alert" title="This review changed while you were deciding">
+            <p>Read it again before you go on. What you typed is kept.</p>
+            <Button
+              size="sm"
+              disabled={body.version < review.version}
+              onClick={() => {
+                back();
+                drafting.update({ version: body.version });
+              }}
+            >
+              I have read it again
+            </Button>
+          </Notice>
+        )}
+        {failure && !blocked && !editorFailure && (
+          <Notice
+            tone="danger"
+            role="alert"
+            action={
+              failure.code === "lost" &&
+              drafting.saved && (
+                <Button size="sm" onClick={() => location.reload()}>
+                  Reload
+                </Button>
+              )
+            }
+          >
+            <AgentLine text={failure.message} />
+            {failure.code === "lost" && " What you typed is kept."}
+          </Notice>
+        )}
+        {!drafting.saved && (
+          <p className="text-xs text-warning">This browser cannot store the draft, so a reload would lose it.</p>
+        )}
+        <div className="flex items-center gap-2">
+          <Button
+            type="submit"
+            variant={move === "reject" ? "danger" : "primary"}
+            pending={busy}
+            disabled={blocked}
+            className="max-sm:flex-1"
+          >
+            {label}
+          </Button>
+          <Button disabled={busy} onClick={step === "write" ? drafting.close : back}>
+            {step !== "write" ? "Back" : overtaken ? "Close" : "Cancel"}
+          </Button>
+          <span className="ml-auto text-xs text-muted max-sm:hidden">
+            <kbd className="font-sans">{/Mac|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl"} + Enter</kbd>
+          </span>
+        </div>
+      </div>
+    </form>
+  );
+}

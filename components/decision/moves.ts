@@ -1,0 +1,96 @@
+import { DECISION_TYPES, type ReviewHead, type ReviewState } from "@/lib/reviews/types";
+
+/** What a person can do to a review: a decision, or one of the two things that come after one. */
+export const MOVES = [...DECISION_TYPES, "revoke", "settle"] as const;
+export type Move = (typeof MOVES)[number];
+
+export interface Wording {
+  /** On the button that opens the form. */
+  label: string;
+  /** On the button that commits. */
+  commit: string;
+  consequence: string;
+}
+
+export function isOffered(move: Move, { can }: ReviewState): boolean {
+  return move === "revoke" || move === "settle" ? can[move] : can.decide.includes(move);
+}
+
+export const needsConfirmation = (move: Move, review: ReviewHead): boolean =>
+  review.requires_confirmation && move !== "reject" && move !== "revoke" && move !== "settle";
+
+/** `toAgent` is the receiver chosen for a requeue, if any. */
+export function wordingOf(move: Move, review: ReviewHead, toAgent = ""): Wording {
+  const { agent, kind } = review;
+  const lifts = review.halting ? " This lifts the halt on its task." : "";
+  switch (move) {
+    case "approve":
+      return kind === "snapshot"
+        ? {
+            label: "Approve",
+            commit: "Approve and release",
+            consequence: `The snapshot is released to ${review.to_agent ?? agent}, which goes on from it.`,
+          }
+        : {
+            label: "Approve",
+            commit: "Approve and run",
+            consequence: `${agent} runs this call once, exactly as shown.`,
+          };
+    case "edit":
+      return {
+        label: "Edit",
+        commit: "Run with these changes",
+        consequence: `${agent} runs the call once with your arguments, and is told what changed.`,
+      };
+    case "answer":
+      if (kind === "checkpoint")
+        return {
+          label: "Answer",
+          commit: "Answer without running",
+          consequence: `The call does not run. ${agent} goes on with your answer.`,
+        };
+      if (kind === "clarification")
+        return { label: "Answer", commit: "Send the answer", consequence: `${agent} goes on with your answer.` };
+      return {
+        label: "Answer",
+        commit: "Send the result",
+        consequence: `${agent} is told that the work was done by hand, and gets your result.${lifts}`,
+      };
+    case "requeue":
+      return kind === "snapshot"
+        ? {
+            label: "Requeue",
+            commit: "Requeue to the sender",
+            consequence: `The snapshot is not released. ${agent} takes the work again.`,
+          }
+        : {
+            label: "Requeue",
+            commit: "Requeue the task",
+            consequence: `${toAgent || agent} goes on from the resume point.${lifts}`,
+          };
+    case "reject":
+      return {
+        label: "Reject",
+        commit: "Reject and stop",
+        consequence: `${kind === "checkpoint" ? "The call does not run. " : ""}${agent} is told to stop.${review.halting ? " Its task stays halted." : ""}`,
+      };
+    case "revoke":
+      return review.status === "decided"
+        ? {
+            label: "Revoke",
+            commit: "Revoke and reopen",
+            consequence: "The decision is taken back before the agent collects it, and the review is pending again.",
+          }
+        : {
+            label: "Reopen",
+            commit: "Reopen the review",
+            consequence: "The review is pending again, so that a requeue or an answer can lift the halt.",
+          };
+    case "settle":
+      return {
+        label: "Settle",
+        commit: "Record the outcome",
+        consequence: "This records what you found. Nothing runs again.",
+      };
+  }
+}

@@ -1,0 +1,95 @@
+import { useRef, useState } from "react";
+import { decideAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
+import { useRefresh } from "@/components/review/use-review";
+import { callAction, type Failure } from "@/components/shell/server";
+import type { Change, ReviewHead } from "@/lib/reviews/types";
+import { type Move, needsConfirmation } from "./moves";
+import type { Draft, Drafting } from "./use-draft";
+
+export type Step = "write" | "compare" | "confirm";
+
+const orNull = (text: string) => (text.trim() ? text : null);
+const problem = (message: string): Failure => ({ ok: false, code: "incomplete", message, errors: [] });
+
+function missing(move: Move, draft: Draft, review: ReviewHead): string | null {
+  if (move === "answer" && !draft.option && !draft.answer.trim()) {
+    return review.options.length ? "Choose an alternative or write an answer." : "Write an answer first.";
+  }
+  if (move === "requeue" && !draft.context.trim()) return "Tell the agent what is different now.";
+  if (move === "settle" && !draft.outcome) return "Choose how it ended.";
+  if (move === "edit" && draft.arguments === null)
+    return "Nothing is changed yet. To run the call as it is, cancel and approve it.";
+  return null;
+}
+
+function send(id: string, move: Move, draft: Draft, confirm: boolean) {
+  const { version } = draft;
+  const note = orNull(draft.note);
+  if (move === "revoke") return revokeAction(id, { version, note });
+  if (move === "settle")
+    return settleAction(id, { status: draft.outcome === "succeeded" ? "succeeded" : "failed", note });
+  return decideAction(id, {
+    type: move,
+    version,
+    note,
+    context: orNull(draft.context),
+    confirm,
+    ...(move === "edit" && { arguments: draft.arguments ?? "" }),
+    ...(move === "answer" && { answer: orNull(draft.answer), option: draft.option || null }),
+    ...(move === "requeue" && { to_agent: draft.toAgent || null }),
+  });
+}
+
+/** Takes a form through its steps, and to the server after the last. */
+export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Drafting) {
+  const [reached, setReached] = useState<{ step: Step; draft: Draft } | null>(null);
+  const [changes, setChanges] = useState<Change[]>([]);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const [busy, setBusy] = useState(false);
+  const running = useRef(false);
+  const refresh = useRefresh(review.id);
+
+  // A later step vouches for one draft. Any change to it, or to the version that it is for, starts over.
+  const step = reached?.draft === draft ? reached.step : "write";
+  const steps: Step[] = ["write"];
+  if (move === "edit") steps.push("compare");
+  if (needsConfirmation(move, review)) steps.push("confirm");
+  const following = steps[steps.indexOf(step) + 1];
+
+  async function attempt(): Promise<Failure | null> {
+    const lack = missing(move, draft, review);
+    if (lack) return problem(lack);
+    if (following === "compare") {
+      const result = await callAction(() => previewEditAction(review.id, draft.arguments ?? ""));
+      if (!result.ok) return result;
+      if (!result.value.length)
+        return problem("These are the same arguments. To run the call as it is, cancel and approve it.");
+      setChanges(result.value);
+    }
+    if (following) {
+      setReached({ step: following, draft });
+      return null;
+    }
+    const result = await callAction(() => send(review.id, move, draft, step === "confirm"));
+    await refresh();
+    if (!result.ok) return result;
+    clear();
+    return null;
+  }
+
+  async function advance() {
+    if (running.current) return;
+    running.current = true;
+    setBusy(true);
+    setFailure(await attempt());
+    setBusy(false);
+    running.current = false;
+  }
+
+  function back() {
+    setReached(null);
+    setFailure(null);
+  }
+
+  return { step, following, changes, failure, busy, advance, back };
+}

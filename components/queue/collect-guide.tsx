@@ -1,0 +1,32 @@
+"use client";
+
+import { CodeBlock } from "@/components/ui/code-block";
+import { Section } from "@/components/ui/section";
+import type { ReviewHead } from "@/lib/reviews/types";
+import { outcomeCommand, resumeCommand } from "./commands";
+
+/** The end of the first-use guide: what the agent does with a decision. */
+export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKey: string }) {
+  const attemptId = `by-hand-${review.id}`;
+  if (review.status === "resumed") {
+    return (
+      <Section
+        title="Last, report the outcome as the agent"
+        description="The agent has run the call, and says how it went."
+      >
+        <CodeBlock
+          code={outcomeCommand(location.origin, agentKey, review.id, attemptId)}
+          copyLabel="Copy the command"
+        />
+      </Section>
+    );
+  }
+  return (
+    <Section
+      title="Now collect the decision as the agent"
+      description="The reply says whether to run the call, and with which arguments. A real agent makes this request at once, with ?wait=55, and picks a random attempt_id."
+    >
+      <CodeBlock code={resumeCommand(location.origin, agentKey, review.id, attemptId)} copyLabel="Copy the command" />
+    </Section>
+  );
+}

@@ -1,0 +1,47 @@
+"use client";
+
+import { Hourglass, Inbox } from "lucide-react";
+import dynamic from "next/dynamic";
+import { Mark } from "@/components/shell/wordmark";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { can } from "@/lib/access/permissions";
+import { plural } from "@/lib/text";
+import { useWorkspace } from "./workspace";
+
+const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse));
+
+/** The pane on the right while no review is selected. */
+export function QueueHome() {
+  const { user, used, counts, next, search, firstAgent } = useWorkspace();
+  if (can(user, "install.configure") && (!used || (firstAgent && next?.agent === firstAgent.name))) return <FirstUse />;
+  if (!used) {
+    return (
+      <EmptyState icon={Hourglass} level={1} title="No reviews yet" className="h-full">
+        Once an admin has given an agent a key and the agent pauses, its review appears here. There is no need to
+        reload.
+      </EmptyState>
+    );
+  }
+  if (!next) {
+    return (
+      <div className="grid h-full place-items-center bg-canvas">
+        <Mark className="size-12 opacity-15 grayscale dark:opacity-40" />
+      </div>
+    );
+  }
+  return (
+    <EmptyState
+      icon={Inbox}
+      title={`${plural(counts.open, "review")} waiting`}
+      className="h-full bg-canvas"
+      action={
+        <ButtonLink variant="primary" href={`/reviews/${next.id}${search}`}>
+          Open the most pressing
+        </ButtonLink>
+      }
+    >
+      The queue is in order of priority, then deadline.
+    </EmptyState>
+  );
+}

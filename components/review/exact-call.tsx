@@ -1,0 +1,34 @@
+import { Section } from "@/components/ui/section";
+import { AgentText } from "@/components/values/agent-text";
+import { Changes } from "@/components/values/changes";
+import { JsonValue } from "@/components/values/json-value";
+import type { ReviewBody, ReviewHead, ToolCall } from "@/lib/reviews/types";
+import { MaskNote, useReveal } from "./reveal";
+
+export function ExactCall({ review, call, body }: { review: ReviewHead; call: ToolCall; body: ReviewBody }) {
+  const reveal = useReveal(review.id, "arguments");
+  const masked = review.masked_paths.filter((path) => path.startsWith("/tool_call/")).length;
+  const edited = body.changes.length > 0;
+  return (
+    <>
+      <section aria-label="The exact call" className="overflow-hidden rounded-xl border border-control/40 shadow-xs">
+        <div className="space-y-0.5 border-b bg-canvas px-4 py-3">
+          <h2 className="text-xs font-medium text-muted">The exact call{edited && ", as edited"}</h2>
+          <AgentText mono text={call.name} className="block text-base font-semibold" />
+          {body.tool_description && (
+            <p className="text-xs/5 text-muted">
+              The agent describes this tool as: <AgentText text={body.tool_description} />
+            </p>
+          )}
+        </div>
+        <JsonValue json={reveal.json ?? call.arguments} className="px-4 py-3" />
+        {masked > 0 && <MaskNote count={masked} reveal={reveal} className="border-t bg-canvas px-4 py-2" />}
+      </section>
+      {edited && (
+        <Section title="Changed from the agent's proposal">
+          <Changes changes={body.changes} />
+        </Section>
+      )}
+    </>
+  );
+}

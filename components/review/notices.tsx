@@ -1,0 +1,125 @@
+import Link from "next/link";
+import { useState } from "react";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { JsonValue } from "@/components/values/json-value";
+import { ShowMore } from "@/components/values/show-more";
+import type { Issue, Reopening, ReviewState } from "@/lib/reviews/types";
+import { StaleFields } from "./stale-fields";
+
+const FIRST_WARNINGS = 5;
+
+function ReviewLink({ id, number }: { id: string; number: number }) {
+  return (
+    <Link href={`/reviews/${id}`} prefetch={false} className="link">
+      review #{number}
+    </Link>
+  );
+}
+
+function Reopened({ reopening }: { reopening: Reopening }) {
+  if (reopening.reason === "stale") {
+    return (
+      <Notice tone="warning" title="Reopened: the approval went stale">
+        <p>
+          The agent tried to resume <Time at={reopening.at} />, but things had changed. Nothing ran.
+        </p>
+        <StaleFields fields={reopening.stale} />
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="info" title={<AgentLine text={`Reopened by ${reopening.by.name}`} />}>
+      <p>
+        The earlier ending was revoked <Time at={reopening.at} />, so this needs a new decision.
+      </p>
+      {reopening.note && <AgentText text={reopening.note} className="quoted block" />}
+    </Notice>
+  );
+}
+
+function Warnings({ degraded, warnings }: { degraded: boolean; warnings: Issue[] }) {
+  const [limit, setLimit] = useState(FIRST_WARNINGS);
+  return (
+    <Notice
+      tone={degraded ? "warning" : "neutral"}
+      title={degraded ? "Degraded: the payload breaks its format" : "The payload came with warnings"}
+    >
+      {degraded && <p>It was kept so that a person sees it. Parts may be missing or wrong.</p>}
+      <ul className="list-disc space-y-0.5 pl-4">
+        {warnings.slice(0, limit).map(({ pointer, detail }) => (
+          <li key={pointer + detail}>
+            {pointer && <AgentLine mono text={pointer} className="mr-1.5 text-xs" />}
+            <AgentText text={detail} />
+          </li>
+        ))}
+      </ul>
+      {warnings.length > limit && (
+        <ShowMore left={warnings.length - limit} noun="warning" onClick={() => setLimit(limit * 10)} />
+      )}
+    </Notice>
+  );
+}
+
+/** What the reader must know before deciding, or about how it ended. */
+export function Notices({ state: { review, halted_by, rejected_before } }: { state: ReviewState }) {
+  const pending = review.status === "pending";
+  const { outcome } = review;
+  return (
+    <div className="space-y-2 empty:hidden">
+      {pending && review.reopening && <Reopened reopening={review.reopening} />}
+      {review.status === "withdrawn" && (
+        <Notice title="The agent withdrew this review">
+          {review.withdrawal_reason ? (
+            <p>
+              Its reason: <AgentText text={review.withdrawal_reason} className="quoted" />
+            </p>
+          ) : (
+            <p>It gave no reason.</p>
+          )}
+        </Notice>
+      )}
+      {outcome?.status === "unknown" && (
+        <Notice tone="warning" title="The outcome is unknown">
+          The agent resumed and never reported back, so this may or may not have happened. Nothing runs again by itself.
+          Check the system that it acts on, then settle the outcome.
+        </Notice>
+      )}
+      {outcome?.status === "failed" && (
+        <Notice tone="danger" title="It failed after the agent resumed">
+          {outcome.error && <JsonValue json={outcome.error} />}
+        </Notice>
+      )}
+      {halted_by && (
+        <Notice tone="warning" title="This call's task is halted">
+          <p>
+            Even if approved, it cannot run until <ReviewLink {...halted_by} /> is requeued or answered.
+          </p>
+        </Notice>
+      )}
+      {review.halting && (
+        <Notice
+          tone={pending ? "neutral" : "warning"}
+          title={pending ? "This review halts its task" : "The task is still halted"}
+        >
+          {pending
+            ? "None of the task's calls can run until someone requeues or answers it. Rejecting leaves the task halted."
+            : "None of its calls can run. To lift the halt, reopen this review, then requeue or answer it."}
+        </Notice>
+      )}
+      {pending && rejected_before && (
+        <Notice tone="warning" title="Rejected before">
+          <p>
+            <AgentLine text={rejected_before.by} /> rejected this very call <Time at={rejected_before.at} />, in{" "}
+            <ReviewLink {...rejected_before} />.
+          </p>
+          {rejected_before.note && <AgentText text={rejected_before.note} className="quoted block" />}
+        </Notice>
+      )}
+      {(review.degraded || review.warnings.length > 0) && (
+        <Warnings degraded={review.degraded} warnings={review.warnings} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { ArrowLeft } from "lucide-react";
+import { useWorkspace } from "@/components/queue/workspace";
+import { ButtonLink } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Time } from "@/components/ui/time";
+import { AgentLine } from "@/components/values/agent-text";
+import type { ReviewHead } from "@/lib/reviews/types";
+import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "./labels";
+import { timeoutOf } from "./words";
+
+export function ReviewToolbar({ review }: { review: ReviewHead }) {
+  const { search } = useWorkspace();
+  return (
+    <div className="flex h-12 shrink-0 items-center gap-2.5 border-b pr-4 pl-1 lg:pl-4">
+      <ButtonLink
+        href={`/${search}`}
+        variant="ghost"
+        size="icon"
+        aria-label="Back to the queue"
+        className="-mr-2 lg:hidden"
+      >
+        <ArrowLeft aria-hidden />
+      </ButtonLink>
+      <span className="font-medium tabular-nums">#{review.number}</span>
+      <span className="flex min-w-0 overflow-hidden text-muted">
+        <KindLabel kind={review.kind} />
+      </span>
+      <CopyButton text={review.url} label="Copy the link to this review" className="max-sm:hidden" />
+      <span className="ml-auto flex items-center gap-2">
+        <RiskLabel risk={review.risk} />
+        <StatusLabel review={review} />
+      </span>
+    </div>
+  );
+}
+
+export function ReviewHeader({ review }: { review: ReviewHead }) {
+  const pending = review.status === "pending";
+  return (
+    <header className="mb-5 space-y-1.5">
+      <h1 className="text-lg font-semibold tracking-tight md:text-xl">
+        <AgentLine text={review.title} />
+      </h1>
+      <div className="space-y-0.5 text-muted">
+        <p>
+          <AgentLine text={review.agent} className="font-medium text-ink" /> paused <Time at={review.created_at} />
+          {review.requested_by && (
+            <>
+              , acting for <AgentLine text={review.requested_by} />
+            </>
+          )}
+          {review.priority !== review.risk && `, with ${review.priority} priority`}.{" "}
+          {pending &&
+            (review.agent_last_seen_at ? (
+              <>
+                It last asked <Time at={review.agent_last_seen_at} />.
+              </>
+            ) : (
+              "It has not asked for the decision yet."
+            ))}
+        </p>
+        {pending && (
+          <p>
+            <TimeLeft deadline={review.deadline} className="font-medium text-ink" />. On{" "}
+            <Time at={review.deadline} format="minute" /> <AgentLine text={timeoutOf(review)} />.
+          </p>
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,109 @@
+"use client";
+
+import { CircleAlert, SearchX } from "lucide-react";
+import dynamic from "next/dynamic";
+import { DecisionBar } from "@/components/decision/decision-bar";
+import { useDraft } from "@/components/decision/use-draft";
+import { useWorkspace } from "@/components/queue/workspace";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { Skeleton } from "@/components/ui/skeleton";
+import { isRefusal } from "@/lib/errors";
+import type { ReviewState } from "@/lib/reviews/types";
+import { Identifiers } from "./identifiers";
+import { Notices } from "./notices";
+import { ReviewHeader, ReviewToolbar } from "./review-header";
+import { ReviewSections } from "./review-sections";
+import { Timeline } from "./timeline";
+import { useReview } from "./use-review";
+
+const CollectGuide = dynamic(() => import("@/components/queue/collect-guide").then((module) => module.CollectGuide), {
+  loading: () => null,
+});
+
+const COLUMN = "mx-auto w-full max-w-3xl space-y-7 px-4 py-5 md:px-8 md:py-7";
+
+export function ReviewPane({ id }: { id: string }) {
+  const { state, body } = useReview(id);
+  if (isRefusal(state.error) && state.error.code === "not_found") {
+    return (
+      <EmptyState
+        icon={SearchX}
+        level={1}
+        title="Review not found"
+        className="h-full"
+        action={<ButtonLink href="/">Go to the queue</ButtonLink>}
+      >
+        There is no review at this address, or it is in a queue that you are not a member of.
+      </EmptyState>
+    );
+  }
+  if (state.data) return <LoadedReview state={state.data} body={body} />;
+  if (state.errorUpdateCount > 0) {
+    return (
+      <EmptyState
+        icon={CircleAlert}
+        level={1}
+        title="The review did not load"
+        className="h-full"
+        action={<Button onClick={() => state.refetch()}>Try again</Button>}
+      >
+        The server did not answer. This page keeps trying.
+      </EmptyState>
+    );
+  }
+  return (
+    <div role="status" aria-label="Loading the review">
+      <div className="h-12 border-b" />
+      <div className={COLUMN}>
+        <Skeleton className="h-6 w-2/3" />
+        <Skeleton className="w-1/2" />
+        <Skeleton className="h-40" />
+      </div>
+    </div>
+  );
+}
+
+function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<typeof useReview>["body"] }) {
+  const { user, firstAgent } = useWorkspace();
+  const { review } = state;
+  const drafting = useDraft(user.id, review.id);
+  const { data } = body;
+  const mayAnswer = state.can.decide.includes("answer");
+  const guided = firstAgent?.name === review.agent && ["decided", "rejected", "resumed"].includes(review.status);
+
+  return (
+    <article aria-label={`Review #${review.number}`} className="flex h-full flex-col">
+      <ReviewToolbar review={review} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2">
+        <div className={COLUMN}>
+          <ReviewHeader review={review} />
+          {data ? (
+            <ReviewSections
+              state={state}
+              body={data}
+              guide={guided && <CollectGuide review={review} agentKey={firstAgent.key} />}
+              onPickOption={mayAnswer ? (option) => drafting.open("answer", data.version, { option }) : undefined}
+            />
+          ) : (
+            <>
+              {body.error ? (
+                <Notice tone="warning" title="The payload cannot be shown">
+                  {isRefusal(body.error) ? body.error.message : "The server did not answer. This page keeps trying."}
+                </Notice>
+              ) : (
+                <Skeleton className="h-40" />
+              )}
+              <Notices state={state} />
+            </>
+          )}
+          <Timeline state={state} />
+          <Identifiers review={review} />
+        </div>
+      </div>
+      <DecisionBar state={state} body={data} drafting={drafting} />
+    </article>
+  );
+}

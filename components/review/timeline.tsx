@@ -1,0 +1,93 @@
+import { describeEvent } from "@/components/audit/describe-event";
+import { cn } from "@/components/ui/cn";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Section } from "@/components/ui/section";
+import { Time } from "@/components/ui/time";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { Changes } from "@/components/values/changes";
+import { JsonValue } from "@/components/values/json-value";
+import type { AuditRow } from "@/lib/audit/types";
+import type { Outcome, ReviewState } from "@/lib/reviews/types";
+import { StaleFields } from "./stale-fields";
+
+const CARD =
+  "rounded-lg border bg-canvas px-3 py-2 max-sm:grid-cols-1 max-sm:gap-y-0.5 sm:grid-cols-[5.5rem_minmax(0,1fr)] empty:hidden";
+
+function TextFact({ label, text }: { label: string; text: string | null | undefined }) {
+  return <Fact label={label}>{text && <AgentText text={text} />}</Fact>;
+}
+
+function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
+  switch (row.action) {
+    case "review.approved":
+    case "review.edited":
+    case "review.rejected":
+    case "review.answered":
+    case "review.requeued":
+      return (
+        <>
+          <Facts className={CARD}>
+            <TextFact label="Choice" text={row.data.option?.label} />
+            <TextFact label="Answer" text={row.data.answer} />
+            <TextFact label="New context" text={row.data.context} />
+            <TextFact label="Note" text={row.data.note} />
+          </Facts>
+          {row.data.changes.length > 0 && <Changes changes={row.data.changes} />}
+        </>
+      );
+    case "review.revoked":
+      return (
+        <Facts className={CARD}>
+          <TextFact label="Note" text={row.data.note} />
+        </Facts>
+      );
+    case "review.withdrawn":
+      return (
+        <Facts className={CARD}>
+          <TextFact label="Reason" text={row.data.reason} />
+        </Facts>
+      );
+    case "review.reopened":
+      return <StaleFields fields={row.data.stale} />;
+    case "review.finished":
+      return (
+        <Facts className={CARD}>
+          <Fact label="Result">{!row.data.settled && outcome?.result && <JsonValue json={outcome.result} />}</Fact>
+          <Fact label="Error">{!row.data.settled && outcome?.error && <JsonValue json={outcome.error} />}</Fact>
+          <TextFact label="Note" text={row.data.note} />
+        </Facts>
+      );
+    default:
+      return null;
+  }
+}
+
+export function Timeline({ state: { timeline, review } }: { state: ReviewState }) {
+  return (
+    <Section title="Timeline" className="border-t pt-6">
+      <ol aria-label="Timeline">
+        {timeline.map((row) => (
+          <li key={row.id} className="group relative flex gap-3 pb-3.5 last:pb-0">
+            <span className="absolute top-4.5 -bottom-0.5 left-[3.5px] w-px bg-line group-last:hidden" />
+            <span
+              className={cn(
+                "mt-1.5 size-2 shrink-0 rounded-full border",
+                row.actor.type === "user" ? "border-ink bg-ink" : "border-control",
+              )}
+            />
+            <div className="min-w-0 flex-1 space-y-2">
+              <p className="flex items-baseline justify-between gap-3">
+                <span className="min-w-0">
+                  <AgentLine text={row.actor.name} className="font-medium" />{" "}
+                  <AgentLine text={describeEvent(row)} className="text-muted" />
+                </span>
+                <Time at={row.at} className="shrink-0 text-xs text-muted" />
+              </p>
+              <Details row={row} outcome={review.outcome} />
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

@@ -1,0 +1,37 @@
+import { queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
+import { POLL_MILLISECONDS, QUEUE_KEY } from "@/components/queue/use-queue";
+import { isOutage, readJson } from "@/components/shell/server";
+import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
+
+const BODY_TIMEOUT_SECONDS = 120;
+
+export const stateQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["review", id, "state"],
+    queryFn: () => readJson<ReviewState>(`reviews/${encodeURIComponent(id)}/state`),
+  });
+
+/** The state is asked for often. The body is fetched again only when the state has moved past its version. */
+export function useReview(id: string) {
+  const state = useQuery({ ...stateQuery(id), staleTime: 0, refetchInterval: POLL_MILLISECONDS });
+  const version = state.data?.review.version ?? 0;
+  const body = useQuery({
+    queryKey: ["review", id, "body"],
+    queryFn: () => readJson<ReviewBody>(`reviews/${encodeURIComponent(id)}/body`, BODY_TIMEOUT_SECONDS),
+    refetchOnWindowFocus: false,
+    // Bodies can be megabytes each.
+    gcTime: 30_000,
+    refetchInterval: ({ state: { data, error } }) =>
+      isOutage(error) ? POLL_MILLISECONDS : !error && data !== undefined && data.version < version && 100,
+  });
+  return { state, body };
+}
+
+/** Resolves once the page shows how the review stands now. */
+export function useRefresh(id: string): () => Promise<void> {
+  const client = useQueryClient();
+  return async () => {
+    await client.invalidateQueries({ queryKey: stateQuery(id).queryKey });
+    void client.invalidateQueries({ queryKey: QUEUE_KEY });
+  };
+}

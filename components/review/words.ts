@@ -1,0 +1,59 @@
+import type { Tone } from "@/components/ui/tone";
+import type { DecisionType, Kind, ReviewHead } from "@/lib/reviews/types";
+
+export const KIND_NAMES: Record<Kind, string> = {
+  checkpoint: "Checkpoint",
+  incomplete_task: "Incomplete task",
+  tool_failure: "Tool failure",
+  snapshot: "Snapshot",
+  clarification: "Clarification",
+};
+
+const DECIDED: Record<DecisionType, string> = {
+  approve: "Approved",
+  edit: "Edited",
+  reject: "Rejected",
+  answer: "Answered",
+  requeue: "Requeued",
+};
+
+export function statusOf({ status, decision, outcome }: ReviewHead): { label: string; tone: Tone } {
+  if (outcome?.status === "succeeded") return { label: "Succeeded", tone: "success" };
+  if (outcome?.status === "failed") return { label: "Failed", tone: "danger" };
+  if (outcome) return { label: "Outcome unknown", tone: "warning" };
+  if (status === "pending") return { label: "Pending", tone: "neutral" };
+  if (status === "resumed") return { label: "Resumed", tone: "info" };
+  if (status === "expired") return { label: "Expired", tone: "warning" };
+  if (status === "withdrawn" || !decision) return { label: "Withdrawn", tone: "neutral" };
+  return { label: DECIDED[decision.type], tone: decision.type === "reject" ? "neutral" : "info" };
+}
+
+/** Who ended the wait, and how. */
+export function endingOf({ status, decision, agent }: ReviewHead): string {
+  if (status === "withdrawn") return `Withdrawn by ${agent}`;
+  if (status === "expired" || !decision) return "Expired with no decision";
+  if (decision.by.type === "timeout") return "Answered with the default at the deadline";
+  return `${decision.type === "edit" ? "Edited and approved" : DECIDED[decision.type]} by ${decision.by.name}`;
+}
+
+/** What has happened since, or is awaited. */
+export function progressOf(review: ReviewHead): string {
+  const { status, outcome, kind } = review;
+  const agent = review.handed_to ?? review.agent;
+  if (outcome?.status === "unknown") return `${agent} resumed, and the outcome is unknown.`;
+  if (outcome) return `${agent} resumed, and it ${outcome.status}.`;
+  if (status === "decided") return `Waiting for ${agent} to resume.`;
+  if (status === "resumed") return `${agent} has resumed. Waiting for the outcome.`;
+  if (review.halting) return "The task stays halted.";
+  return kind === "checkpoint" ? "The call did not run." : "The agent does not go on.";
+}
+
+/** Completes "At the deadline, …". */
+export function timeoutOf(review: ReviewHead): string {
+  if (review.on_timeout === "escalate") return "it escalates if a queue is left, and otherwise expires";
+  const fallback = review.options.find((option) => option.id === review.default_option);
+  if (review.on_timeout === "default" && fallback && !review.requires_confirmation && !review.halting) {
+    return `it is answered with “${fallback.label}”`;
+  }
+  return review.kind === "checkpoint" ? "it expires and nothing runs" : "it expires";
+}
