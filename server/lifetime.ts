@@ -1,4 +1,4 @@
-import { describeFailure } from "./failure";
+import { describeFailure, Failure } from "./failure";
 
 type Step = () => unknown;
 
@@ -17,6 +17,8 @@ export async function withLifetime<Result>(work: (lifetime: Lifetime) => Promise
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
   try {
     return await work({ defer: (step) => steps.push(step), stopping: stop.signal });
+  } catch (error) {
+    throw stop.signal.aborted ? new Failure("Interrupted.") : error;
   } finally {
     for (const step of steps.reverse()) {
       try {

@@ -21,6 +21,10 @@ serving(program.command("start"))
   .addOption(new Option("--dev", "compile pages and API on demand").hideHelp())
   .action(async (flags) => (await import("./commands/start")).start(flags));
 
+serving(program.command("demo"))
+  .description("serve a throw-away install with sample users, reviews and live agents")
+  .action(async (flags) => (await import("./commands/demo")).demo(flags));
+
 printing(program.command("migrate"))
   .description("bring the database up to date")
   .action(async (flags) => (await import("./commands/migrate")).migrate(flags));

@@ -1,5 +1,4 @@
 import { getRequestListener } from "@hono/node-server";
-import type { DestinationStream } from "pino";
 import { startSweeping } from "@/lib/reviews/sweep";
 import { startWaking } from "@/lib/reviews/waiting";
 import { api } from "./api/app";
@@ -17,11 +16,7 @@ export interface Addresses {
 }
 
 /** Brings the whole server up. It stays up until the lifetime ends. */
-export async function serve(
-  lifetime: Lifetime,
-  settings: Settings,
-  { dev = false, logTo }: { dev?: boolean; logTo?: DestinationStream },
-): Promise<Addresses> {
+export async function serve(lifetime: Lifetime, settings: Settings, { dev = false } = {}): Promise<Addresses> {
   if (!dev) requireBuiltPages();
 
   // The port is taken first, so that a clash is reported before anything is created.
@@ -34,7 +29,7 @@ export async function serve(
   lifetime.defer(listener.close);
 
   const publicUrl = settings.publicUrl ?? listener.url;
-  await openInstall(lifetime, settings, { publicUrl, logTo });
+  await openInstall(lifetime, settings, { publicUrl });
   // With these three set there is nothing to keep, and the server runs on a read-only disk.
   if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
     writeNote(settings.dataFolder, "address", publicUrl);

@@ -29,7 +29,7 @@ async function createDatabase(serverUrl) {
   };
   await execute(`create database ${name}`);
   const url = Object.assign(new URL(serverUrl), { pathname: `/${name}` }).href;
-  return { url, drop: () => execute(`drop database ${name} with (force)`) };
+  return { url, drop: () => execute(`drop database if exists ${name} with (force)`) };
 }
 
 /**
@@ -112,6 +112,7 @@ export async function createInstall({ env = {}, embedded = !process.env.TEST_DAT
     folder,
     dataFolder: settings.HOLDSHORT_DATA_DIR,
     databaseUrl: database?.url,
+    dropDatabase: database?.drop,
     launch,
     run,
     runJson,

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { readNote } from "../data-folder";
-import { Failure } from "../failure";
 import { localUrl } from "../http/listen";
 import { withLifetime } from "../lifetime";
 import { openInstall } from "../open-install";
@@ -28,7 +27,7 @@ export function withInstall<Result>(
   return withLifetime(async (lifetime) => {
     const publicUrl = settings.publicUrl ?? readNote(dataFolder, "address") ?? localUrl(host, port);
     const migrationsApplied = await openInstall(lifetime, settings, { publicUrl, logTo: process.stderr });
-    if (lifetime.stopping.aborted) throw new Failure("Interrupted.");
+    lifetime.stopping.throwIfAborted();
     const result = await work({ migrationsApplied });
     console.log(json ? JSON.stringify(result) : describe(result));
   });

@@ -1,0 +1,62 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { runtime } from "@/lib/runtime";
+import { printBanner } from "../banner";
+import { play, say } from "../demo/agent";
+import { addSampleUsers, sampleClients } from "../demo/cast";
+import { makeHistory } from "../demo/history";
+import { failedPayout, incidentHandover, unclearQuarter, unfinishedTranslation } from "../demo/stories/handoffs";
+import { deployment, migration } from "../demo/stories/operations";
+import { refund } from "../demo/stories/refunds";
+import type { Story } from "../demo/story";
+import { reasonOf } from "../failure";
+import { untilAborted, withLifetime } from "../lifetime";
+import { serve } from "../serve";
+import { type AddressFlags, loadSettings } from "../settings";
+
+const STORIES = [deployment, migration, failedPayout, incidentHandover, unfinishedTranslation, unclearQuarter];
+const FIRST_TICKET = 4711;
+
+export function demo(flags: AddressFlags): Promise<void> {
+  const settings = loadSettings(flags);
+  return withLifetime(async (lifetime) => {
+    const { stopping } = lifetime;
+    const dataFolder = mkdtempSync(join(tmpdir(), "holdshort-demo-"));
+    lifetime.defer(() => rmSync(dataFolder, { recursive: true, force: true }));
+
+    const throwAway = { ...settings, dataFolder, databaseUrl: undefined, secret: undefined };
+    const { localUrl, publicUrl } = await serve(lifetime, throwAway);
+    // The terminal is for the agents' own account of what happens.
+    runtime().log.level = "warn";
+
+    const users = await addSampleUsers();
+    const { asAgent, asUser } = sampleClients(localUrl, stopping);
+    await makeHistory(asAgent, asUser);
+
+    printBanner(`The Holdshort demo is ready at ${publicUrl}`, [
+      ...(localUrl === publicUrl ? [] : [`Listening on  ${localUrl}`, ""]),
+      "Sign in as any of these. The admin sees everything.",
+      "",
+      ...users.map(({ email, password }) => `${email.padEnd(22)}${password}`),
+      "",
+      "Decide a review, and watch its agent resume below.",
+      "All of it is sample data, and is deleted when you stop.",
+    ]);
+
+    /** False if the agent was cut off. */
+    async function perform(story: Story): Promise<boolean> {
+      try {
+        await play(await asAgent(story.agent), story);
+        return true;
+      } catch (error) {
+        if (!stopping.aborted) say(story.agent, `gives up: ${reasonOf(error)}.`);
+        return false;
+      }
+    }
+    for (const story of STORIES) void perform(story);
+    // Tickets never run out, so there is always something to decide.
+    for (let ticket = FIRST_TICKET; await perform(refund(ticket)); ) ticket++;
+    await untilAborted(stopping);
+  });
+}
