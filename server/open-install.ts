@@ -28,7 +28,7 @@ export async function openInstall(
 
   let { databaseUrl } = settings;
   if (!databaseUrl) {
-    const cluster = await joinCluster(dataFolder);
+    const cluster = await joinCluster(dataFolder, lifetime.stopping);
     lifetime.defer(cluster.leave);
     databaseUrl = cluster.url;
   }

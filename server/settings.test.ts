@@ -17,6 +17,7 @@ test.each([
   ["PORT", "eighty"],
   ["PORT", "65536"],
   ["DATABASE_URL", "mysql://app:sample-password@127.0.0.1/app"],
+  ["DATABASE_URL", "postgres://app:123/sample-password@127.0.0.1/app"],
   ["HOLDSHORT_URL", "localhost:3000"],
   ["HOLDSHORT_URL", "not an address"],
   ["HOLDSHORT_URL", "https://example.com/reviews"],

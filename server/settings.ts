@@ -34,7 +34,8 @@ const origin = url
   .transform((given) => given.origin);
 
 // Not parsed as a URL here: the driver also takes a list of hosts, which a URL cannot hold.
-const connectionString = z.string().regex(/^postgres(ql)?:\/\//);
+// An "@" past the host means that a "/", "?" or "#" cut the password short, and errors would show it as the host.
+const connectionString = z.string().regex(/^postgres(ql)?:\/\/[^/?#]*([/?#][^@]*)?$/);
 
 /** The value is never quoted, since it may hold a password. */
 function read<Value>(name: string, text: string | undefined, schema: z.ZodType<Value>, rule: string) {
@@ -48,7 +49,11 @@ export function readSettings(env: Record<string, string | undefined>, flags: Add
   const setting = <Value>(name: string, schema: z.ZodType<Value>, rule: string) => read(name, env[name], schema, rule);
   const port = [wholeNumber(0, 65535), "a port number from 0 to 65535"] as const;
   return {
-    databaseUrl: setting("DATABASE_URL", connectionString, "of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE"),
+    databaseUrl: setting(
+      "DATABASE_URL",
+      connectionString,
+      "of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded",
+    ),
     dataFolder: resolve(env.HOLDSHORT_DATA_DIR || ".holdshort"),
     host: flags.host || "127.0.0.1",
     port: read("--port", flags.port, ...port) ?? setting("PORT", ...port) ?? 3000,

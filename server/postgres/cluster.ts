@@ -27,6 +27,8 @@ export interface Cluster {
   leave(): Promise<void>;
 }
 
+const isRunning = (child?: ChildProcess) => child?.exitCode === null && child.signalCode === null;
+
 /** `preferred` if it is free, else any free port. */
 async function freePort(preferred: number): Promise<number> {
   const probe = createServer().listen(preferred, "127.0.0.1");
@@ -84,18 +86,19 @@ async function enter(folder: string, cancelled: () => boolean, onLost: () => voi
         );
       }
     }
-    if (running || (child && child.exitCode === null && child.signalCode === null)) continue;
+    if (running || isRunning(child)) continue;
     if (starts === MAX_STARTS) break;
     await sleep(starts++ * 250);
     // The last port is preferred, so that a server which outlived its database finds it again.
     child = startPostmaster(cluster, await freePort(Number(readNote(folder, "postgres-port")) || 0), log);
     await once(child, "spawn");
   }
+  if (isRunning(child)) child?.kill("SIGINT");
   throw new Failure(`The embedded PostgreSQL did not start: ${lastComplaint(log)}. See ${log}.`);
 }
 
 /** Starts the private cluster in a data folder, or joins it if it is running, and keeps it up until `leave`. */
-export async function joinCluster(folder: string): Promise<Cluster> {
+export async function joinCluster(folder: string, stopping?: AbortSignal): Promise<Cluster> {
   let leaving = false;
   let restarting: Promise<void> | undefined;
 
@@ -118,7 +121,7 @@ export async function joinCluster(folder: string): Promise<Cluster> {
     });
   }
 
-  let current = await enter(folder, () => false, onLost).catch((error) => {
+  let current = await enter(folder, () => stopping?.aborted ?? false, onLost).catch((error) => {
     throw error instanceof Failure ? error : new Failure(`Cannot run PostgreSQL in ${folder}: ${reasonOf(error)}.`);
   });
   return {
