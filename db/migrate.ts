@@ -1,7 +1,9 @@
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate as applyMigrations } from "drizzle-orm/postgres-js/migrator";
+import { Logger, runMigrations } from "graphile-worker";
 import postgres from "postgres";
+import { openJobPool } from "./job-pool";
 
 export const OLDEST_POSTGRES = 15;
 const MIGRATION_LOCK = 0x686f_6c64;
@@ -23,6 +25,11 @@ async function appliedTimes(client: postgres.Sql): Promise<number[]> {
   return rows.map((row) => Number(row.created_at));
 }
 
+async function migrateJobs(url: string): Promise<void> {
+  const pgPool = openJobPool(url, 1);
+  await runMigrations({ pgPool, logger: new Logger(() => () => {}) }).finally(() => pgPool.end());
+}
+
 /** Brings the database up to date and returns how many migrations that took. Replicas may call it together. */
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
   const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
@@ -37,6 +44,7 @@ export async function migrate(url: string, migrationsFolder: string): Promise<nu
         throw new Error("a newer version of Holdshort has migrated it. Upgrade this copy");
       const due = known.filter((time) => time > latest).length;
       if (due > 0) await applyMigrations(drizzle(client), { migrationsFolder });
+      await migrateJobs(url);
       return due;
     });
   } finally {

@@ -1,0 +1,10 @@
+import pg from "pg";
+
+/** graphile-worker needs the `pg` driver, which has to be told to read `sslmode` as every other client does. */
+export function openJobPool(url: string, max: number): pg.Pool {
+  const connectionString = /[?&]sslmode=/.test(url) ? `${url}&uselibpqcompat=true` : url;
+  const pool = new pg.Pool({ connectionString, max, connectionTimeoutMillis: 10_000 });
+  // A lost connection is replaced at its next use. Without a listener its error would end the process.
+  const ignore = () => {};
+  return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+}
