@@ -56,7 +56,7 @@ export function KindView({ content, review }: KindProps) {
       {content.kind === "checkpoint" && <Staleness content={content} review={review} />}
       <Section
         key={review.id}
-        title={content.raw ? "From the agent's raw context" : "In the agent's words"}
+        title={review.draft ? "From the agent's raw context" : "In the agent's words"}
         aside="Holdshort has not checked these claims"
         className="not-has-[h3,a,details,p]:hidden"
       >

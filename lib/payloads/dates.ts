@@ -48,7 +48,7 @@ export function parseDate(spelled: string): string | null {
   if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 60) return null;
   if (Number(zoneHours) > 14 || Number(zoneMinutes) > 59) return null;
   const midnight = new Date(Date.UTC(day[0], day[1] - 1, day[2]));
-  if (midnight.getUTCFullYear() !== day[0] || midnight.getUTCMonth() !== day[1] - 1) return null;
+  if ([midnight.getUTCFullYear(), midnight.getUTCMonth() + 1, midnight.getUTCDate()].join() !== day.join()) return null;
 
   const hour = half ? (Number(hours) % 12) + (half === "p" ? 12 : 0) : Number(hours);
   const zone = (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));

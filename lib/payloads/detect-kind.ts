@@ -1,7 +1,7 @@
 import { KINDS, type Kind } from "@/db/types";
 import { Refusal } from "@/lib/errors";
 import type { JsonObject } from "@/lib/json/value";
-import { fold, scalarText, spellingsOf } from "./spelling";
+import { fold, spellingsOf, wordOf } from "./spelling";
 
 const NAMES = new Map<string, Kind>([
   ...KINDS.map((kind) => [fold(kind), kind] as const),
@@ -20,7 +20,7 @@ export function detectKind(payload: JsonObject): Kind {
   let unknown: string | undefined;
   for (const field of ["kind", "handoff_type"]) {
     const spellings = spellingsOf(payload, field);
-    const named = new Set(spellings.map(([, value]) => NAMES.get(fold(scalarText(value) ?? ""))));
+    const named = new Set(spellings.map(([, value]) => NAMES.get(wordOf(value))));
     if (named.size > 1) throw unknownKind(`The payload gives "${field}" twice, with different values.`);
     const [found] = named;
     if (named.size && !found) unknown ??= field;

@@ -30,7 +30,7 @@ export class Gates {
   constructor(sources: Source[], repeated: Set<string>) {
     for (const pointer of repeated) {
       const path = toPath(pointer).slice(0, 3);
-      for (const index of path.keys()) this.repeated.add(toPointer(path.slice(0, index + 1)));
+      for (const index of path.keys()) this.repeated.add(fold(toPointer(path.slice(0, index + 1))));
     }
     for (const [base, object] of sources) {
       for (const [key, value] of object) {
@@ -47,7 +47,7 @@ export class Gates {
   }
 
   isRepeated(pointer: string): boolean {
-    return this.repeated.has(pointer);
+    return this.repeated.has(fold(pointer));
   }
 
   read<T>(name: string, field: Field<T>): Said<T> {

@@ -6,7 +6,7 @@ import { isNumber, type Json } from "@/lib/json/value";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 import { parseDate } from "./dates";
 import type { Findings } from "./findings";
-import { fold, scalarText, unquote } from "./spelling";
+import { fold, scalarText, unquote, wordOf } from "./spelling";
 
 /** A value as it is stored, and as code and views use it. */
 export type Read<T> = [normalised: Json, value: T];
@@ -69,14 +69,14 @@ export const between = (min: number, max: number, description: string) =>
 
 export const flag = (description: string) =>
   scalar(z.boolean().describe(description), "true or false", (posted) => {
-    const word = typeof posted === "boolean" ? String(posted) : fold(scalarText(posted) ?? "");
+    const word = typeof posted === "boolean" ? String(posted) : wordOf(posted);
     if (["true", "yes", "1"].includes(word)) return [true, true];
     return ["false", "no", "0"].includes(word) ? [false, false] : undefined;
   });
 
 export function oneOf<const Name extends string>(names: readonly Name[], description: string) {
   return scalar<Name>(z.enum(names).describe(description), `one of ${names.join(", ")}`, (posted) => {
-    const word = typeof posted === "string" ? fold(posted) : "";
+    const word = wordOf(posted);
     const name = names.find((candidate) => fold(candidate) === word);
     return name && [name, name];
   });

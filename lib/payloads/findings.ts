@@ -3,6 +3,8 @@ import type { Json } from "@/lib/json/value";
 import { truncate } from "@/lib/text";
 
 export const MAX_WARNINGS = 50;
+/** Over all the lists of one payload. Reading more would hold up every other request. */
+export const MAX_ITEMS = 100_000;
 
 /** What reading a payload turned up besides its fields. */
 export class Findings {
@@ -10,6 +12,14 @@ export class Findings {
   readonly other: [pointer: string, value: Json][] = [];
   private readonly flaws = new Map<string, string>();
   private more = 0;
+  private items = 0;
+
+  /** Counts a list's items, unless they would be too many. */
+  admit(count: number): boolean {
+    if (this.items + count > MAX_ITEMS) return false;
+    this.items += count;
+    return true;
+  }
 
   /** One flaw is kept for each place. `detail` never quotes a value, which could be a secret. */
   flaw(pointer: string, detail: string): void {

@@ -4,7 +4,7 @@ import { digest } from "@/lib/digest";
 import { isObject } from "@/lib/json/value";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 import { type Field, id } from "./fields";
-import { fold, scalarText } from "./spelling";
+import { scalarText, wordOf } from "./spelling";
 import { list, record } from "./structures";
 
 export const MAX_OPTIONS = 100;
@@ -40,7 +40,18 @@ const option: Field<Option | null> = {
   },
 };
 
-export const options = (description: string) => list(option, description, MAX_OPTIONS);
+export function options(description: string): Field<Option[]> {
+  const field = list(option, description, MAX_OPTIONS);
+  return {
+    ...field,
+    expected: `${field.expected}, no two with the same id`,
+    read(posted, pointer, findings) {
+      const read = field.read(posted, pointer, findings);
+      const labels = new Map(read?.[1].map(({ id, label }) => [id, label]));
+      return read?.[1].every(({ id, label }) => labels.get(id) === label) ? read : undefined;
+    },
+  };
+}
 
 export interface Offer {
   decisions: DecisionType[];
@@ -49,8 +60,8 @@ export interface Offer {
 
 /** What an operator may do: the kind's decisions as far as `decision_options` leaves them, and the alternatives. */
 export function offerOf(possible: readonly DecisionType[], listed: Option[], candidates: Option[] = []): Offer {
-  const named = listed.flatMap((entry) => DECISION_NAMES.get(fold(entry.id)) ?? []);
-  const proposed = [...candidates, ...listed.filter((entry) => !DECISION_NAMES.has(fold(entry.id)))];
+  const named = listed.flatMap((entry) => DECISION_NAMES.get(wordOf(entry.id)) ?? []);
+  const proposed = [...candidates, ...listed.filter((entry) => !DECISION_NAMES.has(wordOf(entry.id)))];
   const alternatives = possible.includes("answer")
     ? proposed.filter((entry, index) => proposed.findIndex(({ id }) => id === entry.id) === index)
     : [];

@@ -8,16 +8,15 @@ import { contentDigest } from "./content-digest";
 import { decodeBody } from "./decode";
 import { detectKind, unknownKind } from "./detect-kind";
 import { Gates, highest, readEnvelope, type Source } from "./envelope";
-import type { Findings } from "./findings";
 import { kinds } from "./kinds";
 import type { Action, Reading } from "./reading";
-import { fill, fold, memberOf, spellingsOf, unquote } from "./spelling";
+import { entryOf, fill, fold, memberOf, spellingsOf, unquote } from "./spelling";
 
 /** Any of these makes a body a written handoff, in which `raw` is one more unknown field. */
 const WRITTEN = ["summary", "handoff_summary", "operator_actions", "clarification_needed", "active_goals"];
 
 function takeRaw(kind: Kind, body: JsonObject): JsonObject | null {
-  const [key, posted] = spellingsOf(body, "raw")[0] ?? ["raw", null];
+  const [key, posted = null] = entryOf(body, "raw");
   const raw = unquote(posted);
   if (kind === "checkpoint" || !isObject(raw) || memberOf(body, ...WRITTEN) !== undefined) return null;
   body.delete(key);
@@ -57,13 +56,6 @@ function findDefault(wanted: string | null, alternatives: Option[]): string | nu
   return (alternatives.find(({ id }) => id === wanted) ?? (byLabel.length === 1 ? byLabel[0] : null))?.id ?? null;
 }
 
-function checkOptions(options: Option[], findings: Findings): void {
-  const labels = new Map(options.map(({ id, label }) => [id, label]));
-  if (options.some(({ id, label }) => labels.get(id) !== label)) {
-    findings.flaw("/decision_options", "Two options have the same id");
-  }
-}
-
 /** Understands a posted body, or refuses it. Descriptions are read leniently, and whatever gates or runs strictly. */
 export function readPayload(bytes: Uint8Array): Reading {
   const { root: body, repeated } = decodeBody(bytes);
@@ -76,7 +68,6 @@ export function readPayload(bytes: Uint8Array): Reading {
   const gates = new Gates(sourcesOf(body, raw, kind), repeated);
   const { findings } = gates;
   const { listed, ...envelope } = readEnvelope(gates);
-  checkOptions(listed, findings);
   if (states.some((state) => !isSame(state, states[0]))) findings.flaw("/state", "It is given twice, and differs");
   const action: Action | null = call && {
     ...call,

@@ -5,12 +5,28 @@ import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value
 /** What `risk_level`, `riskLevel` and `Risk Level` have in common. */
 export const fold = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
+/** A value that names one thing from a fixed list, folded. Wide letters and a full stop do not matter either. */
+export function wordOf(value: Json): string {
+  const word = scalarText(value) ?? "";
+  return word.length > 100 ? "" : fold(word.normalize("NFKC")).replace(/\.$/, "");
+}
+
 /** The members of an object that go by one of these names, however they are spelled. Nulls are left out. */
 export function spellingsOf(object: JsonObject, ...names: string[]): [key: string, value: Json][] {
   const wanted = names.map(fold);
+  // Folding every key of a very wide object is slow, and the first letter rules most of them out.
+  const opening = new RegExp(`^[\\s_-]*[${wanted.map((name) => name[0]).join("")}]`, "i");
   const found: [string, Json][] = [];
-  for (const [key, value] of object) if (value !== null && wanted.includes(fold(key))) found.push([key, value]);
+  for (const [key, value] of object) {
+    if (value !== null && opening.test(key) && wanted.includes(fold(key))) found.push([key, value]);
+  }
   return found;
+}
+
+/** The one member that counts for a name: its proper spelling, else the first other. */
+export function entryOf(object: JsonObject, name: string): [key: string, value: Json | undefined] {
+  const value = object.get(name) ?? undefined;
+  return value === undefined ? (spellingsOf(object, name)[0] ?? [name, undefined]) : [name, value];
 }
 
 export const memberOf = (object: Json | undefined, ...names: string[]): Json | undefined =>
@@ -22,7 +38,7 @@ export const scalarText = (value: Json | undefined): string | undefined =>
 
 /** The list or object that a string holds as JSON. Any other value comes back as it is. */
 export function unquote(value: Json): Json {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || !/[\]}]$/.test(value.trimEnd())) return value;
   try {
     return parseJson(value);
   } catch (error) {
@@ -35,7 +51,7 @@ export function unquote(value: Json): Json {
 export function fill(object: JsonObject, path: string, value: Json | undefined): boolean {
   if (value === undefined || value === null) return false;
   const [name = "", ...rest] = path.split(".");
-  const [key, held] = spellingsOf(object, name)[0] ?? [name, undefined];
+  const [key, held] = entryOf(object, name);
   if (rest.length === 0) {
     if (held === undefined) object.set(key, value);
     return held === undefined;
@@ -50,9 +66,8 @@ export function fill(object: JsonObject, path: string, value: Json | undefined):
 
 /** Moves flat fields to their place in the nested format. One whose place is taken stays where it is. */
 export function relocate(object: JsonObject, places: Record<string, string[]>, from = object): void {
-  const paths = new Map(Object.entries(places).flatMap(([path, names]) => names.map((name) => [fold(name), path])));
-  for (const [key, value] of from) {
-    const path = paths.get(fold(key));
-    if (path && fill(object, path, value)) from.delete(key);
+  for (const [path, names] of Object.entries(places)) {
+    const [key, value] = spellingsOf(from, ...names)[0] ?? [""];
+    if (fill(object, path, value)) from.delete(key);
   }
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { toPointer } from "@/lib/json/pointer";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { type Field, isBlank, type Read, text, type ValueOf } from "./fields";
-import type { Findings } from "./findings";
+import { type Findings, MAX_ITEMS } from "./findings";
 import { fold, unquote } from "./spelling";
 
 /** Reads one value. One that is unreadable is stored as posted, and reported. */
@@ -33,6 +33,10 @@ export function list<T>(item: Field<T>, description: string, max?: number): Fiel
     read(posted, pointer, findings) {
       const items = itemsOf(posted);
       if (!items || (max && items.length > max)) return undefined;
+      if (!findings.admit(items.length)) {
+        findings.flaw(pointer, `Too long to read: the lists of a payload may hold ${MAX_ITEMS} items in all`);
+        return undefined;
+      }
       const values: NonNullable<T>[] = [];
       const normalised = items.map((entry, index) => {
         const [stored, value] = readField(item, entry, `${pointer}/${index}`, findings);

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { refuseFields } from "@/lib/errors";
 import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -13,7 +14,10 @@ import { defineKind } from "./module";
 
 const step = record(
   {
-    step: text("Its number. Numbers never go down."),
+    step: {
+      ...text("Its number."),
+      schema: z.union([z.number(), z.string()]).describe("Its number, which never goes down."),
+    },
     description: text("What was done."),
     output: data("The result."),
   },
@@ -111,7 +115,7 @@ export const checkpoint = defineKind({
       summary: sentences(
         `The agent asks to run ${named(tool)}${done ? `, after ${plural(done, "completed step")}` : ""}.`,
         citing("It gives its task as", fields.task_description),
-        citing("It says that it paused because", fields.pause_reason),
+        citing("Its reason for pausing:", fields.pause_reason),
         fields.staleness_indicator && "It warns that its context may be out of date.",
         consequences(offer.decisions, {
           approve: "approving lets it run this exact call, once",

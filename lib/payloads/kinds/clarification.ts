@@ -3,7 +3,7 @@ import { plural } from "@/lib/text";
 import { common, commonSpellings } from "../common";
 import { count, data, flag, required, text, type ValueOf } from "../fields";
 import { MAX_LABEL_LENGTH, MAX_OPTIONS, options } from "../options";
-import { fill, memberOf, relocate, scalarText, spellingsOf, unquote } from "../spelling";
+import { entryOf, fill, memberOf, relocate, scalarText, unquote } from "../spelling";
 import { list, record } from "../structures";
 import { citing, consequences, inWords, MAX_TITLE_LENGTH, oneLine, sentences } from "../wording";
 import { defineKind } from "./module";
@@ -61,11 +61,10 @@ export type ClarificationFields = ValueOf<typeof format>;
 
 /** In the flat spelling, `clarification_needed` is a plain yes, the question, or a remark beside the question. */
 function expand(payload: JsonObject): void {
-  for (const [key, posted] of spellingsOf(payload, "clarification_needed")) {
-    const asked = memberOf(payload, "specific_question", "question") !== undefined;
-    if (posted === true) payload.set(key, new Map());
-    else if (typeof unquote(posted) === "string") payload.set(key, new Map([[asked ? "remark" : "question", posted]]));
-  }
+  const [key, posted = null] = entryOf(payload, "clarification_needed");
+  const asked = memberOf(payload, "specific_question", "question") !== undefined;
+  if (posted === true) payload.set(key, new Map());
+  else if (typeof unquote(posted) === "string") payload.set(key, new Map([[asked ? "remark" : "question", posted]]));
 }
 
 export const clarification = defineKind({

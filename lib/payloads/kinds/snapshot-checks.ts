@@ -1,9 +1,9 @@
 import { parseStored } from "@/lib/json/parse";
 import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isSame, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { isBlank } from "../fields";
-import type { Findings } from "../findings";
+import { type Findings, MAX_ITEMS } from "../findings";
 import { scalarText } from "../spelling";
 import { named } from "../wording";
 
@@ -17,7 +17,8 @@ export const ID_FIELDS = {
 
 /** Each readable id in one field of a list's items, with its pointer. */
 function* idsAt(payload: JsonObject, list: string, field: string): Generator<[pointer: string, id: string]> {
-  for (const [index, item] of membersOf(payload.get(list) ?? null)) {
+  const items = payload.get(list);
+  for (const [index, item] of Array.isArray(items) && items.length <= MAX_ITEMS ? items.entries() : []) {
     const value = valueAt(item, [field]) ?? null;
     const entries: [string, Json][] = Array.isArray(value) ? value.map((id, at) => [`/${at}`, id]) : [["", value]];
     for (const [suffix, entry] of entries) {

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "@/lib/json/value";
 import { plural } from "@/lib/text";
 import { common, commonSpellings } from "../common";
 import { count, data, flag, required, text, type ValueOf } from "../fields";
-import { fill, memberOf, relocate, spellingsOf, unquote } from "../spelling";
+import { entryOf, fill, memberOf, relocate, spellingsOf, unquote } from "../spelling";
 import { list, record, texts } from "../structures";
 import { citing, consequences, inWords, MAX_TITLE_LENGTH, named, oneLine, sentences, stepLine } from "../wording";
 import { defineKind } from "./module";
@@ -78,19 +78,31 @@ const PLACES = {
 
 /** Where only a name or only the data was posted, puts it into the object that the format has there. */
 function expand(fields: JsonObject): void {
-  for (const [key, tool] of spellingsOf(fields, "failed_tool")) {
-    if (typeof unquote(tool) === "string") fields.set(key, new Map([["name", tool]]));
-  }
-  for (const [key, posted] of spellingsOf(fields, "partial_results")) {
-    const results = unquote(posted);
-    const flagged = memberOf(results, "available");
-    const wrapped = typeof flagged === "boolean" || typeof flagged === "string";
-    if (!wrapped && memberOf(results, "data", "usability_notes") === undefined)
-      fields.set(key, new Map([["data", results]]));
-  }
-  for (const [key, attempts] of spellingsOf(fields, "retry_attempts")) {
-    if (Array.isArray(attempts) && fill(fields, "retry_log", attempts)) fields.delete(key);
-  }
+  const [toolKey, tool = null] = entryOf(fields, "failed_tool");
+  if (typeof unquote(tool) === "string") fields.set(toolKey, new Map([["name", tool]]));
+
+  const [resultsKey, posted = null] = entryOf(fields, "partial_results");
+  const results = unquote(posted);
+  const own = isObject(results) && (results.size === 0 || spellingsOf(results, "data", "usability_notes").length > 0);
+  const flagged = ["boolean", "string"].includes(typeof memberOf(results, "available"));
+  if (results !== null && !own && !flagged) fields.set(resultsKey, new Map([["data", results]]));
+
+  const [attemptsKey, attempts] = entryOf(fields, "retry_attempts");
+  if (Array.isArray(attempts) && fill(fields, "retry_log", attempts)) fields.delete(attemptsKey);
+}
+
+/** The shorter spelling has its facts in `diagnostic_context`. What has no place in the format stays there. */
+function unpackDiagnostics(payload: JsonObject): void {
+  const [key, posted = null] = entryOf(payload, "diagnostic_context");
+  const context = unquote(posted);
+  if (!isObject(context)) return;
+  const rest = new Map(context);
+  expand(rest);
+  const whole = ["failed_tool", "retry_context", "partial_results", "dependency_chain"];
+  relocate(payload, Object.fromEntries(whole.map((name) => [name, [name]])), rest);
+  relocate(payload, PLACES, rest);
+  if (rest.size) payload.set(key, rest);
+  else payload.delete(key);
 }
 
 const ADVICE: [RegExp, string][] = [
@@ -108,17 +120,7 @@ export const toolFailure = defineKind({
 
   respell(payload) {
     expand(payload);
-    for (const [key, posted] of spellingsOf(payload, "diagnostic_context")) {
-      const context = unquote(posted);
-      if (!isObject(context)) continue;
-      const rest = new Map(context);
-      expand(rest);
-      const whole = ["failed_tool", "retry_context", "partial_results", "dependency_chain"];
-      relocate(payload, Object.fromEntries(whole.map((name) => [name, [name]])), rest);
-      relocate(payload, PLACES, rest);
-      if (rest.size) payload.set(key, rest);
-      else payload.delete(key);
-    }
+    unpackDiagnostics(payload);
     relocate(payload, PLACES);
     relocate(payload, { "dependency_chain.resume_point": ["resume_point", "workflow_step"] });
   },

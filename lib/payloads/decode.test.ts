@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { MAX_BODY_BYTES } from "@/lib/limits";
+import { checkpoint, clarification, toolFailure } from "@/test/payloads";
+import { read, refusalOf } from "@/test/reading";
+
+const payload = clarification({ original_goal: "Grüße 😀" });
+const text = JSON.stringify(payload, null, 2);
+const utf16 = () => Buffer.from(`\ufeff${text}`, "utf16le");
+
+test.each([
+  ["a byte-order mark", `\ufeff${text}`],
+  ["UTF-16", utf16()],
+  ["big-endian UTF-16", utf16().swap16()],
+  ["a code fence", `\ufeff\n\`\`\`JSON\r\n${text}\r\n\`\`\`\r\n`],
+  ["a fence on one line", `\`\`\`${text}\`\`\``],
+  ["a fence that is not closed", `~~~json\n${text}`],
+])("%s changes nothing", (_name, body) => expect(read(body)).toEqual(read(payload)));
+
+test("an error's position is that in the body as posted", () => {
+  const body = '```json\n{\n  "kind": oops\n}\n```';
+  expect(refusalOf(body)).toMatchObject({
+    code: "invalid_json",
+    message: expect.stringContaining(`line 3, column 11 (position ${body.indexOf("oops")})`),
+  });
+});
+
+test.each([
+  [Buffer.from('{\n"a": "caf\xe9"}', "latin1"), "not UTF-8 at line 2, column 10 (position 11)"],
+  [Buffer.from([0x22, 0xef, 0xbf, 0x22]), "not UTF-8 at line 1, column 2 (position 1)"],
+  [utf16().subarray(0, 9), "UTF-16"],
+  [Buffer.from(text, "utf16le"), "save it as UTF-8"],
+  ["", "position 0"],
+  ["```", "a value is expected"],
+  [`${text} and so on`, "position"],
+])("bytes that are no JSON are refused with the cause: %#", (body, cause) => {
+  expect(refusalOf(body)).toMatchObject({ code: "invalid_json", message: expect.stringContaining(cause) });
+});
+
+test("size and depth have limits, also inside a string of arguments", () => {
+  const deep = `{"a":${"[".repeat(99)}${"]".repeat(99)}}`;
+  expect(refusalOf(Buffer.alloc(MAX_BODY_BYTES + 1, " ")).code).toBe("too_large");
+  expect(refusalOf("[".repeat(101)).code).toBe("too_deep");
+  expect(refusalOf({ pending_action: { tool: "t", arguments: deep } }).code).toBe("too_deep");
+});
+
+test("many repeats below a long key are refused rather than listed", () => {
+  const body = `{"kind":"snapshot","${"k".repeat(1 << 20)}":{${'"a":1,'.repeat(100_000)}"a":1}}`;
+  expect(refusalOf(body).message).toContain("too many keys are repeated");
+});
+
+test("the kind comes from kind, handoff_type, snapshot_version or pending_action, in that order", () => {
+  const { pending_action } = checkpoint();
+  expect(read({ Kind: "Tool Failure", handoff_type: "incomplete_task", pending_action }).kind).toBe("tool_failure");
+  expect(read({ handoffType: "CLARIFICATION_REQUEST", snapshot_version: 1 }).kind).toBe("clarification");
+  expect(read({ snapshot_version: 1, pending_action }).kind).toBe("snapshot");
+  expect(read({ pending_action }).kind).toBe("checkpoint");
+  expect(read(toolFailure({ kind: "incident" })).kind).toBe("tool_failure");
+});
+
+test.each([
+  {},
+  [checkpoint()],
+  "null",
+  checkpoint({ kind: "constructor" }),
+  checkpoint({ handoff_type: "tool_error" }),
+  checkpoint({ kind: "checkpoint", KIND: "snapshot" }),
+])("no kind is guessed: %#", (body) => expect(refusalOf(body).code).toBe("unknown_kind"));
