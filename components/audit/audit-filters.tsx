@@ -16,15 +16,19 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
   const router = useRouter();
   const [pending, startTransition] = useTransition();
   const form = useRef<HTMLFormElement>(null);
+  const hydrated = useRef(false);
   const { action = "", actor = "", review = "", from, to } = filters;
   const errorAt = (name: string) => errors.find(({ pointer }) => pointer.startsWith(`/${name}`))?.detail;
 
   // The address leads, so Back and links refill the form. Only the browser knows which day an instant falls on.
   useEffect(() => {
     for (const [name, value] of Object.entries({ action, actor, review, from: toLocalDay(from), to: toLocalDay(to) })) {
+      // What was typed while the page was still loading stays.
+      if (!hydrated.current && !value) continue;
       const control = form.current?.elements.namedItem(name);
       if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
     }
+    hydrated.current = true;
   }, [action, actor, review, from, to]);
 
   function apply(event: FormEvent<HTMLFormElement>) {

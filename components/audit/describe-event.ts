@@ -8,6 +8,7 @@ const REVEALED = { original: "the payload as posted", payload: "the payload", ar
 export function describeEvent(row: AuditRow): string {
   switch (row.action) {
     case "review.created":
+      if (row.actor.type === "user") return `posted the payload on behalf of ${row.data.agent}`;
       return row.data.tool === null ? "asked for a review" : "asked to make the call";
     case "review.approved":
       return row.data.tool === null ? "approved the snapshot" : "approved the call";

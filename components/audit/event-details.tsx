@@ -30,13 +30,13 @@ export function EventDetails({ row }: { row: AuditRow }) {
   const decision = "changes" in row.data ? row.data : null;
   const number = "number" in row.data ? row.data.number : null;
   return (
-    <div className="grid gap-x-10 gap-y-5 border-t bg-canvas px-3 py-4 md:px-10 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+    <div className="grid gap-x-6 gap-y-5 border-t bg-canvas px-3 py-4 md:px-10 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       <Section title={decision ? "Who decided" : "Who acted"}>
-        <Facts className="sm:grid-cols-[5.5rem_minmax(0,1fr)]">
+        <Facts className="lg:grid-cols-[5.25rem_minmax(0,1fr)]">
           <TextFact label={ACTORS[row.actor.type]} text={row.actor.name} />
           <Fact label="Role">{decision?.role}</Fact>
           <Fact label="Through">{decision?.channel && CHANNELS[decision.channel]}</Fact>
-          <Fact label="Confirmed">{decision?.confirmed && "Yes, in a second step"}</Fact>
+          <Fact label="Confirmed">{decision?.confirmed && "Yes"}</Fact>
           <Fact label="Action">
             <code className="text-xs/5">{row.action}</code>
           </Fact>

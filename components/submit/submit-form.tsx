@@ -2,7 +2,7 @@
 
 import { FileJson, Upload } from "lucide-react";
 import { unstable_rethrow, useRouter } from "next/navigation";
-import { type DragEvent, useRef, useState, useTransition } from "react";
+import { type DragEvent, useEffect, useRef, useState, useTransition } from "react";
 import { toast } from "sonner";
 import { checkPayloadAction, postPayloadAction } from "@/app/(app)/submit/actions";
 import { Button } from "@/components/ui/button";
@@ -36,6 +36,9 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
   const [verdict, setVerdict] = useState<Verdict | null>(null);
   const [step, setStep] = useState<Step>("check");
   const [pending, startTransition] = useTransition();
+  // The buttons need script, so they take no press until it has loaded.
+  const [loaded, setLoaded] = useState(false);
+  useEffect(() => setLoaded(true), []);
   const limit = `${maxBytes / 1024 / 1024} MiB`;
   const tooLarge = (what: string) =>
     refused(`${what} is larger than ${limit}, which is the most that a payload may be.`);
@@ -140,7 +143,7 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
           <Button
             variant="ghost"
             aria-label="Remove the file"
-            disabled={pending}
+            disabled={pending || !loaded}
             onClick={() => {
               setFile(null);
               setVerdict(null);
@@ -161,14 +164,19 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
       />
 
       <div className="flex flex-wrap gap-2">
-        <Button disabled={pending} onClick={() => picker.current?.click()} className="mr-auto">
+        <Button disabled={pending || !loaded} onClick={() => picker.current?.click()} className="mr-auto">
           <Upload aria-hidden />
           Choose a file
         </Button>
-        <Button disabled={pending} pending={pending && step === "check"} onClick={() => send("check")}>
+        <Button disabled={pending || !loaded} pending={pending && step === "check"} onClick={() => send("check")}>
           Check
         </Button>
-        <Button variant="primary" disabled={pending} pending={pending && step === "post"} onClick={() => send("post")}>
+        <Button
+          variant="primary"
+          disabled={pending || !loaded}
+          pending={pending && step === "post"}
+          onClick={() => send("post")}
+        >
           Post
         </Button>
       </div>

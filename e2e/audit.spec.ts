@@ -1,0 +1,98 @@
+import { expect, expectAccessible, test } from "./support";
+
+const refund = (fields) => ({
+  pending_action: { tool: "issue_refund", arguments: { amount: 500, password: "not-for-the-screen" } },
+  ...fields,
+});
+const rowsOf = (page) => page.getByRole("list", { name: "Audit rows" }).locator("> li");
+const fitsWidth = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth <= main.clientWidth);
+
+/** Times appear once the page's script is running. */
+async function openHistory(page) {
+  await page.goto("/audit");
+  await expect(page.locator("time").first()).toHaveText(/\d/);
+}
+
+test("a row opens to who decided, what they saw and what changed", async ({ page, agent, apiAs, signInAs }) => {
+  const review = await agent.create(refund());
+  const operator = await apiAs("operator");
+  const shown = (await operator.read(review)).tool_call.arguments;
+  await operator.decide(review, "edit", { arguments: { ...shown, amount: 50 }, note: "<b>One</b> item\u202e only" });
+
+  await signInAs("auditor");
+  await openHistory(page);
+  await page.getByLabel("Review", { exact: true }).fill(`#${review.number}`);
+  await page.getByRole("button", { name: "Filter" }).click();
+  await expect(rowsOf(page)).toHaveText([/approved the call with edits/, /asked to make the call/]);
+
+  const row = rowsOf(page).first();
+  await row.getByRole("button", { name: operator.email }).click();
+  await expect(row.getByRole("heading")).toHaveText(["Who decided", "What they saw", "What changed"]);
+  await expect(row).toContainText(/Role\s*operator\s*Through\s*API/);
+  await expect(row).toContainText(review.checksum);
+  await expect(row.getByRole("list", { name: "Changes" })).toContainText(/amount.*500.*50/);
+  await expect(row).toContainText("<b>One</b> itemU+202E only");
+  await expect(row.getByRole("link", { name: "Open review" })).toHaveAttribute("href", `/reviews/${review.id}`);
+  expect(await page.content()).not.toContain("not-for-the-screen");
+  await expectAccessible(page);
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(page.locator("html")).toHaveClass(/dark/);
+  expect(await fitsWidth(page)).toBe(true);
+  await expectAccessible(page);
+});
+
+test("filters and pages live in the address", async ({ page, agent, signInAs }) => {
+  await Promise.all(Array.from({ length: 52 }, () => agent.create(refund())));
+  await agent.registerTools([{ name: "issue_refund" }]);
+  await signInAs("manager");
+  await openHistory(page);
+  await page.getByLabel("Person or agent").fill(agent.name);
+  await page.getByLabel("Action").selectOption("review.created");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await expect(page).toHaveURL(/action=review\.created/);
+  await expect(rowsOf(page)).toHaveCount(50);
+
+  await page.getByRole("link", { name: "Older" }).click();
+  await expect(rowsOf(page)).toHaveCount(2);
+  await page.reload();
+  await expect(rowsOf(page)).toHaveCount(2);
+  await expect(page.getByLabel("Person or agent")).toHaveValue(agent.name);
+
+  await page.getByLabel("Action").selectOption("tools.registered");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await rowsOf(page).getByRole("button", { name: "registered 1 tool" }).click();
+  await expect(rowsOf(page)).toContainText(/Added\s*issue_refund/);
+  await page.goBack();
+  await expect(page.getByLabel("Action")).toHaveValue("review.created");
+  await page.getByRole("button", { name: "Clear" }).click();
+  await expect(page.getByLabel("Person or agent")).toHaveValue("");
+});
+
+test("dates are the reader's days, and a bad filter is named", async ({ newPage, signInAs }) => {
+  const { page } = await signInAs("admin", await newPage({ timezoneId: "Asia/Tokyo" }));
+  await openHistory(page);
+  await page.getByLabel("From").fill("2020-03-01");
+  await page.getByLabel("To", { exact: true }).fill("2020-03-01");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await expect(page.getByRole("heading", { name: "No rows match" })).toBeVisible();
+  expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({
+    from: "2020-02-29T15:00:00.000Z",
+    to: "2020-03-01T14:59:59.999Z",
+  });
+  await page.reload();
+  await expect(page.getByLabel("From")).toHaveValue("2020-03-01");
+
+  await page.goto("/audit?review=last+week&to=soon");
+  await expect(page.getByLabel("Review", { exact: true })).toHaveAccessibleDescription(/Give a number/);
+  await expect(page.getByLabel("To", { exact: true })).toHaveAccessibleDescription(/Must be a date/);
+  await expectAccessible(page);
+});
+
+test("an operator is turned away", async ({ page, signInAs }) => {
+  await signInAs("operator");
+  await page.goto("/audit");
+  await expect(page).toHaveURL("/forbidden");
+  await expect(rowsOf(page)).toHaveCount(0);
+});
