@@ -38,7 +38,7 @@ export function ActionDialog<T>(props: ActionDialogProps<T>) {
           <CodeBlock code={secret.value} copyLabel={`Copy ${secret.noun}`} />
           <Notice tone="warning">Copy the {secret.noun} now. It is not shown again.</Notice>
           <DialogFooter>
-            <Button variant="primary" autoFocus onClick={onClose}>
+            <Button variant="primary" onClick={onClose}>
               Done
             </Button>
           </DialogFooter>

@@ -52,7 +52,7 @@ export type TextFieldProps = ComponentProps<"input"> & { name: string; label: st
 export function TextField({ label, hint, ...input }: TextFieldProps) {
   const error = use(FormState).failure?.errors.find(({ pointer }) => pointer === `/${input.name}`);
   return (
-    <Field label={label} hint={hint} error={error?.detail}>
+    <Field label={label} hint={!error && hint} error={error?.detail}>
       <Input required {...input} />
     </Field>
   );

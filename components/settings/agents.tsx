@@ -5,13 +5,12 @@ import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { MenuItem } from "@/components/ui/menu";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Agent, AgentKey } from "@/lib/agents/types";
 import { AddAgentDialog, RevokeDialog, RotateDialog } from "./agent-dialogs";
-import { RowMenu } from "./row-menu";
+import { type RowAction, RowMenu } from "./row-menu";
 
 export function Agents({ agents }: { agents: Agent[] }) {
   const [adding, setAdding] = useState(false);
@@ -86,6 +85,10 @@ function Keys({ keys }: { keys: AgentKey[] }) {
 function AgentRow({ agent }: { agent: Agent }) {
   const [rotating, setRotating] = useState(false);
   const [revoking, setRevoking] = useState<AgentKey | null>(null);
+  const actions: RowAction[] = [
+    { label: agent.keys.length > 0 ? "Rotate key" : "Create key", open: () => setRotating(true) },
+    ...agent.keys.map((key) => ({ label: `Revoke key …${key.hint}`, danger: true, open: () => setRevoking(key) })),
+  ];
   return (
     <tr>
       <Td className="max-sm:w-full">
@@ -98,14 +101,7 @@ function AgentRow({ agent }: { agent: Agent }) {
         <Keys keys={agent.keys} />
       </Td>
       <Td>
-        <RowMenu subject={agent.name}>
-          <MenuItem onSelect={() => setRotating(true)}>{agent.keys.length > 0 ? "Rotate key" : "Create key"}</MenuItem>
-          {agent.keys.map((key) => (
-            <MenuItem key={key.id} danger onSelect={() => setRevoking(key)}>
-              Revoke key …{key.hint}
-            </MenuItem>
-          ))}
-        </RowMenu>
+        <RowMenu subject={agent.name} actions={actions} />
         {rotating && <RotateDialog agent={agent} onClose={() => setRotating(false)} />}
         {revoking && <RevokeDialog name={agent.name} agentKey={revoking} onClose={() => setRevoking(null)} />}
       </Td>

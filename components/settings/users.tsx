@@ -5,11 +5,10 @@ import { type ComponentType, useState } from "react";
 import { LastSeen } from "@/components/accounts/last-seen";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { MenuItem } from "@/components/ui/menu";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { User } from "@/lib/accounts/types";
-import { RowMenu } from "./row-menu";
+import { type RowAction, RowMenu } from "./row-menu";
 import {
   DisableDialog,
   EnableDialog,
@@ -24,7 +23,7 @@ export function Users({ users, ownId }: { users: User[]; ownId: string }) {
   return (
     <Section
       title="Users"
-      description="The people who may sign in. A user is disabled and never deleted, so the history keeps its names."
+      description="The people who may sign in. When someone leaves, disable them: their decisions stay on record."
       aside={
         <Button variant="primary" onClick={() => setInviting(true)}>
           <Plus aria-hidden />
@@ -65,6 +64,13 @@ function Status({ user: { status, link_expired } }: { user: User }) {
 function UserRow({ user, own }: { user: User; own: boolean }) {
   const [Open, setOpen] = useState<ComponentType<UserDialogProps> | null>(null);
   const open = (dialog: ComponentType<UserDialogProps>) => () => setOpen(() => dialog);
+  const actions: RowAction[] = [{ label: "Change role", open: open(RoleDialog) }];
+  if (user.status === "disabled") actions.push({ label: "Enable", open: open(EnableDialog) });
+  else if (!own)
+    actions.push(
+      { label: user.status === "invited" ? "Invite again" : "Reset password", open: open(ResetDialog) },
+      { label: "Disable", danger: true, open: open(DisableDialog) },
+    );
   return (
     <tr>
       <Td className="wrap-anywhere">
@@ -86,20 +92,7 @@ function UserRow({ user, own }: { user: User; own: boolean }) {
         <LastSeen at={user.last_signed_in_at} />
       </Td>
       <Td>
-        <RowMenu subject={user.email}>
-          <MenuItem onSelect={open(RoleDialog)}>Change role</MenuItem>
-          {user.status === "disabled" && <MenuItem onSelect={open(EnableDialog)}>Enable</MenuItem>}
-          {user.status !== "disabled" && !own && (
-            <>
-              <MenuItem onSelect={open(ResetDialog)}>
-                {user.status === "invited" ? "Invite again" : "Reset password"}
-              </MenuItem>
-              <MenuItem danger onSelect={open(DisableDialog)}>
-                Disable
-              </MenuItem>
-            </>
-          )}
-        </RowMenu>
+        <RowMenu subject={user.email} actions={actions} />
         {Open && <Open user={user} onClose={() => setOpen(null)} />}
       </Td>
     </tr>
