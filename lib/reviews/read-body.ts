@@ -1,11 +1,13 @@
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { listAgentNames } from "@/lib/agents/list-names";
+import { parseStored } from "@/lib/json/parse";
 import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import { contentOf } from "@/lib/payloads/content";
 import { runtime } from "@/lib/runtime";
+import { maskSchema } from "@/lib/secrets/mask-schema";
 import { findTool } from "@/lib/tools/find";
 import { maskedChanges, parseObject, proposalOf } from "./arguments";
 import { maskOptional, presentListed } from "./present";
@@ -27,14 +29,16 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const { row, payload } = review;
   const shown = parseObject(payload.maskedPayload ?? payload.payload);
   const registered = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
-  const postedSchema = payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
+  const schema = registered?.inputSchema
+    ? maskSchema(parseStored(registered.inputSchema)).value
+    : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
   const takesReceiver = row.kind !== "snapshot" && row.allowedDecisions.includes("requeue");
   return {
     version: row.version,
     tool_call: presentListed(user, row, payload).tool_call,
     changes: changesFromProposal(review, shown),
     tool_description: maskOptional(registered?.description),
-    input_schema: registered?.inputSchema ?? (postedSchema ? stringifyJson(postedSchema) : null),
+    input_schema: schema ? stringifyJson(schema) : null,
     content: contentOf(row.kind, shown),
     agents: takesReceiver ? await listAgentNames(db) : [],
   };

@@ -109,7 +109,7 @@ describe("a secret", () => {
 
   test("is known by the registered schema, also in a reason for withdrawing", async () => {
     const agent = await agentClient();
-    const input_schema = { properties: { phrase: { writeOnly: true } } };
+    const input_schema = { properties: { phrase: { writeOnly: true, default: SECRET } } };
     ok(await agent.send("PUT", "/tools", { tools: [{ name: "unlock", input_schema }] }));
     const review = await agent.create(call("unlock", { phrase: SECRET }));
     ok(await agent.act(review, "withdraw", { reason: `${SECRET} has expired` }));
