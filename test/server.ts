@@ -39,7 +39,9 @@ async function createDatabase(serverUrl) {
 export async function createInstall({ env = {}, embedded = !process.env.TEST_DATABASE_URL } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
   const database = embedded ? undefined : await createDatabase(process.env.TEST_DATABASE_URL);
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(HOLDSHORT_|DATABASE_URL$|PORT$)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(HOLDSHORT_|DATABASE_URL$|PORT$|FORCE_COLOR$)/.test(name),
+  );
   const settings = {
     ...Object.fromEntries(inherited),
     HOLDSHORT_DATA_DIR: join(folder, "data"),
