@@ -112,6 +112,9 @@ const ADVICE: [RegExp, string][] = [
   [/malformed|pars(e|ing)|schema|invalid|unexpected/i, "Compare the service's reply with what the tool expects"],
 ];
 
+/** A call that failed may still have run, so every built list of actions has this one. */
+export const CHECK_EFFECT = "Check whether the failed call took effect";
+
 const errorOf = ({ failed_tool }: ToolFailureFields) => failed_tool.error_summary ?? inWords(failed_tool.error_detail);
 
 export const toolFailure = defineKind({
@@ -138,7 +141,7 @@ export const toolFailure = defineKind({
     fill(payload, "partial_results.available", results !== null && !["{}", "[]"].includes(results));
     fill(payload, "operator_actions.immediate_actions", [
       advice ?? "Find the cause of the error",
-      "Check whether the failed call took effect",
+      CHECK_EFFECT,
       "Requeue once the cause is gone, or do the step by hand and answer with its result",
     ]);
   },

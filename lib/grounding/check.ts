@@ -1,0 +1,23 @@
+import type { Issue, Level } from "@/db/types";
+import type { Facts } from "./facts";
+import { inventionsIn } from "./inventions";
+import { verdictsIn } from "./verdicts";
+
+export interface ProseRules {
+  facts: Facts;
+  risk: Level;
+  maxLength: number;
+  optional?: boolean;
+}
+
+/** What is wrong with one text of a reply, in words that the model can act on. */
+export function checkProse(pointer: string, text: string, { facts, risk, maxLength, optional }: ProseRules): Issue[] {
+  if (text.length > maxLength) return [{ pointer, detail: `It is too long. Write at most ${maxLength} characters.` }];
+  if (!/\p{L}/u.test(text)) return optional && !text.trim() ? [] : [{ pointer, detail: "Write a sentence here." }];
+  return [
+    ...inventionsIn(text, facts).map((what) => `${what} is not in the data. Use what is there, or leave it out.`),
+    ...verdictsIn(text, risk).map(
+      (phrase) => `“${phrase}” decides or plays down the risk. Leave it out, or say that the agent claims it.`,
+    ),
+  ].map((detail) => ({ pointer, detail }));
+}

@@ -1,0 +1,51 @@
+import type { Level } from "@/db/types";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { Json } from "@/lib/json/value";
+import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
+
+export interface DraftPromptInput {
+  risk: Level;
+  /** The facts that the agent posted. */
+  record: Json;
+}
+
+/** Every example is set in a greenhouse, so a reply that borrows from one shows it by these words. */
+export const EXAMPLE_WORDS = ["greenhouse", "seedling", "tulip", "fern", "sprinkler"];
+
+interface Wording<Reply> {
+  name: string;
+  version: number;
+  situation: string;
+  fields: Record<Exclude<keyof Reply, "priority">, string>;
+  example: { record: object; reply: Reply };
+}
+
+export interface DraftPrompt<Reply> extends ModelPrompt<DraftPromptInput> {
+  example: Wording<Reply>["example"];
+}
+
+/** The frame that the drafting prompts share. A change to its wording raises the version of each. */
+export function draftPrompt<Reply>({ name, version, situation, fields, example }: Wording<Reply>): DraftPrompt<Reply> {
+  const priority = 'what waiting costs: "low", "medium", "high" (people are held up) or "critical" (harm is growing)';
+  return {
+    name,
+    version,
+    example,
+    system: [
+      `${situation} You write the prose of its handoff to a person. The facts are copied over for you.`,
+      "Reply with one JSON object and nothing else, in short, plain sentences:",
+      Object.entries({ ...fields, priority })
+        .map(([field, meaning]) => `"${field}": ${meaning}`)
+        .join("\n"),
+      GROUND_RULES,
+      "An example from other work. Take its form, and none of its facts:",
+      `${dataBlock("example", JSON.stringify(example.record))}\n${JSON.stringify(example.reply)}`,
+    ].join("\n\n"),
+    fill: ({ risk, record }) =>
+      [
+        `The risk is ${risk}.${risk === "high" || risk === "critical" ? " Say what a person must verify before work goes on." : ""}`,
+        dataBlock("record", stringifyJson(record)),
+        "Write the JSON object for this record.",
+      ].join("\n\n"),
+  };
+}

@@ -1,0 +1,98 @@
+import type { DecisionType, Kind, Level } from "@/db/types";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { Json } from "@/lib/json/value";
+import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
+
+export interface SummaryPromptInput {
+  kind: Kind;
+  risk: Level;
+  allowedDecisions: readonly DecisionType[];
+  /** A checkpoint's tool and arguments. */
+  call: Json | null;
+  /** The arguments did not fit, so `call` holds only a part of them. */
+  callTrimmed: boolean;
+  toolDescription: Json;
+  /** The rest of the payload. */
+  record: Json;
+}
+
+interface Situation {
+  lead: string;
+  /** What `asked` has to hold. */
+  asked: string;
+  effects: Partial<Record<DecisionType, string>>;
+}
+
+const HALTED = {
+  requeue: "Requeuing lets the work go on.",
+  answer: "Answering hands the agent the result of work done by hand.",
+  reject: "Rejecting ends the task.",
+};
+
+const SITUATIONS: Record<Kind, Situation> = {
+  checkpoint: {
+    lead: "The agent wants to make the tool call in <call>. It has not run. The call is what counts, whatever <record> says of it.",
+    asked: "give the tool's exact name and the arguments that matter",
+    effects: {
+      approve: "Approving runs the call once.",
+      edit: "Editing runs it with other arguments.",
+      answer: "Answering skips it and tells the agent what to do.",
+      reject: "Rejecting stops the agent.",
+    },
+  },
+  incomplete_task: {
+    lead: "The agent stopped before the end of its task.",
+    asked: "say what is done and what is left",
+    effects: HALTED,
+  },
+  tool_failure: {
+    lead: "A tool failed, and the agent stopped.",
+    asked: "give the failed tool's exact name and its error",
+    effects: HALTED,
+  },
+  snapshot: {
+    lead: "The agent hands over its session.",
+    asked: "name every goal that is not completed, or give the number of goals if there are very many",
+    effects: {
+      approve: "Approving releases the session.",
+      requeue: "Requeuing gives it back to the sender.",
+      reject: "Rejecting stops the handoff.",
+    },
+  },
+  clarification: {
+    lead: "The agent has a question. Do not answer it.",
+    asked: "give the question and the possible answers",
+    effects: { answer: "Answering lets the agent go on.", reject: "Rejecting stops it." },
+  },
+};
+
+/** For the top of a review's page. */
+export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
+  name: "summary",
+  version: 1,
+  system: [
+    "An AI agent has paused and waits for a person to decide. You brief that person, who will not read the agent's trace.",
+    "Reply with one JSON object and nothing else. Each value is one or two short, plain sentences:",
+    [
+      '"asked": what the agent wants',
+      '"why": the reason that it gives',
+      '"will_happen": what happens if the person lets it go on',
+      '"undo": whether that can be undone, as far as the data tells',
+      '"check": what the person should look at first, such as anything that does not match',
+    ].join("\n"),
+    GROUND_RULES,
+  ].join("\n\n"),
+  fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record }) {
+    const { lead, asked, effects } = SITUATIONS[kind];
+    return [
+      [lead, `The risk is ${risk}.`, ...allowedDecisions.flatMap((type) => effects[type] ?? [])].join(" "),
+      dataBlock("record", stringifyJson(record)),
+      toolDescription && dataBlock("tool_description", stringifyJson(toolDescription)),
+      call && dataBlock("call", stringifyJson(call)),
+      callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
+      `Write the JSON object. In "asked", ${asked}.`,
+    ]
+      .filter(Boolean)
+      .join("\n\n");
+  },
+};
