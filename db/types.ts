@@ -22,6 +22,10 @@ export type Role = (typeof ROLES)[number];
 export const ACTOR_TYPES = ["user", "agent", "policy", "timeout", "command", "system"] as const;
 export type ActorType = (typeof ACTOR_TYPES)[number];
 
+/** How a call to the model ended: with a reply that passed or failed validation, or with none. */
+export const CALL_RESULTS = ["valid", "invalid", "timeout", "error"] as const;
+export type CallResult = (typeof CALL_RESULTS)[number];
+
 /** JSON kept as text, so that no digit and no key order is lost on the way. */
 export type JsonText = string;
 

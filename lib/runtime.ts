@@ -1,5 +1,6 @@
 import { type DestinationStream, type Logger, pino } from "pino";
 import { connect, type Database } from "@/db/client";
+import type { ModelSettings } from "@/lib/model/settings";
 
 export interface RuntimeOptions {
   databaseUrl: string;
@@ -8,6 +9,7 @@ export interface RuntimeOptions {
   publicUrl: string;
   /** Requests a second for each credential. */
   rateLimit: number;
+  model?: ModelSettings;
   /** Standard output unless given. */
   logTo?: DestinationStream;
 }

@@ -23,7 +23,7 @@ export async function openInstall(
   settings: Settings,
   options: { publicUrl: string; logTo?: DestinationStream },
 ): Promise<number> {
-  const { dataFolder, rateLimit } = settings;
+  const { dataFolder, rateLimit, model } = settings;
   const secret = settings.secret ?? keptSecret(dataFolder, "secret");
 
   let { databaseUrl } = settings;
@@ -39,7 +39,7 @@ export async function openInstall(
     );
   });
 
-  openRuntime({ ...options, databaseUrl, secret, rateLimit });
+  openRuntime({ ...options, databaseUrl, secret, rateLimit, model });
   lifetime.defer(closeRuntime);
   if (!(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");

@@ -2,6 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
+import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
 import { Failure, reasonOf } from "./failure";
 
 export interface Settings {
@@ -14,6 +16,7 @@ export interface Settings {
   publicUrl?: string;
   secret?: string;
   rateLimit: number;
+  model?: ModelSettings;
 }
 
 export interface AddressFlags {
@@ -21,32 +24,15 @@ export interface AddressFlags {
   port?: string;
 }
 
-const wholeNumber = (min: number, max: number) =>
-  z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(min).max(max));
-
-const url = z
-  .string()
-  .refine((text) => URL.canParse(text))
-  .transform((text) => new URL(text));
-
-const origin = url
-  .refine((given) => /^https?:$/.test(given.protocol) && given.href === `${given.origin}/`)
-  .transform((given) => given.origin);
+const origin = webAddress.refine((given) => given.href === `${given.origin}/`).transform((given) => given.origin);
 
 // Not parsed as a URL here: the driver also takes a list of hosts, which a URL cannot hold.
 // An "@" past the host means that a "/", "?" or "#" cut the password short, and errors would show it as the host.
 const connectionString = z.string().regex(/^postgres(ql)?:\/\/[^/?#]*([/?#][^@]*)?$/);
 
-/** The value is never quoted, since it may hold a password. */
-function read<Value>(name: string, text: string | undefined, schema: z.ZodType<Value>, rule: string) {
-  if (text === undefined || text === "") return undefined;
-  const result = schema.safeParse(text);
-  if (!result.success) throw new Failure(`${name} must be ${rule}.`);
-  return result.data;
-}
-
-export function readSettings(env: Record<string, string | undefined>, flags: AddressFlags = {}): Settings {
-  const setting = <Value>(name: string, schema: z.ZodType<Value>, rule: string) => read(name, env[name], schema, rule);
+export function readSettings(env: Environment, flags: AddressFlags = {}): Settings {
+  const setting = <Value>(name: string, schema: z.ZodType<Value>, rule: string) =>
+    readSetting(name, env[name], schema, rule);
   const port = [wholeNumber(0, 65535), "a port number from 0 to 65535"] as const;
   return {
     databaseUrl: setting(
@@ -56,7 +42,7 @@ export function readSettings(env: Record<string, string | undefined>, flags: Add
     ),
     dataFolder: resolve(env.HOLDSHORT_DATA_DIR || ".holdshort"),
     host: flags.host || "127.0.0.1",
-    port: read("--port", flags.port, ...port) ?? setting("PORT", ...port) ?? 3000,
+    port: readSetting("--port", flags.port, ...port) ?? setting("PORT", ...port) ?? 3000,
     publicUrl: setting(
       "HOLDSHORT_URL",
       origin,
@@ -69,6 +55,7 @@ export function readSettings(env: Record<string, string | undefined>, flags: Add
         wholeNumber(1, Number.MAX_SAFE_INTEGER),
         "a whole number of requests a second, 1 or more",
       ) ?? 1000,
+    model: readModelSettings(env) ?? undefined,
   };
 }
 

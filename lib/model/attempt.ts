@@ -1,0 +1,115 @@
+import { APICallError } from "ai";
+import type { CallResult, Issue } from "@/db/types";
+import { describeDuration } from "@/lib/duration";
+import { maskText } from "@/lib/secrets/mask";
+import { truncate } from "@/lib/text";
+import { repairPrompt } from "@/prompts/repair";
+import { withBackOff } from "./back-off";
+import { outputLimit, requestReply } from "./request";
+import type { ModelSettings } from "./settings";
+import type { ModelTask } from "./task";
+import { validateReply } from "./validate";
+
+/** One attempt. Requests that are sent again after a 429 or a 5xx belong to it. */
+export interface Call {
+  attempt: number;
+  result: CallResult;
+  /** What the model wrote. */
+  text: string;
+  /** What is wrong with it, or why there is none. */
+  errors: Issue[];
+  inputTokens: number;
+  outputTokens: number;
+  ms: number;
+}
+
+export interface Attempted<Output> {
+  /** Null unless a reply passed validation. */
+  output: Output | null;
+  attempts: number;
+  calls: Call[];
+}
+
+export interface AttemptOptions {
+  /** Once it is aborted, the attempt rejects with its reason. */
+  signal?: AbortSignal;
+  /** Asked before each call, with the most tokens that it is expected to use. False ends the attempts. */
+  mayCall?(tokens: number): Promise<boolean>;
+  onCall?(call: Call): void | Promise<void>;
+}
+
+/** On the high side for prose and JSON. */
+const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3);
+
+function explain({ key }: ModelSettings, error: unknown): string {
+  const status = APICallError.isInstance(error) && error.statusCode ? `HTTP ${error.statusCode}: ` : "";
+  const message = error instanceof Error ? error.message : String(error);
+  // Some servers quote the key that they refuse.
+  return truncate(status + maskText(key ? message.replaceAll(key, "[key]") : message, []), 500);
+}
+
+async function call<Output>(settings: ModelSettings, task: ModelTask<Output>, user: string, signal?: AbortSignal) {
+  const inputTokens = estimateTokens(task.system + user);
+  let timedOut = false;
+
+  async function send() {
+    const end = new AbortController();
+    const abort = () => end.abort();
+    const timer = setTimeout(() => {
+      timedOut = true;
+      abort();
+    }, settings.timeLimitMs);
+    signal?.addEventListener("abort", abort);
+    try {
+      signal?.throwIfAborted();
+      return await requestReply(settings, task, user, end.signal);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+  const noReply = (result: CallResult, detail: string, inputTokens: number) => ({
+    result,
+    output: null,
+    text: "",
+    errors: [{ pointer: "", detail }],
+    inputTokens,
+    outputTokens: 0,
+  });
+
+  return withBackOff(send, signal).then(
+    (reply) => {
+      const { output, errors } = validateReply(task, reply);
+      const result: CallResult = errors.length ? "invalid" : "valid";
+      const outputTokens = reply.outputTokens || estimateTokens(reply.text);
+      return { result, output, errors, text: reply.text, inputTokens: reply.inputTokens || inputTokens, outputTokens };
+    },
+    (error) => {
+      signal?.throwIfAborted();
+      // A request that was given up on may still be billed.
+      if (timedOut) return noReply("timeout", `No reply within ${describeDuration(settings.timeLimitMs)}`, inputTokens);
+      return noReply("error", explain(settings, error), 0);
+    },
+  );
+}
+
+/** Asks, validates, and asks once more with the errors if the reply will not do. With no reply there is no repair. */
+export async function attemptTask<Output>(
+  settings: ModelSettings,
+  task: ModelTask<Output>,
+  { signal, mayCall, onCall }: AttemptOptions = {},
+): Promise<Attempted<Output>> {
+  const calls: Call[] = [];
+  let user = task.user;
+  for (const attempt of [1, 2]) {
+    if (mayCall && !(await mayCall(estimateTokens(task.system + user) + outputLimit(settings, task)))) break;
+    const started = performance.now();
+    const { output, ...facts } = await call(settings, task, user, signal);
+    const made = { ...facts, attempt, ms: Math.round(performance.now() - started) };
+    calls.push(made);
+    await onCall?.(made);
+    if (made.result !== "invalid") return { output, attempts: attempt, calls };
+    user = `${task.user}\n\n${repairPrompt.fill({ output: made.text, errors: made.errors })}`;
+  }
+  return { output: null, attempts: calls.length, calls };
+}
