@@ -22,9 +22,12 @@ export type Role = (typeof ROLES)[number];
 export const ACTOR_TYPES = ["user", "agent", "policy", "timeout", "command", "system"] as const;
 export type ActorType = (typeof ACTOR_TYPES)[number];
 
-/** How a call to the model ended: with a reply that passed or failed validation, or with none. */
-export const CALL_RESULTS = ["valid", "invalid", "timeout", "error"] as const;
+/** How a call to the model ended: with a reply that passed or failed validation, with none, or unsent. */
+export const CALL_RESULTS = ["valid", "invalid", "timeout", "error", "capped"] as const;
 export type CallResult = (typeof CALL_RESULTS)[number];
+
+export const CALL_PURPOSES = ["summary", "draft", "test"] as const;
+export type CallPurpose = (typeof CALL_PURPOSES)[number];
 
 /** JSON kept as text, so that no digit and no key order is lost on the way. */
 export type JsonText = string;
@@ -58,6 +61,16 @@ export interface Summary {
   text: string;
   source: "template" | "model";
   model: string | null;
+  /** These three only on a model's summary. */
+  id?: string;
+  parts?: Record<"asked" | "why" | "will_happen" | "undo" | "check", string>;
+  /** Some of the context was left out of the prompt. */
+  trimmed?: boolean;
+}
+
+export interface ReplacedSummary {
+  version: number;
+  summary: Summary;
 }
 
 export interface Draft {

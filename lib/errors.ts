@@ -16,6 +16,7 @@ export const REFUSAL_CODES = [
   "not_revocable",
   "attempt_mismatch",
   "task_halted",
+  "no_model",
   "stale",
   "purged",
   "too_large",

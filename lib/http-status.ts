@@ -16,6 +16,7 @@ const STATUS = {
   not_revocable: 409,
   attempt_mismatch: 409,
   task_halted: 409,
+  no_model: 409,
   stale: 409,
   purged: 410,
   too_large: 413,

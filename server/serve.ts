@@ -6,6 +6,7 @@ import { writeNote } from "./data-folder";
 import { listen } from "./http/listen";
 import { requireBuiltPages, startPages } from "./http/pages";
 import { type Handlers, router } from "./http/router";
+import { startBackgroundWork } from "./jobs";
 import type { Lifetime } from "./lifetime";
 import { openInstall } from "./open-install";
 import type { Settings } from "./settings";
@@ -39,6 +40,7 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   const serveApi = dev ? pages : getRequestListener(api.fetch, { overrideGlobalObjects: false });
 
   // These end in reverse: new requests are refused, waiting ones are released, and the rest get time to finish.
+  await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
   lifetime.defer(listener.close);
   lifetime.defer(await startWaking());

@@ -23,6 +23,13 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "review.outcome_unknown": "Outcome unknown",
     "review.finished": "Finished",
   },
+  Model: {
+    "review.summarized": "Summary written",
+    "review.summary_requested": "New summary asked for",
+    "review.drafted": "Payload drafted",
+    "review.draft_failed": "Draft failed",
+    "review.draft_skipped": "Draft skipped",
+  },
   Agents: {
     "agent.created": "Agent created",
     "key.created": "Key created",

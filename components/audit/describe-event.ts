@@ -10,6 +10,15 @@ export function describeEvent(row: AuditRow): string {
     case "review.created":
       if (row.actor.type === "user") return `posted the payload on behalf of ${row.data.agent}`;
       return row.data.tool === null ? "asked for a review" : "asked to make the call";
+    case "review.drafted":
+      return `had ${row.data.model} draft the payload`;
+    case "review.draft_failed":
+    case "review.draft_skipped":
+      return `kept the payload built by code, since ${row.data.reason}`;
+    case "review.summarized":
+      return `had ${row.data.model} write a summary`;
+    case "review.summary_requested":
+      return "asked for a new summary";
     case "review.approved":
       return row.data.tool === null ? "approved the snapshot" : "approved the call";
     case "review.edited":

@@ -4,5 +4,6 @@ export * from "./audit";
 export * from "./install";
 export * from "./jobs";
 export * from "./levels";
+export * from "./model";
 export * from "./reviews";
 export * from "./tools";

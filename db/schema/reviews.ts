@@ -24,6 +24,7 @@ import {
   type Outcome,
   type OutcomeData,
   type Reopening,
+  type ReplacedSummary,
   STATUSES,
   type Summary,
   TIMEOUT_PATHS,
@@ -32,6 +33,8 @@ import { agents } from "./agents";
 import { level } from "./levels";
 
 const agentName = () => text().references(() => agents.name);
+
+export const DRAFT_IS_PENDING = sql`draft like '%"status":"pending"%'`;
 
 export const reviews = pgTable(
   "reviews",
@@ -112,6 +115,7 @@ export const reviews = pgTable(
     index("reviews_queue").on(table.priority, table.deadline, table.number).where(sql`status = 'pending'`),
     index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
     index("reviews_unreported").on(table.resumedAt).where(sql`status = 'resumed' and outcome is null`),
+    index("reviews_drafting").on(table.createdAt).where(DRAFT_IS_PENDING),
     index("reviews_halting").on(table.agent).where(sql`halting`),
     index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),
@@ -147,6 +151,8 @@ export const payloads = pgTable("payloads", {
   state: text(),
   outcomeData: structure<OutcomeData>(),
   maskedOutcomeData: structure<OutcomeData>(),
+  /** A decision may name one of these as the summary that was read. */
+  replacedSummaries: structure<ReplacedSummary[]>(),
 });
 
 /** How an agent's tasks ended. */

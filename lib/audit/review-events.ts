@@ -28,6 +28,14 @@ export interface DecisionData {
   policy_version: number | null;
 }
 
+/** Which model wrote something, and from what. */
+export interface ModelWork {
+  model: string;
+  prompt: string;
+  prompt_version: number;
+  trimmed: boolean;
+}
+
 interface ReviewEventData {
   "review.created": {
     kind: Kind;
@@ -39,6 +47,11 @@ interface ReviewEventData {
     arguments_digest: string | null;
     degraded: boolean;
   };
+  "review.drafted": ModelWork & { attempts: number; version: number; checksum: string; priority: Level };
+  "review.draft_failed": { model: string; attempts: number; reason: string };
+  "review.draft_skipped": { reason: string };
+  "review.summarized": ModelWork & { version: number; summary_id: string };
+  "review.summary_requested": { version: number };
   "review.approved": DecisionData;
   "review.edited": DecisionData;
   "review.rejected": DecisionData;

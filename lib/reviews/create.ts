@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { payloads, reviews } from "@/db/schema";
-import { DEFAULT_POLICY } from "@/lib/access/actors";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
@@ -11,19 +10,24 @@ import { readPayload } from "@/lib/payloads/read-payload";
 import { runtime } from "@/lib/runtime";
 import { type Admission, admit, isAgent } from "./admit";
 import { digestOfArguments } from "./arguments";
-import { decisionTransition } from "./decision";
+import { releaseIfSound } from "./release";
 import { findHalt, haltRefusal, halts } from "./halts";
 import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
 import { routeReview } from "./route";
 import { storeAndShow } from "./shown";
-import type { ReviewRow, StoredReview } from "./stored";
+import type { ReviewRow } from "./stored";
 import { applyTransition, logTransition, type Transition } from "./transition";
-import type { Issue, Review } from "./types";
+import type { Draft, Issue, Review } from "./types";
 
 export interface Created {
   review: Review;
   replayed: boolean;
+}
+
+function firstDraft(): Draft {
+  const { model } = runtime();
+  return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
 function newReview(caller: Caller, agent: string, body: Uint8Array, admission: Admission, keys: ReplayKeys) {
@@ -50,7 +54,7 @@ function newReview(caller: Caller, agent: string, body: Uint8Array, admission: A
     requestedBy: envelope.requestedBy,
     contentDigest: reading.contentDigest,
     originalDigest: digest(body),
-    draft: reading.fromRaw ? { status: "skipped" as const, model: null, attempts: 0 } : null,
+    draft: reading.fromRaw ? firstDraft() : null,
     degraded: reading.degraded,
     tool: reading.action?.tool ?? null,
     argumentsDigest: shown.payload.arguments && digestOfArguments(shown.payload.arguments),
@@ -69,6 +73,7 @@ function newReview(caller: Caller, agent: string, body: Uint8Array, admission: A
     state: reading.state === undefined ? null : stringifyJson(reading.state),
     outcomeData: null,
     maskedOutcomeData: null,
+    replacedSummaries: null,
   };
   return { row, payload };
 }
@@ -77,29 +82,19 @@ function creation(by: Caller, row: ReviewRow): Transition {
   const { kind, risk, priority, queue, checksum, degraded } = row;
   const data = { kind, risk, priority, queue, checksum, degraded };
   const facts = { deadline: row.deadline.toISOString(), arguments_digest: row.argumentsDigest };
-  return { by, event: { action: "review.created", data: { ...data, ...facts } } };
+  return { by, event: { action: "review.created", data: { ...data, ...facts } }, next: releaseIfSound };
 }
-
-const passesUnseen = (row: ReviewRow): boolean => row.kind === "snapshot" && !row.degraded && !row.requiresConfirmation;
 
 /** Returns null if a request with the same key got there first. */
 async function insert(caller: Caller, body: Uint8Array, values: ReturnType<typeof newReview>) {
-  const steps: [ReviewRow, Transition][] = [];
-  const stored = await runtime().db.transaction(async (tx) => {
+  const applied = await runtime().db.transaction(async (tx) => {
     const [row] = await tx.insert(reviews).values(values.row).onConflictDoNothing().returning();
     if (!row) return null;
     await tx.insert(payloads).values({ ...values.payload, original: Buffer.from(body) });
-    let review: StoredReview = { row, payload: values.payload, now: row.createdAt };
-    const apply = async (transition: Transition) => {
-      review = await applyTransition(tx, review, transition);
-      steps.push([review.row, transition]);
-    };
-    await apply(creation(caller, row));
-    if (passesUnseen(row)) await apply(decisionTransition(DEFAULT_POLICY, review, { type: "approve" }));
-    return review;
+    return applyTransition(tx, { row, payload: values.payload, now: row.createdAt }, creation(caller, row));
   });
-  for (const step of steps) logTransition(...step);
-  return stored;
+  for (const step of applied?.steps ?? []) logTransition(...step);
+  return applied?.review ?? null;
 }
 
 async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {

@@ -4,6 +4,7 @@ import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal, refuseFields } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
+import { summarySeen } from "@/lib/summaries/seen";
 import { isAgent } from "./admit";
 import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
 import { alreadyDecided, versionConflict } from "./conflicts";
@@ -58,14 +59,15 @@ async function checkChoice(tx: Transaction, review: StoredReview, request: Decis
       { pointer: "/confirm", detail: "Send true to confirm the decision" },
     ]);
   }
-  return { type, note, context, answer, option, edit, toAgent: to_agent, confirmed: request.confirm === true };
+  const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
+  return { type, note, context, answer, option, edit, summary, toAgent: to_agent, confirmed: request.confirm === true };
 }
 
 /** One decision wins. A retry of it gets the review again; any other is told who decided what. */
 export async function decide(user: Caller, id: string, input: DecisionInput): Promise<Review> {
   authorize(user, "review.decide");
   const request = parseInput(decisionRequest, input);
-  const requestDigest = digest(JSON.stringify([user.id, request]));
+  const requestDigest = digest(JSON.stringify([user.id, { ...request, summary_id: undefined }]));
 
   const decided = await changeReview(user, id, async (review, tx) => {
     const { row } = review;

@@ -5,7 +5,7 @@ import type { Edit } from "./edit";
 import { maskDecision, shownOption } from "./present";
 import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
-import type { Decision, DecisionType, Option } from "./types";
+import type { Decision, DecisionType, Option, Summary } from "./types";
 
 const ACTIONS = {
   approve: "review.approved",
@@ -24,6 +24,8 @@ export interface Choice {
   option?: Option;
   toAgent?: string | null;
   edit?: Edit;
+  /** The summary that was read, if that may not be the present one. */
+  summary?: Summary;
   confirmed?: boolean;
   requestDigest?: string;
 }
@@ -34,7 +36,7 @@ function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision
     version: row.version,
     checksum: row.checksum,
     title: row.title,
-    summary: row.summary,
+    summary: choice.summary ?? row.summary,
     seen_arguments_digest: row.argumentsDigest,
     arguments_digest: choice.edit?.row.argumentsDigest ?? row.argumentsDigest,
     changes,

@@ -1,18 +1,23 @@
 import { halts } from "./halts";
+import { describe, shownNow } from "./shown";
 import { later, type StoredReview } from "./stored";
 import type { Reopening } from "./types";
 
-/** Pending again at a new version, with its time granted afresh and every earlier approval void. */
-export const reopened = ({ row, now }: StoredReview, why: Omit<Reopening, "at">) => ({
-  status: "pending" as const,
-  version: row.version + 1,
-  deadline: later(now, row.timeoutMs),
-  reopening: { ...why, at: now.toISOString() },
-  decision: null,
-  decisionDigest: null,
-  approvals: [],
-  handedTo: null,
-  withdrawalReason: null,
-  abortDeliveredAt: null,
-  halting: halts(row.kind, row),
-});
+/** Pending again at a new version, with its time granted afresh and every earlier approval and model summary void. */
+export function reopened(review: StoredReview, why: Omit<Reopening, "at">) {
+  const { row, now } = review;
+  return {
+    status: "pending" as const,
+    version: row.version + 1,
+    deadline: later(now, row.timeoutMs),
+    reopening: { ...why, at: now.toISOString() },
+    summary: row.summary.source === "model" ? describe(row.kind, shownNow(review)).summary : row.summary,
+    decision: null,
+    decisionDigest: null,
+    approvals: [],
+    handedTo: null,
+    withdrawalReason: null,
+    abortDeliveredAt: null,
+    halting: halts(row.kind, row),
+  };
+}

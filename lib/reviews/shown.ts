@@ -9,7 +9,7 @@ import { describePayload } from "@/lib/payloads/describe";
 import type { Reading } from "@/lib/payloads/reading";
 import { maskJson, maskText } from "@/lib/secrets/mask";
 import { maskPayload } from "@/lib/secrets/mask-payload";
-import { currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
+import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
 import type { StoredReview } from "./stored";
 import type { JsonText, Kind, Option, Summary } from "./types";
 
@@ -23,6 +23,14 @@ export function describe(kind: Kind, masked: JsonObject): { title: string; summa
   return { title, summary: { text: summary, source: "template", model: null } };
 }
 
+/** The masked payload, with the arguments that would run now in the proposal's place. */
+export function shownNow({ payload }: StoredReview): JsonObject {
+  const shown = parseObject(payload.maskedPayload ?? payload.payload);
+  const current = payload.maskedArguments ?? payload.arguments;
+  if (current !== null) asObject(shown.get("pending_action")).set("arguments", parseObject(current));
+  return shown;
+}
+
 /** An id that held a secret gets its position added, so that two masked ids never look alike. */
 function maskOptions(options: Option[], secrets: string[]): Option[] | null {
   const masked = options.map(({ id, label }, index) => {
@@ -33,7 +41,7 @@ function maskOptions(options: Option[], secrets: string[]): Option[] | null {
 }
 
 /** A new payload as it is stored whole, and as people are shown it. */
-export function storeAndShow({ kind, payload, action, options, warnings }: Reading, schemas: JsonText[]) {
+export function storeAndShow({ kind, payload, action, options, warnings }: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings">, schemas: JsonText[]) {
   const masked = maskPayload(payload, schemas.map(parseStored));
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);

@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import { refOf, TIMEOUT } from "@/lib/access/actors";
+import type { Actor } from "@/lib/access/types";
 import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
@@ -24,18 +25,18 @@ function markUnknown({ row, now }: StoredReview): Transition | null {
 }
 
 /** `step` looks again under the lock, so any number of replicas can sweep at once. */
-async function sweepWhere(due: SQL, step: Parameters<typeof changeReview>[2]): Promise<void> {
+export async function sweepWhere(by: Actor, due: SQL, step: Parameters<typeof changeReview>[2]): Promise<void> {
   const batch = await runtime().db.select({ id: reviews.id }).from(reviews).where(due).limit(BATCH);
   for (const { id } of batch) {
     // One review that cannot be changed must not hold up the deadlines of the others.
-    await changeReview(TIMEOUT, id, step).catch((error) => logFailure(`the sweep of review ${id}`, error));
+    await changeReview(by, id, step).catch((error) => logFailure(`the sweep of review ${id}`, error));
   }
 }
 
 /** Meets the deadlines that have passed, and marks the resumes that nobody has reported on for an hour. */
 export async function sweep(): Promise<void> {
-  await sweepWhere(OVERDUE, (review, tx) => (isOverdue(review) ? timeOut(tx, review) : null));
-  await sweepWhere(UNREPORTED, markUnknown);
+  await sweepWhere(TIMEOUT, OVERDUE, (review, tx) => (isOverdue(review) ? timeOut(tx, review) : null));
+  await sweepWhere(TIMEOUT, UNREPORTED, markUnknown);
 }
 
 export const startSweeping = (): (() => Promise<void>) => repeat("the sweep", SWEEP_MS, sweep);

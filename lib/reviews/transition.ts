@@ -6,6 +6,7 @@ import { recordAudit } from "@/lib/audit/record";
 import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
+import { followUp } from "./follow-up";
 import { found, type PayloadRow, type ReviewRow, type StoredReview, selectStored, visibleReview } from "./stored";
 import { announce } from "./waiting";
 
@@ -15,22 +16,42 @@ export interface Transition {
   event: ReviewEventBody;
   set?: Partial<Omit<ReviewRow, "id" | "number">>;
   setPayload?: Partial<PayloadRow>;
+  /** Sees the review as this step leaves it, and may take a further one in the same transaction. */
+  next?: (review: StoredReview) => Transition | null;
   /** Thrown after the commit, for a refusal that changes or records something. */
   thenRefuse?: Refusal;
 }
 
-/** Writes a transition in the caller's transaction, which must hold the review's lock. */
-export async function applyTransition(
-  tx: Transaction,
-  { row, payload, now }: StoredReview,
-  { by, event, set, setPayload }: Transition,
-): Promise<StoredReview> {
+/** A review after its transitions, and each step with the row that it left. */
+export interface Applied {
+  review: StoredReview;
+  steps: [ReviewRow, Transition][];
+}
+
+async function write(tx: Transaction, { row, payload, now }: StoredReview, step: Transition): Promise<StoredReview> {
+  const { by, event, setPayload } = step;
+  let { set } = step;
+  // A draft applies only to a pending review, so whatever ends the wait ends the draft.
+  if (set?.status && row.draft?.status === "pending") set = { ...set, draft: { ...row.draft, status: "skipped" } };
   const data = { number: row.number, agent: row.agent, tool: row.tool, ...event.data };
   if (set) await tx.update(reviews).set(set).where(eq(reviews.id, row.id));
   if (setPayload) await tx.update(payloads).set(setPayload).where(eq(payloads.reviewId, row.id));
   await recordAudit(tx, by, { action: event.action, data } as ReviewEvent, row.id);
   if (row.status === "pending" && set?.status) await announce(tx, row.id);
   return { row: { ...row, ...set }, payload: { ...payload, ...setPayload }, now };
+}
+
+/** Writes a transition and the work that follows it in the caller's transaction, which must hold the review's lock. */
+export async function applyTransition(tx: Transaction, start: StoredReview, first: Transition): Promise<Applied> {
+  const steps: Applied["steps"] = [];
+  let review = start;
+  for (let step: Transition | null | undefined = first; step; step = step.next?.(review)) {
+    review = await write(tx, review, step);
+    steps.push([review.row, step]);
+  }
+  const before = first.event.action === "review.created" ? null : start.row;
+  await followUp(tx, { before, after: review.row, events: steps.map(([, { event }]) => event) });
+  return { review, steps };
 }
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */
@@ -59,13 +80,13 @@ export async function changeReview(
   id: string,
   step: (review: StoredReview, tx: Transaction) => Transition | null | Promise<Transition | null>,
 ): Promise<StoredReview> {
-  const { review, transition } = await runtime().db.transaction(async (tx) => {
+  const { review, steps } = await runtime().db.transaction(async (tx): Promise<Applied> => {
     // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
     const review = found(await selectStored(tx).where(visibleReview(actor, id)).for("no key update"));
     const transition = await step(review, tx);
-    return { review: transition ? await applyTransition(tx, review, transition) : review, transition };
+    return transition ? applyTransition(tx, review, transition) : { review, steps: [] };
   });
-  if (transition) logTransition(review.row, transition);
-  if (transition?.thenRefuse) throw transition.thenRefuse;
+  for (const taken of steps) logTransition(...taken);
+  for (const [, { thenRefuse }] of steps) if (thenRefuse) throw thenRefuse;
   return review;
 }

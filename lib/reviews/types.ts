@@ -88,6 +88,7 @@ export interface Review extends ListedReview {
 export interface DecisionInput {
   type: DecisionType;
   version: number;
+  summary_id?: string | null;
   note?: string | null;
   context?: string | null;
   confirm?: boolean;

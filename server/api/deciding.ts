@@ -3,6 +3,7 @@ import { decide } from "@/lib/reviews/decide";
 import { revoke } from "@/lib/reviews/revoke";
 import { decisionFields, revokeRequest, settleRequest } from "@/lib/reviews/schemas";
 import { settle } from "@/lib/reviews/settle";
+import { requestSummary } from "@/lib/summaries/request";
 import { asText, readFields } from "./body";
 import { type Endpoint, json } from "./endpoint";
 import { body, content, jsonObject, params, review } from "./shapes";
@@ -38,6 +39,18 @@ export const decidingEndpoints: Endpoint[] = [
       const decided = decide(caller, id, await readFields(request, { arguments: asText }));
       return json(wireReview(await decided.catch(pointIntoRequest)));
     },
+  },
+  {
+    method: "post",
+    path: "/reviews/{id}/summary",
+    operationId: "requestSummary",
+    tag: "Deciding",
+    summary: "Ask the model for a new summary",
+    description: "For users who may decide. While one is on its way, asking again changes nothing.",
+    request: { params },
+    responses: { 202: content(review, "The review, still with the summary that it had.") },
+    refusals: { 409: "already_decided, no_model" },
+    handle: async ({ caller, id }) => json(wireReview(await requestSummary(caller, id)), 202),
   },
   {
     method: "post",

@@ -1,0 +1,72 @@
+import { and, eq } from "drizzle-orm";
+import { modelCalls, reviews } from "@/db/schema";
+import type { CallPurpose } from "@/db/types";
+import { runtime } from "@/lib/runtime";
+import { truncate } from "@/lib/text";
+import { type Attempted, attemptTask, type Call } from "./attempt";
+import type { AtVersion } from "./queue";
+import type { ModelSettings } from "./settings";
+import type { ModelTask } from "./task";
+import { type Reservation, reserveTokens, settleTokens } from "./usage";
+
+const LONGEST_KEPT_REPLY = 20_000;
+
+interface Occasion {
+  purpose: CallPurpose;
+  /** No call is made once it has been decided, or has moved past this version. */
+  review?: AtVersion;
+  signal?: AbortSignal;
+}
+
+const stillWaits = async ({ id, version }: AtVersion): Promise<boolean> =>
+  (await runtime().db.$count(
+    reviews,
+    and(eq(reviews.id, id), eq(reviews.version, version), eq(reviews.status, "pending")),
+  )) > 0;
+
+const cappedCall = (attempt: number): Call => ({
+  attempt,
+  result: "capped",
+  text: "",
+  errors: [{ pointer: "", detail: "The daily token cap is reached" }],
+  inputTokens: 0,
+  outputTokens: 0,
+  ms: 0,
+});
+
+/** `attemptTask` under the daily cap, with every call recorded. Never call it inside a transaction. */
+export async function askModel<Output>(
+  settings: ModelSettings,
+  task: ModelTask<Output>,
+  { purpose, review, signal }: Occasion,
+): Promise<Attempted<Output>> {
+  const { db, log } = runtime();
+  const calls: Call[] = [];
+  let reservation: Reservation | null = null;
+
+  async function record(call: Call) {
+    calls.push(call);
+    const { text, errors, ...figures } = call;
+    const { name: prompt, version: promptVersion } = task.prompt;
+    const facts = { ...figures, purpose, model: settings.name };
+    const reply = purpose === "draft" && call.result === "invalid" ? truncate(text, LONGEST_KEPT_REPLY) : null;
+    await db.insert(modelCalls).values({ ...facts, reviewId: review?.id, prompt, promptVersion, errors, reply });
+    const { attempt, result, ms } = call;
+    log.info({ review_id: review?.id, purpose, model: settings.name, attempt, result, ms }, "model.called");
+  }
+
+  const attempted = await attemptTask(settings, task, {
+    signal,
+    async mayCall(tokens) {
+      if (review && !(await stillWaits(review))) return false;
+      reservation = await reserveTokens(tokens, settings.dailyTokens);
+      if (!reservation) await record(cappedCall(calls.length + 1));
+      return reservation !== null;
+    },
+    async onCall(call) {
+      if (reservation) await settleTokens(reservation, call.inputTokens + call.outputTokens);
+      await record(call);
+    },
+  });
+  return { ...attempted, calls };
+}

@@ -1,0 +1,9 @@
+import { Refusal } from "@/lib/errors";
+import { runtime } from "@/lib/runtime";
+import type { ModelSettings } from "./settings";
+
+export function requireModel(): ModelSettings {
+  const { model } = runtime();
+  if (!model) throw new Refusal("no_model", "No model is configured. An admin can set HOLDSHORT_MODEL.");
+  return model;
+}

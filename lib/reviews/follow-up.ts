@@ -1,0 +1,20 @@
+import type { Transaction } from "@/db/client";
+import type { ReviewEventBody } from "@/lib/audit/types";
+import { queueModelWork } from "@/lib/model/queue";
+import type { ReviewRow } from "./stored";
+
+/** All that one transaction did to a review. */
+export interface Moved {
+  /** Null for a new review. */
+  before: ReviewRow | null;
+  after: ReviewRow;
+  events: ReviewEventBody[];
+}
+
+/**
+ * Enqueues the work that follows a transition. It runs once in the writing transaction, after the last step, so a
+ * review that the policy decides at once is never seen as pending. Nothing here may call the network.
+ */
+export async function followUp(tx: Transaction, moved: Moved): Promise<void> {
+  await queueModelWork(tx, moved);
+}

@@ -1,0 +1,22 @@
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { isQueued } from "@/lib/jobs/keys";
+import { queueSummary, summaryKey } from "@/lib/model/queue";
+import { requireModel } from "@/lib/model/require-model";
+import { alreadyDecided } from "@/lib/reviews/conflicts";
+import { presentReview } from "@/lib/reviews/present";
+import { changeReview } from "@/lib/reviews/transition";
+import type { Review } from "@/lib/reviews/types";
+
+/** Has the model write a new summary, in the background. While one is on its way, asking again changes nothing. */
+export async function requestSummary(user: Caller, id: string): Promise<Review> {
+  authorize(user, "review.decide");
+  const review = await changeReview(user, id, async ({ row }, tx) => {
+    requireModel();
+    if (row.status !== "pending") throw alreadyDecided(row);
+    if (row.draft?.status === "pending" || (await isQueued(tx, summaryKey(row)))) return null;
+    await queueSummary(tx, row);
+    return { by: user, event: { action: "review.summary_requested", data: { version: row.version } } };
+  });
+  return presentReview(user, review);
+}

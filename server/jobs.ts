@@ -1,0 +1,19 @@
+import { draftJob } from "@/lib/drafts/job";
+import { skipAbandonedDrafts } from "@/lib/drafts/skip-abandoned";
+import { type JobGroup, startJobs } from "@/lib/jobs/run";
+import { repeat } from "@/lib/repeat";
+import { runtime } from "@/lib/runtime";
+import { summaryJob } from "@/lib/summaries/job";
+import type { Lifetime } from "./lifetime";
+
+/** Each group has workers of its own, so a slow model delays nothing else. */
+function jobGroups(): JobGroup[] {
+  const { model } = runtime();
+  return model ? [{ concurrency: model.concurrency, jobs: [draftJob(model), summaryJob(model)] }] : [];
+}
+
+export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
+  const groups = jobGroups();
+  if (groups.length) lifetime.defer(await startJobs(groups));
+  lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));
+}
