@@ -33,7 +33,9 @@ function warningsLeft({ row, payload }: StoredReview): Issue[] {
 function keepingDefault({ options, defaultOption }: ReviewRow, drafted: Option[]): Option[] {
   const kept = options.find(({ id }) => id === defaultOption);
   if (!kept) return drafted;
-  return drafted.some(({ id }) => id === kept.id) ? drafted.map((it) => (it.id === kept.id ? kept : it)) : [...drafted, kept];
+  return drafted.some(({ id }) => id === kept.id)
+    ? drafted.map((it) => (it.id === kept.id ? kept : it))
+    : [...drafted, kept];
 }
 
 /** The drafted payload takes the place of the built one. Of the routing, only the priority can change, and only up. */

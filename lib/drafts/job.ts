@@ -26,7 +26,11 @@ export const draftJob = (model: ModelSettings): Job<{ id: string }> => ({
     const { kind, risk, version, draft } = read.row;
     if (kind === "checkpoint" || draft?.status !== "pending") return;
     const task = draftTask({ kind, maskedPayload: shownNow(read), risk });
-    const { output, attempts, calls } = await askModel(model, task, { purpose: "draft", review: { id, version }, signal });
+    const { output, attempts, calls } = await askModel(model, task, {
+      purpose: "draft",
+      review: { id, version },
+      signal,
+    });
 
     await changeReview(SYSTEM, id, (review) => {
       if (review.row.draft?.status !== "pending") return null;

@@ -4,6 +4,7 @@ import { authorize, can } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { presentAuditRow } from "@/lib/audit/present";
 import { runtime } from "@/lib/runtime";
+import { summaryProgress } from "@/lib/summaries/progress";
 import { isOwnRequest, OWN_REQUEST } from "./decide";
 import { findHalt } from "./halts";
 import { maskOptional, presentHead } from "./present";
@@ -61,15 +62,17 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
       .where(visibleReview(user, id)),
   );
   const mayStillRun = row.kind === "checkpoint" && (row.status === "pending" || row.status === "decided");
-  const [timeline, halt, rejected] = await Promise.all([
+  const [timeline, halt, rejected, progress] = await Promise.all([
     timelineOf(row.id),
     mayStillRun ? findHalt(db, row) : null,
     rejectedBefore(user, row),
+    summaryProgress(row),
   ]);
   return {
     review: presentHead(user, row, masked ?? whole),
     timeline,
     can: abilities(user, row),
+    summary_progress: progress,
     halted_by: halt,
     rejected_before: rejected,
     now: now.toISOString(),

@@ -19,7 +19,9 @@ const endStatus = z.enum(["succeeded", "failed"]);
 export const decisionFields = z.strictObject({
   type: z.enum(DECISION_TYPES),
   version: version.describe("The version that was read. An older one is refused."),
-  summary_id: id.nullish().describe("For the audit: the `id` of the summary that was read, or `template`. The present one if left out."),
+  summary_id: id
+    .nullish()
+    .describe("For the audit: the `id` of the summary that was read, or `template`. The present one if left out."),
   note: typed("Why. The agent is told, and the audit keeps it."),
   context: typed("New information for the agent. A requeue needs it."),
   confirm: z.boolean().nullish().describe("Must be true where `requires_confirmation` is, except to reject."),

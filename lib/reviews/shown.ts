@@ -41,7 +41,10 @@ function maskOptions(options: Option[], secrets: string[]): Option[] | null {
 }
 
 /** A new payload as it is stored whole, and as people are shown it. */
-export function storeAndShow({ kind, payload, action, options, warnings }: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings">, schemas: JsonText[]) {
+export function storeAndShow(
+  { kind, payload, action, options, warnings }: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings">,
+  schemas: JsonText[],
+) {
   const masked = maskPayload(payload, schemas.map(parseStored));
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);

@@ -16,6 +16,7 @@ import type {
   TimeoutPath,
 } from "@/db/types";
 import type { AuditRow } from "@/lib/audit/types";
+import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewContent } from "@/lib/payloads/types";
 
 export * from "@/db/types";
@@ -125,6 +126,7 @@ export interface ReviewState {
     revoke: boolean;
     settle: boolean;
   };
+  summary_progress: SummaryProgress | null;
   /** The review that halts this checkpoint's task, so that it cannot run yet. */
   halted_by: { id: string; number: number } | null;
   /** The latest rejection of the very same call by this agent. */

@@ -87,11 +87,14 @@ const reviewFields = {
   approvals: z.object({ needed: z.int(), by: z.array(actor) }),
   halting: z.boolean().describe("Its task stays halted until a person requeues or answers it."),
   title: z.string(),
-  summary: z.object({ text: z.string(), source: z.enum(["template", "model"]), model: text,
-id: z.string().optional().describe("Only on a model's summary. A decision can name it as `summary_id`."),
-parts: z.record(z.enum(["asked", "why", "will_happen", "undo", "check"]), z.string()).optional(),
-trimmed: z.boolean().optional().describe("Some of the context was left out of the prompt."),
-}),
+  summary: z.object({
+    text: z.string(),
+    source: z.enum(["template", "model"]),
+    model: text,
+    id: z.string().optional().describe("Only on a model's summary. A decision can name it as `summary_id`."),
+    parts: z.record(z.enum(["asked", "why", "will_happen", "undo", "check"]), z.string()).optional(),
+    trimmed: z.boolean().optional().describe("Some of the context was left out of the prompt."),
+  }),
   draft: z
     .object({ status: z.enum(["pending", "done", "failed", "skipped"]), model: text, attempts: z.int() })
     .nullable()

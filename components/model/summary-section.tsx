@@ -1,0 +1,88 @@
+import { LoaderCircle, RefreshCw } from "lucide-react";
+import { useState, useTransition } from "react";
+import { requestSummaryAction } from "@/app/(app)/(queue)/actions";
+import { useWorkspace } from "@/components/queue/workspace";
+import { useRefresh } from "@/components/review/use-review";
+import { callAction } from "@/components/shell/server";
+import { Button } from "@/components/ui/button";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Section } from "@/components/ui/section";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { can } from "@/lib/access/permissions";
+import type { SummaryProgress } from "@/lib/model/types";
+import type { ReviewState, Summary } from "@/lib/reviews/types";
+import { RESULTS } from "./words";
+
+const PARTS = [
+  ["asked", "What is asked"],
+  ["why", "Why"],
+  ["will_happen", "What will happen"],
+  ["undo", "Can it be undone"],
+  ["check", "What to check"],
+] as const;
+
+function Source({ summary }: { summary: Summary }) {
+  if (summary.source === "template") return "Put together by Holdshort from what the agent sent";
+  return <AgentLine text={`Written by ${summary.model}, and may be wrong`} />;
+}
+
+function Body({ summary: { text, parts, trimmed } }: { summary: Summary }) {
+  if (!parts) return <AgentText text={text} className="block" />;
+  return (
+    <>
+      <Facts className="max-sm:grid-cols-1 max-sm:gap-y-0 max-sm:[&>dd+dt]:mt-2">
+        {PARTS.map(([part, label]) => (
+          <Fact key={part} label={label}>
+            <AgentText text={parts[part]} className="block" />
+          </Fact>
+        ))}
+      </Facts>
+      {trimmed && (
+        <p className="text-xs text-warning">
+          The context was trimmed to fit, so the model did not read all of it. This page shows the whole.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Progress({ id, progress }: { id: string; progress: SummaryProgress }) {
+  const mayAsk = can(useWorkspace().user, "review.decide");
+  const [error, setError] = useState<string | null>(null);
+  const [asking, start] = useTransition();
+  const refresh = useRefresh(id);
+  const writing = asking || progress.writing;
+  const ask = () => {
+    if (writing) return;
+    start(async () => {
+      const result = await callAction(() => requestSummaryAction(id));
+      setError(result.ok ? null : result.message);
+      await refresh();
+    });
+  };
+  const failure = progress.failure && `${RESULTS[progress.failure].sentence}, so this summary stays.`;
+  return (
+    <div className="flex min-h-7 items-center gap-3 text-xs text-muted">
+      {mayAsk && (
+        // Not `disabled`, which would drop the keyboard's focus.
+        <Button size="sm" aria-disabled={writing} className="aria-disabled:opacity-50" onClick={ask}>
+          <RefreshCw aria-hidden />
+          New summary
+        </Button>
+      )}
+      <p aria-live="polite" className="flex items-center gap-1.5">
+        {writing && <LoaderCircle aria-hidden className="size-3.5 shrink-0 motion-safe:animate-spin" />}
+        {writing ? "The model is writing one. You need not wait." : (error ?? failure)}
+      </p>
+    </div>
+  );
+}
+
+export function SummarySection({ state: { review, summary_progress } }: { state: ReviewState }) {
+  return (
+    <Section title="Summary" aside={<Source summary={review.summary} />}>
+      <Body summary={review.summary} />
+      {summary_progress && <Progress key={review.id} id={review.id} progress={summary_progress} />}
+    </Section>
+  );
+}
