@@ -60,6 +60,9 @@ function packageFolder(): string | undefined {
   }
 }
 
+const manifestOf = (folder: string): { name: string; version: string } =>
+  JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
 /** An npm package cannot hold links. Its install script makes them, unless scripts were turned off. */
 function restoreLinks(folder: string): void {
   const list = join(folder, "native/pg-symlinks.json");
@@ -70,7 +73,7 @@ function restoreLinks(folder: string): void {
 
 /** For an account that cannot reach the package where it is installed. */
 function sharedCopy(folder: string): string {
-  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const { name, version } = manifestOf(folder);
   const copy = join(SHARED_COPIES, `postgres-${basename(name)}-${version}`);
   if (existsSync(copy)) return copy;
   mkdirSync(SHARED_COPIES, { recursive: true });
@@ -88,9 +91,9 @@ function sharedCopy(folder: string): string {
   return copy;
 }
 
-function packagedFolder(account: Account): string | undefined {
+function packagedFolder(account: Account, clusterMajor?: number): string | undefined {
   const folder = packageFolder();
-  if (!folder) return undefined;
+  if (!folder || (clusterMajor && clusterMajor !== Number.parseInt(manifestOf(folder).version, 10))) return undefined;
   restoreLinks(folder);
   const reachable = account.uid === undefined || majorVersion(join(folder, "native/bin"), account);
   return join(reachable ? folder : sharedCopy(folder), "native/bin");
@@ -104,7 +107,7 @@ export function findPrograms(account: Account, clusterMajor?: number): string {
   };
   const onMachine = machineFolders().find(suits);
   if (onMachine) return onMachine;
-  const packaged = packagedFolder(account);
+  const packaged = packagedFolder(account, clusterMajor);
   if (packaged && suits(packaged)) return packaged;
   throw new Failure(
     clusterMajor
