@@ -16,6 +16,9 @@ export type DecisionType = (typeof DECISION_TYPES)[number];
 export const TIMEOUT_PATHS = ["abort", "escalate", "default"] as const;
 export type TimeoutPath = (typeof TIMEOUT_PATHS)[number];
 
+export const EFFECTS = ["allow", "deny", "review", "forward"] as const;
+export type Effect = (typeof EFFECTS)[number];
+
 export const ROLES = ["operator", "manager", "auditor", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -118,6 +121,34 @@ export interface StaleField {
   field: string;
   was: string | null;
   now: string | null;
+}
+
+/** What the agent and its tool's registration said about handling, kept so that the review can be routed again. */
+export interface Asked {
+  risk: Level | null;
+  priority: Level | null;
+  confirmation: boolean;
+  authority: string | null;
+  timeoutMs: number | null;
+  onTimeout: TimeoutPath | null;
+  /** The policy that was in force when the review arrived. */
+  policyVersion: number | null;
+}
+
+/** Which rule of which version of the policy caught a review, and why. */
+export interface Routing {
+  version: number | null;
+  rule: string | null;
+  effect: Effect;
+  reason: string;
+}
+
+export interface Approval {
+  by: ActorRef;
+  note: string | null;
+  context: string | null;
+  /** Tells a retry of this approval from another request. */
+  requestDigest: string | null;
 }
 
 /** Why a review is pending again. */

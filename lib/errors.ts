@@ -25,6 +25,8 @@ export const REFUSAL_CODES = [
   "invalid_payload",
   "invalid_arguments",
   "invalid_schema",
+  "invalid_policy",
+  "denied_by_policy",
   "unknown_kind",
   "unknown_tool",
   "idempotency_mismatch",

@@ -25,6 +25,8 @@ const STATUS = {
   invalid_payload: 422,
   invalid_arguments: 422,
   invalid_schema: 422,
+  invalid_policy: 422,
+  denied_by_policy: 422,
   unknown_kind: 422,
   unknown_tool: 422,
   idempotency_mismatch: 422,

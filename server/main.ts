@@ -46,6 +46,17 @@ printing(program.command("token").description("manage personal API tokens").comm
   .argument("<email>", "the user whom the token acts as")
   .action(async (email, flags) => (await import("./commands/token")).add(email, flags));
 
+const policy = program.command("policy").description("manage the rules and queues");
+
+printing(policy.command("apply"))
+  .description("put a policy in force; one with a fault is refused whole")
+  .argument("<file>", "a YAML or JSON file, or - for standard input")
+  .action(async (file, flags) => (await import("./commands/policy")).apply(file, flags));
+
+printing(policy.command("export"))
+  .description("print the policy in force, as it was written")
+  .action(async (flags) => (await import("./commands/policy")).print(flags));
+
 // A closed terminal or pipe must not keep the database from being stopped.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 

@@ -38,6 +38,9 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "tools.registered": "Tools registered",
     "task.ended": "Task ended",
   },
+  Settings: {
+    "policy.applied": "Policy applied",
+  },
   Users: {
     "user.created": "User added",
     "user.invited": "User invited",

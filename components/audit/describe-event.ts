@@ -55,6 +55,8 @@ export function describeEvent(row: AuditRow): string {
       return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
     case "tools.registered":
       return `registered ${plural(row.data.count, "tool")}`;
+    case "policy.applied":
+      return `applied version ${row.data.version} of the policy`;
     default:
       return describeAccountEvent(row);
   }

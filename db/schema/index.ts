@@ -5,5 +5,6 @@ export * from "./install";
 export * from "./jobs";
 export * from "./levels";
 export * from "./model";
+export * from "./policy";
 export * from "./reviews";
 export * from "./tools";

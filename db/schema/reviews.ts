@@ -13,7 +13,8 @@ import {
 } from "drizzle-orm/pg-core";
 import { bytes, exactText, instant, structure } from "../columns";
 import {
-  type ActorRef,
+  type Approval,
+  type Asked,
   type Baseline,
   type Decision,
   type DecisionType,
@@ -25,6 +26,7 @@ import {
   type OutcomeData,
   type Reopening,
   type ReplacedSummary,
+  type Routing,
   STATUSES,
   type Summary,
   TIMEOUT_PATHS,
@@ -76,6 +78,8 @@ export const reviews = pgTable(
     argumentsDigest: text(),
     baseline: structure<Baseline>(),
 
+    asked: structure<Asked>().notNull(),
+    routing: structure<Routing>().notNull(),
     risk: level().notNull(),
     priority: level().notNull(),
     queue: text().notNull(),
@@ -85,7 +89,7 @@ export const reviews = pgTable(
     maskedOptions: structure<Option[]>(),
     requiresConfirmation: boolean().notNull(),
     approvalsNeeded: integer().notNull().default(1),
-    approvals: structure<ActorRef[]>().notNull(),
+    approvals: structure<Approval[]>().notNull(),
     /** True from the moment a task is halted until a person lifts the halt. */
     halting: boolean().notNull(),
 
@@ -98,7 +102,7 @@ export const reviews = pgTable(
     validForMs: bigint({ mode: "number" }).notNull(),
 
     decision: structure<Decision>(),
-    /** Tells a retry of the winning request from a competing one. */
+    /** Tells a retry of the latest decision or edit from a competing request. */
     decisionDigest: text(),
     reopening: structure<Reopening>(),
     withdrawalReason: exactText(),

@@ -1,16 +1,25 @@
-import { users } from "@/db/schema";
+import { sql } from "drizzle-orm";
+import { queueMembers, users } from "@/db/schema";
 import { Refusal } from "@/lib/errors";
 import { authorize } from "./permissions";
 import { type Actor, type Channel, DEFAULT_QUEUE, type UserActor } from "./types";
 
 /** What to select from `users` for `toUserActor`. */
-export const actorColumns = { id: users.id, name: users.name, email: users.email, role: users.role };
+export const actorColumns = {
+  id: users.id,
+  name: users.name,
+  email: users.email,
+  role: users.role,
+  queues: sql<
+    string[]
+  >`array(select member.queue from ${queueMembers} member where member.email = ${users}.email order by 1)`,
+};
 
 export function toUserActor(
-  { id, name, email, role }: Pick<UserActor, keyof typeof actorColumns>,
+  { id, name, email, role, queues = [] }: Pick<UserActor, "id" | "name" | "email" | "role"> & { queues?: string[] },
   channel: Channel,
 ): UserActor {
-  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE], channel };
+  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], channel };
 }
 
 /** For what users do to their own account. */

@@ -24,6 +24,10 @@ export interface DecisionData {
   queue: string;
   role: Role | null;
   channel: Channel | null;
+  /** For an approval or an edit by a person. The review stays pending while `have` is less than `needed`. */
+  approvals: { have: number; needed: number } | null;
+  /** The queue that took an edit over. */
+  moved_to: string | null;
   rule: string | null;
   policy_version: number | null;
 }
@@ -46,6 +50,9 @@ interface ReviewEventData {
     checksum: string;
     arguments_digest: string | null;
     degraded: boolean;
+    rule: string | null;
+    policy_version: number | null;
+    approvals_needed: number;
   };
   "review.drafted": ModelWork & { attempts: number; version: number; checksum: string; priority: Level };
   "review.draft_failed": { model: string; attempts: number; reason: string };
@@ -58,7 +65,7 @@ interface ReviewEventData {
   "review.answered": DecisionData;
   "review.requeued": DecisionData;
   "review.expired": { deadline: string; queue: string };
-  "review.escalated": { from: string; to: string; deadline: string };
+  "review.escalated": { from: string; to: string; deadline: string; cause: "deadline" | "unreachable" };
   "review.revoked": { was: Status; decision: DecisionType | null; note: string | null; version: number };
   "review.reopened": { stale: StaleField[]; version: number };
   "review.withdrawn": { was: Status; reason: string | null };

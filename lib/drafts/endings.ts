@@ -4,7 +4,7 @@ import type { JsonObject } from "@/lib/json/value";
 import { Findings } from "@/lib/payloads/findings";
 import { kinds } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/arguments";
-import { releaseIfSound } from "@/lib/reviews/release";
+import { decisionByPolicy } from "@/lib/reviews/by-policy";
 import { storeAndShow } from "@/lib/reviews/shown";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/stored";
 import type { Transition } from "@/lib/reviews/transition";
@@ -59,7 +59,7 @@ export function draftDone(
     event: { action: "review.drafted", data: { ...work, version, priority, checksum: shown.row.checksum } },
     set: { ...shown.row, ...warned(row, shown.row.warnings), options, priority, version, draft },
     setPayload: shown.payload,
-    next: releaseIfSound,
+    next: decisionByPolicy,
   };
 }
 
@@ -78,5 +78,5 @@ export const draftSkipped = (reason: string): Transition => ({
   by: SYSTEM,
   event: { action: "review.draft_skipped", data: { reason } },
   set: { draft: { status: "skipped", model: null, attempts: 0 } },
-  next: releaseIfSound,
+  next: decisionByPolicy,
 });

@@ -7,14 +7,16 @@ import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import { stringifyJson } from "@/lib/json/stringify";
 import { readPayload } from "@/lib/payloads/read-payload";
+import type { Policy } from "@/lib/policy/compile";
+import { currentPolicy } from "@/lib/policy/current";
 import { runtime } from "@/lib/runtime";
 import { type Admission, admit, isAgent } from "./admit";
 import { digestOfArguments } from "./arguments";
+import { decisionByPolicy } from "./by-policy";
 import { findHalt, haltRefusal, halts } from "./halts";
 import { presentReview } from "./present";
-import { releaseIfSound } from "./release";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
-import { routeReview } from "./route";
+import { askedBy, routeReview } from "./route";
 import { storeAndShow } from "./shown";
 import type { ReviewRow } from "./stored";
 import { applyTransition, logTransition, type Transition } from "./transition";
@@ -30,20 +32,40 @@ function firstDraft(): Draft {
   return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
-function newReview(caller: Caller, agent: string, body: Uint8Array, admission: Admission, keys: ReplayKeys) {
+function newReview(
+  caller: Caller,
+  agent: string,
+  body: Uint8Array,
+  admission: Admission,
+  keys: ReplayKeys,
+  policy: Policy,
+) {
   const { reading, toAgent, baseline } = admission;
   const { envelope } = reading;
-  const route = routeReview(reading, admission.toolRisk);
   const shown = storeAndShow(reading, admission.schemas);
+  const { kind, degraded, allowedDecisions, action } = reading;
+  const facts = {
+    agent,
+    kind,
+    degraded,
+    allowedDecisions,
+    tool: action?.tool ?? null,
+    asked: askedBy(envelope, admission.toolRisk, policy),
+  };
+  const { route, rule } = routeReview(policy, {
+    ...facts,
+    args: action?.arguments ?? null,
+    payload: reading.payload,
+    secrets: shown.secrets,
+  });
   const id = randomUUID();
   const row = {
+    ...facts,
     ...route,
     ...keys,
     ...shown.row,
     id,
-    kind: reading.kind,
     status: "pending" as const,
-    agent,
     toAgent,
     agentLastSeenAt: caller.type === "agent" ? sql`now()` : null,
     checkpointId: envelope.checkpointId,
@@ -55,11 +77,8 @@ function newReview(caller: Caller, agent: string, body: Uint8Array, admission: A
     contentDigest: reading.contentDigest,
     originalDigest: digest(body),
     draft: reading.fromRaw ? firstDraft() : null,
-    degraded: reading.degraded,
-    tool: reading.action?.tool ?? null,
     argumentsDigest: shown.payload.arguments && digestOfArguments(shown.payload.arguments),
     baseline,
-    allowedDecisions: reading.allowedDecisions,
     options: reading.options,
     approvals: [],
     halting: halts(reading.kind, envelope),
@@ -75,14 +94,25 @@ function newReview(caller: Caller, agent: string, body: Uint8Array, admission: A
     maskedOutcomeData: null,
     replacedSummaries: null,
   };
-  return { row, payload };
+  return { row, payload, forwardTo: rule?.to_agent };
 }
 
-function creation(by: Caller, row: ReviewRow): Transition {
-  const { kind, risk, priority, queue, checksum, degraded } = row;
-  const data = { kind, risk, priority, queue, checksum, degraded };
-  const facts = { deadline: row.deadline.toISOString(), arguments_digest: row.argumentsDigest };
-  return { by, event: { action: "review.created", data: { ...data, ...facts } }, next: releaseIfSound };
+function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
+  const { kind, risk, priority, queue, checksum, degraded, routing } = row;
+  const data = {
+    kind,
+    risk,
+    priority,
+    queue,
+    checksum,
+    degraded,
+    deadline: row.deadline.toISOString(),
+    arguments_digest: row.argumentsDigest,
+    rule: routing.rule,
+    policy_version: routing.version,
+    approvals_needed: row.approvalsNeeded,
+  };
+  return { by, event: { action: "review.created", data }, next: (review) => decisionByPolicy(review, forwardTo) };
 }
 
 /** Returns null if a request with the same key got there first. */
@@ -91,7 +121,11 @@ async function insert(caller: Caller, body: Uint8Array, values: ReturnType<typeo
     const [row] = await tx.insert(reviews).values(values.row).onConflictDoNothing().returning();
     if (!row) return null;
     await tx.insert(payloads).values({ ...values.payload, original: Buffer.from(body) });
-    return applyTransition(tx, { row, payload: values.payload, now: row.createdAt }, creation(caller, row));
+    return applyTransition(
+      tx,
+      { row, payload: values.payload, now: row.createdAt },
+      creation(caller, row, values.forwardTo),
+    );
   });
   for (const step of applied?.steps ?? []) logTransition(...step);
   return applied?.review ?? null;
@@ -107,7 +141,8 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
     const admission = await admit(agent, reading);
     const halt = reading.action && (await findHalt(runtime().db, { agent, ...reading.envelope }));
     if (halt) throw haltRefusal(halt, halt.id);
-    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys));
+    const policy = await currentPolicy(runtime().db);
+    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy));
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }

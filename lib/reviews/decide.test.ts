@@ -126,7 +126,7 @@ test("a preview checks an edit and stores nothing", async () => {
   );
   const preview = (n) => previewEdit(t.operator.actor, review.id, args.replace("5", n));
   await expect(preview("2")).rejects.toMatchObject({ details: { errors: [{ pointer: "/n" }] } });
-  expect(await preview("4")).toEqual([{ pointer: "/n", before: "5", after: "4" }]);
+  expect((await preview("4")).changes).toEqual([{ pointer: "/n", before: "5", after: "4" }]);
   expect(await t.actions(review)).toEqual(["created"]);
   ok(await t.operator.edit(review, args.replace("5", "4")));
   expect((await t.agent.resume(review)).text).toContain(

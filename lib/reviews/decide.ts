@@ -8,8 +8,8 @@ import { summarySeen } from "@/lib/summaries/seen";
 import { isAgent } from "./admit";
 import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
 import { alreadyDecided, versionConflict } from "./conflicts";
-import { type Choice, decisionTransition } from "./decision";
-import { prepareEdit } from "./edit";
+import { type Choice, countsIn, decisionTransition } from "./decision";
+import { type Edit, prepareEdit } from "./edit";
 import { presentReview } from "./present";
 import { type DecisionRequest, decisionRequest } from "./schemas";
 import type { ReviewRow, StoredReview } from "./stored";
@@ -30,6 +30,17 @@ export function requireOffered(user: Caller, row: ReviewRow, type: DecisionType)
   if (isOwnRequest(user, row, type)) throw new Refusal("own_request", OWN_REQUEST);
 }
 
+export const hasApproved = (user: Caller, row: ReviewRow): boolean => row.approvals.some(({ by }) => by.id === user.id);
+
+/** An edit that raises the risk needs confirming too, where it counts as an approval. */
+export const needsConfirming = (user: Caller, row: ReviewRow, edit?: Edit): boolean =>
+  row.requiresConfirmation || (edit?.row.requiresConfirmation === true && countsIn(user, edit.row.queue ?? row.queue));
+
+const isRetry = ({ status, decisionDigest, approvals }: ReviewRow, digest: string): boolean =>
+  status !== "withdrawn" &&
+  status !== "expired" &&
+  (decisionDigest === digest || approvals.some((each) => each.requestDigest === digest));
+
 const badField = (field: string, detail: string) =>
   refuseFields("invalid_request", "The decision is not valid", [{ pointer: `/${field}`, detail }]);
 
@@ -44,7 +55,12 @@ async function requireReceiver(tx: Transaction, row: ReviewRow, name: string): P
   if (!(await isAgent(tx, name))) throw badField("to_agent", "No agent has this name");
 }
 
-async function checkChoice(tx: Transaction, review: StoredReview, request: DecisionRequest): Promise<Choice> {
+async function checkChoice(
+  tx: Transaction,
+  user: Caller,
+  review: StoredReview,
+  request: DecisionRequest,
+): Promise<Choice> {
   const { row, payload } = review;
   const { type, note, context, answer, to_agent } = request;
   const option = request.option ? chosenOption(row, request.option) : undefined;
@@ -54,7 +70,7 @@ async function checkChoice(tx: Transaction, review: StoredReview, request: Decis
     // The schema may be what changed.
     requireValidArguments(parseObject(payload.arguments), await currentSchemas(tx, review));
   }
-  if (row.requiresConfirmation && type !== "reject" && !request.confirm) {
+  if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) {
     throw refuseFields("confirmation_required", "This review needs a second step", [
       { pointer: "/confirm", detail: "Send true to confirm the decision" },
     ]);
@@ -71,14 +87,13 @@ export async function decide(user: Caller, id: string, input: DecisionInput): Pr
 
   const decided = await changeReview(user, id, async (review, tx) => {
     const { row } = review;
-    if (row.status !== "pending") {
-      if (row.decisionDigest === requestDigest && row.status !== "withdrawn") return null;
-      throw alreadyDecided(row);
-    }
+    if (isRetry(row, requestDigest)) return null;
+    if (row.status !== "pending") throw alreadyDecided(row);
     if (isOverdue(review)) return { ...(await timeOut(tx, review)), thenRefuse: alreadyDecided(row) };
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
-    return decisionTransition(user, review, { ...(await checkChoice(tx, review, request)), requestDigest });
+    if (request.type === "approve" && hasApproved(user, row)) return null;
+    return decisionTransition(user, review, { ...(await checkChoice(tx, user, review, request)), requestDigest });
   });
   return presentReview(user, decided);
 }

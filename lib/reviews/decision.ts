@@ -1,11 +1,12 @@
 import { refOf } from "@/lib/access/actors";
+import { can } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import type { DecisionData } from "@/lib/audit/types";
 import type { Edit } from "./edit";
 import { maskDecision, shownOption } from "./present";
 import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
-import type { Decision, DecisionType, Option, Summary } from "./types";
+import type { Approval, Decision, DecisionType, Option, Summary } from "./types";
 
 const ACTIONS = {
   approve: "review.approved",
@@ -30,7 +31,32 @@ export interface Choice {
   requestDigest?: string;
 }
 
-function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision): DecisionData {
+/** An edit is its author's approval only if they may decide in the queue where it lands. */
+export const countsIn = (by: Actor, queue: string): boolean =>
+  by.type === "user" && (can(by, "review.read_all") || by.queues.includes(queue));
+
+/** The approvals that stand after this choice, or null if it is of the sort that one actor settles. */
+function approvalsAfter(by: Actor, row: ReviewRow, choice: Choice): Approval[] | null {
+  if (by.type !== "user" || (choice.type !== "approve" && choice.type !== "edit")) return null;
+  const { note = null, context = null, requestDigest = null, edit } = choice;
+  const own = countsIn(by, edit?.row.queue ?? row.queue) ? [{ by: refOf(by), note, context, requestDigest }] : [];
+  return edit ? own : [...row.approvals, ...own];
+}
+
+/** The agent hears what every approver wrote, not only the last. */
+function joined(approvals: Approval[]): Pick<Decision, "note" | "context"> {
+  const all = (field: "note" | "context") => approvals.flatMap((approval) => approval[field] ?? []).join("\n") || null;
+  return { note: all("note"), context: all("context") };
+}
+
+function auditData(
+  by: Actor,
+  row: ReviewRow,
+  choice: Choice,
+  decision: Decision,
+  approvals: Approval[] | null,
+): DecisionData {
+  const landed = { ...row, ...choice.edit?.row };
   const { note, context, answer, changes, to_agent } = maskDecision(row, decision);
   return {
     version: row.version,
@@ -38,7 +64,7 @@ function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision
     title: row.title,
     summary: choice.summary ?? row.summary,
     seen_arguments_digest: row.argumentsDigest,
-    arguments_digest: choice.edit?.row.argumentsDigest ?? row.argumentsDigest,
+    arguments_digest: landed.argumentsDigest,
     changes,
     note,
     context,
@@ -50,12 +76,14 @@ function auditData(by: Actor, row: ReviewRow, choice: Choice, decision: Decision
     queue: row.queue,
     role: by.type === "user" ? by.role : null,
     channel: by.type === "user" ? by.channel : null,
-    rule: null,
-    policy_version: null,
+    approvals: approvals && { have: approvals.length, needed: landed.approvalsNeeded },
+    moved_to: landed.queue === row.queue ? null : landed.queue,
+    rule: landed.routing.rule,
+    policy_version: landed.routing.version,
   };
 }
 
-/** What a decision does to a pending review, whether a person, the policy or a time-out made it. */
+/** What a decision does to a pending review, whoever made it. Short of its approvals, the review stays pending. */
 export function decisionTransition(by: Actor, { row, now }: StoredReview, choice: Choice): Transition {
   const { type, edit } = choice;
   const decision: Decision = {
@@ -69,19 +97,22 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
     to_agent: (type === "approve" ? row.toAgent : choice.toAgent) ?? null,
     changes: edit?.changes ?? [],
   };
-  const byPerson = by.type === "user";
-  const liftsHalt = byPerson && (type === "requeue" || type === "answer");
+  const approvals = approvalsAfter(by, row, choice);
+  const isSettled = !approvals || approvals.length >= (edit?.row.approvalsNeeded ?? row.approvalsNeeded);
+  const liftsHalt = by.type === "user" && (type === "requeue" || type === "answer");
   return {
     by,
-    event: { action: ACTIONS[type], data: auditData(by, row, choice, decision) },
+    event: { action: ACTIONS[type], data: auditData(by, row, choice, decision, approvals) },
     set: {
       ...(edit && { ...edit.row, version: row.version + 1 }),
-      status: type === "reject" ? "rejected" : "decided",
-      decision,
+      approvals: approvals ?? [],
       decisionDigest: choice.requestDigest ?? null,
-      handedTo: decision.to_agent,
-      approvals: byPerson && (type === "approve" || type === "edit") ? [decision.by] : [],
-      halting: row.halting && !liftsHalt,
+      ...(isSettled && {
+        status: type === "reject" ? "rejected" : "decided",
+        decision: { ...decision, ...(approvals && joined(approvals)) },
+        handedTo: decision.to_agent,
+        halting: row.halting && !liftsHalt,
+      }),
     },
     setPayload: edit?.payload,
   };

@@ -13,13 +13,14 @@ import {
   parseObject,
   requireValidArguments,
 } from "./arguments";
+import { type Rerouting, rerouteEdit } from "./reroute";
 import { describe, inToolCall, secretsOf } from "./shown";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
 import type { Change, JsonText } from "./types";
 
 export interface Edit {
   changes: Change[];
-  row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest">;
+  row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest"> & Rerouting;
   payload: Pick<PayloadRow, "arguments" | "maskedArguments">;
 }
 
@@ -53,6 +54,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   return {
     changes: maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value }),
     row: {
+      ...(await rerouteEdit(db, review, value, [...known, ...masked.secrets])),
       ...describe(row.kind, described),
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],

@@ -42,11 +42,11 @@ function answer(row: ReviewRow, decision: Decision): string {
     .join("\n");
 }
 
-function requeue(row: ReviewRow): string {
+function requeue(row: ReviewRow, who: string): string {
   if (row.kind === "snapshot")
     return "A person returned this snapshot to you. It was not handed on: take the work up again.";
   const from = row.handedTo && row.handedTo !== row.agent ? ` from ${row.agent}` : "";
-  return `A person requeued this task${from}. Go on from the resume point, without repeating finished steps.`;
+  return `${who} requeued this task${from}. Go on from the resume point, without repeating finished steps.`;
 }
 
 function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string {
@@ -55,10 +55,15 @@ function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string 
   if (row.status === "withdrawn") return `This review was withdrawn by ${row.agent}. ${nothingRan}`;
   if (!decision) return `Nobody answered before the deadline. This is not an approval, nor a rejection. ${nothingRan}`;
   if (row.handedTo && row.handedTo !== agent) return `This work was handed to ${row.handedTo}. Stop working on it.`;
-  const who = decision.by.type === "user" ? "A person" : "Policy";
+  const who =
+    decision.by.type === "user"
+      ? "A person"
+      : row.routing.rule
+        ? `The policy rule "${row.routing.rule}"`
+        : "The policy";
   if (decision.type === "reject") return `${who} declined this. ${nothingRan} Stop, and do not try it another way.`;
   if (decision.type === "answer") return answer(row, decision);
-  return decision.type === "requeue" ? requeue(row) : approval(row, who, changes);
+  return decision.type === "requeue" ? requeue(row, who) : approval(row, who, changes);
 }
 
 /** Tells the agent's model what happened. `changes` lead from its proposal to the call that was approved. */

@@ -13,7 +13,7 @@ import { QUEUE_VIEWS, type QueuePage, type QueueView } from "./types";
 
 const VIEWS: Record<QueueView, { where: SQL; sort: Sort }> = {
   open: { where: sql`status = 'pending'`, sort: "priority" },
-  halted: { where: sql`halting and status <> 'pending'`, sort: "newest" },
+  halted: { where: sql`halting and status in ('rejected', 'expired', 'withdrawn')`, sort: "newest" },
   closed: { where: sql`status <> 'pending'`, sort: "newest" },
 };
 

@@ -5,7 +5,7 @@ import type { UserActor } from "@/lib/access/types";
 import { presentAuditRow } from "@/lib/audit/present";
 import { runtime } from "@/lib/runtime";
 import { summaryProgress } from "@/lib/summaries/progress";
-import { isOwnRequest, OWN_REQUEST } from "./decide";
+import { hasApproved, isOwnRequest, OWN_REQUEST } from "./decide";
 import { findHalt } from "./halts";
 import { maskOptional, presentHead } from "./present";
 import { isRevocable } from "./revoke";
@@ -42,10 +42,13 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
 function abilities(user: UserActor, row: ReviewRow): ReviewState["can"] {
   const decides = can(user, "review.decide");
   const offered = decides && row.status === "pending" ? row.allowedDecisions : [];
-  const decide = offered.filter((type) => !isOwnRequest(user, row, type));
+  const permitted = offered.filter((type) => !isOwnRequest(user, row, type));
+  const decide = permitted.filter((type) => type !== "approve" || !hasApproved(user, row));
+  const approvedAlready =
+    decide.length < permitted.length ? "You have approved this. The next approval has to be someone else's." : null;
   return {
     decide,
-    withheld: decide.length < offered.length ? OWN_REQUEST : null,
+    withheld: permitted.length < offered.length ? OWN_REQUEST : approvedAlready,
     revoke: decides && isRevocable(row),
     settle: decides && row.outcome?.status === "unknown",
   };

@@ -49,6 +49,7 @@ export function storeAndShow(
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);
   return {
+    secrets: masked.secrets,
     row: {
       ...describe(kind, masked.payload),
       checksum: digest(text),

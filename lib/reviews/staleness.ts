@@ -78,13 +78,14 @@ export async function reopenIfStale(
   const show = (value: string | null) => value && truncate(maskText(value, known), 500);
   const stale = changed.map(({ field, was, now }) => ({ field, was: show(was), now: show(now) }));
   const staleFields = stale.map(({ field }) => field);
-  const risk = highestRisk(row.risk, registry.tool?.risk);
-  const set = reopened(review, { reason: "stale", by: refOf(agent), note: null, stale });
+  const set = await reopened(tx, review, { reason: "stale", by: refOf(agent), note: null, stale });
+  const risk = highestRisk(set.risk ?? row.risk, registry.tool?.risk);
+  const requiresConfirmation = (set.requiresConfirmation ?? row.requiresConfirmation) || isHighRisk(risk);
   const message = `The approval is stale (${staleFields.join(", ")}). Nothing may run, and a person will look again.`;
   return {
     by: agent,
     event: { action: "review.reopened", data: { stale, version: set.version } },
-    set: { ...set, baseline, risk, requiresConfirmation: row.requiresConfirmation || isHighRisk(risk) },
+    set: { ...set, baseline, risk, requiresConfirmation },
     // The schema that was posted describes the tool as it used to be.
     setPayload: staleFields.includes("input_schema") && registry.tool?.inputSchema ? { inputSchema: null } : undefined,
     thenRefuse: new Refusal("stale", message, { reviewId: row.id, staleFields }),

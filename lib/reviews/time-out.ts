@@ -15,7 +15,10 @@ export async function timeOut(tx: Transaction, review: StoredReview): Promise<Tr
     const deadline = later(now, row.timeoutMs);
     return {
       by: TIMEOUT,
-      event: { action: "review.escalated", data: { from: row.queue, to: nextQueue, deadline: deadline.toISOString() } },
+      event: {
+        action: "review.escalated",
+        data: { from: row.queue, to: nextQueue, deadline: deadline.toISOString(), cause: "deadline" },
+      },
       set: { queue: nextQueue, escalateTo: laterQueues, deadline },
     };
   }

@@ -8,6 +8,7 @@ import type { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
 import { followUp } from "./follow-up";
 import { found, type PayloadRow, type ReviewRow, type StoredReview, selectStored, visibleReview } from "./stored";
+import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
 
 /** One step in a review's life. A change cannot be written without the event that audits it. */
@@ -45,11 +46,15 @@ async function write(tx: Transaction, { row, payload, now }: StoredReview, step:
 export async function applyTransition(tx: Transaction, start: StoredReview, first: Transition): Promise<Applied> {
   const steps: Applied["steps"] = [];
   let review = start;
-  for (let step: Transition | null | undefined = first; step; step = step.next?.(review)) {
+  const take = async (step: Transition | null | undefined) => {
+    if (!step) return;
     review = await write(tx, review, step);
     steps.push([review.row, step]);
-  }
+    await take(step.next?.(review));
+  };
+  await take(first);
   const before = first.event.action === "review.created" ? null : start.row;
+  if (!before || first.set) await take(await escalateIfUnreachable(tx, review));
   await followUp(tx, { before, after: review.row, events: steps.map(([, { event }]) => event) });
   return { review, steps };
 }

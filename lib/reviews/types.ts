@@ -11,6 +11,7 @@ import type {
   Option,
   Outcome,
   Reopening,
+  Routing,
   Status,
   Summary,
   TimeoutPath,
@@ -40,6 +41,8 @@ export interface ReviewHead {
   risk: Level;
   priority: Level;
   queue: string;
+  /** The reason is withheld from agents, since it quotes the rule. */
+  policy: Omit<Routing, "reason"> & { reason: string | null };
   assignee: ActorRef | null;
   created_at: string;
   deadline: string;
@@ -97,6 +100,17 @@ export interface DecisionInput {
   answer?: string | null;
   option?: string | null;
   to_agent?: string | null;
+}
+
+/** What an edit would change, and where the policy would then put the review. */
+export interface EditPreview {
+  changes: Change[];
+  rule: string | null;
+  queue: string;
+  risk: Level;
+  /** The review would stay pending if `have` is less than `needed`. */
+  approvals: { have: number; needed: number };
+  requires_confirmation: boolean;
 }
 
 /** `open` is pending, most pressing first. `halted` has ended and still halts a task. `closed` is newest first. */

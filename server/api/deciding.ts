@@ -33,7 +33,7 @@ export const decidingEndpoints: Endpoint[] = [
     refusals: {
       403: "own_request",
       409: "already_decided, version_conflict",
-      422: "decision_not_allowed, confirmation_required, invalid_arguments",
+      422: "decision_not_allowed, confirmation_required, invalid_arguments, denied_by_policy",
     },
     async handle({ caller, id, request }) {
       const decided = decide(caller, id, await readFields(request, { arguments: asText }));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ACTOR_TYPES, DECISION_TYPES, KINDS, LEVELS, STATUSES, TIMEOUT_PATHS } from "@/lib/reviews/types";
+import { ACTOR_TYPES, DECISION_TYPES, EFFECTS, KINDS, LEVELS, STATUSES, TIMEOUT_PATHS } from "@/lib/reviews/types";
 
 // The replies, for the OpenAPI document. A test holds real replies against it.
 
@@ -73,6 +73,12 @@ const reviewFields = {
   risk: z.enum(LEVELS).describe("The harm if the decision is wrong."),
   priority: z.enum(LEVELS).describe("The cost of delay."),
   queue: z.string(),
+  policy: z.object({
+    version: z.int().nullable(),
+    rule: text.describe("The rule that caught the review, if one did."),
+    effect: z.enum(EFFECTS),
+    reason: text.describe("Why, in words. Only for users."),
+  }),
   assignee: actor.nullable(),
   created_at: time,
   deadline: time,

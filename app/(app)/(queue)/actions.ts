@@ -14,7 +14,7 @@ export async function decideAction(id: string, input: DecisionInput) {
 }
 
 export async function previewEditAction(id: string, argumentsText: JsonText) {
-  return asUser((user) => previewEdit(user, id, argumentsText));
+  return asUser(async (user) => (await previewEdit(user, id, argumentsText)).changes);
 }
 
 export async function revokeAction(id: string, input: { version: number; note: string | null }) {

@@ -1,0 +1,12 @@
+export interface NamedChanges {
+  added: string[];
+  removed: string[];
+  changed: string[];
+  reordered: boolean;
+}
+
+export type PolicyEvent = {
+  action: "policy.applied";
+  /** `digest` is of the policy's text, which is kept under `version`. */
+  data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges };
+};

@@ -1,0 +1,81 @@
+import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
+import { compileCondition } from "./condition";
+import type { Effect, PolicyDocument, Rule } from "./types";
+
+export type Path = (string | number)[];
+export interface Fault {
+  path: Path;
+  detail: string;
+}
+
+/** An allow rule may not rest on what the agent merely says about its call. */
+const CLAIMS = ["payload", "priority"];
+
+const ONLY_FOR: Partial<Record<Effect, string>> = { allow: "checkpoint", forward: "incomplete_task" };
+
+export const queueNames = ({ queues }: PolicyDocument): string[] => [
+  ...new Set([DEFAULT_QUEUE, MANAGERS_QUEUE, ...queues.map(({ name }) => name)]),
+];
+
+function repeatedNames(section: string, items: { name: string }[]): Fault[] {
+  const first = new Map(items.map(({ name }, index) => [name, index] as const).reverse());
+  return items.flatMap(({ name }, index) =>
+    first.get(name) === index ? [] : [{ path: [section, index, "name"], detail: "This name is already taken" }],
+  );
+}
+
+function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
+  const { when, effect } = rule;
+  const onlyLooks = "An allow rule may look only at agent, tool and args, since the rest is the agent's own word";
+  try {
+    const reads = when.condition ? compileCondition(when.condition).reads : new Set();
+    if (effect === "allow" && CLAIMS.some((name) => reads.has(name))) yield [["when", "condition"], onlyLooks];
+  } catch (error) {
+    yield [["when", "condition"], (error as Error).message];
+  }
+  if (effect === "allow" && when.priority) yield [["when", "priority"], onlyLooks];
+
+  const kind = ONLY_FOR[effect];
+  if (kind && when.kind?.some((each) => each !== kind))
+    yield [["when", "kind"], `This effect is only for the kind ${kind}`];
+  if (when.tool && (effect === "forward" || when.kind?.some((each) => each !== "checkpoint"))) {
+    yield [
+      ["when", "tool"],
+      "Only a checkpoint has a tool. For a tool failure, test payload.failed_tool.name in a condition",
+    ];
+  }
+  if (effect === "forward" && !rule.to_agent) yield [["to_agent"], "A forward rule needs the agent that takes over"];
+  if (effect !== "forward" && rule.to_agent) yield [["to_agent"], "Only a forward rule takes this"];
+  if (effect !== "review" && (rule.approvals ?? 1) > 1) yield [["approvals"], "Only a review rule takes this"];
+  if (effect === "allow" && (rule.risk === "high" || rule.risk === "critical")) {
+    yield [["risk"], "A call of this risk is never allowed by a rule"];
+  }
+
+  const missing = (name: string) => `There is no queue "${name}". The queues are: ${queues.slice(0, 20).join(", ")}`;
+  if (rule.queue && !queues.includes(rule.queue)) yield [["queue"], missing(rule.queue)];
+  for (const [index, name] of (rule.escalate_to ?? []).entries()) {
+    if (!queues.includes(name)) yield [["escalate_to", index], missing(name)];
+  }
+}
+
+/** What is wrong with a policy whose fields each have the right shape. */
+export function checkPolicy(document: PolicyDocument): Fault[] {
+  const queues = queueNames(document);
+  return [
+    ...repeatedNames("queues", document.queues),
+    ...document.queues.flatMap(({ name, members }, index) =>
+      name === DEFAULT_QUEUE && members.length
+        ? [
+            {
+              path: ["queues", index, "members"],
+              detail: "Every operator is in the default queue, so it takes no members",
+            },
+          ]
+        : [],
+    ),
+    ...repeatedNames("rules", document.rules),
+    ...document.rules.flatMap((rule, index) =>
+      Array.from(ruleFaults(rule, queues), ([path, detail]) => ({ path: ["rules", index, ...path], detail })),
+    ),
+  ];
+}

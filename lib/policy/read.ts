@@ -1,0 +1,119 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import type { z } from "zod";
+import { Refusal } from "@/lib/errors";
+import { toPointer } from "@/lib/json/pointer";
+import { checkPolicy, type Fault, type Path } from "./check";
+import { policySchema } from "./schema";
+import type { PolicyDocument, PolicyIssue } from "./types";
+
+export const MAX_POLICY_BYTES = 1024 * 1024;
+const LISTED_ISSUES = 20;
+
+export interface ReadPolicy {
+  source: string;
+  document: PolicyDocument;
+  locate(fault: Fault): PolicyIssue;
+}
+
+const fieldOf = (pointer: string) =>
+  pointer
+    .slice(1)
+    .replace(/\/(\d+)(?=\/|$)/g, "[$1]")
+    .replaceAll("/", ".");
+
+export const describeIssue = ({ line, pointer, detail }: PolicyIssue): string =>
+  `line ${line}${pointer ? `, ${fieldOf(pointer)}` : ""}: ${detail}`;
+
+export function refusePolicy(issues: PolicyIssue[]): Refusal {
+  const errors = issues.toSorted((a, b) => a.line - b.line).slice(0, LISTED_ISSUES);
+  return new Refusal("invalid_policy", ["The policy is not valid:", ...errors.map(describeIssue)].join("\n  "), {
+    errors,
+  });
+}
+
+function decode(content: string | Uint8Array): string {
+  if (Buffer.byteLength(content) > MAX_POLICY_BYTES) throw new Refusal("too_large", "A policy may be at most 1 MiB.");
+  if (typeof content === "string") return content;
+  const mark = Buffer.from(content.subarray(0, 2)).toString("hex");
+  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(content);
+  const bad = text.replaceAll("\0", "\ufffd").indexOf("\ufffd");
+  if (bad < 0) return text;
+  throw refusePolicy([{ line: text.slice(0, bad).split("\n").length, pointer: "", detail: "Save the file as UTF-8" }]);
+}
+
+/** Where the field at `path` is written, or else the nearest thing that holds it. */
+function offsetOf(yaml: Document, path: Path): number {
+  let node: unknown = yaml.contents;
+  let offset = 0;
+  for (const key of path) {
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    const place = isSeq(node) ? node.items[Number(key)] : pair?.key;
+    if (!isNode(place)) break;
+    offset = place.range?.[0] ?? offset;
+    node = pair ? pair.value : place;
+  }
+  return offset;
+}
+
+const QUOTE_IT = "Put the value in quotes, since YAML gives its first character a meaning";
+
+/** YAML drops a tag that it does not know, which would turn `!args.safe || x` into `|| x`. */
+function syntaxFaults(yaml: Document): [offset: number, detail: string][] {
+  const explain = ({ code, message }: YAMLError) =>
+    /ALIAS|TAG_RESOLVE|BAD_SCALAR_START/.test(code) ? QUOTE_IT : message;
+  const faults = [...yaml.errors, ...yaml.warnings].map((error): [number, string] => [error.pos[0], explain(error)]);
+  if (faults.length) return faults;
+  const anchors = new Set<string>();
+  visit(yaml, {
+    Alias(_, alias) {
+      if (!anchors.has(alias.source)) faults.push([alias.range?.[0] ?? 0, QUOTE_IT]);
+    },
+    Value(_, node) {
+      if (node.anchor) anchors.add(node.anchor);
+      if (node.tag === "!") faults.push([node.range?.[0] ?? 0, QUOTE_IT]);
+    },
+  });
+  return faults;
+}
+
+function shapeFaults(issue: z.core.$ZodIssue): Fault[] {
+  const path = issue.path as Path;
+  if (issue.code !== "unrecognized_keys") return [{ path, detail: issue.message }];
+  return issue.keys.map((key) => ({
+    path: [...path, key],
+    detail: "Unknown field. Check its spelling and indentation",
+  }));
+}
+
+/** Reads YAML or JSON. Every fault is refused with its line and field: a policy is never applied in part. */
+export function readPolicy(content: string | Uint8Array): ReadPolicy {
+  const source = decode(content)
+    .replace(/^\ufeff/, "")
+    .replace(/\r\n?/g, "\n");
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number) => Math.max(1, lineCounter.linePos(offset).line);
+  const unreadable = (faults: [number, string][]) =>
+    refusePolicy(faults.map(([offset, detail]) => ({ line: lineAt(offset), pointer: "", detail })));
+
+  const yaml = parseDocument(source, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const syntax = syntaxFaults(yaml);
+  if (syntax.length) throw unreadable(syntax);
+  let plain: unknown;
+  try {
+    plain = yaml.toJS();
+  } catch (error) {
+    throw unreadable([[0, (error as Error).message]]);
+  }
+
+  const locate = ({ path, detail }: Fault) => ({
+    line: lineAt(offsetOf(yaml, path)),
+    pointer: toPointer(path),
+    detail,
+  });
+  const shaped = policySchema.safeParse(plain);
+  const faults = shaped.success ? checkPolicy(shaped.data) : shaped.error.issues.flatMap(shapeFaults);
+  if (!shaped.success || faults.length) throw refusePolicy(faults.slice(0, 10 * LISTED_ISSUES).map(locate));
+  return { source, document: shaped.data, locate };
+}

@@ -1,0 +1,87 @@
+import type { ActorRef, Effect, Issue, Kind, Level, TimeoutPath } from "@/db/types";
+
+export { EFFECTS, type Effect } from "@/db/types";
+
+export interface Queue {
+  name: string;
+  members: string[];
+}
+
+/** All that is given must hold. Within a list, any one will do. */
+export interface When {
+  agent?: string[];
+  tool?: string[];
+  kind?: Kind[];
+  priority?: Level[];
+  condition?: string;
+}
+
+export interface Rule {
+  name: string;
+  when: When;
+  effect: Effect;
+  queue?: string;
+  risk?: Level;
+  approvals?: number;
+  deadline?: string;
+  valid_for?: string;
+  on_timeout?: TimeoutPath;
+  escalate_to?: string[];
+  to_agent?: string;
+}
+
+export interface PolicyDocument {
+  queues: Queue[];
+  rules: Rule[];
+}
+
+/** The `errors` of an `invalid_policy` refusal have this shape. */
+export interface PolicyIssue extends Issue {
+  line: number;
+}
+
+export interface PolicyVersion {
+  /** 0 until a policy is applied. */
+  version: number;
+  source: string;
+  document: PolicyDocument;
+  applied_by: ActorRef | null;
+  applied_at: string | null;
+}
+
+/** How a policy treats one review when it arrives. */
+export interface Treatment {
+  rule: string | null;
+  effect: Effect;
+  /** These three count only where the effect is `review`. */
+  queue: string;
+  approvals: number;
+  risk: Level;
+  to_agent: string | null;
+  /** The rule's condition could not be evaluated, so the review goes to a person. */
+  failed: boolean;
+}
+
+/** Most worrying first. `overruled` is what a person rejected, edited or answered and the policy would let pass. */
+export const DIFFERENCE_TYPES = ["overruled", "unreviewed", "denied", "reviewed", "rerouted"] as const;
+export type DifferenceType = (typeof DIFFERENCE_TYPES)[number];
+
+export interface Difference {
+  review: { id: string; number: number; title: string; agent: string; created_at: string };
+  /** What a person did, such as "rejected". */
+  human: { did: "approved" | "edited" | "rejected" | "answered" | "requeued"; by: string; note: string | null } | null;
+  was: Treatment;
+  would: Treatment;
+}
+
+export interface DryRun {
+  /** How many of the latest reviews were tried, and when the oldest of them arrived. */
+  tried: number;
+  since: string | null;
+  /** There are older reviews that were not tried. */
+  more: boolean;
+  differences: Record<DifferenceType, { count: number; examples: Difference[] }>;
+  /** In the policy's order. A rule that catches nothing may be shadowed or misspelt. */
+  rules: { name: string; caught: number; failed: number }[];
+  warnings: PolicyIssue[];
+}

@@ -1,0 +1,44 @@
+import type { Queryable } from "@/db/client";
+import { DEFAULT_QUEUE } from "@/lib/access/types";
+import { listAgentNames } from "@/lib/agents/list-names";
+import { plural } from "@/lib/text";
+import type { Fault } from "./check";
+import { listDeciders, staffAmong } from "./deciders";
+import { type ReadPolicy, refusePolicy } from "./read";
+import type { PolicyIssue } from "./types";
+
+/** Holds a policy against this install. It refuses an agent that does not exist, and warns of what may yet be mended. */
+export async function vetPolicy(db: Queryable, { document, locate }: ReadPolicy): Promise<PolicyIssue[]> {
+  const { queues, rules } = document;
+  const agents = await listAgentNames(db);
+  const unknown = rules.flatMap(({ to_agent }, index) =>
+    to_agent && !agents.includes(to_agent)
+      ? [{ path: ["rules", index, "to_agent"], detail: "No agent has this name" }]
+      : [],
+  );
+  if (unknown.length) throw refusePolicy(unknown.map(locate));
+
+  const deciders = await listDeciders(db);
+  const addresses = new Set(deciders.map(({ email }) => email));
+  const warnings: Fault[] = queues.flatMap(({ members }, index) =>
+    members.flatMap((email, at) =>
+      addresses.has(email)
+        ? []
+        : [{ path: ["queues", index, "members", at], detail: `${email} is not a user who can decide` }],
+    ),
+  );
+  for (const [index, { effect, queue = DEFAULT_QUEUE, approvals = 1, escalate_to, on_timeout }] of rules.entries()) {
+    const staff = staffAmong(deciders, queue, queues.find(({ name }) => name === queue)?.members ?? []).length;
+    if (effect === "review" && staff < approvals) {
+      const detail = `It needs ${plural(approvals, "approval")} and ${queue} has ${plural(staff, "member")} who can decide, so its reviews escalate at once`;
+      warnings.push({ path: ["rules", index, "queue"], detail });
+    }
+    if (escalate_to && !on_timeout) {
+      warnings.push({
+        path: ["rules", index, "escalate_to"],
+        detail: "Add `on_timeout: escalate` to escalate at the deadline",
+      });
+    }
+  }
+  return warnings.slice(0, 100).map(locate);
+}

@@ -1,0 +1,17 @@
+import { DEFAULT_POLICY } from "@/lib/access/actors";
+import { decisionTransition } from "./decision";
+import type { StoredReview } from "./stored";
+import { isOverdue } from "./time-out";
+import type { Transition } from "./transition";
+
+const DECISIONS = { allow: "approve", deny: "reject", forward: "requeue" } as const;
+
+/** The decision that the policy makes by itself, if it makes one. `toAgent` is a forward rule's. */
+export function decisionByPolicy(review: StoredReview, toAgent?: string): Transition | null {
+  const { routing, degraded, draft } = review.row;
+  if (routing.effect === "review" || degraded || isOverdue(review)) return null;
+  // A snapshot is released as it will stay, so it waits for its draft.
+  if (routing.effect === "allow" && draft?.status === "pending") return null;
+  const by = routing.rule === null ? DEFAULT_POLICY : { ...DEFAULT_POLICY, name: routing.rule };
+  return decisionTransition(by, review, { type: DECISIONS[routing.effect], toAgent });
+}
