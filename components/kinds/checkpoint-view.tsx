@@ -7,7 +7,7 @@ import type { CheckpointContent } from "@/lib/payloads/types";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { Conversation } from "./conversation";
 import { List, Step, TextList, ValueList } from "./lists";
-import { anyFilled, Box, Fold, Prose, TextFact, Topic, Value } from "./parts";
+import { anyFilled, Fold, Prose, TextFact, Topic, Value } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const DAY = 86_400_000;
@@ -92,11 +92,7 @@ export function CheckpointView({ content, review }: { content: CheckpointContent
         </List>
       </Topic>
       <Topic title="Context" of={[context_snapshot, tools]}>
-        {anyFilled(context_snapshot) && (
-          <Box>
-            <Value json={context_snapshot} />
-          </Box>
-        )}
+        <Value json={context_snapshot} />
         {anyFilled(tools) && (
           <Fold label="The agent's tools">
             <Value json={tools} />

@@ -40,9 +40,7 @@ function Part({ part, speaker }: { part: MessagePart; speaker: string }) {
   if (part.value.length <= SHORT) return <Value json={part.value} />;
   return (
     <Fold label={part.type === "result" ? "The result" : "Attached data"}>
-      <Box>
-        <Value json={part.value} />
-      </Box>
+      <Value json={part.value} />
     </Fold>
   );
 }

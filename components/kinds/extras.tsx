@@ -6,7 +6,7 @@ import { SafeLink } from "@/components/values/safe-link";
 import { toPath } from "@/lib/json/pointer";
 import type { ReviewContent } from "@/lib/payloads/types";
 import { List } from "./lists";
-import { anyFilled, Box, Fold, TextFact, Topic } from "./parts";
+import { anyFilled, Fold, TextFact, Topic, Value } from "./parts";
 
 /** The posted fields that neither the kind's view nor the page around it has a place for. */
 function labelsOf(content: ReviewContent): [label: string, text: string | null][] {
@@ -58,9 +58,7 @@ export function Extras({ content }: { content: ReviewContent }) {
         )}
         {content.raw && (
           <Fold label="The raw context">
-            <Box>
-              <JsonValue json={content.raw} />
-            </Box>
+            <Value json={content.raw} />
           </Fold>
         )}
       </div>

@@ -5,7 +5,7 @@ import type { IncompleteTaskContent } from "@/lib/payloads/types";
 import { plural } from "@/lib/text";
 import { Conversation } from "./conversation";
 import { Headline, List, Step, TextList, ValueList } from "./lists";
-import { Aside, anyFilled, Box, LeadCard, labelOf, Meter, Prose, TextFact, Topic, Value, ValueFact } from "./parts";
+import { Aside, anyFilled, LeadCard, labelOf, Meter, Prose, TextFact, Topic, Value, ValueFact } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const nameOf = (work: { step: string | null; description: string | null }) =>
@@ -109,11 +109,7 @@ export function IncompleteTaskView({ content }: { content: IncompleteTaskContent
       </Topic>
       <Topic title="How to resume" of={[content.resume_instructions, state.variables, advice]}>
         <Prose text={content.resume_instructions} />
-        {anyFilled(state.variables) && (
-          <Box>
-            <Value json={state.variables} />
-          </Box>
-        )}
+        <Value json={state.variables} />
         <Aside label="It recommends:" text={advice} />
       </Topic>
       <Topic title="Errors on the way" of={[content.error_log]}>

@@ -54,7 +54,7 @@ export function TextList({ items }: { items: string[] }) {
 
 export function ValueList({ items }: { items: JsonText[] }) {
   return (
-    <List items={items} look={items.every((json) => json.startsWith('"')) ? "bullets" : "rows"}>
+    <List items={items} look={items.every((json) => json.startsWith('"')) ? "bullets" : "plain"}>
       {(json) => <Value json={json} />}
     </List>
   );

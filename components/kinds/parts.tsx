@@ -53,9 +53,11 @@ export const textIn = (json: JsonText | null): string | null =>
 
 /** A field that may be prose or data. */
 export function Value({ json, className }: { json: JsonText | null; className?: string }) {
-  if (!json) return null;
+  if (!json || !isFilled(json)) return null;
   const text = textIn(json);
-  return text === null ? <JsonValue json={json} /> : <Prose text={text} className={className} />;
+  if (text !== null) return <Prose text={text} className={className} />;
+  const value = <JsonValue json={json} />;
+  return /^[[{]/.test(json) ? <Box className="flex-1">{value}</Box> : value;
 }
 
 export function TextFact({ label, text, mono }: { label: string; text: string | null; mono?: boolean }) {

@@ -6,7 +6,7 @@ import { AgentLine } from "@/components/values/agent-text";
 import type { SnapshotContent } from "@/lib/payloads/types";
 import { Conversation } from "./conversation";
 import { Headline, List, Step, TextList } from "./lists";
-import { Aside, anyFilled, Box, labelOf, TextFact, Topic, Value, ValueFact } from "./parts";
+import { Aside, labelOf, TextFact, Topic, Value, ValueFact } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const GOAL_STATES = { completed: "done", in_progress: "current", blocked: "blocked", not_started: "ahead" } as const;
@@ -59,11 +59,7 @@ function Results({ title, results }: { title: string; results: SnapshotContent["
               {result.needs_verification && <Badge tone="warning">Not verified</Badge>}
             </Headline>
             <Aside label="Source:" text={result.source} />
-            {anyFilled(result.data) && (
-              <Box>
-                <Value json={result.data} />
-              </Box>
-            )}
+            <Value json={result.data} />
           </>
         )}
       </List>

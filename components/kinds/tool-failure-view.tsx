@@ -111,7 +111,9 @@ function Chain({ chain }: { chain: ToolFailureContent["dependency_chain"] }) {
           <Step state="blocked">
             <div className="flex items-start justify-between gap-3">
               <Value json={step} className="min-w-0" />
-              <Badge aria-hidden>Blocked</Badge>
+              <Badge aria-hidden tone="warning">
+                Blocked
+              </Badge>
             </div>
           </Step>
         )}
@@ -145,11 +147,7 @@ export function ToolFailureView({ content, review }: { content: ToolFailureConte
         aside={results.available === false && "Marked as not available"}
       >
         <Prose text={results.usability_notes} />
-        {anyFilled(results.data) && (
-          <Box>
-            <Value json={results.data} />
-          </Box>
-        )}
+        <Value json={results.data} />
       </Topic>
       <Topic title="How things stand" of={[task_description, state, urgency_rationale]}>
         <Facts>

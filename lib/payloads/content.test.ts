@@ -130,7 +130,11 @@ describe("titles and summaries", () => {
     );
   });
 
-  test.each(Object.keys(samples))("a %s's are bounded", (kind) => {
+  test("without a reason, the user's last message stands in for one", () => {
+    expect(description(checkpoint({ pause_reason: null })).summary).toContain("last message as “Reports crawl");
+  });
+
+  test.each(Object.keys(samples))("those of %s are bounded", (kind) => {
     const long = JSON.stringify(samples[kind]({ decision_options: null })).replace(/ /g, " word".repeat(200));
     const { title, summary } = description(long);
     expect(title.length).toBeLessThanOrEqual(120);

@@ -101,6 +101,9 @@ function titleOf(tool: string, args: JsonObject): string {
   return shown.length ? `${lead} · ${shown.join(", ")}` : lead;
 }
 
+const lastRequest = ({ messages }: CheckpointFields) =>
+  messages.flatMap(({ role, parts }) => (role === "user" ? parts : [])).findLast((part) => part.type === "text")?.text;
+
 export const checkpoint = defineKind({
   format,
   decisions: ["approve", "edit", "reject", "answer"],
@@ -116,6 +119,7 @@ export const checkpoint = defineKind({
         `The agent asks to run ${named(tool)}${done ? `, after ${plural(done, "completed step")}` : ""}.`,
         citing("It gives its task as", fields.task_description),
         citing("Its reason for pausing:", fields.pause_reason),
+        !fields.pause_reason && citing("It gives the user's last message as", lastRequest(fields)),
         fields.staleness_indicator && "It warns that its context may be out of date.",
         consequences(offer.decisions, {
           approve: "approving lets it run this exact call, once",
