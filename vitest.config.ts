@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ["{app,components,db,lib,prompts,scripts,server}/**/*.test.{ts,tsx}"],
     globalSetup: "test/global-setup.ts",
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
