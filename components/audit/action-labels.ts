@@ -51,6 +51,8 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "user.enabled": "User enabled",
     "token.created": "Token created",
     "token.revoked": "Token revoked",
+    "slack_member.linked": "Slack member linked",
+    "slack_member.unlinked": "Slack member unlinked",
   },
   "Signing in": {
     "user.signed_in": "Signed in",

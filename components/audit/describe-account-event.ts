@@ -35,6 +35,10 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return `created the token “${data.name}” for ${data.email}`;
     case "token.revoked":
       return `revoked the token “${data.name}” of ${data.email}`;
+    case "slack_member.linked":
+      return `linked the Slack member ${data.member_id} to ${data.email}`;
+    case "slack_member.unlinked":
+      return `unlinked the Slack member ${data.member_id} from ${data.email}`;
     case "agent.created":
       return `created the agent ${data.agent}`;
     case "key.created":

@@ -16,7 +16,7 @@ const ACTORS: Record<ActorType, string> = {
   command: "By",
   system: "By",
 };
-const CHANNELS = { web: "Browser", api: "API" };
+const CHANNELS = { web: "Browser", api: "API", slack: "Slack" };
 
 function Shortcut({ href, children }: { href: string; children: string }) {
   return (

@@ -7,4 +7,5 @@ export * from "./levels";
 export * from "./model";
 export * from "./policy";
 export * from "./reviews";
+export * from "./slack";
 export * from "./tools";

@@ -6,7 +6,7 @@ export const DEFAULT_QUEUE = "default";
 export const MANAGERS_QUEUE = "managers";
 
 /** The way by which a request came in. */
-export type Channel = "web" | "api";
+export type Channel = "web" | "api" | "slack";
 
 export interface UserActor {
   type: "user";

@@ -18,6 +18,8 @@ export type AccountEvent =
   | { action: "password.reset"; data: { email: string } }
   | { action: "token.created"; data: { email: string; name: string; hint: string } }
   | { action: "token.revoked"; data: { email: string; name: string; hint: string } }
+  | { action: "slack_member.linked"; data: { email: string; workspace_id: string; member_id: string } }
+  | { action: "slack_member.unlinked"; data: { email: string; workspace_id: string; member_id: string } }
   | { action: "agent.created"; data: { agent: string; hint: string } }
   | { action: "key.created"; data: { agent: string; hint: string } }
   | { action: "key.rotated"; data: { agent: string; hint: string; grace_hours: number } }

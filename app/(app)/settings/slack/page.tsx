@@ -1,0 +1,23 @@
+import type { Metadata } from "next";
+import { requireUser } from "@/app/session";
+import { SlackApp } from "@/components/settings/slack-app";
+import { SlackMembers } from "@/components/settings/slack-members";
+import { listUsers } from "@/lib/accounts/list-users";
+import { appManifest } from "@/lib/notifications/slack/manifest";
+import { listMembers } from "@/lib/notifications/slack/members";
+import { runtime } from "@/lib/runtime";
+
+export const metadata: Metadata = { title: "Slack" };
+
+export default async function SlackPage() {
+  const admin = await requireUser("install.configure");
+  const [members, users] = await Promise.all([listMembers(admin), listUsers(admin)]);
+  const emails = users.filter(({ status }) => status !== "disabled").map(({ email }) => email);
+  const { publicUrl } = runtime();
+  return (
+    <>
+      <SlackMembers members={members} emails={emails} />
+      <SlackApp manifest={appManifest(publicUrl)} publicUrl={publicUrl} />
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { linkMemberAction, unlinkMemberAction } from "@/app/(app)/settings/slack/actions";
+import { ActionDialog } from "@/components/accounts/action-dialog";
+import { TextField } from "@/components/accounts/form";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { Select } from "@/components/ui/select";
+import { Table, Td, Th } from "@/components/ui/table";
+import type { LinkedMember } from "@/lib/accounts/types";
+
+export function SlackMembers({ members, emails }: { members: LinkedMember[]; emails: string[] }) {
+  const [linking, setLinking] = useState(false);
+  return (
+    <Section
+      title="Slack members"
+      description="Who may press Approve and Reject in Slack. Each acts as their user here, with that user's role and queues."
+      aside={
+        <Button variant="primary" onClick={() => setLinking(true)}>
+          <Plus aria-hidden />
+          Link member
+        </Button>
+      }
+    >
+      {members.length === 0 ? (
+        <Notice>Nobody is linked yet. Whoever presses a button in Slack is told the two IDs to give you.</Notice>
+      ) : (
+        <Table label="Slack members">
+          <thead>
+            <tr>
+              <Th>User</Th>
+              <Th>Member and workspace</Th>
+              <Th className="w-0">
+                <span className="sr-only">Actions</span>
+              </Th>
+            </tr>
+          </thead>
+          <tbody>
+            {members.map((member) => (
+              <MemberRow key={`${member.workspace_id} ${member.member_id}`} member={member} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+      {linking && <LinkDialog emails={emails} workspace={members[0]?.workspace_id} onClose={() => setLinking(false)} />}
+    </Section>
+  );
+}
+
+function MemberRow({ member: { email, role, disabled, workspace_id, member_id } }: { member: LinkedMember }) {
+  const [unlinking, setUnlinking] = useState(false);
+  return (
+    <tr>
+      <Td className="wrap-anywhere">
+        <div className="font-medium">{email}</div>
+        <div className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
+          <span className="capitalize">{role}</span>
+          {disabled ? <Badge>Disabled</Badge> : role === "auditor" && <Badge>Cannot decide</Badge>}
+        </div>
+      </Td>
+      <Td className="font-mono text-xs/5">
+        <div>{member_id}</div>
+        <div className="text-muted">{workspace_id}</div>
+      </Td>
+      <Td>
+        <Button variant="ghost" aria-label={`Unlink ${member_id} from ${email}`} onClick={() => setUnlinking(true)}>
+          Unlink
+        </Button>
+        {unlinking && (
+          <ActionDialog
+            title={`Unlink ${member_id} from ${email}?`}
+            description="Their clicks in Slack are refused at once. They can still decide here."
+            confirmLabel="Unlink member"
+            danger
+            submit={() => unlinkMemberAction(workspace_id, member_id)}
+            onClose={() => setUnlinking(false)}
+          />
+        )}
+      </Td>
+    </tr>
+  );
+}
+
+function LinkDialog({ emails, workspace, onClose }: { emails: string[]; workspace?: string; onClose: () => void }) {
+  const typed = { autoComplete: "off", spellCheck: false };
+  return (
+    <ActionDialog
+      title="Link a Slack member"
+      description="Whoever holds this Slack account can then decide in the user's name."
+      confirmLabel="Link member"
+      submit={(value) => linkMemberAction(value("email"), value("workspace_id"), value("member_id"))}
+      onClose={onClose}
+    >
+      <Field label="User">
+        <Select name="email">
+          {emails.map((email) => (
+            <option key={email}>{email}</option>
+          ))}
+        </Select>
+      </Field>
+      <TextField name="member_id" label="Member ID" hint="In their Slack profile: More, Copy member ID." {...typed} />
+      <TextField
+        name="workspace_id"
+        label="Workspace ID"
+        defaultValue={workspace}
+        hint="It starts with T, and follows /client/ in Slack's address in a browser."
+        {...typed}
+      />
+    </ActionDialog>
+  );
+}
