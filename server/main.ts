@@ -34,12 +34,19 @@ printing(program.command("agent").description("manage agents").command("add"))
   .argument("<name>", "the agent's name, such as billing-bot")
   .action(async (name, flags) => (await import("./commands/agent")).add(name, flags));
 
-printing(program.command("user").description("manage users").command("add"))
+const user = program.command("user").description("manage users");
+
+printing(user.command("add"))
   .description("create a user, and print an invitation link unless a password is given")
   .argument("<email>", "the address that the user signs in with")
   .addOption(new Option("--role <role>", "what the user may do").choices(ROLES).makeOptionMandatory())
   .option("--password-stdin", "read the password from standard input")
   .action(async (email, flags) => (await import("./commands/user")).add(email, flags));
+
+printing(user.command("reset"))
+  .description("end a user's password, and print a link that sets a new one")
+  .argument("<email>", "the address that the user signs in with")
+  .action(async (email, flags) => (await import("./commands/user")).reset(email, flags));
 
 printing(program.command("token").description("manage personal API tokens").command("add"))
   .description("create a personal API token and print it, only once")

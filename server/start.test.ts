@@ -57,6 +57,8 @@ describe("a first run", () => {
   test("a command links to the address that is served", async () => {
     const invited = await install.runJson(["user", "add", "operator@example.com", "--role", "operator"]);
     expect(invited.invite_url.startsWith(`${server.url}/`)).toBe(true);
+    const { reset_url } = await install.runJson(["user", "reset", "operator@example.com"]);
+    expect(await (await fetch(reset_url)).text()).toContain("operator@example.com");
   });
 
   test("stopping answers an agent that waits, and the next start has no link once there is an admin", async () => {

@@ -26,6 +26,8 @@ export function Dialog({ open, onOpenChange, trigger, title, description, classN
         <Primitive.Overlay className="fixed inset-0 z-40 grid grid-cols-1 items-start justify-items-center overflow-y-auto bg-black/45 p-3 sm:pt-[14vh]">
           <Primitive.Content
             {...(description ? {} : { "aria-describedby": undefined })}
+            // A stray click must not throw away a half-filled form, or a key that is shown only once.
+            onInteractOutside={(event) => event.preventDefault()}
             onOpenAutoFocus={() => {
               opener.current = document.activeElement;
             }}

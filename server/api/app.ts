@@ -4,7 +4,7 @@ import { spendRequest } from "@/lib/access/rate-limit";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
-import { processState, runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/runtime";
 import { agentEndpoints } from "./agents";
 import { auditEndpoints } from "./audit";
 import { decidingEndpoints } from "./deciding";
@@ -35,9 +35,11 @@ async function identify(header: string | undefined): Promise<Caller> {
 
 export const api = new Hono<{ Variables: { caller?: Caller } }>().basePath(BASE_PATH);
 
-api.get("/openapi.json", () =>
-  json(processState("openapi", () => openApiDocument(endpoints, runtime().publicUrl + BASE_PATH))),
-);
+let document: ReturnType<typeof openApiDocument> | undefined;
+api.get("/openapi.json", () => {
+  document ??= openApiDocument(endpoints, runtime().publicUrl + BASE_PATH);
+  return json(document);
+});
 
 const routeOf = (path: string) => path.replace("{id}", ":id");
 

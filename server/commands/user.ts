@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
+import { resetPassword } from "@/lib/accounts/reset-password";
 import { Failure } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
@@ -19,5 +20,13 @@ export async function add(email: string, flags: OutputFlags & { role: string; pa
       user.invite_url
         ? `Invited ${user.email} as ${user.role}. Send them this link, which works once:\n\n${user.invite_url}`
         : `Created ${user.email} as ${user.role}.`,
+  );
+}
+
+export function reset(email: string, flags: OutputFlags) {
+  return withInstall(
+    flags,
+    async () => ({ reset_url: (await resetPassword(COMMAND_LINE, email)).url }),
+    ({ reset_url }) => `The old password no longer works. This link sets a new one, and works once:\n\n${reset_url}`,
   );
 }
