@@ -1,4 +1,6 @@
 import { getRequestListener } from "@hono/node-server";
+import { startSealing } from "@/lib/audit/seal";
+import { startWakingReaders } from "@/lib/events/waiting";
 import { startSweeping } from "@/lib/reviews/sweep";
 import { startWaking } from "@/lib/reviews/waiting";
 import { api } from "./api/app";
@@ -42,8 +44,10 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   // These end in reverse: new requests are refused, waiting ones are released, and the rest get time to finish.
   await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
+  lifetime.defer(startSealing());
   lifetime.defer(listener.close);
   lifetime.defer(await startWaking());
+  lifetime.defer(startWakingReaders());
   lifetime.defer(() => {
     handlers = undefined;
   });

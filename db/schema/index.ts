@@ -7,5 +7,6 @@ export * from "./levels";
 export * from "./model";
 export * from "./policy";
 export * from "./reviews";
+export * from "./seals";
 export * from "./slack";
 export * from "./tools";

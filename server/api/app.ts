@@ -9,6 +9,7 @@ import { agentEndpoints } from "./agents";
 import { auditEndpoints } from "./audit";
 import { decidingEndpoints } from "./deciding";
 import { json } from "./endpoint";
+import { eventEndpoints } from "./events";
 import { openApiDocument } from "./openapi";
 import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
@@ -20,6 +21,7 @@ const endpoints = [
   ...decidingEndpoints,
   ...resumingEndpoints,
   ...agentEndpoints,
+  ...eventEndpoints,
   ...auditEndpoints,
 ];
 

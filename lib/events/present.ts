@@ -1,0 +1,81 @@
+import { eq, sql } from "drizzle-orm";
+import type { Queryable } from "@/db/client";
+import { audit, payloads, reviews } from "@/db/schema";
+import { digest } from "@/lib/digest";
+import { serialize, verbatim } from "@/lib/json/serialize";
+import { maskDecision, reviewUrl } from "@/lib/reviews/present";
+import { resumeToken } from "@/lib/reviews/resume-token";
+import { BULKY_PARTS, type Event, type EventType } from "./types";
+
+/** For each bulky part. With both, an event stays near the 20 KB that Standard Webhooks suggests. */
+const MAX_PART_BYTES = 8 * 1024;
+
+/** Who looked at a secret is not an agent's business. Its own refused resume, as an event, would wake it to try again. */
+export const KEPT_FROM_AGENTS: EventType[] = ["review.revealed", "review.resume_refused"];
+
+const shownArguments = sql`coalesce(${payloads.maskedArguments}, ${payloads.arguments})`;
+
+/** Audit rows with their reviews. Large arguments never leave the database. */
+export const selectEvents = (db: Queryable) =>
+  db
+    .select({
+      entry: {
+        id: audit.id,
+        at: audit.at,
+        action: audit.action,
+        actorType: audit.actorType,
+        actorId: audit.actorId,
+        actorName: audit.actorName,
+      },
+      row: reviews,
+      args: sql<
+        string | null
+      >`case when octet_length(${shownArguments}) <= ${MAX_PART_BYTES} then ${shownArguments} end`,
+    })
+    .from(audit)
+    .innerJoin(reviews, eq(reviews.id, audit.reviewId))
+    .leftJoin(payloads, eq(payloads.reviewId, reviews.id));
+
+type EventRow = Awaited<ReturnType<typeof selectEvents>>[number];
+
+const fits = (value: unknown): boolean => Buffer.byteLength(serialize(value)) <= MAX_PART_BYTES;
+
+/** Secrets are masked for every reader. `agent` names the agent that reads it, if one does. */
+export function presentEvent({ entry, row, args }: EventRow, agent: string | null): Event {
+  const timestamp = entry.at.toISOString();
+  const toolCall = row.tool === null || args === null ? null : { name: row.tool, arguments: verbatim(args) };
+  const decision = row.decision && fits(row.decision) ? maskDecision(row, row.decision) : null;
+  const missing = { tool_call: row.tool !== null && !toolCall, decision: row.decision !== null && !decision };
+  return {
+    // A restored database draws the same audit ids again, so the id alone would pass a new event off as an old one.
+    id: `evt_${digest(`${row.id} ${entry.id} ${timestamp}`).slice(-32)}`,
+    type: entry.action as EventType,
+    timestamp,
+    data: {
+      actor: { type: entry.actorType, id: entry.actorId, name: entry.actorName },
+      review: {
+        id: row.id,
+        number: row.number,
+        url: reviewUrl(row.id),
+        kind: row.kind,
+        status: row.status,
+        version: row.version,
+        agent: row.agent,
+        handed_to: row.handedTo,
+        session_id: row.sessionId,
+        task_id: row.taskId,
+        correlation_id: row.correlationId,
+        group_id: row.groupId,
+        risk: row.risk,
+        priority: row.priority,
+        queue: row.queue,
+        deadline: row.deadline.toISOString(),
+        checksum: row.checksum,
+        decision,
+        tool_call: toolCall,
+        ...(agent !== null && [row.agent, row.handedTo].includes(agent) && { resume_token: resumeToken(row, agent) }),
+      },
+      omitted: BULKY_PARTS.filter((part) => missing[part]),
+    },
+  };
+}
