@@ -1,0 +1,59 @@
+import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
+import type { ListedReview, ReviewHead } from "@/lib/reviews/types";
+
+/** Why a review needs a person now. */
+export const ATTENTION_REASONS = ["arrived", "reopened", "escalated", "moved", "reminder"] as const;
+
+/** `ended` follows one of the above, once the review is no longer pending. `changed` is for programs. */
+export type Reason = (typeof ATTENTION_REASONS)[number] | "ended" | "changed";
+
+export interface ReviewNotice {
+  type: "review";
+  reason: Reason;
+  /** The row that caused the notice. For a reminder, the one that set the deadline. */
+  cause: Extract<AuditRow, { action: ReviewEvent["action"] }>;
+  /** As it is at this attempt, with secrets masked. It is pending for every reason but `ended` and `changed`. */
+  review: ListedReview;
+  /** The payload's `trace_url`, if that is an http or https address. */
+  traceUrl: string | null;
+}
+
+/** Stands for the notices that came too fast to be sent one by one. */
+export interface DigestNotice {
+  type: "digest";
+  /** The most pressing of those that are still pending, masked. Never empty. */
+  reviews: ReviewHead[];
+  total: number;
+  /** The queue's page. */
+  url: string;
+}
+
+export interface TestNotice {
+  type: "test";
+  /** The email address of the admin who asked for it. */
+  by: string;
+  at: string;
+  /** The channels' page. */
+  url: string;
+}
+
+export type Notice = ReviewNotice | DigestNotice | TestNotice;
+
+/** One setting of a type of channel, as the form shows it. */
+export interface SettingField {
+  name: string;
+  label: string;
+  hint?: string;
+  /** `url` and `host` are checked for refused addresses when they are saved. */
+  input: "text" | "url" | "host" | "number" | "select" | "checkbox" | "textarea";
+  /** For `select`. */
+  choices?: { value: string; label: string }[];
+  /** What a new channel's form starts with. */
+  initial?: string | boolean;
+  placeholder?: string;
+  optional?: boolean;
+  /** Encrypted, and never shown again. A `generated` secret has no input: it is made here and shown once. */
+  secret?: "entered" | "generated";
+  /** Says where the secrets are sent, so changing it calls for all of them anew. */
+  destination?: boolean;
+}
