@@ -20,7 +20,6 @@ import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { isOffered, type Move, wordingOf } from "./moves";
 import type { Drafting } from "./use-draft";
 
-const loadForm = () => import("./decision-form").then((module) => module.DecisionForm);
 const DecisionForm = dynamic(() => import("./decision-form").then((module) => module.DecisionForm), {
   loading: () => <div className="h-14" />,
 });
@@ -73,7 +72,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
 
   // Fetched ahead, since a server that has been upgraded meanwhile no longer has this page's scripts.
   useEffect(() => {
-    if (hasMoves) loadForm().catch(() => undefined);
+    if (hasMoves) import("./decision-form").catch(() => undefined);
   }, [hasMoves]);
 
   // When the form goes, the focus comes to the bar and never to a button on it.
@@ -99,12 +98,12 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
       {move && body ? (
         <DecisionForm key={move} move={move} state={state} body={body} drafting={drafting} />
       ) : (
-        <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8">
+        <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
           <div role="status" className="min-w-48 flex-1 empty:hidden">
             {!pending && (
               <>
-                <AgentLine text={`${endingOf(review)}.`} className="font-medium" />{" "}
-                <AgentLine text={progressOf(review)} className="text-muted" />
+                <AgentLine text={`${endingOf(review)}.`} className="block font-medium" />{" "}
+                <AgentLine text={progressOf(review)} className="block text-muted" />
               </>
             )}
             {pending && (state.can.withheld || !hasMoves) && (

@@ -84,7 +84,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
       }}
     >
       <div className="relative min-h-0 overflow-y-auto" tabIndex={step === "write" ? undefined : 0}>
-        <div className={`${COLUMN} space-y-3 pt-4 pb-1`}>
+        <div className={`${COLUMN} space-y-3 pt-4 pb-3 md:pb-1`}>
           <div>
             <h2 id={titleId} className="font-semibold">
               {title}
@@ -107,7 +107,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           )}
         </div>
       </div>
-      <div className={`${COLUMN} shrink-0 space-y-3 py-3`}>
+      <div className={`${COLUMN} shrink-0 space-y-3 py-3 max-md:border-t`}>
         {overtaken && !busy && (
           <Notice tone="warning" role="alert" title={<AgentLine text={overtakenBy(move, state)} />}>
             {failure?.code === "lost"

@@ -6,7 +6,8 @@ import type { ReviewHead } from "@/lib/reviews/types";
 import { outcomeCommand, resumeCommand } from "./commands";
 
 /** The end of the first-use guide: what the agent does with a decision. */
-export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKey: string }) {
+export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKey: string | null }) {
+  const key = agentKey ?? "$HOLDSHORT_API_KEY";
   const attemptId = `by-hand-${review.id}`;
   if (review.status === "resumed") {
     return (
@@ -14,10 +15,7 @@ export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKe
         title="Last, report the outcome as the agent"
         description="The agent has run the call, and says how it went."
       >
-        <CodeBlock
-          code={outcomeCommand(location.origin, agentKey, review.id, attemptId)}
-          copyLabel="Copy the command"
-        />
+        <CodeBlock code={outcomeCommand(location.origin, key, review.id, attemptId)} copyLabel="Copy the command" />
       </Section>
     );
   }
@@ -26,7 +24,8 @@ export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKe
       title="Now collect the decision as the agent"
       description="The reply says whether to run the call, and with which arguments. A real agent makes this request at once, with ?wait=55, and picks a random attempt_id."
     >
-      <CodeBlock code={resumeCommand(location.origin, agentKey, review.id, attemptId)} copyLabel="Copy the command" />
+      {!agentKey && <p className="text-muted">First set HOLDSHORT_API_KEY to the key of {review.agent}.</p>}
+      <CodeBlock code={resumeCommand(location.origin, key, review.id, attemptId)} copyLabel="Copy the command" />
     </Section>
   );
 }

@@ -85,7 +85,7 @@ export function FirstUse() {
   const Heading = used ? "h2" : "h1";
   return (
     <div className="relative h-full overflow-y-auto">
-      <div className="mx-auto max-w-2xl px-4 py-8 md:py-16">
+      <div className="mx-auto max-w-3xl px-4 py-8 md:py-16">
         <Mark className="size-10" />
         <Heading className="mt-5 text-xl font-semibold tracking-tight">Make your first decision</Heading>
         <p className="mt-1 mb-9 text-muted">

@@ -9,7 +9,7 @@ import { can } from "@/lib/access/permissions";
 import { plural } from "@/lib/text";
 import { useWorkspace } from "./workspace";
 
-const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse));
+const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse), { loading: () => null });
 
 /** The pane on the right while no review is selected. */
 export function QueueHome() {

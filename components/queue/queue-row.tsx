@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { memo } from "react";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/review/labels";
+import { ReviewTitle } from "@/components/review/review-title";
 import { stateQuery } from "@/components/review/use-review";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
@@ -29,7 +30,9 @@ export const QueueRow = memo(function QueueRow({ row, search, selected }: QueueR
         )}
       >
         <span className="flex items-center justify-between gap-3">
-          <AgentLine text={review.title} className="truncate font-medium" />
+          <span className="truncate font-medium">
+            <ReviewTitle review={review} />
+          </span>
           {review.status === "pending" ? (
             <TimeLeft deadline={review.deadline} className="text-xs" />
           ) : (

@@ -6,6 +6,7 @@ import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "./labels";
+import { ReviewTitle } from "./review-title";
 import { timeoutOf } from "./words";
 
 export function ReviewToolbar({ review }: { review: ReviewHead }) {
@@ -38,8 +39,8 @@ export function ReviewHeader({ review }: { review: ReviewHead }) {
   const pending = review.status === "pending";
   return (
     <header className="mb-5 space-y-1.5">
-      <h1 className="text-lg font-semibold tracking-tight md:text-xl">
-        <AgentLine text={review.title} />
+      <h1 className="line-clamp-2 text-base font-semibold tracking-tight md:text-lg">
+        <ReviewTitle review={review} />
       </h1>
       <div className="space-y-0.5 text-muted">
         <p>

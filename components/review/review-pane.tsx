@@ -9,6 +9,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
+import { can } from "@/lib/access/permissions";
 import { isRefusal } from "@/lib/errors";
 import type { ReviewState } from "@/lib/reviews/types";
 import { Identifiers } from "./identifiers";
@@ -71,7 +72,14 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
   const drafting = useDraft(user.id, review.id);
   const { data } = body;
   const mayAnswer = state.can.decide.includes("answer");
-  const guided = firstAgent?.name === review.agent && ["decided", "rejected", "resumed"].includes(review.status);
+  const agentKey = firstAgent?.name === review.agent ? firstAgent.key : null;
+  // A reload forgets the key, and the very first decision still deserves its guide.
+  const guided = agentKey
+    ? ["decided", "rejected", "resumed"].includes(review.status)
+    : review.number === 1 &&
+      review.kind === "checkpoint" &&
+      review.status === "decided" &&
+      can(user, "install.configure");
 
   return (
     <article aria-label={`Review #${review.number}`} className="flex h-full flex-col">
@@ -84,7 +92,7 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
             <ReviewSections
               state={state}
               body={data}
-              guide={guided && <CollectGuide review={review} agentKey={firstAgent.key} />}
+              guide={guided && <CollectGuide review={review} agentKey={agentKey} />}
               onPickOption={mayAnswer ? (option) => drafting.open("answer", data.version, { option }) : undefined}
             />
           ) : (

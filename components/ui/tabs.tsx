@@ -28,7 +28,7 @@ export function TabLink({
       href={href}
       aria-current={isCurrent ? "page" : undefined}
       className={cn(
-        "inline-flex h-7 shrink-0 items-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap focus-visible:-outline-offset-2 max-md:h-10",
+        "inline-flex h-7 shrink-0 items-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap focus-visible:-outline-offset-2 max-md:h-9",
         isCurrent ? "bg-selected text-ink" : "text-muted hover:bg-subtle hover:text-ink",
         className,
       )}

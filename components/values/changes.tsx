@@ -2,6 +2,7 @@
 
 import dynamic from "next/dynamic";
 import { useState } from "react";
+import { Skeleton } from "@/components/ui/skeleton";
 import { parseStored } from "@/lib/json/parse";
 import { toPath } from "@/lib/json/pointer";
 import type { Change, JsonText } from "@/lib/reviews/types";
@@ -10,7 +11,9 @@ import { ChangeSide } from "./change-side";
 import { JsonValue } from "./json-value";
 import { ShowMore } from "./show-more";
 
-const WordDiff = dynamic(() => import("./word-diff").then((module) => module.WordDiff));
+const WordDiff = dynamic(() => import("./word-diff").then((module) => module.WordDiff), {
+  loading: () => <Skeleton className="h-16 rounded-none" />,
+});
 
 const FIRST_CHANGES = 50;
 /** Shorter text is compared at a glance, and longer text is shown in pieces. */

@@ -1,0 +1,64 @@
+import { exec } from "node:child_process";
+import { promisify } from "node:util";
+import postgres from "postgres";
+import { joinCluster } from "../server/postgres/cluster";
+import { apiClient, test as base, createInstall, expect, expectAccessible, signIn } from "./support";
+import { openReview, partsOf, refund } from "./support/review-page";
+
+/** An install that no other test has used. */
+const test = base.extend({
+  fresh: async ({ browser }, use) => {
+    const install = await createInstall();
+    await use({ ...install, url: (await install.serve()).url });
+    // A page that is still open would go on asking a server that has gone.
+    await Promise.all(browser.contexts().flatMap((context) => context.pages().map((page) => page.close())));
+    await install.remove();
+  },
+});
+
+/** Runs the command on the page in a shell, as a user would. */
+async function runShown(page, containing) {
+  const command = await page.locator("pre", { hasText: containing }).textContent();
+  return JSON.parse((await promisify(exec)(command, { env: { ...process.env, no_proxy: "*" } })).stdout);
+}
+
+test("an empty install leads an admin from a key to a finished review", async ({ page, fresh, newPage }) => {
+  const waiting = await newPage();
+  await signIn(waiting, await fresh.addUser("operator"), fresh.url);
+  await expect(waiting.getByRole("heading", { name: "No reviews yet" })).toBeVisible();
+
+  await signIn(page, await fresh.addUser("admin"), fresh.url);
+  await page.getByRole("button", { name: "Create key" }).click();
+  await expect(page.getByText("Waiting for the review to arrive")).toBeVisible();
+  await expectAccessible(page);
+  expect((await runShown(page, "pending_action")).status).toBe("pending");
+  await expect(partsOf(waiting).rows).toHaveCount(1);
+
+  await page.getByRole("link", { name: "Open the review" }).click();
+  const { press, status } = partsOf(page);
+  await press("Approve", "Approve and run");
+  expect((await runShown(page, "/resume")).action).toBe("run");
+  await runShown(page, "/outcome");
+  await expect(status).toContainText("it succeeded");
+  await expect(waiting.getByRole("heading", { name: "All clear" })).toBeVisible();
+  await expectAccessible(waiting);
+});
+
+test("an outcome that never came is shown as unknown, and a person settles it", async ({ page, fresh }) => {
+  const agent = apiClient(fresh.url, (await fresh.addAgent()).key);
+  const review = await agent.create(refund());
+  await signIn(page, await fresh.addUser("operator"), fresh.url);
+  const { bar, press, status } = await openReview(page, review, fresh.url);
+  await press("Approve", "Approve and run");
+  await agent.resume(review, { wait: 10 });
+
+  const cluster = fresh.databaseUrl ? null : await joinCluster(fresh.dataFolder);
+  const sql = postgres(fresh.databaseUrl ?? cluster.url, { max: 1 });
+  await sql`update reviews set resumed_at = resumed_at - interval '2 hours'`.finally(() => sql.end());
+  await cluster?.leave();
+  await expect(page.getByText("The outcome is unknown", { exact: true })).toBeVisible();
+  await press("Settle");
+  await bar.getByRole("radio", { name: "It failed" }).check();
+  await press("Record the outcome");
+  await expect(status).toContainText("it failed");
+});
