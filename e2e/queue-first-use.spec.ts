@@ -16,6 +16,9 @@ const test = base.extend({
   },
 });
 
+// Each of these makes a database and starts a server of its own.
+test.slow();
+
 /** Runs the command on the page in a shell, as a user would. */
 async function runShown(page, containing) {
   const command = await page.locator("pre", { hasText: containing }).textContent();

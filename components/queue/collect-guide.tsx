@@ -22,7 +22,7 @@ export function CollectGuide({ review, agentKey }: { review: ReviewHead; agentKe
   return (
     <Section
       title="Now collect the decision as the agent"
-      description="The reply says whether to run the call, and with which arguments. A real agent makes this request at once, with ?wait=55, and picks a random attempt_id."
+      description="The reply says whether to run the call, and with which arguments. A real agent asks right after it pauses, waits for the reply, and picks a random attempt_id."
     >
       {!agentKey && <p className="text-muted">First set HOLDSHORT_API_KEY to the key of {review.agent}.</p>}
       <CodeBlock code={resumeCommand(location.origin, key, review.id, attemptId)} copyLabel="Copy the command" />
