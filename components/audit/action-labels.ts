@@ -40,6 +40,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
   },
   Settings: {
     "policy.applied": "Policy applied",
+    "tool.risk_changed": "Tool's risk changed",
   },
   Users: {
     "user.created": "User added",

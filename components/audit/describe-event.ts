@@ -55,6 +55,8 @@ export function describeEvent(row: AuditRow): string {
       return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
     case "tools.registered":
       return `registered ${plural(row.data.count, "tool")}`;
+    case "tool.risk_changed":
+      return `set the risk of ${truncate(row.data.tool, 80)} to ${row.data.to} for ${row.data.agent}`;
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;
     default:

@@ -7,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
+import { DEFAULT_QUEUE } from "@/lib/access/types";
 import type { User } from "@/lib/accounts/types";
 import { type RowAction, RowMenu } from "./row-menu";
 import {
@@ -36,6 +37,7 @@ export function Users({ users, ownId }: { users: User[]; ownId: string }) {
           <tr>
             <Th>User</Th>
             <Th className="max-sm:hidden">Role</Th>
+            <Th className="max-sm:hidden">Queues</Th>
             <Th className="max-sm:hidden">Status</Th>
             <Th className="max-md:hidden">Last signed in</Th>
             <Th className="w-0">
@@ -61,6 +63,12 @@ function Status({ user: { status, link_expired } }: { user: User }) {
   return <Badge tone="info">{status === "invited" ? "Invited" : "Password reset"}</Badge>;
 }
 
+function queuesOf({ role, queues }: User): string {
+  if (role === "operator") return [DEFAULT_QUEUE, ...queues].join(", ");
+  if (role === "auditor") return "Reads all";
+  return queues.length ? `All; member of ${queues.join(", ")}` : "All";
+}
+
 function UserRow({ user, own }: { user: User; own: boolean }) {
   const [Open, setOpen] = useState<ComponentType<UserDialogProps> | null>(null);
   const open = (dialog: ComponentType<UserDialogProps>) => () => setOpen(() => dialog);
@@ -83,8 +91,10 @@ function UserRow({ user, own }: { user: User; own: boolean }) {
           <span className="capitalize">{user.role}</span>
           <Status user={user} />
         </div>
+        <div className="mt-1 text-xs text-muted sm:hidden">Queues: {queuesOf(user)}</div>
       </Td>
       <Td className="capitalize max-sm:hidden">{user.role}</Td>
+      <Td className="wrap-anywhere max-sm:hidden">{queuesOf(user)}</Td>
       <Td className="max-sm:hidden">
         <Status user={user} />
       </Td>

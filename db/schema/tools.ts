@@ -23,6 +23,8 @@ export const tools = pgTable(
     inputSchema: text(),
     schemaDigest: text(),
     risk: level(),
+    /** What the agent last sent. It is kept apart so that sending it again does not undo an admin's choice. */
+    declaredRisk: level(),
     /** A removed tool keeps its row, so that its risk is still there if it comes back. */
     listed: boolean().notNull().default(true),
   },

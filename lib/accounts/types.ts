@@ -10,6 +10,8 @@ export interface User {
   email: string;
   name: string;
   role: Role;
+  /** The queues in which the policy lists the user. */
+  queues: string[];
   /** `invited` and `reset` wait for the user to choose a password. */
   status: "active" | "invited" | "reset" | "disabled";
   link_expired: boolean;

@@ -1,3 +1,5 @@
+import type { Level } from "@/db/types";
+
 export interface NamedChanges {
   added: string[];
   removed: string[];
@@ -5,8 +7,10 @@ export interface NamedChanges {
   reordered: boolean;
 }
 
-export type PolicyEvent = {
-  action: "policy.applied";
-  /** `digest` is of the policy's text, which is kept under `version`. */
-  data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges };
-};
+export type PolicyEvent =
+  | {
+      action: "policy.applied";
+      /** `digest` is of the policy's text, which is kept under `version`. */
+      data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges };
+    }
+  | { action: "tool.risk_changed"; data: { agent: string; tool: string; from: Level | null; to: Level } };

@@ -13,23 +13,32 @@ import { presentTools } from "./list";
 import { readTools } from "./read-tools";
 import type { RegisteredTool, StoredTool } from "./types";
 
+type DeclaredTool = StoredTool & { declaredRisk: Level | null };
+
 const AUDITED_FIELDS = {
   version: "version",
   description: "description",
   schema: "schemaDigest",
   risk: "risk",
+  declared_risk: "declaredRisk",
 } as const;
 
 const higher = (...risks: (Level | null | undefined)[]) => LEVELS.find((level) => risks.includes(level)) ?? null;
 const excerpt = (text: string | null) => text && truncate(maskText(text), 300);
 
-function changesOf(was: StoredTool, now: StoredTool): ToolChange[] {
+/** Only a declaration that is higher than the one before counts, so an admin's lowering outlasts the agent's restarts. */
+function declare(tool: StoredTool, was?: DeclaredTool): DeclaredTool {
+  const rises = !was || higher(tool.risk, was.declaredRisk) !== was.declaredRisk;
+  return { ...tool, declaredRisk: tool.risk, risk: rises ? higher(tool.risk, was?.risk) : was.risk };
+}
+
+function changesOf(was: DeclaredTool, now: DeclaredTool): ToolChange[] {
   return Object.entries(AUDITED_FIELDS)
     .filter(([, key]) => was[key] !== now[key])
     .map(([field, key]) => ({ tool: now.name, field, was: excerpt(was[key]), now: excerpt(now[key]) }));
 }
 
-/** Replaces the agent's registry. A tool's risk only ever rises, whatever is sent. */
+/** Replaces the agent's registry. Whatever is sent, no tool's risk falls. */
 export async function registerTools(actor: Actor, body: Json): Promise<{ tools: RegisteredTool[] }> {
   authorize(actor, "tool.register");
   const sent = await readTools(body);
@@ -43,7 +52,7 @@ export async function registerTools(actor: Actor, body: Json): Promise<{ tools: 
     const rows = await tx.select().from(tools).where(eq(tools.agent, agent));
     const before = new Map(rows.map((row) => [row.name, row]));
 
-    const next = sent.map((tool) => ({ ...tool, risk: higher(tool.risk, before.get(tool.name)?.risk) }));
+    const next = sent.map((tool) => declare(tool, before.get(tool.name)));
     const names = new Set(next.map(({ name }) => name));
     const added = next.filter(({ name }) => !before.get(name)?.listed);
     const removed = rows.filter((row) => row.listed && !names.has(row.name)).map(({ name }) => name);

@@ -5,7 +5,7 @@ export interface RegisteredTool {
   version: string | null;
   description: string | null;
   input_schema: JsonText | null;
-  /** The highest that the agent has ever registered for this name. */
+  /** The agent can raise it. Only an admin lowers it. */
   risk: Level | null;
 }
 
@@ -18,4 +18,11 @@ export interface StoredTool {
   /** The same for schemas that differ only in the order of their keys. */
   schemaDigest: string | null;
   risk: Level | null;
+}
+
+/** An agent's tools as an admin sees them, with secrets masked. */
+export interface Registry {
+  agent: string;
+  /** Null for an agent that has registered nothing, and so may call any tool. */
+  tools: (RegisteredTool & { declared_risk: Level | null })[] | null;
 }

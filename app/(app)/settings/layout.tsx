@@ -13,6 +13,8 @@ export default async function SettingsLayout({ children }: { children: ReactNode
         <Tabs label="Settings">
           <TabLink href="/settings/users">Users</TabLink>
           <TabLink href="/settings/agents">Agents</TabLink>
+          <TabLink href="/settings/tools">Tools</TabLink>
+          <TabLink href="/settings/policy">Policy</TabLink>
           <TabLink href="/settings/slack">Slack</TabLink>
           <TabLink href="/settings/model">Model</TabLink>
         </Tabs>

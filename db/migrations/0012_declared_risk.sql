@@ -1,0 +1,2 @@
+ALTER TABLE "tools" ADD COLUMN "declared_risk" "level";--> statement-breakpoint
+UPDATE "tools" SET "declared_risk" = "risk";

@@ -1,0 +1,31 @@
+import { and, eq } from "drizzle-orm";
+import { registries, tools } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { parseStored } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
+import { runtime } from "@/lib/runtime";
+import { maskText } from "@/lib/secrets/mask";
+import { maskSchema } from "@/lib/secrets/mask-schema";
+import type { Registry } from "./types";
+
+export async function readRegistry(actor: Actor, agent: string): Promise<Registry> {
+  authorize(actor, "install.configure");
+  const rows = await runtime()
+    .db.select({ tool: tools })
+    .from(registries)
+    .leftJoin(tools, and(eq(tools.agent, registries.agent), eq(tools.listed, true)))
+    .where(eq(registries.agent, agent))
+    .orderBy(tools.name);
+  const shown = rows
+    .flatMap(({ tool }) => tool ?? [])
+    .map(({ name, version, description, inputSchema, risk, declaredRisk }) => ({
+      name,
+      version: version && maskText(version),
+      description: description && maskText(description),
+      input_schema: inputSchema && stringifyJson(maskSchema(parseStored(inputSchema)).value),
+      risk,
+      declared_risk: declaredRisk,
+    }));
+  return { agent, tools: rows.length ? shown : null };
+}
