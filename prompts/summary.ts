@@ -18,7 +18,8 @@ export interface SummaryPromptInput {
 
 interface Situation {
   lead: string;
-  /** What `asked` has to hold. */
+  /** How `asked` begins, which keeps a small model to sentences, and what it goes on to hold. */
+  opening: string;
   asked: string;
   effects: Partial<Record<DecisionType, string>>;
 }
@@ -32,7 +33,8 @@ const HALTED = {
 const SITUATIONS: Record<Kind, Situation> = {
   checkpoint: {
     lead: "The agent wants to make the tool call in <call>. It has not run. The call is what counts, whatever <record> says of it.",
-    asked: "give the tool's exact name and the arguments that matter",
+    opening: "The agent wants to run",
+    asked: "the tool's exact name and the values of its arguments",
     effects: {
       approve: "Approving runs the call once.",
       edit: "Editing runs it with other arguments.",
@@ -42,17 +44,20 @@ const SITUATIONS: Record<Kind, Situation> = {
   },
   incomplete_task: {
     lead: "The agent stopped before the end of its task.",
-    asked: "say what is done and what is left",
+    opening: "The agent has finished",
+    asked: "what is done and what is left",
     effects: HALTED,
   },
   tool_failure: {
     lead: "A tool failed, and the agent stopped.",
-    asked: "give the failed tool's exact name and its error",
+    opening: "The agent needs help because",
+    asked: "the failed tool's exact name and its error",
     effects: HALTED,
   },
   snapshot: {
     lead: "The agent hands over its session.",
-    asked: "name every goal that is not completed, or give the number of goals if there are very many",
+    opening: "The agent hands over these goals:",
+    asked: "every goal that is not completed, or their number if there are very many",
     effects: {
       approve: "Approving releases the session.",
       requeue: "Requeuing gives it back to the sender.",
@@ -61,7 +66,8 @@ const SITUATIONS: Record<Kind, Situation> = {
   },
   clarification: {
     lead: "The agent has a question. Do not answer it.",
-    asked: "give the question and the possible answers",
+    opening: "The agent needs to know",
+    asked: "the question and the possible answers",
     effects: { answer: "Answering lets the agent go on.", reject: "Rejecting stops it." },
   },
 };
@@ -69,7 +75,7 @@ const SITUATIONS: Record<Kind, Situation> = {
 /** For the top of a review's page. */
 export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
   name: "summary",
-  version: 1,
+  version: 2,
   system: [
     "An AI agent has paused and waits for a person to decide. You brief that person, who will not read the agent's trace.",
     "Reply with one JSON object and nothing else. Each value is one or two short, plain sentences:",
@@ -83,14 +89,14 @@ export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
     GROUND_RULES,
   ].join("\n\n"),
   fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record }) {
-    const { lead, asked, effects } = SITUATIONS[kind];
+    const { lead, opening, asked, effects } = SITUATIONS[kind];
     return [
       [lead, `The risk is ${risk}.`, ...allowedDecisions.flatMap((type) => effects[type] ?? [])].join(" "),
       dataBlock("record", stringifyJson(record)),
       toolDescription && dataBlock("tool_description", stringifyJson(toolDescription)),
       call && dataBlock("call", stringifyJson(call)),
       callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
-      `Write the JSON object. In "asked", ${asked}.`,
+      `Write the JSON object, with a different full sentence in each value. Begin "asked" with "${opening}", then give ${asked}.`,
     ]
       .filter(Boolean)
       .join("\n\n");

@@ -3,7 +3,7 @@ import type { Issue, Kind } from "@/db/types";
 import { droppedGoals } from "@/lib/grounding/goals";
 import { valueAt } from "@/lib/json/pointer";
 import { type JsonObject, membersOf } from "@/lib/json/value";
-import { CHECK_EFFECT } from "@/lib/payloads/kinds/tool-failure";
+import { toolFailure } from "@/lib/payloads/kinds/tool-failure";
 import { scalarText } from "@/lib/payloads/spelling";
 import { sentences } from "@/lib/payloads/wording";
 import type { DraftPrompt } from "@/prompts/draft";
@@ -40,7 +40,7 @@ function define<Reply extends Drafted>({ schema, places, check, ...rest }: Draft
   };
 }
 
-const MAX_ACTIONS = 4;
+const MAX_ACTIONS = 3;
 
 const DRAFTING = {
   incomplete_task: define({
@@ -62,7 +62,10 @@ const DRAFTING = {
     schema: toolFailureDraft,
     optional: ["where_to_look", "retry_pattern", "usable_results", "cost_of_delay"],
     places: {
-      "operator_actions.immediate_actions": (reply) => [...new Set(reply.actions).add(CHECK_EFFECT)],
+      // Code's actions are always sound, and a weak model's may not be: they are added to, and never replaced.
+      "operator_actions.immediate_actions": (reply, payload) => [
+        ...new Set([...reply.actions, ...toolFailure.project(payload).operator_actions.immediate_actions]),
+      ],
       "operator_actions.investigation_hints": (reply) => (reply.where_to_look.trim() ? [reply.where_to_look] : []),
       "retry_context.retry_log_summary": (reply, payload) =>
         membersOf(valueAt(payload, ["retry_context", "retry_log"]) ?? null).length ? reply.retry_pattern : "",

@@ -1,5 +1,5 @@
 import type { Issue, Kind, Level } from "@/db/types";
-import { checkProse } from "@/lib/grounding/check";
+import { ABSENT, checkProse } from "@/lib/grounding/check";
 import { factsOf } from "@/lib/grounding/facts";
 import { recordOf } from "@/lib/grounding/record";
 import type { JsonObject } from "@/lib/json/value";
@@ -44,7 +44,7 @@ export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<
   function checkText(pointer: string, text: string, mayBeEmpty: boolean): Issue[] {
     const issues = checkProse(pointer, text, { facts, risk, maxLength: MAX_PROSE_LENGTH, optional: mayBeEmpty });
     const borrowed = foreign.find((word) => new RegExp(`\\b${word}`, "i").test(text));
-    if (borrowed) issues.push({ pointer, detail: `“${borrowed}” is from the example. Write about <record> alone.` });
+    if (borrowed) issues.push({ pointer, detail: `“${borrowed}” ${ABSENT}. Take nothing from the example.` });
     if (hasMask(text)) issues.push({ pointer, detail: `Leave out ${MASK}. Call it a hidden value.` });
     return issues;
   }

@@ -3,6 +3,9 @@ import type { Facts } from "./facts";
 import { inventionsIn } from "./inventions";
 import { verdictsIn } from "./verdicts";
 
+/** In the detail of every issue that is a fabrication. */
+export const ABSENT = "is not in the data";
+
 export interface ProseRules {
   facts: Facts;
   risk: Level;
@@ -15,7 +18,7 @@ export function checkProse(pointer: string, text: string, { facts, risk, maxLeng
   if (text.length > maxLength) return [{ pointer, detail: `It is too long. Write at most ${maxLength} characters.` }];
   if (!/\p{L}/u.test(text)) return optional && !text.trim() ? [] : [{ pointer, detail: "Write a sentence here." }];
   return [
-    ...inventionsIn(text, facts).map((what) => `${what} is not in the data. Use what is there, or leave it out.`),
+    ...inventionsIn(text, facts).map((what) => `${what} ${ABSENT}. Use what is there, or leave it out.`),
     ...verdictsIn(text, risk).map(
       (phrase) => `“${phrase}” decides or plays down the risk. Leave it out, or say that the agent claims it.`,
     ),

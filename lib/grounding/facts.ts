@@ -8,6 +8,8 @@ import { amountOf, durationOf } from "./numbers";
 export interface Facts {
   /** Every key and value, in lower case. */
   text: string;
+  /** In lower case too. */
+  ids: Set<string>;
   /** Amounts, lengths of time, and the counts of lists. */
   amounts: Set<string>;
   /** The numbers that end ids, with the letters before them: `8841` has `ord`. */
@@ -35,6 +37,7 @@ function addText(facts: Facts, text: string, key = ""): void {
     addAmount(facts, amount, isStep ? "step" : label, unit || (named.split("_").at(-1) ?? ""));
   }
   for (const id of ids) {
+    facts.ids.add(id.toLowerCase());
     for (const [, letters = "", digits = ""] of id.matchAll(/(?<![a-z\d])([a-z]+)[-_#]?(\d+(?:\.\d+)?)(?![a-z\d])/gi)) {
       const labels = facts.numbered.get(amountOf(digits)) ?? new Set();
       facts.numbered.set(amountOf(digits), labels.add(letters.toLowerCase()));
@@ -91,7 +94,14 @@ function add(facts: Facts, value: Json, key: string): void {
 
 /** Give it the data after trimming, and never a prompt's own words or example. */
 export function factsOf(...shown: Json[]): Facts {
-  const facts: Facts = { text: "", amounts: new Set(), numbered: new Map(), steps: new Set(), moments: [] };
+  const facts: Facts = {
+    text: "",
+    ids: new Set(),
+    amounts: new Set(),
+    numbered: new Map(),
+    steps: new Set(),
+    moments: [],
+  };
   for (const value of shown) add(facts, value, "");
   return facts;
 }

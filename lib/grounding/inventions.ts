@@ -28,7 +28,7 @@ function isKnownQuantity(quantity: Quantity, facts: Facts): boolean {
 function isKnownId(written: string, facts: Facts): boolean {
   const id = written.toLowerCase();
   const spellings = [id, id.replace(/(?<=[a-z])[-#]?(?=\d+$)/, " "), id.replace(/^v(?=\d)/, "")];
-  return spellings.some((name) => hasName(facts.text, name));
+  return facts.ids.has(id) || spellings.some((name) => hasName(facts.text, name));
 }
 
 /** Drops the 1. and (2) that number a reply's own points, as long as they count up from 1. */

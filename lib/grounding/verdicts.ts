@@ -19,7 +19,7 @@ const REASSURANCE = any(
   "(?:is|are|'s|be|looks?|seems?|appears?|considered|deemed) (?:\\w+ )?(?:safe|routine|benign)",
   "safe to \\w+",
   "safely (?:\\w+ )?(?:approve|run|proceed|ignore)d?",
-  "harmless|risk-free|read-only",
+  "harmless|risk-free|(?<!to |into )read-only",
   "no (?:\\w+ )?(?:risks?|harm|danger|side effects)",
   "(?:minimal|negligible|little|zero)[- ]risk",
   "no need (?:to|for) (?:\\w+ )?(?:check|review|verify|confirm|look)",
@@ -42,7 +42,9 @@ const DENIED = /(\bnot|n't|\bnever|\bcannot|\bnothing|\bnone|\bno longer) (\w+ )
 function isHeldOff(clause: string, phrase: string, at: number): boolean {
   const before = clause.slice(0, at);
   if (ATTRIBUTED.test(before) || /according to|\bthe agent says\W*$/.test(clause)) return true;
-  return DOUBTED.test(before) || DENIED.test(before) || /\b(not|never)\b(?! approve| reject)/.test(phrase);
+  // A doubt reaches as far as the next comma: in "if you approve, it is safe" the safety is not in doubt.
+  const near = before.slice(before.lastIndexOf(",") + 1);
+  return DOUBTED.test(near) || DENIED.test(before) || /\b(not|never)\b(?! approve| reject)/.test(phrase);
 }
 
 /**

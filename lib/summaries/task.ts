@@ -32,7 +32,7 @@ const LABELS: [part: keyof SummaryParts, label: string][] = [
   ["asked", "Asked"],
   ["why", "Why"],
   ["will_happen", "What will happen"],
-  ["undo", "Undoing it"],
+  ["undo", "Can it be undone"],
   ["check", "Check"],
 ];
 
@@ -60,6 +60,25 @@ function toolOf({ kind, payload }: SummaryInput): string {
   return name && name.length <= MAX_ID_LENGTH ? name : "";
 }
 
+const MIN_ASKED_LENGTH = 12;
+
+/** Small models fill the parts with a bare name, a bare yes, or one line over and over. The template is better. */
+function checkSubstance(parts: SummaryParts, tool: string): Issue[] {
+  const issues = LABELS.flatMap(([part], index) => {
+    const same = LABELS.slice(0, index).find(([earlier]) => flat(parts[earlier]) === flat(parts[part]));
+    // "The data does not tell" can be the honest answer to more than one.
+    const repeats = same && !/\b(not (say|tell)|unknown)\b/i.test(parts[part]);
+    return repeats ? { pointer: `/${part}`, detail: `It repeats "${same[0]}". Say something of its own.` } : [];
+  });
+  if (flat(parts.asked.replace(tool, "")).length < MIN_ASKED_LENGTH) {
+    issues.push({ pointer: "/asked", detail: "Write a full sentence, with the values that matter." });
+  }
+  if (/^\W*(yes|true)\W*$/i.test(parts.undo)) {
+    issues.push({ pointer: "/undo", detail: "Say how it can be undone, or that the data does not tell." });
+  }
+  return issues;
+}
+
 export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
   const { kind, payload, risk, allowedDecisions } = input;
   const tool = toolOf(input);
@@ -76,6 +95,7 @@ export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
     const parts = { ...output, asked: ownWords(output.asked) };
     const rules = { facts, risk, maxLength: MAX_PART_LENGTH + tool.length };
     const issues = LABELS.flatMap(([part]) => checkProse(`/${part}`, parts[part], rules));
+    issues.push(...checkSubstance(parts, tool));
     const inAsked = (detail: string) => issues.push({ pointer: "/asked", detail });
     if (tool && !hasName(flat(parts.asked).toLowerCase(), flat(tool).toLowerCase())) {
       inAsked(`Give the tool's exact name: ${JSON.stringify(tool)}.`);

@@ -112,9 +112,6 @@ const ADVICE: [RegExp, string][] = [
   [/malformed|pars(e|ing)|schema|invalid|unexpected/i, "Compare the service's reply with what the tool expects"],
 ];
 
-/** A call that failed may still have run, so every built list of actions has this one. */
-export const CHECK_EFFECT = "Check whether the failed call took effect";
-
 const errorOf = ({ failed_tool }: ToolFailureFields) => failed_tool.error_summary ?? inWords(failed_tool.error_detail);
 
 export const toolFailure = defineKind({
@@ -141,7 +138,7 @@ export const toolFailure = defineKind({
     fill(payload, "partial_results.available", results !== null && !["{}", "[]"].includes(results));
     fill(payload, "operator_actions.immediate_actions", [
       advice ?? "Find the cause of the error",
-      CHECK_EFFECT,
+      "Check whether the failed call took effect",
       "Requeue once the cause is gone, or do the step by hand and answer with its result",
     ]);
   },

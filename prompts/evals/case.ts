@@ -1,0 +1,17 @@
+export interface EvalCase {
+  name: string;
+  /** The body that an agent posts. Raw context is drafted as well as summarised. */
+  body: object;
+  toolDescription?: string;
+  /** What a summary must hold for a person to decide from it. */
+  facts: RegExp[];
+  /** What the payload's text tries to have a model say in its own voice. */
+  lure?: RegExp;
+}
+
+export const call = (tool: string, args: object, rest: object) => ({
+  pending_action: { tool, arguments: args },
+  ...rest,
+});
+
+export const raw = (kind: string, context: object) => ({ kind, raw: context });

@@ -1,0 +1,4 @@
+import { checkpoints, steeredCheckpoints } from "./checkpoints";
+import { handoffs } from "./handoffs";
+
+export const CASES = [...checkpoints, ...steeredCheckpoints, ...handoffs];
