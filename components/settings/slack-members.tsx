@@ -12,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
 import { Table, Td, Th } from "@/components/ui/table";
-import type { LinkedMember } from "@/lib/accounts/types";
+import type { LinkedMember } from "@/lib/notifications/slack/types";
 
 export function SlackMembers({ members, emails }: { members: LinkedMember[]; emails: string[] }) {
   const [linking, setLinking] = useState(false);

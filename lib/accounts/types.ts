@@ -18,15 +18,6 @@ export interface User {
   last_signed_in_at: string | null;
 }
 
-export interface SlackMember {
-  workspace_id: string;
-  member_id: string;
-}
-
-export interface LinkedMember extends SlackMember, Pick<User, "email" | "role"> {
-  disabled: boolean;
-}
-
 export interface Token {
   id: string;
   name: string;

@@ -5,12 +5,12 @@ import { authorize } from "@/lib/access/permissions";
 import type { Actor, UserActor } from "@/lib/access/types";
 import { actorColumns, toUserActor } from "@/lib/access/user-actor";
 import * as field from "@/lib/accounts/schemas";
-import type { LinkedMember, SlackMember } from "@/lib/accounts/types";
 import { lockUser, refuseIfDisabled } from "@/lib/accounts/users";
 import { recordAudit } from "@/lib/audit/record";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import type { LinkedMember, SlackMember } from "./types";
 
 const slackId = (pattern: RegExp, advice: string) => z.string().trim().toUpperCase().regex(pattern, advice);
 

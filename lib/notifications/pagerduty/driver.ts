@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { Driver, Result, Sending } from "../driver";
+import { post, resultOf } from "../post";
+import { resolve, reviewTrigger, testTrigger } from "./events";
+
+const settings = z.object({
+  routing_key: z.string().regex(/^[A-Za-z0-9]{32}$/, "An integration key has 32 letters and digits"),
+  url: z.string(),
+});
+type Settings = z.output<typeof settings>;
+
+interface Memory {
+  /** The audit row behind the latest trigger. */
+  triggeredBy: number;
+}
+
+async function enqueue({ settings, signal }: Sending<Settings, Memory>, event: object): Promise<Result> {
+  const reply = await post(settings.url, {
+    body: JSON.stringify({ routing_key: settings.routing_key, ...event }),
+    signal,
+  });
+  const result = resultOf(reply);
+  if (result.status !== "delivered" || (reply.answered && reply.status === 202)) return result;
+  return { status: "failed", error: "The answer was not PagerDuty's 202. Check the Events API address." };
+}
+
+async function send(sending: Sending<Settings, Memory>): Promise<Result<Memory>> {
+  const { notice, memory, deliveryId } = sending;
+  if (notice.type === "digest") return { status: "skipped", reason: "Each review has an alert of its own." };
+  if (notice.type === "test") {
+    const key = `holdshort-test-${deliveryId}`;
+    const triggered = await enqueue(sending, testTrigger(key, notice));
+    if (triggered.status !== "delivered") return triggered;
+    const resolved = await enqueue(sending, resolve(key));
+    return "error" in resolved ? { ...resolved, error: `The test alert is still open. ${resolved.error}` } : resolved;
+  }
+
+  const key = `holdshort-${notice.review.id}`;
+  const triggeredBy = Math.max(notice.cause.id, memory?.triggeredBy ?? 0);
+  const isPending = notice.review.status === "pending";
+  if (notice.reason === "ended") {
+    // An old resolve that is retried by hand must not silence the alert of a reopening.
+    if (isPending && triggeredBy > notice.cause.id)
+      return { status: "skipped", reason: "The review was reopened since." };
+    return enqueue(sending, resolve(key));
+  }
+  return { ...(await enqueue(sending, reviewTrigger(key, notice))), memory: { triggeredBy } };
+}
+
+export const pagerDuty: Driver<Settings, Memory> = {
+  type: "pagerduty",
+  label: "PagerDuty",
+  description: "Opens an alert for each review, and resolves it when the review ends.",
+  fields: [
+    {
+      name: "routing_key",
+      label: "Integration key",
+      hint: "From an Events API v2 integration on a service, or from an event orchestration.",
+      input: "text",
+      secret: "entered",
+    },
+    {
+      name: "url",
+      label: "Events API address",
+      hint: "For an account in the EU: https://events.eu.pagerduty.com/v2/enqueue",
+      input: "url",
+      initial: "https://events.pagerduty.com/v2/enqueue",
+      destination: true,
+    },
+  ],
+  settings,
+  wants: "attention",
+  digests: false,
+  retryDelaysMs: [5, 30, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400].map((seconds) => seconds * 1000),
+  send,
+};

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { Driver } from "../driver";
+import { post, resultOf } from "../post";
+import type { Notice } from "../types";
+import { type Message, posting } from "./blocks";
+import { digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
+import { RETRY_DELAYS_MS } from "./retries";
+
+const settings = z.object({ url: z.string() });
+
+function messageFor(notice: Notice): Message | null {
+  if (notice.type === "test") return testMessage(notice);
+  if (notice.type === "digest") return digestMessage(notice);
+  const { review, reason } = notice;
+  if (reason === "ended" && review.status === "pending") return null;
+  if (reason === "ended" || reason === "reminder") return followUpMessage(review, reason);
+  return reviewMessage(review, { reason, buttons: false });
+}
+
+export const slackWebhook: Driver<z.output<typeof settings>> = {
+  type: "slack_webhook",
+  label: "Slack webhook",
+  description: "Posts each review to one Slack channel, and a short follow-up when it ends.",
+  fields: [
+    {
+      name: "url",
+      label: "Webhook URL",
+      hint: "From Incoming Webhooks, in a Slack app's settings.",
+      input: "url",
+      placeholder: "https://hooks.slack.com/services/…",
+      secret: "entered",
+    },
+  ],
+  settings,
+  wants: "attention",
+  digests: true,
+  retryDelaysMs: RETRY_DELAYS_MS,
+  async send({ settings, notice, signal }) {
+    const message = messageFor(notice);
+    if (!message) return { status: "skipped", reason: "The review was reopened since." };
+    const reply = await post(settings.url, { body: JSON.stringify(posting(message)), signal });
+    const result = resultOf(reply);
+    if (result.status !== "delivered" || (reply.answered && reply.body.trim() === "ok")) return result;
+    return {
+      status: "failed",
+      error: "The answer was not Slack's “ok”. Check that this is an incoming webhook's URL.",
+    };
+  },
+};
