@@ -16,6 +16,9 @@ export type DecisionType = (typeof DECISION_TYPES)[number];
 export const TIMEOUT_PATHS = ["abort", "escalate", "default"] as const;
 export type TimeoutPath = (typeof TIMEOUT_PATHS)[number];
 
+export const OUTCOME_STATUSES = ["succeeded", "failed", "unknown"] as const;
+export type OutcomeStatus = (typeof OUTCOME_STATUSES)[number];
+
 export const EFFECTS = ["allow", "deny", "review", "forward"] as const;
 export type Effect = (typeof EFFECTS)[number];
 
@@ -103,7 +106,7 @@ export interface OutcomeData {
 }
 
 export interface Outcome extends OutcomeData {
-  status: "succeeded" | "failed" | "unknown";
+  status: OutcomeStatus;
   by: ActorRef;
   at: string;
   /** Left by the person who settled an unknown outcome. */

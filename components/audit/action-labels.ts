@@ -13,6 +13,11 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
   Reviews: {
     "review.created": "Created",
     "review.revealed": "Secrets revealed",
+    "review.assigned": "Assigned",
+    "review.unassigned": "Unassigned",
+    "review.commented": "Commented",
+    "review.moved": "Moved",
+    "review.extended": "Deadline extended",
     "review.escalated": "Escalated",
     "review.expired": "Expired",
     "review.withdrawn": "Withdrawn",

@@ -33,6 +33,16 @@ export function describeEvent(row: AuditRow): string {
       return "ended the review, since nobody decided in time";
     case "review.escalated":
       return `moved the review from the ${row.data.from} queue to the ${row.data.to} queue`;
+    case "review.assigned":
+      return row.data.to === row.actor.name ? "took the review" : `assigned the review to ${row.data.to}`;
+    case "review.unassigned":
+      return row.data.was === row.actor.name ? "let the review go" : `unassigned ${row.data.was}`;
+    case "review.moved":
+      return `moved the review from the ${row.data.from} queue to the ${row.data.to} queue`;
+    case "review.extended":
+      return "extended the deadline";
+    case "review.commented":
+      return "commented";
     case "review.revoked":
       return row.data.decision ? "revoked the decision" : "reopened the review";
     case "review.reopened":

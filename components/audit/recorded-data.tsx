@@ -11,7 +11,7 @@ import { IdFact, TextFact } from "./facts";
 
 /** Shown above, as the row's review. */
 const SUBJECT = ["number", "agent", "tool"];
-const TIMES = ["deadline", "resumed_at"];
+const TIMES = ["deadline", "was_due", "until", "resumed_at"];
 const LABELS: Record<string, string> = { hint: "Ends in", was: "Status before", code: "Error code", detail: "Reason" };
 
 const labelOf = (key: string) => LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");

@@ -9,6 +9,27 @@ import { useWorkspace } from "./workspace";
 
 const EMPTY = {
   open: { icon: CheckCheck, title: "All clear", text: "No agent is waiting. New reviews appear here as they arrive." },
+  mine: {
+    icon: CheckCheck,
+    title: "Nothing is assigned to you",
+    text: "A review that you take stays here for 30 minutes.",
+  },
+  due: {
+    icon: CheckCheck,
+    title: "Nothing is due soon",
+    text: "Reviews show here in the last hour before their deadline.",
+  },
+  escalated: {
+    icon: CheckCheck,
+    title: "Nothing has escalated",
+    text: "Reviews show here once they move up to another queue.",
+  },
+  unknown: {
+    icon: CheckCheck,
+    title: "Every outcome is known",
+    text: "A review shows here when its agent resumes and then reports nothing for an hour.",
+  },
+  all: { icon: Archive, title: "No reviews yet", text: "Every review that you may see is listed here." },
   halted: {
     icon: CirclePlay,
     title: "No halted tasks",

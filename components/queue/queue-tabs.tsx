@@ -2,9 +2,10 @@ import { ArrowDown } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { TabLink, Tabs } from "@/components/ui/tabs";
-import { QUEUE_VIEWS, type QueuePage, type QueueView } from "@/lib/reviews/types";
+import type { QueuePage, QueueView } from "@/lib/reviews/types";
 
-const LABELS: Record<QueueView, string> = { open: "Open", halted: "Halted", closed: "Closed" };
+const TABS = ["open", "halted", "closed"] as const;
+const LABELS = { open: "Open", halted: "Halted", closed: "Closed" };
 
 interface QueueTabsProps {
   view: QueueView;
@@ -18,7 +19,7 @@ export function QueueTabs({ view, counts, onChange, held, onShowHeld }: QueueTab
   return (
     <div className="flex h-12 shrink-0 items-center justify-between gap-2 border-b px-2">
       <Tabs label="Views of the queue">
-        {QUEUE_VIEWS.map((name) => (
+        {TABS.map((name) => (
           <TabLink
             key={name}
             href={`?view=${name}`}

@@ -16,12 +16,14 @@ import {
   type Approval,
   type Asked,
   type Baseline,
+  DECISION_TYPES,
   type Decision,
   type DecisionType,
   type Draft,
   type Issue,
   KINDS,
   type Option,
+  OUTCOME_STATUSES,
   type Outcome,
   type OutcomeData,
   type Reopening,
@@ -37,6 +39,8 @@ import { level } from "./levels";
 const agentName = () => text().references(() => agents.name);
 
 export const DRAFT_IS_PENDING = sql`draft like '%"status":"pending"%'`;
+
+export const DECIDED_BY_PERSON = sql`decided_by not in ('policy', 'timeout')`;
 
 export const reviews = pgTable(
   "reviews",
@@ -83,6 +87,10 @@ export const reviews = pgTable(
     risk: level().notNull(),
     priority: level().notNull(),
     queue: text().notNull(),
+    escalated: boolean().notNull().default(false),
+    assigneeId: uuid(),
+    assigneeName: text(),
+    assignedUntil: instant(),
     allowedDecisions: structure<DecisionType[]>().notNull(),
     options: structure<Option[]>().notNull(),
     /** In the same order as `options`. Null where there is nothing to mask. */
@@ -102,6 +110,10 @@ export const reviews = pgTable(
     validForMs: bigint({ mode: "number" }).notNull(),
 
     decision: structure<Decision>(),
+    /** These three repeat parts of `decision`, for filters and sums. `decidedBy` is an address, `policy` or `timeout`. */
+    decisionType: text({ enum: DECISION_TYPES }),
+    decidedBy: text(),
+    decidedAt: instant(),
     /** Tells a retry of the latest decision or edit from a competing request. */
     decisionDigest: text(),
     reopening: structure<Reopening>(),
@@ -111,6 +123,7 @@ export const reviews = pgTable(
     /** When the sender was first told to stop. */
     abortDeliveredAt: instant(),
     outcome: structure<Omit<Outcome, keyof OutcomeData>>(),
+    outcomeStatus: text({ enum: OUTCOME_STATUSES }),
     purgedAt: instant(),
   },
   (table) => [
@@ -120,6 +133,9 @@ export const reviews = pgTable(
     index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
     index("reviews_unreported").on(table.resumedAt).where(sql`status = 'resumed' and outcome is null`),
     index("reviews_drafting").on(table.createdAt).where(DRAFT_IS_PENDING),
+    index("reviews_unknown").on(table.number).where(sql`outcome_status = 'unknown'`),
+    index("reviews_precedent").on(table.agent, table.tool, table.number).where(DECIDED_BY_PERSON),
+    index("reviews_by_time").on(table.createdAt),
     index("reviews_halting").on(table.agent).where(sql`halting`),
     index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),
@@ -170,3 +186,10 @@ export const tasks = pgTable(
   },
   (table) => [primaryKey({ columns: [table.agent, table.taskId] })],
 );
+
+/** The review that each user last had open. */
+export const viewers = pgTable("viewers", {
+  userId: uuid().primaryKey(),
+  reviewId: uuid().notNull(),
+  seenAt: instant().notNull(),
+});

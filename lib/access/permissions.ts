@@ -8,6 +8,10 @@ const PERMISSIONS = {
   "review.create": { holders: ["agent"], doing: "post reviews" },
   "review.resume": { holders: ["agent"], doing: "act as a review's agent" },
   "review.read": { holders: ["agent", "operator", "manager", "auditor", "admin"], doing: "read reviews" },
+  "review.follow": {
+    holders: ["operator", "manager", "auditor", "admin"],
+    doing: "follow what people do with a review",
+  },
   "review.read_all": { holders: ["manager", "auditor", "admin"], doing: "read every queue" },
   "review.decide": { holders: ["operator", "manager", "admin"], doing: "decide reviews" },
   "review.submit": { holders: ["manager", "admin"], doing: "post on behalf of an agent" },

@@ -21,6 +21,8 @@ export interface DecisionData {
   to_agent: string | null;
   risk: Level;
   confirmed: boolean;
+  /** One of many that were decided with one click. */
+  bulk: boolean;
   queue: string;
   role: Role | null;
   channel: Channel | null;
@@ -66,6 +68,11 @@ interface ReviewEventData {
   "review.requeued": DecisionData;
   "review.expired": { deadline: string; queue: string };
   "review.escalated": { from: string; to: string; deadline: string; cause: "deadline" | "unreachable" };
+  "review.assigned": { to: string; was: string | null; until: string };
+  "review.unassigned": { was: string };
+  "review.moved": { from: string; to: string; note: string | null };
+  "review.extended": { was_due: string; deadline: string; note: string | null };
+  "review.commented": { text: string };
   "review.revoked": { was: Status; decision: DecisionType | null; note: string | null; version: number };
   "review.reopened": { stale: StaleField[]; version: number };
   "review.withdrawn": { was: Status; reason: string | null };

@@ -11,7 +11,13 @@ import { BULKY_PARTS, type Event, type EventType } from "./types";
 const MAX_PART_BYTES = 8 * 1024;
 
 /** Who looked at a secret is not an agent's business. Its own refused resume, as an event, would wake it to try again. */
-export const KEPT_FROM_AGENTS: EventType[] = ["review.revealed", "review.resume_refused"];
+export const KEPT_FROM_AGENTS: EventType[] = [
+  "review.commented",
+  "review.assigned",
+  "review.unassigned",
+  "review.revealed",
+  "review.resume_refused",
+];
 
 const shownArguments = sql`coalesce(${payloads.maskedArguments}, ${payloads.arguments})`;
 

@@ -6,15 +6,17 @@ import { DEFAULT_QUEUE, MANAGERS_QUEUE, type Role } from "@/lib/access/types";
 export interface Decider {
   id: string;
   email: string;
+  name: string;
   role: Role;
 }
 
 /** The users who may decide and are not disabled. */
 export const listDeciders = (db: Queryable): Promise<Decider[]> =>
   db
-    .select({ id: users.id, email: users.email, role: users.role })
+    .select({ id: users.id, email: users.email, name: users.name, role: users.role })
     .from(users)
-    .where(and(isNull(users.disabledAt), inArray(users.role, ["operator", "manager", "admin"])));
+    .where(and(isNull(users.disabledAt), inArray(users.role, ["operator", "manager", "admin"])))
+    .orderBy(users.email);
 
 /** A queue's own people. A manager may decide in any queue, but belongs only to the two that always exist. */
 export function staffAmong(deciders: Decider[], queue: string, members: string[]): Decider[] {
@@ -25,14 +27,20 @@ export function staffAmong(deciders: Decider[], queue: string, members: string[]
   );
 }
 
-export async function staffOf(db: Queryable, queue: string): Promise<Decider[]> {
+async function membersOf(db: Queryable, queue: string): Promise<string[]> {
   const members = await db
     .select({ email: queueMembers.email })
     .from(queueMembers)
     .where(eq(queueMembers.queue, queue));
-  return staffAmong(
-    await listDeciders(db),
-    queue,
-    members.map(({ email }) => email),
-  );
+  return members.map(({ email }) => email);
+}
+
+export const staffOf = async (db: Queryable, queue: string): Promise<Decider[]> =>
+  staffAmong(await listDeciders(db), queue, await membersOf(db, queue));
+
+/** A queue's own people, and every manager and admin. */
+export async function whoMayDecide(db: Queryable, queue: string): Promise<Decider[]> {
+  const deciders = await listDeciders(db);
+  const staff = new Set(staffAmong(deciders, queue, await membersOf(db, queue)));
+  return deciders.filter((each) => each.role !== "operator" || staff.has(each));
 }

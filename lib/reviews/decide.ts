@@ -7,13 +7,13 @@ import { parseInput } from "@/lib/parse-input";
 import { summarySeen } from "@/lib/summaries/seen";
 import { isAgent } from "./admit";
 import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
-import { alreadyDecided, versionConflict } from "./conflicts";
+import { versionConflict } from "./conflicts";
 import { type Choice, countsIn, decisionTransition } from "./decision";
 import { type Edit, prepareEdit } from "./edit";
 import { presentReview } from "./present";
 import { type DecisionRequest, decisionRequest } from "./schemas";
 import type { ReviewRow, StoredReview } from "./stored";
-import { isOverdue, timeOut } from "./time-out";
+import { refuseUnlessOpen } from "./time-out";
 import { changeReview } from "./transition";
 import type { DecisionInput, DecisionType, Option, Review } from "./types";
 
@@ -80,7 +80,7 @@ async function checkChoice(
 }
 
 /** One decision wins. A retry of it gets the review again; any other is told who decided what. */
-export async function decide(user: Caller, id: string, input: DecisionInput): Promise<Review> {
+export async function decide(user: Caller, id: string, input: DecisionInput, { bulk = false } = {}): Promise<Review> {
   authorize(user, "review.decide");
   const request = parseInput(decisionRequest, input);
   const requestDigest = digest(JSON.stringify([user.id, { ...request, summary_id: undefined }]));
@@ -88,12 +88,12 @@ export async function decide(user: Caller, id: string, input: DecisionInput): Pr
   const decided = await changeReview(user, id, async (review, tx) => {
     const { row } = review;
     if (isRetry(row, requestDigest)) return null;
-    if (row.status !== "pending") throw alreadyDecided(row);
-    if (isOverdue(review)) return { ...(await timeOut(tx, review)), thenRefuse: alreadyDecided(row) };
+    const tooLate = await refuseUnlessOpen(tx, review);
+    if (tooLate) return tooLate;
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
     if (request.type === "approve" && hasApproved(user, row)) return null;
-    return decisionTransition(user, review, { ...(await checkChoice(tx, user, review, request)), requestDigest });
+    return decisionTransition(user, review, { ...(await checkChoice(tx, user, review, request)), requestDigest, bulk });
   });
   return presentReview(user, decided);
 }

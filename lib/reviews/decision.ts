@@ -28,6 +28,7 @@ export interface Choice {
   /** The summary that was read, if that may not be the present one. */
   summary?: Summary;
   confirmed?: boolean;
+  bulk?: boolean;
   requestDigest?: string;
 }
 
@@ -73,6 +74,7 @@ function auditData(
     to_agent,
     risk: row.risk,
     confirmed: choice.confirmed ?? false,
+    bulk: choice.bulk ?? false,
     queue: row.queue,
     role: by.type === "user" ? by.role : null,
     channel: by.type === "user" ? by.channel : null,

@@ -1,13 +1,18 @@
-import { and, eq, ilike, inArray, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, ilike, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { toStoredText } from "@/db/columns";
 import { reviews } from "@/db/schema";
 import type { Caller } from "@/lib/access/types";
 import { MAX_ID_LENGTH } from "@/lib/limits";
-import { KINDS, STATUSES } from "./types";
+import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, STATUSES } from "./types";
 
 const text = z.string().max(MAX_ID_LENGTH).optional();
+
+const time = z.iso
+  .datetime({ offset: true })
+  .refine((at) => at >= "1970" && at < "9999", "Out of range")
+  .optional();
 
 const anyOf = <Value extends string>(values: readonly [Value, ...Value[]]) =>
   z
@@ -20,7 +25,15 @@ const anyOf = <Value extends string>(values: readonly [Value, ...Value[]]) =>
 export const reviewFilters = z.object({
   status: anyOf(STATUSES),
   kind: anyOf(KINDS),
+  risk: anyOf(LEVELS),
+  priority: anyOf(LEVELS),
+  decision: anyOf(DECISION_TYPES),
+  outcome: anyOf(OUTCOME_STATUSES),
+  decided_by: text.describe("A user's email address, `policy` or `timeout`."),
+  from: time.describe("Created at or after this time."),
+  until: time.describe("Created before this time."),
   agent: text,
+  tool: text,
   queue: text,
   session_id: text,
   task_id: text,
@@ -51,6 +64,14 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
   return and(
     filters.status && inArray(reviews.status, filters.status),
     filters.kind && inArray(reviews.kind, filters.kind),
+    filters.risk && inArray(reviews.risk, filters.risk),
+    filters.priority && inArray(reviews.priority, filters.priority),
+    filters.decision && inArray(reviews.decisionType, filters.decision),
+    filters.outcome && inArray(reviews.outcomeStatus, filters.outcome),
+    filters.from ? gte(reviews.createdAt, new Date(filters.from)) : undefined,
+    filters.until ? lt(reviews.createdAt, new Date(filters.until)) : undefined,
+    equal(reviews.decidedBy, filters.decided_by?.toLowerCase()),
+    equal(tool, filters.tool),
     equal(agent, filters.agent),
     equal(reviews.queue, filters.queue),
     equal(sessionId, filters.session_id),

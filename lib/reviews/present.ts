@@ -3,7 +3,7 @@ import { runtime } from "@/lib/runtime";
 import { maskText } from "@/lib/secrets/mask";
 import { resumeToken } from "./resume-token";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
-import type { Decision, ListedReview, Option, OutcomeData, Review, ReviewHead } from "./types";
+import type { Assignee, Decision, ListedReview, Option, OutcomeData, Review, ReviewHead } from "./types";
 
 export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "outcomeData" | "maskedOutcomeData">;
 
@@ -21,6 +21,11 @@ export const maskDecision = (row: ReviewRow, decision: Decision): Decision => ({
   answer: maskOptional(decision.answer),
   option: shownOption(row, decision.option)?.id ?? null,
 });
+
+export function assigneeOf({ assigneeId, assigneeName, assignedUntil }: ReviewRow, now: Date): Assignee | null {
+  if (!assigneeName || !assignedUntil || assignedUntil <= now) return null;
+  return { type: "user", id: assigneeId, name: assigneeName, until: assignedUntil.toISOString() };
+}
 
 /** Agents get whole values. Everyone else gets the masked ones. */
 const pick = <Value>(caller: Caller, whole: Value, masked: Value | null): Value =>
@@ -47,7 +52,8 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     priority: row.priority,
     queue: row.queue,
     policy: isAgent ? { ...row.routing, reason: null } : row.routing,
-    assignee: null,
+    escalated: row.escalated,
+    assignee: assigneeOf(row, new Date()),
     created_at: row.createdAt.toISOString(),
     deadline: row.deadline.toISOString(),
     on_timeout: row.onTimeout,

@@ -1,4 +1,4 @@
-import { and, exists, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
@@ -6,47 +6,66 @@ import type { UserActor } from "@/lib/access/types";
 import { pageQuery, toPage } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
-import { after, ORDER_BY, positionIn, type Sort } from "./order";
+import { reviewFilters, whereFiltered } from "./filters";
+import { after, ORDER_BY, positionIn, SORTS, type Sort } from "./order";
 import { presentHead } from "./present";
 import { databaseNow, found, visibleTo } from "./stored";
 import { QUEUE_VIEWS, type QueuePage, type QueueView } from "./types";
 
-const VIEWS: Record<QueueView, { where: SQL; sort: Sort }> = {
-  open: { where: sql`status = 'pending'`, sort: "priority" },
+const PENDING = sql`status = 'pending'`;
+
+const viewsOf = (user: UserActor): Record<QueueView, { where: SQL | undefined; sort: Sort }> => ({
+  open: { where: PENDING, sort: "priority" },
+  mine: { where: and(PENDING, eq(reviews.assigneeId, user.id), sql`assigned_until > now()`), sort: "priority" },
+  due: { where: and(PENDING, sql`deadline < now() + interval '1 hour'`), sort: "deadline" },
+  escalated: { where: and(PENDING, sql`escalated`), sort: "priority" },
+  unknown: { where: sql`outcome_status = 'unknown'`, sort: "oldest" },
   halted: { where: sql`halting and status in ('rejected', 'expired', 'withdrawn')`, sort: "newest" },
   closed: { where: sql`status <> 'pending'`, sort: "newest" },
-};
+  all: { where: undefined, sort: "newest" },
+});
 
-const queueQuery = z.object({ view: z.enum(QUEUE_VIEWS).default("open"), ...pageQuery });
+const queueQuery = reviewFilters.extend({
+  view: z.enum(QUEUE_VIEWS).default("open"),
+  sort: z.enum(SORTS).optional(),
+  ...pageQuery,
+});
 
+/** The counts are of whole views, whatever the filters. */
 export async function readQueue(user: UserActor, input: unknown): Promise<QueuePage> {
   authorize(user, "review.read");
-  const { view, limit, cursor } = parseInput(queueQuery, input);
+  const { view, limit, cursor, sort: askedSort, ...filters } = parseInput(queueQuery, input);
   const { db } = runtime();
-  const { where, sort } = VIEWS[view];
+  const views = viewsOf(user);
+  const sort = askedSort ?? views[view].sort;
   const visible = visibleTo(user);
+  const count = (name: QueueView) => db.$count(reviews, and(visible, views[name].where));
   const [rows, totals] = await Promise.all([
     db
       .select()
       .from(reviews)
-      .where(and(visible, where, after(sort, cursor)))
+      .where(and(visible, views[view].where, whereFiltered(user, filters), after(sort, cursor)))
       .orderBy(...ORDER_BY[sort])
       .limit(limit + 1),
     db
       .select({
-        open: db.$count(reviews, and(visible, VIEWS.open.where)),
-        halted: db.$count(reviews, and(visible, VIEWS.halted.where)),
+        open: count("open"),
+        mine: count("mine"),
+        due: count("due"),
+        escalated: count("escalated"),
+        unknown: count("unknown"),
+        halted: count("halted"),
         used: exists(db.select({ id: reviews.id }).from(reviews).where(visible)).mapWith(Boolean),
         now: databaseNow,
       })
       .from(sql`(select 1) as one`),
   ]);
-  const { open, halted, used, now } = found(totals);
+  const { used, now, ...counts } = found(totals);
   const page = toPage(
     rows,
     limit,
     (row) => positionIn(sort, row),
     (row) => presentHead(user, row),
   );
-  return { ...page, counts: { open, halted }, used, now: now.toISOString() };
+  return { ...page, counts, used, now: now.toISOString() };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/limits";
+import { MAX_ID_LENGTH, MAX_PAGE_SIZE, MAX_TEXT_LENGTH } from "@/lib/limits";
 import { DECISION_TYPES, type DecisionType } from "./types";
 
 /** What a person typed. Blank is the same as absent. */
@@ -43,6 +43,24 @@ export const decisionRequest = decisionFields.superRefine((request, context) => 
   if (request.type === "requeue" && !request.context) fault("context", "Say what has changed, so the agent can go on");
 });
 export type DecisionRequest = z.output<typeof decisionRequest>;
+
+export const bulkRequest = decisionFields.pick({ note: true, context: true }).extend({
+  type: z.enum(["approve", "reject"]),
+  reviews: z
+    .array(decisionFields.pick({ version: true, summary_id: true }).extend({ id }))
+    .min(1)
+    .max(MAX_PAGE_SIZE),
+});
+
+export const assignRequest = z.strictObject({
+  assignee: id.toLowerCase().nullable().describe("A user's email address, `me`, or null for nobody."),
+});
+
+export const moveRequest = z.strictObject({ queue: id.toLowerCase(), note: typed("Why.") });
+
+export const extendRequest = z.strictObject({ deadline: z.iso.datetime({ offset: true }), note: typed("Why.") });
+
+export const commentRequest = z.strictObject({ text: z.string().max(10_000).regex(/\S/, "It is empty") });
 
 export const revokeRequest = z.strictObject({
   version: version.nullish().describe("If given, a review that has moved on since this version is left alone."),

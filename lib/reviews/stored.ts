@@ -48,4 +48,8 @@ export function found<Row>([row]: Row[]): Row {
 export const loadReview = async (db: Queryable, actor: Actor, id: string): Promise<StoredReview> =>
   found(await selectStored(db).where(visibleReview(actor, id)));
 
+export async function requireVisible(db: Queryable, actor: Actor, id: string): Promise<void> {
+  found(await db.select({ id: reviews.id }).from(reviews).where(visibleReview(actor, id)));
+}
+
 export const later = (start: Date, ms: number): Date => new Date(start.getTime() + ms);

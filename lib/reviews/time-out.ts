@@ -1,9 +1,11 @@
 import type { Transaction } from "@/db/client";
 import { TIMEOUT } from "@/lib/access/actors";
+import type { Actor } from "@/lib/access/types";
+import { alreadyDecided } from "./conflicts";
 import { decisionTransition } from "./decision";
 import { findHalt } from "./halts";
 import { later, type StoredReview } from "./stored";
-import type { Transition } from "./transition";
+import { changeReview, type Transition } from "./transition";
 
 export const isOverdue = ({ row, now }: StoredReview): boolean => row.status === "pending" && now >= row.deadline;
 
@@ -19,7 +21,7 @@ export async function timeOut(tx: Transaction, review: StoredReview): Promise<Tr
         action: "review.escalated",
         data: { from: row.queue, to: nextQueue, deadline: deadline.toISOString(), cause: "deadline" },
       },
-      set: { queue: nextQueue, escalateTo: laterQueues, deadline },
+      set: { queue: nextQueue, escalateTo: laterQueues, escalated: true, deadline },
     };
   }
 
@@ -35,3 +37,13 @@ export async function timeOut(tx: Transaction, review: StoredReview): Promise<Tr
     set: { status: "expired" },
   };
 }
+
+/** Refuses a request that comes too late. A deadline that has passed is met first, so that the refusal is true. */
+export async function refuseUnlessOpen(tx: Transaction, review: StoredReview): Promise<Transition | null> {
+  if (review.row.status !== "pending") throw alreadyDecided(review.row);
+  return isOverdue(review) ? { ...(await timeOut(tx, review)), thenRefuse: alreadyDecided(review.row) } : null;
+}
+
+/** `changeReview`, for what can be done only while a review is open. */
+export const changePending = (actor: Actor, id: string, step: Parameters<typeof changeReview>[2]) =>
+  changeReview(actor, id, async (review, tx) => (await refuseUnlessOpen(tx, review)) ?? step(review, tx));

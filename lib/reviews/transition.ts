@@ -29,11 +29,24 @@ export interface Applied {
   steps: [ReviewRow, Transition][];
 }
 
+/** What follows from a change, so that no transition has to remember it. */
+function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<ReviewRow>): Partial<ReviewRow> {
+  return {
+    // A draft applies only to a pending review, so whatever ends the wait ends the draft.
+    ...(status && row.draft?.status === "pending" && { draft: { ...row.draft, status: "skipped" } }),
+    ...((status || (queue && queue !== row.queue)) && { assigneeId: null, assigneeName: null, assignedUntil: null }),
+    ...(decision !== undefined && {
+      decisionType: decision?.type ?? null,
+      decidedBy: decision && (decision.by.type === "user" ? decision.by.name : decision.by.type),
+      decidedAt: decision && new Date(decision.at),
+    }),
+    ...(outcome && { outcomeStatus: outcome.status }),
+  };
+}
+
 async function write(tx: Transaction, { row, payload, now }: StoredReview, step: Transition): Promise<StoredReview> {
   const { by, event, setPayload } = step;
-  let { set } = step;
-  // A draft applies only to a pending review, so whatever ends the wait ends the draft.
-  if (set?.status && row.draft?.status === "pending") set = { ...set, draft: { ...row.draft, status: "skipped" } };
+  const set = step.set && { ...step.set, ...implied(row, step.set) };
   const data = { number: row.number, agent: row.agent, tool: row.tool, ...event.data };
   if (set) await tx.update(reviews).set(set).where(eq(reviews.id, row.id));
   if (setPayload) await tx.update(payloads).set(setPayload).where(eq(payloads.reviewId, row.id));

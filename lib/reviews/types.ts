@@ -22,6 +22,11 @@ import type { ReviewContent } from "@/lib/payloads/types";
 
 export * from "@/db/types";
 
+export interface Assignee extends ActorRef {
+  /** When the assignment lapses. */
+  until: string;
+}
+
 /** A review without its bulky parts, as one caller may see it. Secrets are masked for users. */
 export interface ReviewHead {
   id: string;
@@ -43,7 +48,8 @@ export interface ReviewHead {
   queue: string;
   /** The reason is withheld from agents, since it quotes the rule. */
   policy: Omit<Routing, "reason"> & { reason: string | null };
-  assignee: ActorRef | null;
+  escalated: boolean;
+  assignee: Assignee | null;
   created_at: string;
   deadline: string;
   on_timeout: TimeoutPath;
@@ -113,14 +119,17 @@ export interface EditPreview {
   requires_confirmation: boolean;
 }
 
-/** `open` is pending, most pressing first. `halted` has ended and still halts a task. `closed` is newest first. */
-export const QUEUE_VIEWS = ["open", "halted", "closed"] as const;
+/**
+ * The first four are pending: all, the user's own, due within the hour, and escalated. `unknown` has an outcome to
+ * settle. `halted` has ended and still halts a task.
+ */
+export const QUEUE_VIEWS = ["open", "mine", "due", "escalated", "unknown", "halted", "closed", "all"] as const;
 export type QueueView = (typeof QUEUE_VIEWS)[number];
 
 export interface QueuePage {
   items: ReviewHead[];
   next_cursor: string | null;
-  counts: { open: number; halted: number };
+  counts: Record<Exclude<QueueView, "closed" | "all">, number>;
   /** False until the user can see a first review. */
   used: boolean;
   /** The database's clock, which is the one that deadlines follow. */
@@ -161,4 +170,30 @@ export interface ReviewBody {
   content: ReviewContent;
   /** The agents that a requeue can go to. */
   agents: string[];
+}
+
+export interface Person {
+  id: string;
+  email: string;
+  name: string;
+}
+
+export interface Comment {
+  id: number;
+  by: ActorRef;
+  at: string;
+  text: string;
+}
+
+export type BulkResult = { id: string } & ({ ok: true; status: Status } | { ok: false; code: string; detail: string });
+
+/** What lies around a review, as far as the user may see it. */
+export interface Surroundings {
+  /** This agent's latest calls of the same tool that a person decided, newest first. */
+  precedent: ReviewHead[];
+  /** The calls of its model turn, itself included, in order. */
+  turn: ReviewHead[];
+  assignable: Person[];
+  /** Where this user may move it. */
+  queues: string[];
 }

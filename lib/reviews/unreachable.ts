@@ -29,5 +29,9 @@ export async function escalateIfUnreachable(db: Queryable, { row }: StoredReview
   to ??= MANAGERS_QUEUE;
   if (to === row.queue) return null;
   const data = { from: row.queue, to, deadline: row.deadline.toISOString(), cause: "unreachable" as const };
-  return { by: SYSTEM, event: { action: "review.escalated", data }, set: { queue: to, escalateTo: ladder } };
+  return {
+    by: SYSTEM,
+    event: { action: "review.escalated", data },
+    set: { queue: to, escalateTo: ladder, escalated: true },
+  };
 }

@@ -14,11 +14,13 @@ import { openApiDocument } from "./openapi";
 import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
 import { reviewEndpoints } from "./reviews";
+import { triageEndpoints } from "./triage";
 
 const BASE_PATH = "/api/v1";
 const endpoints = [
   ...reviewEndpoints,
   ...decidingEndpoints,
+  ...triageEndpoints,
   ...resumingEndpoints,
   ...agentEndpoints,
   ...eventEndpoints,

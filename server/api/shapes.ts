@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { ACTOR_TYPES, DECISION_TYPES, EFFECTS, KINDS, LEVELS, STATUSES, TIMEOUT_PATHS } from "@/lib/reviews/types";
+import {
+  ACTOR_TYPES,
+  DECISION_TYPES,
+  EFFECTS,
+  KINDS,
+  LEVELS,
+  OUTCOME_STATUSES,
+  STATUSES,
+  TIMEOUT_PATHS,
+} from "@/lib/reviews/types";
 
 // The replies, for the OpenAPI document. A test holds real replies against it.
 
@@ -7,7 +16,7 @@ const time = z.iso.datetime();
 const text = z.string().nullable();
 export const jsonObject = z.record(z.string(), z.unknown());
 
-const actor = z
+export const actor = z
   .object({ type: z.enum(ACTOR_TYPES), id: text, name: z.string().describe("For a user, the email address.") })
   .meta({ id: "Actor" });
 
@@ -36,7 +45,7 @@ const decision = z
 
 const outcome = z
   .object({
-    status: z.enum(["succeeded", "failed", "unknown"]),
+    status: z.enum(OUTCOME_STATUSES),
     by: actor,
     at: time,
     result: z.unknown(),
@@ -79,7 +88,11 @@ const reviewFields = {
     effect: z.enum(EFFECTS),
     reason: text.describe("Why, in words. Only for users."),
   }),
-  assignee: actor.nullable(),
+  escalated: z.boolean(),
+  assignee: z
+    .object({ ...actor.shape, until: time })
+    .nullable()
+    .describe("Who is working on it, until that lapses."),
   created_at: time,
   deadline: time,
   on_timeout: z.enum(TIMEOUT_PATHS),

@@ -1,0 +1,50 @@
+import { and, eq } from "drizzle-orm";
+import type { z } from "zod";
+import type { Queryable } from "@/db/client";
+import { audit } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { presentAuditRow } from "@/lib/audit/present";
+import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { maskText } from "@/lib/secrets/mask";
+import { commentRequest } from "./schemas";
+import { secretsOf } from "./shown";
+import { requireVisible } from "./stored";
+import { changeReview } from "./transition";
+import type { Comment } from "./types";
+
+/** The same words from the same person this soon are a retry. */
+const RETRY_MS = 60_000;
+
+async function commentsOn(db: Queryable, id: string): Promise<Comment[]> {
+  const rows = await db
+    .select()
+    .from(audit)
+    .where(and(eq(audit.reviewId, id), eq(audit.action, "review.commented")))
+    .orderBy(audit.id);
+  return rows
+    .map(presentAuditRow)
+    .flatMap((row) =>
+      row.action === "review.commented" ? [{ id: row.id, by: row.actor, at: row.at, text: row.data.text }] : [],
+    );
+}
+
+/** Comments are for colleagues, and no agent is shown them. Each is an audit row, so it can never be changed. */
+export async function listComments(user: Caller, id: string): Promise<Comment[]> {
+  authorize(user, "review.follow");
+  await requireVisible(runtime().db, user, id);
+  return commentsOn(runtime().db, id);
+}
+
+export async function comment(user: Caller, id: string, input: z.input<typeof commentRequest>): Promise<Comment[]> {
+  authorize(user, "review.decide");
+  const request = parseInput(commentRequest, input);
+  await changeReview(user, id, async (review, tx) => {
+    const text = maskText(request.text, await secretsOf(tx, review));
+    const last = (await commentsOn(tx, id)).findLast(({ by }) => by.id === user.id);
+    if (last?.text === text && review.now.getTime() - Date.parse(last.at) < RETRY_MS) return null;
+    return { by: user, event: { action: "review.commented", data: { text } } };
+  });
+  return commentsOn(runtime().db, id);
+}

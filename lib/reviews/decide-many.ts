@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { isRefusal } from "@/lib/errors";
+import { logFailure } from "@/lib/log-failure";
+import { parseInput } from "@/lib/parse-input";
+import { decide } from "./decide";
+import { bulkRequest } from "./schemas";
+import type { BulkResult } from "./types";
+
+const ON_ITS_OWN = "This review needs confirming, so it has to be approved on its own.";
+
+/**
+ * Each review is decided at its own version in its own transaction, so one refusal holds up no other.
+ * Nothing is ever confirmed in bulk.
+ */
+export async function decideMany(user: Caller, input: z.input<typeof bulkRequest>): Promise<BulkResult[]> {
+  authorize(user, "review.decide");
+  const { reviews, ...decision } = parseInput(bulkRequest, input);
+  const results: BulkResult[] = [];
+  for (const { id, ...seen } of reviews) {
+    try {
+      const { status } = await decide(user, id, { ...decision, ...seen }, { bulk: true });
+      results.push({ id, ok: true, status });
+    } catch (error) {
+      if (isRefusal(error)) {
+        results.push({
+          id,
+          ok: false,
+          code: error.code,
+          detail: error.code === "confirmation_required" ? ON_ITS_OWN : error.message,
+        });
+      } else {
+        logFailure("a decision in bulk", error);
+        results.push({
+          id,
+          ok: false,
+          code: "internal_error",
+          detail: "The server failed on this one. Send it again.",
+        });
+      }
+    }
+  }
+  return results;
+}

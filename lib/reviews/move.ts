@@ -1,0 +1,44 @@
+import type { z } from "zod";
+import { authorize, can } from "@/lib/access/permissions";
+import { type Caller, MANAGERS_QUEUE } from "@/lib/access/types";
+import { Refusal, refuseFields } from "@/lib/errors";
+import { parseInput } from "@/lib/parse-input";
+import { currentPolicy } from "@/lib/policy/current";
+import { isOwnRequest } from "./decide";
+import { maskOptional, presentReview } from "./present";
+import { moveRequest } from "./schemas";
+import type { ReviewRow } from "./stored";
+import { changePending } from "./time-out";
+import type { Review } from "./types";
+
+/** An operator who could not approve it alone may pass it only upward, or they could pick the other approver. */
+export function queuesOpenTo(user: Caller, row: ReviewRow, queues: string[]): string[] {
+  const choosesFreely =
+    !isOwnRequest(user, row, "approve") && (row.approvalsNeeded === 1 || can(user, "review.read_all"));
+  return queues.filter((queue) => queue !== row.queue && (choosesFreely || queue === MANAGERS_QUEUE));
+}
+
+/** Its risk, deadline and the approvals that it needs stay as they are. */
+export async function move(user: Caller, id: string, input: z.input<typeof moveRequest>): Promise<Review> {
+  authorize(user, "review.decide");
+  const { queue, note } = parseInput(moveRequest, input);
+
+  const moved = await changePending(user, id, async ({ row }, tx) => {
+    if (queue === row.queue) return null;
+    const { queues } = await currentPolicy(tx);
+    if (!queues.includes(queue)) {
+      throw refuseFields("invalid_request", "The review cannot be moved", [
+        { pointer: "/queue", detail: "There is no such queue" },
+      ]);
+    }
+    if (!queuesOpenTo(user, row, queues).includes(queue)) {
+      throw new Refusal(
+        "forbidden",
+        "You could not approve this review alone, so you may move it only to the managers.",
+      );
+    }
+    const data = { from: row.queue, to: queue, note: maskOptional(note) };
+    return { by: user, event: { action: "review.moved", data }, set: { queue } };
+  });
+  return presentReview(user, moved);
+}
