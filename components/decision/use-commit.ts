@@ -22,7 +22,7 @@ function missing(move: Move, draft: Draft, review: ReviewHead): string | null {
   return null;
 }
 
-function send(id: string, move: Move, draft: Draft, confirm: boolean) {
+function send({ id, summary }: ReviewHead, move: Move, draft: Draft, confirm: boolean) {
   const { version } = draft;
   const note = orNull(draft.note);
   if (move === "revoke") return revokeAction(id, { version, note });
@@ -31,6 +31,7 @@ function send(id: string, move: Move, draft: Draft, confirm: boolean) {
   return decideAction(id, {
     type: move,
     version,
+    summary_id: summary.id ?? "template",
     note,
     context: orNull(draft.context),
     confirm,
@@ -70,7 +71,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
       setReached({ step: following, draft });
       return null;
     }
-    const result = await callAction(() => send(review.id, move, draft, step === "confirm"));
+    const result = await callAction(() => send(review, move, draft, step === "confirm"));
     await refresh();
     if (!result.ok) return result;
     clear();

@@ -5,7 +5,7 @@ import type { ReplacedSummary, Summary } from "@/lib/reviews/types";
 const KEPT = 20;
 
 /** How a decision names the summary that was read. */
-export const summaryId = (summary: Summary): string => summary.id ?? "template";
+const summaryId = (summary: Summary): string => summary.id ?? "template";
 
 /** The summaries that this version has had, oldest first, with the present one. */
 const summariesOf = ({ row: { version, summary }, payload }: StoredReview): ReplacedSummary[] => [

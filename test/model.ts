@@ -1,0 +1,51 @@
+import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { draftJob } from "@/lib/drafts/job";
+import { startJobs } from "@/lib/jobs/run";
+import { runtime } from "@/lib/runtime";
+import { summaryJob } from "@/lib/summaries/job";
+import { withApi } from "./api";
+import { goodReply } from "./model-replies";
+import { modelSettings } from "./model-server";
+import { until } from "./server";
+
+export const PROVIDERS = ["anthropic/claude-haiku-4-5", "openai/sample", "compatible/sample"];
+
+/** A reply that the model holds back until `release` is called. */
+export function heldReply(reply = goodReply) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  return { release, script: (request) => released.then(() => reply(request)) };
+}
+
+/** `withApi`, with the model's jobs running against `server`. A test may change `world.model`; the next gets it anew. */
+export function withModel(server, { concurrency = 2 } = {}) {
+  const model = modelSettings(server);
+  const world = withApi({ model });
+  const sql = () => runtime().db.$client;
+  let stop;
+  beforeAll(async () => {
+    stop = await startJobs([{ concurrency, jobs: [draftJob(model), summaryJob(model)] }]);
+  });
+  beforeEach(() => {
+    Object.assign(model, modelSettings(server));
+    server.requests.length = 0;
+    server.script = goodReply;
+  });
+  const idle = () => until(async () => (await sql()`select from graphile_worker.jobs`).length === 0, "the jobs to end");
+  afterEach(idle);
+  afterAll(async () => {
+    await stop?.();
+    await server.close();
+  });
+  return Object.assign(world, {
+    model,
+    idle,
+    use: (name) => Object.assign(model, modelSettings(server, name)),
+    asked: (count = 1) => until(() => server.requests.length >= count, "a call to the model"),
+    /** The review as an operator sees it once the model's work is over. */
+    settled: (review) => idle().then(() => world.operator.read(review)),
+    calls: (review) => sql()`select * from model_calls where review_id = ${review.id} order by id`,
+  });
+}
