@@ -52,7 +52,7 @@ test("the model's summary and drafts arrive on the open page, and the settings a
     await api.send("POST", `/reviews/${review.id}/summary`);
     await expect.poll(async () => (await agent.read(review)).summary.id).not.toBe(onScreen.id);
     await page.getByRole("button", { name: /^Approve/ }).click();
-    await page.keyboard.press("Control+Enter");
+    await page.getByRole("button", { name: "Approve and run" }).click();
     const approvals = async () => (await api.send("GET", "/audit?action=review.approved")).json.items;
     await expect.poll(approvals).toMatchObject([{ data: { summary: onScreen } }]);
     await page.unroute(stateUrl);

@@ -49,6 +49,11 @@ function Topics({ content, review }: KindProps) {
   }
 }
 
+function sourceOf({ draft }: ReviewHead): string {
+  if (!draft) return "In the agent's words";
+  return draft.status === "done" ? "The model's draft, from the agent's raw context" : "From the agent's raw context";
+}
+
 /** The rest of the payload. One rule runs down its side, to mark all of it as the agent's. */
 export function KindView({ content, review }: KindProps) {
   return (
@@ -56,7 +61,7 @@ export function KindView({ content, review }: KindProps) {
       {content.kind === "checkpoint" && <Staleness content={content} review={review} />}
       <Section
         key={review.id}
-        title={review.draft ? "From the agent's raw context" : "In the agent's words"}
+        title={sourceOf(review)}
         aside="Holdshort has not checked these claims"
         className="not-has-[h3,a,details,p]:hidden"
       >

@@ -5,7 +5,7 @@ import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
-import type { Issue, Reopening, ReviewState } from "@/lib/reviews/types";
+import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
 import { StaleFields } from "./stale-fields";
 
 const FIRST_WARNINGS = 5;
@@ -39,12 +39,13 @@ function Reopened({ reopening }: { reopening: Reopening }) {
   );
 }
 
-function Warnings({ degraded, warnings }: { degraded: boolean; warnings: Issue[] }) {
+function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHead }) {
   const [limit, setLimit] = useState(FIRST_WARNINGS);
+  const fault = draft?.status === "failed" ? "the draft failed" : "the payload breaks its format";
   return (
     <Notice
       tone={degraded ? "warning" : "neutral"}
-      title={degraded ? "Degraded: the payload breaks its format" : "The payload came with warnings"}
+      title={degraded ? `Degraded: ${fault}` : "The payload came with warnings"}
     >
       {degraded && <p>It was kept so that a person sees it. Parts may be missing or wrong.</p>}
       <ul className="list-disc space-y-0.5 pl-4">
@@ -117,9 +118,7 @@ export function Notices({ state: { review, halted_by, rejected_before } }: { sta
           {rejected_before.note && <AgentText text={rejected_before.note} className="quoted block" />}
         </Notice>
       )}
-      {(review.degraded || review.warnings.length > 0) && (
-        <Warnings degraded={review.degraded} warnings={review.warnings} />
-      )}
+      {(review.degraded || review.warnings.length > 0) && <Warnings review={review} />}
     </div>
   );
 }
