@@ -1,6 +1,7 @@
 import { draftJob } from "@/lib/drafts/job";
 import { skipAbandonedDrafts } from "@/lib/drafts/skip-abandoned";
 import { type JobGroup, startJobs } from "@/lib/jobs/run";
+import { startDelivering } from "@/lib/notifications/workers";
 import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
 import { summaryJob } from "@/lib/summaries/job";
@@ -15,5 +16,6 @@ function jobGroups(): JobGroup[] {
 export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   const groups = jobGroups();
   if (groups.length) lifetime.defer(await startJobs(groups));
+  lifetime.defer(startDelivering());
   lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));
 }

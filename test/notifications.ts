@@ -1,7 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { listDeliveries } from "@/lib/notifications/list-deliveries";
+import { addChannel } from "@/lib/notifications/save-channel";
+import { deleteChannel } from "@/lib/notifications/switch-channel";
+import { startDelivering } from "@/lib/notifications/workers";
+import { runtime } from "@/lib/runtime";
+import { unique } from "./server";
 
 const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });
 
@@ -35,4 +42,49 @@ export async function startReceiver(usual = { status: 200, body: "ok" }) {
     /** Waits until there have been this many requests, and returns them all. */
     received: (count) => until(() => requests.length >= count && requests),
   };
+}
+
+/** Runs the delivery workers for a test file. Call it after `withApi()` or `withRuntime()`. */
+export function withDeliveries() {
+  let stop;
+  beforeAll(() => {
+    stop = startDelivering();
+  });
+  afterAll(() => stop?.());
+}
+
+/** A channel that lasts for the calling test. `rest` may hold `name`, `agent`, `queues`, `priorities` and `kinds`. */
+export async function newChannel(type, settings, rest = {}) {
+  const input = { name: unique(type), settings, ...rest };
+  const { id, generated } = await addChannel(COMMAND_LINE, type, input);
+  onTestFinished(() => deleteChannel(COMMAND_LINE, id).catch(() => {}));
+
+  /** Its delivery log, oldest first. */
+  const log = async () => (await listDeliveries(COMMAND_LINE, { channel: id, limit: 200 })).items.reverse();
+  const logOnce = (holds) => until(() => log().then((rows) => holds(rows) && rows));
+  return {
+    id,
+    name: input.name,
+    /** The generated secrets, by the name of their setting. */
+    generated: Object.fromEntries(generated.map(({ name, value }) => [name, value])),
+    log,
+    /** Waits until `holds(log)`, and returns the log. */
+    logOnce,
+    /** Waits until nothing is queued or retrying, and returns the log. Retries and digests are sent without their wait. */
+    async settle() {
+      await until(async () => {
+        await hurry(id);
+        return (await log()).every(({ state }) => state !== "queued" && state !== "retrying");
+      });
+      return log();
+    },
+  };
+}
+
+async function hurry(channelId) {
+  const sql = runtime().db.$client;
+  const hurried = await sql`
+    update graphile_worker._private_jobs set run_at = now()
+    where run_at > now() and id in (select id from graphile_worker.jobs where queue_name = ${`channel ${channelId}`})`;
+  if (hurried.count) await sql`select pg_notify('jobs:insert', '{"count":1}')`;
 }

@@ -47,6 +47,16 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "policy.applied": "Policy applied",
     "tool.risk_changed": "Tool's risk changed",
   },
+  Channels: {
+    "channel.created": "Channel created",
+    "channel.edited": "Channel edited",
+    "channel.secret_rotated": "Channel secret replaced",
+    "channel.tested": "Channel tested",
+    "channel.disabled": "Channel disabled",
+    "channel.enabled": "Channel enabled",
+    "channel.deleted": "Channel deleted",
+    "delivery.retried": "Delivery retried",
+  },
   Users: {
     "user.created": "User added",
     "user.invited": "User invited",

@@ -1,6 +1,7 @@
 import type { AuditRow } from "@/lib/audit/types";
 import { plural, truncate } from "@/lib/text";
 import { describeAccountEvent } from "./describe-account-event";
+import { describeChannelEvent, isChannelEvent } from "./describe-channel-event";
 
 const REVEALED = { original: "the payload as posted", payload: "the payload", arguments: "the arguments" };
 
@@ -70,6 +71,6 @@ export function describeEvent(row: AuditRow): string {
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;
     default:
-      return describeAccountEvent(row);
+      return isChannelEvent(row) ? describeChannelEvent(row) : describeAccountEvent(row);
   }
 }

@@ -5,6 +5,7 @@ export * from "./install";
 export * from "./jobs";
 export * from "./levels";
 export * from "./model";
+export * from "./notifications";
 export * from "./policy";
 export * from "./reviews";
 export * from "./seals";

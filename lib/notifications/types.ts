@@ -1,5 +1,6 @@
+import type { deliveries } from "@/db/schema";
 import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
-import type { ListedReview, ReviewHead } from "@/lib/reviews/types";
+import type { Kind, Level, ListedReview, ReviewHead } from "@/lib/reviews/types";
 
 /** Why a review needs a person now. */
 export const ATTENTION_REASONS = ["arrived", "reopened", "escalated", "moved", "reminder"] as const;
@@ -56,4 +57,84 @@ export interface SettingField {
   secret?: "entered" | "generated";
   /** Says where the secrets are sent, so changing it calls for all of them anew. */
   destination?: boolean;
+}
+
+export type SettingValues = Record<string, string | boolean>;
+
+/** What the form needs to know of a driver. */
+export interface ChannelType {
+  type: string;
+  label: string;
+  description: string;
+  fields: SettingField[];
+  mayBelongToAgent: boolean;
+}
+
+/** Which reviews a channel gets. An empty list lets everything through. */
+export interface Route {
+  agent: string | null;
+  queues: string[];
+  priorities: Level[];
+  kinds: Kind[];
+}
+
+export interface ChannelInput extends Partial<Route> {
+  name: string;
+  /** On an edit, a secret that is blank or left out is kept, and one that is null is removed. */
+  settings: Record<string, string | boolean | null>;
+}
+
+export interface SavedChannel {
+  id: string;
+  /** The secrets that were just generated. They are never shown again. */
+  generated: { name: string; label: string; hint?: string; value: string }[];
+}
+
+export interface ListedChannel extends Route {
+  id: string;
+  type: string;
+  name: string;
+  /** Without the secret ones. */
+  settings: SettingValues;
+  /** The names of the secret settings that have a value. */
+  secrets: string[];
+  hosts: string[];
+  enabled: boolean;
+  last_delivered_at: string | null;
+  failing_since: string | null;
+  last_error: string | null;
+  /** How many deliveries are queued or retrying, and how many have failed. */
+  waiting: number;
+  failed: number;
+}
+
+export type DeliveryRow = typeof deliveries.$inferSelect;
+export type DeliveryState = DeliveryRow["state"];
+
+export interface ListedDelivery {
+  id: string;
+  created_at: string;
+  channel: { id: string; name: string };
+  recipient: string | null;
+  reason: DeliveryRow["reason"];
+  /** The action of the audit row that caused it. */
+  action: string | null;
+  review: { id: string; number: number; title: string } | null;
+  state: DeliveryState;
+  attempts: number;
+  due_at: string;
+  detail: string | null;
+  can_retry: boolean;
+}
+
+export interface TestResult {
+  delivered: boolean;
+  detail: string | null;
+}
+
+/** What the form of a channel offers. */
+export interface ChannelChoices {
+  types: ChannelType[];
+  queues: string[];
+  agents: string[];
 }

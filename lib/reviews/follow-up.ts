@@ -1,6 +1,7 @@
 import type { Transaction } from "@/db/client";
 import type { ReviewEventBody } from "@/lib/audit/types";
 import { queueModelWork } from "@/lib/model/queue";
+import { queueNotices } from "@/lib/notifications/queue";
 import type { ReviewRow } from "./stored";
 
 /** All that one transaction did to a review. */
@@ -17,4 +18,5 @@ export interface Moved {
  */
 export async function followUp(tx: Transaction, moved: Moved): Promise<void> {
   await queueModelWork(tx, moved);
+  await queueNotices(tx, moved);
 }

@@ -1,0 +1,75 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { audit, deliveries, reviews } from "@/db/schema";
+import { SYSTEM } from "@/lib/access/actors";
+import type { UserActor } from "@/lib/access/types";
+import { presentAuditRow } from "@/lib/audit/present";
+import { parseStored } from "@/lib/json/parse";
+import { valueAt } from "@/lib/json/pointer";
+import { ORDER_BY } from "@/lib/reviews/order";
+import { presentHead, presentListed } from "@/lib/reviews/present";
+import { loadReview, type PayloadRow } from "@/lib/reviews/stored";
+import { runtime } from "@/lib/runtime";
+import type { ChannelRow } from "./channels";
+import { type Closure, isForAttention } from "./deliveries";
+import { maySee } from "./routes";
+import type { DeliveryRow, Notice, Reason, ReviewNotice } from "./types";
+
+const DIGEST_LENGTH = 20;
+const MAX_TRACE_URL_LENGTH = 2000;
+
+/** A channel gets what an auditor would see: secrets masked, and no resume token. */
+const READER: UserActor = { type: "user", role: "auditor", id: "", name: "", email: "", queues: [], channel: "api" };
+
+const dropped = (detail: string): Closure => ({ state: "dropped", detail });
+
+function traceUrlOf({ payload, maskedPayload }: PayloadRow): string | null {
+  const text = maskedPayload ?? payload;
+  const value = text.includes('"trace_url"') ? valueAt(parseStored(text), ["trace_url"]) : null;
+  const url = typeof value === "string" && value.length <= MAX_TRACE_URL_LENGTH ? URL.parse(value) : null;
+  return url?.protocol === "https:" || url?.protocol === "http:" ? url.href : null;
+}
+
+async function reviewNotice(channel: ChannelRow, delivery: DeliveryRow, reason: Reason): Promise<Notice | Closure> {
+  const { db } = runtime();
+  const [cause] = await db
+    .select()
+    .from(audit)
+    .where(eq(audit.id, delivery.auditId ?? 0));
+  if (!cause?.reviewId) return dropped("Its audit row is gone.");
+  const { row, payload } = await loadReview(db, SYSTEM, cause.reviewId);
+  if (!maySee(channel, row)) return dropped("The channel's agent may no longer see the review.");
+  if (isForAttention(reason) && row.status !== "pending") return dropped("The review ended first.");
+  if (reason === "ended" && row.status === "pending") return dropped("The review was reopened first.");
+  const review = presentListed(READER, row, payload);
+  // The reason quotes the rule, which is withheld from agents.
+  if (channel.agent !== null) review.policy = { ...review.policy, reason: null };
+  const event = presentAuditRow(cause) as ReviewNotice["cause"];
+  return { type: "review", reason, cause: event, review, traceUrl: traceUrlOf(payload) };
+}
+
+async function digestNotice(digest: DeliveryRow): Promise<Notice | Closure> {
+  const { db, publicUrl } = runtime();
+  const gathered = db.select({ id: deliveries.reviewId }).from(deliveries).where(eq(deliveries.digestId, digest.id));
+  const pending = and(inArray(reviews.id, gathered), eq(reviews.status, "pending"));
+  const rows = await db
+    .select()
+    .from(reviews)
+    .where(pending)
+    .orderBy(...ORDER_BY.priority)
+    .limit(DIGEST_LENGTH);
+  if (!rows.length) return dropped("All of its reviews ended first.");
+  const total = rows.length < DIGEST_LENGTH ? rows.length : Math.max(rows.length, await db.$count(reviews, pending));
+  return { type: "digest", reviews: rows.map((row) => presentHead(READER, row)), total, url: `${publicUrl}/` };
+}
+
+/** The notice as things stand now, or why there no longer is one. */
+export async function composeNotice(channel: ChannelRow, delivery: DeliveryRow): Promise<Notice | Closure> {
+  switch (delivery.reason) {
+    case "digest":
+      return digestNotice(delivery);
+    case "test":
+      return dropped("A test is sent only while its admin waits.");
+    default:
+      return reviewNotice(channel, delivery, delivery.reason);
+  }
+}

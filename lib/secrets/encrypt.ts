@@ -1,0 +1,26 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { runtime } from "@/lib/runtime";
+
+const CIPHER = "aes-256-gcm";
+const VERSION = "v1.";
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+const key = () => Buffer.from(hkdfSync("sha256", runtime().secret, "", "holdshort secrets at rest", 32));
+
+/** `owner` names what holds the text. The result opens for no other, so it cannot be moved to another row. */
+export function encrypt(text: string, owner: string): string {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, key(), nonce).setAAD(Buffer.from(owner));
+  const sealed = Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]);
+  return VERSION + sealed.toString("base64url");
+}
+
+/** Throws if the text was changed, or was encrypted for another owner or install. */
+export function decrypt(stored: string, owner: string): string {
+  const sealed = Buffer.from(stored.slice(VERSION.length), "base64url");
+  const decipher = createDecipheriv(CIPHER, key(), sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES })
+    .setAAD(Buffer.from(owner))
+    .setAuthTag(sealed.subarray(-TAG_BYTES));
+  return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+}
