@@ -13,7 +13,7 @@ export function NoModel() {
   return (
     <Section
       title="Model"
-      description="A model writes summaries and drafts handoffs from raw context. It never decides, and it is sent no masked secret."
+      description="A model writes summaries and drafts handoffs from raw context. It never decides, and it sees payloads with their secrets masked."
     >
       <Notice title="No model is configured">
         Reviews get a summary from a template, and raw context a payload built by code. To add a model, put one of these

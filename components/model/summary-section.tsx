@@ -10,7 +10,7 @@ import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { can } from "@/lib/access/permissions";
 import type { SummaryProgress } from "@/lib/model/types";
-import type { ReviewState, Summary } from "@/lib/reviews/types";
+import type { ReviewHead, ReviewState, Summary } from "@/lib/reviews/types";
 import { RESULTS } from "./words";
 
 const PARTS = [
@@ -21,9 +21,9 @@ const PARTS = [
   ["check", "What to check"],
 ] as const;
 
-function Source({ summary }: { summary: Summary }) {
-  if (summary.source === "template") return "Put together by Holdshort from what the agent sent";
-  return <AgentLine text={`Written by ${summary.model}, and may be wrong`} />;
+function Source({ review: { summary, draft } }: { review: ReviewHead }) {
+  if (summary.source === "model") return <AgentLine text={`Written by ${summary.model}, and may be wrong`} />;
+  return `Put together by Holdshort from ${draft?.status === "done" ? "the model's draft" : "what the agent sent"}`;
 }
 
 function Body({ summary: { text, parts, trimmed } }: { summary: Summary }) {
@@ -80,7 +80,7 @@ function Progress({ id, progress }: { id: string; progress: SummaryProgress }) {
 
 export function SummarySection({ state: { review, summary_progress } }: { state: ReviewState }) {
   return (
-    <Section title="Summary" aside={<Source summary={review.summary} />}>
+    <Section title="Summary" aside={<Source review={review} />}>
       <Body summary={review.summary} />
       {summary_progress && <Progress key={review.id} id={review.id} progress={summary_progress} />}
     </Section>
