@@ -62,6 +62,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "user.invited": "User invited",
     "user.joined": "Invitation accepted",
     "user.renamed": "Name changed",
+    "user.emails_chosen": "Notifications changed",
     "user.role_changed": "Role changed",
     "user.disabled": "User disabled",
     "user.enabled": "User enabled",

@@ -12,6 +12,8 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return "accepted their invitation";
     case "user.renamed":
       return `changed their name from “${data.from}” to “${data.to}”`;
+    case "user.emails_chosen":
+      return "changed what they are emailed about";
     case "user.role_changed":
       return `changed the role of ${data.email} from ${data.from} to ${data.to}`;
     case "user.disabled":

@@ -23,9 +23,9 @@ const ROLE_CHOICES: { value: Role; label: string; detail: string }[] = [
   { value: "admin", label: "Admin", detail: "A manager who also manages users, agents and settings." },
 ];
 
-const revealLink = ({ email, purpose, url }: IssuedLink): Secret => ({
+const revealLink = ({ email, purpose, url, emailed }: IssuedLink): Secret => ({
   title: purpose === "reset" ? "Reset link" : "Invitation link",
-  description: `Send it to ${email} and nobody else. It works once, within ${plural(LINK_HOURS[purpose] / 24, "day")}.`,
+  description: `${emailed ? `It is being emailed to ${email}. Give it to` : `Send it to ${email} and`} nobody else. It works once, within ${plural(LINK_HOURS[purpose] / 24, "day")}.`,
   noun: "link",
   value: url,
 });
@@ -37,7 +37,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }) {
       description="You get a link to send them, where they choose a password."
       confirmLabel="Create invitation"
       submit={(value) => inviteUserAction(value("email"), value("role"))}
-      reveal={({ email, invite_url = "" }) => revealLink({ email, purpose: "invitation", url: invite_url })}
+      reveal={({ invite_url = "", ...invited }) => revealLink({ ...invited, purpose: "invitation", url: invite_url })}
       onClose={onClose}
     >
       <EmailField autoComplete="off" />

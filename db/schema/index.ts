@@ -1,6 +1,7 @@
 export * from "./accounts";
 export * from "./agents";
 export * from "./audit";
+export * from "./email";
 export * from "./install";
 export * from "./jobs";
 export * from "./levels";
@@ -11,3 +12,4 @@ export * from "./reviews";
 export * from "./seals";
 export * from "./slack";
 export * from "./tools";
+export * from "./webhooks";

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor, Role } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
+import { queueLink } from "@/lib/notifications/email/queue-link";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { issueLink } from "./links";
@@ -21,7 +22,7 @@ const newUser = z.object({
 export async function addUser(
   actor: Actor,
   input: { email: string; role: string; name?: string; password?: string },
-): Promise<{ email: string; role: Role; invite_url?: string }> {
+): Promise<{ email: string; role: Role; invite_url?: string; emailed?: true }> {
   authorize(actor, "install.configure");
   const {
     email,
@@ -34,6 +35,8 @@ export async function addUser(
     const user = await insertUser(tx, { email, role, name, passwordHash });
     await liftThrottle(tx, email);
     await recordAudit(tx, actor, { action: passwordHash ? "user.created" : "user.invited", data: { email, role } });
-    return passwordHash ? { email, role } : { email, role, invite_url: await issueLink(tx, "invitation", user.id) };
+    if (passwordHash) return { email, role };
+    const url = await issueLink(tx, "invitation", user.id);
+    return { email, role, invite_url: url, ...(await queueLink(tx, { email, purpose: "invitation", url })) };
   });
 }

@@ -5,6 +5,7 @@ import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
 import { Refusal } from "@/lib/errors";
+import { queueLink } from "@/lib/notifications/email/queue-link";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { issueLink } from "./links";
@@ -40,6 +41,7 @@ export async function resetPassword(actor: Actor, address: string): Promise<Issu
         ? { action: "password.reset", data: { email } }
         : { action: "user.invited", data: { email, role: user.role } },
     );
-    return { email, purpose, url: await issueLink(tx, purpose, user.id) };
+    const link: IssuedLink = { email, purpose, url: await issueLink(tx, purpose, user.id) };
+    return { ...link, ...(await queueLink(tx, link)) };
   });
 }

@@ -31,6 +31,8 @@ export interface IssuedLink {
   email: string;
   purpose: Exclude<LinkPurpose, "setup">;
   url: string;
+  /** There only if the link is also being mailed to the user. */
+  emailed?: true;
 }
 
 export const LINK_HOURS: Record<LinkPurpose, number> = { setup: 24, invitation: 7 * 24, reset: 24 };

@@ -1,4 +1,4 @@
-import type { Role } from "@/db/types";
+import type { Level, Role } from "@/db/types";
 
 /** `hint` is the last four characters of a key or token. No event holds a secret or a link. */
 export type AccountEvent =
@@ -7,6 +7,10 @@ export type AccountEvent =
   | { action: "user.joined"; data: { email: string } }
   | { action: "user.renamed"; data: { email: string; from: string; to: string } }
   | { action: "user.role_changed"; data: { email: string; from: Role; to: Role } }
+  | {
+      action: "user.emails_chosen";
+      data: { email: string; new_from: Level | null; reminders: boolean; escalations: boolean };
+    }
   | { action: "user.disabled"; data: { email: string } }
   | { action: "user.enabled"; data: { email: string } }
   | { action: "user.signed_in"; data: { email: string } }

@@ -8,8 +8,9 @@ import { pageQuery } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
 import { visibleTo } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
+import { KEPT_FROM_AGENTS } from "./audience";
 import { lastPlace, type Place, placeOf, toCursor } from "./cursor";
-import { KEPT_FROM_AGENTS, presentEvent, selectEvents } from "./present";
+import { presentEvent, selectEvents } from "./present";
 import type { Event, EventPage } from "./types";
 import { mayWait, untilNews } from "./waiting";
 

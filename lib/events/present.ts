@@ -10,15 +10,6 @@ import { BULKY_PARTS, type Event, type EventType } from "./types";
 /** For each bulky part. With both, an event stays near the 20 KB that Standard Webhooks suggests. */
 const MAX_PART_BYTES = 8 * 1024;
 
-/** Who looked at a secret is not an agent's business. Its own refused resume, as an event, would wake it to try again. */
-export const KEPT_FROM_AGENTS: EventType[] = [
-  "review.commented",
-  "review.assigned",
-  "review.unassigned",
-  "review.revealed",
-  "review.resume_refused",
-];
-
 const shownArguments = sql`coalesce(${payloads.maskedArguments}, ${payloads.arguments})`;
 
 /** Audit rows with their reviews. Large arguments never leave the database. */

@@ -5,6 +5,7 @@ import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
 import { deliveryJob } from "./deliver";
 import { WAITING } from "./deliveries";
+import { linkJob } from "./email/link-job";
 import { sweepReminders } from "./remind";
 
 const FEWEST_WORKERS = 4;
@@ -32,7 +33,7 @@ export function startDelivering(): () => Promise<void> {
     if (needed <= workers) return;
     // Doubling keeps the groups few, for each has connections of its own.
     const concurrency = Math.max(FEWEST_WORKERS, workers, needed - workers);
-    stopGroups.push(await startJobs([{ concurrency, jobs: [deliveryJob] }]));
+    stopGroups.push(await startJobs([{ concurrency, jobs: [deliveryJob, linkJob] }]));
     workers += concurrency;
   }
 

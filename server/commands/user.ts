@@ -18,7 +18,7 @@ export async function add(email: string, flags: OutputFlags & { role: string; pa
     () => addUser(COMMAND_LINE, { email, role: flags.role, password }),
     (user) =>
       user.invite_url
-        ? `Invited ${user.email} as ${user.role}. Send them this link, which works once:\n\n${user.invite_url}`
+        ? `Invited ${user.email} as ${user.role}. ${user.emailed ? "The server will email" : "Send"} them this link, which works once:\n\n${user.invite_url}`
         : `Created ${user.email} as ${user.role}.`,
   );
 }

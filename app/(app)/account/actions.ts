@@ -6,6 +6,7 @@ import { addOwnToken } from "@/lib/accounts/add-token";
 import { changeName } from "@/lib/accounts/change-name";
 import { changePassword } from "@/lib/accounts/change-password";
 import { revokeOwnToken } from "@/lib/accounts/revoke-token";
+import { chooseEmails } from "@/lib/notifications/email/choices";
 
 export async function changeNameAction(name: string) {
   return asUser((user) => changeName(user, name));
@@ -13,6 +14,10 @@ export async function changeNameAction(name: string) {
 
 export async function changePasswordAction(current: string, password: string) {
   return asUser(async (user) => changePassword(user, { current, password }, await currentSignInId()));
+}
+
+export async function chooseEmailsAction(choices: unknown) {
+  return asUser((user) => chooseEmails(user, choices));
 }
 
 export async function addTokenAction(name: string) {

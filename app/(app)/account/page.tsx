@@ -1,11 +1,13 @@
 import type { Metadata } from "next";
 import { requireUser } from "@/app/session";
 import { NameForm, PasswordForm } from "@/components/accounts/account-forms";
+import { EmailChoicesSection } from "@/components/accounts/email-choices";
 import { Tokens } from "@/components/accounts/tokens";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
+import { readEmailChoices, sendsEmail } from "@/lib/notifications/email/choices";
 
 export const metadata: Metadata = { title: "Account" };
 
@@ -20,6 +22,7 @@ export default async function AccountPage() {
       <Section title="Profile" description="Decisions and the audit history name you by your email address.">
         <NameForm name={user.name} />
       </Section>
+      <EmailChoicesSection choices={await readEmailChoices(user)} available={await sendsEmail()} />
       <Section title="Password" description="Changing it signs you out everywhere else. Your tokens go on working.">
         <PasswordForm email={user.email} />
       </Section>

@@ -1,0 +1,48 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { accountLinks, users } from "@/db/schema";
+import { isLiveLink } from "@/lib/accounts/links";
+import type { Job } from "@/lib/jobs/enqueue";
+import { runtime } from "@/lib/runtime";
+import { decrypt } from "@/lib/secrets/encrypt";
+import { truncate } from "@/lib/text";
+import { noteHealth } from "../attempt";
+import { secretsOf, valuesOf } from "../channels";
+import { withoutSecrets } from "../settings";
+import { emailDriver } from "./driver";
+import { findEmailChannel, LINK_JOB, type LinkJob, scheduleLink } from "./queue-link";
+import { sendMail } from "./smtp";
+import { linkLetter } from "./wording";
+
+const MAX_ERROR_LENGTH = 300;
+
+async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
+  const { db, log } = runtime();
+  const { id, email, purpose, attempts } = job;
+  const url = decrypt(job.encrypted, id);
+  const secret = url.slice(url.lastIndexOf("/") + 1);
+  const [user] = await db
+    .select({ id: users.id })
+    .from(accountLinks)
+    .innerJoin(users, eq(users.id, accountLinks.userId))
+    .where(and(isLiveLink(purpose, secret), isNull(users.disabledAt)));
+  const channel = await findEmailChannel(db);
+  if (!user || !channel) return;
+
+  const mail = { id, to: email, letter: linkLetter({ email, purpose, url }) };
+  const result = await sendMail(emailDriver.settings.parse(valuesOf(channel)), mail, stopping);
+  if (result.status === "retry") stopping.throwIfAborted();
+  if ("error" in result) {
+    // A filter that refuses a message may quote the link in it.
+    const said = withoutSecrets(result.error, [secret, ...Object.values(secretsOf(channel))]).replace(/\s+/g, " ");
+    result.error = truncate(`The ${purpose} link for ${email} was not sent. ${said}`, MAX_ERROR_LENGTH);
+    log.warn({ channel_id: channel.id, user_id: user.id }, "link_mail.failed");
+  }
+  const delayMs = result.status === "retry" ? emailDriver.retryDelaysMs[attempts] : undefined;
+  await db.transaction(async (tx) => {
+    await noteHealth(tx, channel.id, result);
+    if (delayMs !== undefined) await scheduleLink(tx, channel.id, { ...job, attempts: attempts + 1 }, delayMs);
+  });
+}
+
+/** Sends nothing if the link no longer works. A failure shows on the channel. */
+export const linkJob: Job<LinkJob> = { name: LINK_JOB, run: mailLink };

@@ -1,0 +1,52 @@
+import { and, eq, inArray, isNull, notExists } from "drizzle-orm";
+import type { Queryable } from "@/db/client";
+import { accountLinks, emailChoices, reviews, users } from "@/db/schema";
+import { LEVELS, type Level } from "@/db/types";
+import { can } from "@/lib/access/permissions";
+import type { UserActor } from "@/lib/access/types";
+import { actorColumns, toUserActor } from "@/lib/access/user-actor";
+import { visibleTo } from "@/lib/reviews/stored";
+import type { Reason } from "../types";
+import { choicesOf } from "./choices";
+import type { EmailChoices } from "./types";
+
+export interface Reader {
+  user: UserActor;
+  choices: EmailChoices;
+}
+
+/** The users who can be mailed about reviews. An open invitation may have gone to a mistyped address, so it does not count. */
+export async function findReaders(db: Queryable, email?: string): Promise<Reader[]> {
+  const invitation = db
+    .select()
+    .from(accountLinks)
+    .where(and(eq(accountLinks.userId, users.id), eq(accountLinks.purpose, "invitation")));
+  const rows = await db
+    .select({ ...actorColumns, stored: emailChoices })
+    .from(users)
+    .leftJoin(emailChoices, eq(emailChoices.userId, users.id))
+    .where(and(isNull(users.disabledAt), notExists(invitation), email ? eq(users.email, email) : undefined));
+  return rows.map(({ stored, ...row }) => {
+    const user = toUserActor(row, "web");
+    return { user, choices: choicesOf(user, stored) };
+  });
+}
+
+/** A cheap first cut, for the writing transaction. What is sent is settled by `visibleIds`. */
+export const reaches = ({ user }: Reader, queue: string): boolean =>
+  can(user, "review.read_all") || user.queues.includes(queue);
+
+export async function visibleIds(db: Queryable, { user }: Reader, ids: string[]): Promise<Set<string>> {
+  const rows = await db
+    .select({ id: reviews.id })
+    .from(reviews)
+    .where(and(inArray(reviews.id, ids), visibleTo(user)));
+  return new Set(rows.map(({ id }) => id));
+}
+
+export function wants({ choices }: Reader, reason: Reason, priority: Level): boolean {
+  if (reason === "ended" || reason === "changed") return false;
+  if (reason === "reminder") return choices.reminders;
+  if (reason === "escalated") return choices.escalations;
+  return choices.new_from !== null && LEVELS.indexOf(priority) <= LEVELS.indexOf(choices.new_from);
+}
