@@ -13,8 +13,8 @@ export function SlackApp({ manifest, publicUrl }: { manifest: string; publicUrl:
         </li>
         <li>
           Under{" "}
-          <Link href="/settings/notifications" className="link">
-            Notifications
+          <Link href="/settings/channels" className="link">
+            Channels
           </Link>
           , add a Slack app channel with the app's bot token and signing secret.
         </li>

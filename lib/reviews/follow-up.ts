@@ -2,6 +2,7 @@ import type { Transaction } from "@/db/client";
 import type { ReviewEventBody } from "@/lib/audit/types";
 import { queueModelWork } from "@/lib/model/queue";
 import { queueNotices } from "@/lib/notifications/queue";
+import { queueSlackUpdates } from "@/lib/notifications/slack/refresh";
 import type { ReviewRow } from "./stored";
 
 /** All that one transaction did to a review. */
@@ -19,4 +20,5 @@ export interface Moved {
 export async function followUp(tx: Transaction, moved: Moved): Promise<void> {
   await queueModelWork(tx, moved);
   await queueNotices(tx, moved);
+  await queueSlackUpdates(tx, moved);
 }

@@ -4,6 +4,7 @@ import { spendRequest } from "@/lib/access/rate-limit";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
+import { INTERACTIONS_PATH } from "@/lib/notifications/slack/manifest";
 import { runtime } from "@/lib/runtime";
 import { agentEndpoints } from "./agents";
 import { auditEndpoints } from "./audit";
@@ -14,6 +15,7 @@ import { openApiDocument } from "./openapi";
 import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
 import { reviewEndpoints } from "./reviews";
+import { slackInteraction } from "./slack";
 import { triageEndpoints } from "./triage";
 
 const BASE_PATH = "/api/v1";
@@ -44,6 +46,8 @@ api.get("/openapi.json", () => {
   document ??= openApiDocument(endpoints, runtime().publicUrl + BASE_PATH);
   return json(document);
 });
+
+api.post(INTERACTIONS_PATH, (context) => slackInteraction(context.req.raw));
 
 const routeOf = (path: string) => path.replace("{id}", ":id");
 

@@ -9,12 +9,7 @@ const settings = z.object({
 });
 type Settings = z.output<typeof settings>;
 
-interface Memory {
-  /** The audit row behind the latest trigger. */
-  triggeredBy: number;
-}
-
-async function enqueue({ settings, signal }: Sending<Settings, Memory>, event: object): Promise<Result> {
+async function enqueue({ settings, signal }: Sending<Settings, never>, event: object): Promise<Result> {
   const reply = await post(settings.url, {
     body: JSON.stringify({ routing_key: settings.routing_key, ...event }),
     signal,
@@ -24,8 +19,8 @@ async function enqueue({ settings, signal }: Sending<Settings, Memory>, event: o
   return { status: "failed", error: "The answer was not PagerDuty's 202. Check the Events API address." };
 }
 
-async function send(sending: Sending<Settings, Memory>): Promise<Result<Memory>> {
-  const { notice, memory, deliveryId } = sending;
+async function send(sending: Sending<Settings, never>): Promise<Result> {
+  const { notice, deliveryId } = sending;
   if (notice.type === "digest") return { status: "skipped", reason: "Each review has an alert of its own." };
   if (notice.type === "test") {
     const key = `holdshort-test-${deliveryId}`;
@@ -36,18 +31,10 @@ async function send(sending: Sending<Settings, Memory>): Promise<Result<Memory>>
   }
 
   const key = `holdshort-${notice.review.id}`;
-  const triggeredBy = Math.max(notice.cause.id, memory?.triggeredBy ?? 0);
-  const isPending = notice.review.status === "pending";
-  if (notice.reason === "ended") {
-    // An old resolve that is retried by hand must not silence the alert of a reopening.
-    if (isPending && triggeredBy > notice.cause.id)
-      return { status: "skipped", reason: "The review was reopened since." };
-    return enqueue(sending, resolve(key));
-  }
-  return { ...(await enqueue(sending, reviewTrigger(key, notice))), memory: { triggeredBy } };
+  return enqueue(sending, notice.reason === "ended" ? resolve(key) : reviewTrigger(key, notice));
 }
 
-export const pagerDuty: Driver<Settings, Memory> = {
+export const pagerDuty: Driver<Settings, never> = {
   type: "pagerduty",
   label: "PagerDuty",
   description: "Opens an alert for each review, and resolves it when the review ends.",

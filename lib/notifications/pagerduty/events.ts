@@ -20,8 +20,7 @@ const trigger = (dedupKey: string, url: string) => ({
 export function reviewTrigger(dedupKey: string, { review, reason, cause, traceUrl }: ReviewNotice) {
   const call = review.tool_call && shownCall(review.tool_call, MAX_CALL);
   const lead = `Review #${review.number} from ${review.agent}${reason === "arrived" ? "" : ` (${reason})`}`;
-  const trace =
-    traceUrl && traceUrl.length <= MAX_TEXT ? [{ href: traceUrl, text: "Trace, as given by the agent" }] : [];
+  const trace = traceUrl ? [{ href: traceUrl, text: "Trace, as given by the agent" }] : [];
   return {
     ...trigger(dedupKey, review.url),
     links: [{ href: review.url, text: `Review #${review.number} in Holdshort` }, ...trace],

@@ -29,7 +29,6 @@ async function postAside(sending: AppSending, message: Message, where = {}): Pro
 async function sendReview(sending: AppSending, { review, reason }: ReviewNotice): Promise<Result<Posted>> {
   const { memory, settings } = sending;
   const buttons = settings.signing_secret !== undefined;
-  const isPending = review.status === "pending";
   const isNews = reason !== "ended" && reason !== "changed";
 
   if (memory) {
@@ -49,7 +48,7 @@ async function sendReview(sending: AppSending, { review, reason }: ReviewNotice)
     }
   }
   if (isNews) return postMessage(sending, reviewMessage(review, { reason, buttons }));
-  if (reason === "ended" && !isPending) return postAside(sending, followUpMessage(review, reason));
+  if (reason === "ended") return postAside(sending, followUpMessage(review, reason));
   return { status: "skipped", reason: "There is no message to update." };
 }
 

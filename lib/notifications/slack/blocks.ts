@@ -43,7 +43,7 @@ export const code = (text: string) => ({
 });
 
 /** The arguments for a new message. Nothing in it is fetched for a preview, or turned into a mention. */
-export const posting = (message: Message) => ({
+export const posting = (message: Pick<Message, "text">) => ({
   ...message,
   mrkdwn: false,
   parse: "none",

@@ -8,11 +8,10 @@ import { RETRY_DELAYS_MS } from "./retries";
 
 const settings = z.object({ url: z.string() });
 
-function messageFor(notice: Notice): Message | null {
+function messageFor(notice: Notice): Message {
   if (notice.type === "test") return testMessage(notice);
   if (notice.type === "digest") return digestMessage(notice);
   const { review, reason } = notice;
-  if (reason === "ended" && review.status === "pending") return null;
   if (reason === "ended" || reason === "reminder") return followUpMessage(review, reason);
   return reviewMessage(review, { reason, buttons: false });
 }
@@ -36,9 +35,7 @@ export const slackWebhook: Driver<z.output<typeof settings>> = {
   digests: true,
   retryDelaysMs: RETRY_DELAYS_MS,
   async send({ settings, notice, signal }) {
-    const message = messageFor(notice);
-    if (!message) return { status: "skipped", reason: "The review was reopened since." };
-    const reply = await post(settings.url, { body: JSON.stringify(posting(message)), signal });
+    const reply = await post(settings.url, { body: JSON.stringify(posting(messageFor(notice))), signal });
     const result = resultOf(reply);
     if (result.status !== "delivered" || (reply.answered && reply.body.trim() === "ok")) return result;
     return {

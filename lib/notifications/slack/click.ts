@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { isRefusal, Refusal } from "@/lib/errors";
+import { logFailure } from "@/lib/log-failure";
+import { decide } from "@/lib/reviews/decide";
+import { getReview } from "@/lib/reviews/get";
+import { runtime } from "@/lib/runtime";
+import { recall } from "../channels";
+import { obstacleTo } from "./in-place";
+import { authenticateMember } from "./members";
+
+const slackId = z.string().regex(/^[A-Z0-9]{1,31}$/);
+
+/** A press of Approve or Reject. */
+export const click = z.object({
+  type: z.literal("block_actions"),
+  team: z.object({ id: slackId }).nullish(),
+  user: z.object({ id: slackId, team_id: slackId.optional() }),
+  response_url: z.string(),
+  actions: z.tuple([
+    z.object({ action_id: z.enum(["approve", "reject"]), value: z.string().regex(/^[0-9a-f-]{36}:\d{1,9}$/) }),
+  ]),
+});
+export type Click = z.output<typeof click>;
+
+async function decideClick(
+  { team, user: member, actions: [action] }: Click,
+  channelIds: string[],
+): Promise<string | null> {
+  // In a shared channel, `team` can be the app's workspace though the member is from another.
+  const user = await authenticateMember({ workspace_id: member.team_id ?? team?.id ?? "", member_id: member.id });
+  const [id = "", shown] = action.value.split(":");
+  const version = Number(shown);
+
+  const review = await getReview(user, id);
+  const messages = await Promise.all(channelIds.map((channelId) => recall(runtime().db, channelId, review.id)));
+  if (!messages.some(Boolean)) throw new Refusal("forbidden", `Review #${review.number} was not posted by this app.`);
+
+  // The call changes only with the version, and `decide` checks that again under the review's lock.
+  if (review.version < version || (review.status === "pending" && review.version !== version)) {
+    throw new Refusal("version_conflict", `Review #${review.number} has changed since that message. Read it again.`);
+  }
+  const obstacle = review.version === version && obstacleTo(review);
+  if (obstacle) throw new Refusal("forbidden", `Decide review #${review.number} in Holdshort, since ${obstacle}.`);
+
+  const { status, number, approvals } = await decide(user, id, { type: action.action_id, version });
+  if (status !== "pending") return null;
+  return `Your approval counts. Review #${number} has ${approvals.by.length} of ${approvals.needed}, so it needs someone else's too.`;
+}
+
+/** Decides, and returns what only that member should be told. `channelIds` are those whose secret signed the click. */
+export async function answerClick(pressed: Click, channelIds: string[]): Promise<string | null> {
+  try {
+    return await decideClick(pressed, channelIds);
+  } catch (error) {
+    if (isRefusal(error)) return `Your click decided nothing. ${error.message}`;
+    logFailure("Slack click", error);
+    return "Something went wrong on the server. Open the review to see whether it is decided.";
+  }
+}

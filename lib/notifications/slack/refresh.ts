@@ -1,0 +1,39 @@
+import { and, eq, ne } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { deliveries } from "@/db/schema";
+import type { Moved } from "@/lib/reviews/follow-up";
+import type { ReviewRow } from "@/lib/reviews/stored";
+import { addDeliveries } from "../deliveries";
+import { latestAuditIds } from "../queue";
+import { enabledChannels } from "../routes";
+import { slackApp } from "./app-driver";
+
+/** All that a message's wording and buttons depend on. What the agent does with a decision is not shown. */
+const shownState = ({ status, version, queue, approvals }: ReviewRow): string =>
+  [status === "resumed" || status === "finished" ? "decided" : status, version, queue, approvals.length].join();
+
+/**
+ * Updates a review's messages for the changes that need nobody's attention, such as an edit or a first approval, and
+ * for those whose notice may go into a digest or to other channels. Call it after `queueNotices`.
+ */
+export async function queueSlackUpdates(tx: Transaction, { before, after, events }: Moved): Promise<void> {
+  if (!before || shownState(before) === shownState(after)) return;
+  const apps = (await enabledChannels(tx)).filter(({ driver }) => driver.type === slackApp.type);
+  if (!apps.length) return;
+
+  const history = await tx
+    .select()
+    .from(deliveries)
+    .where(and(eq(deliveries.reviewId, after.id), ne(deliveries.state, "gathered")));
+  const actions = events.map(({ action }) => action);
+  const [auditId = null] = await latestAuditIds(tx, after, actions, 1);
+  const stale = apps.filter(({ id }) => {
+    const own = history.filter(({ channelId }) => channelId === id);
+    const hasMessage = own.some((each) => each.auditId !== auditId);
+    return hasMessage && !own.some((each) => each.auditId === auditId && each.reason === "ended");
+  });
+  await addDeliveries(
+    tx,
+    stale.map(({ id }) => ({ channelId: id, recipient: null, reason: "changed", reviewId: after.id, auditId })),
+  );
+}
