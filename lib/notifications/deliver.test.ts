@@ -3,7 +3,8 @@ import { COMMAND_LINE } from "@/lib/access/actors";
 import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/sweep";
 import { runtime } from "@/lib/runtime";
-import { age, ok, withApi } from "@/test/api";
+import { age, withApi } from "@/test/api";
+import { call, ok } from "@/test/client";
 import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { checkpoint, snapshot, toolFailure } from "@/test/payloads";
 import { withSampleDrivers } from "@/test/sample-drivers";
@@ -31,20 +32,12 @@ async function listening(type, route, usual) {
   return { ...receiver, ...channel, sent, heard };
 }
 
-const create = async (payload = checkpoint()) => ok(await world.agent.post("/reviews", payload), 201);
+const create = (payload = checkpoint()) => world.agent.create(payload);
 const decide = async (review, type = "reject", rest = {}) =>
-  ok(
-    await world.manager.post(`/reviews/${review.id}/decision`, {
-      type,
-      version: review.version,
-      confirm: true,
-      ...rest,
-    }),
-  );
-const revoke = async (review) => ok(await world.manager.post(`/reviews/${review.id}/revoke`, {}));
+  ok(await world.manager.decide(review, type, { confirm: true, ...rest }));
+const revoke = async (review) => ok(await world.manager.act(review, "revoke"));
 const states = (log) => log.map(({ reason, state }) => `${reason} ${state}`);
 const retrying = (log) => log.some(({ state }) => state === "retrying");
-const call = (tool) => checkpoint({ pending_action: { tool, arguments: {} } });
 const escalating = () => checkpoint({ timeout_threshold: "1h", on_timeout: "escalate" });
 
 test("with no channel, a review leaves no delivery and no job, and no worker runs", async () => {
@@ -81,7 +74,7 @@ describe("who is told", () => {
   test("what the policy decides reaches programs, and not people", async () => {
     await applyPolicy(COMMAND_LINE, "rules: [{name: lookups, when: {tool: look_up}, effect: allow}]");
     const [people, program] = [await listening("people"), await listening("program")];
-    await create({ pending_action: { tool: "look_up", arguments: {} } });
+    await create(call("look_up", {}));
     expect(await program.heard()).toEqual(["review.created", "review.approved"]);
     expect(await people.log()).toEqual([]);
   });
@@ -115,7 +108,7 @@ describe("who is told", () => {
       "{name: large, when: {tool: pay, condition: 'args.amount > 100'}, effect: review, queue: managers, approvals: 2}";
     await applyPolicy(COMMAND_LINE, `rules: [${rule}]`);
     const managers = await listening("people", { queues: ["managers"] });
-    const review = await create({ pending_action: { tool: "pay", arguments: { amount: 1 } } });
+    const review = await create(call("pay", { amount: 1 }));
     await decide(review, "edit", { arguments: { amount: 500 } });
     expect(await managers.heard()).toEqual(["moved"]);
   });
@@ -170,7 +163,7 @@ describe("who is told", () => {
   test("a flood becomes one digest of what is still pending, and only where the type digests", async () => {
     const [people, program] = [await listening("people"), await listening("program")];
     const reviews = [];
-    for (let n = 0; n < FLOOD + 3; n++) reviews.push(await create(call(`tool_${n}`)));
+    for (let n = 0; n < FLOOD + 3; n++) reviews.push(await create(call("count", { n })));
     const log = await people.logOnce((log) => log.filter(({ state }) => state === "gathered").length === 3);
     const [ended, ...waiting] = log.filter(({ state }) => state === "gathered").map(({ review }) => review.id);
     await decide(reviews.find(({ id }) => id === ended));

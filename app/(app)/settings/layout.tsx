@@ -15,6 +15,8 @@ export default async function SettingsLayout({ children }: { children: ReactNode
           <TabLink href="/settings/agents">Agents</TabLink>
           <TabLink href="/settings/tools">Tools</TabLink>
           <TabLink href="/settings/policy">Policy</TabLink>
+          <TabLink href="/settings/channels">Channels</TabLink>
+          <TabLink href="/settings/deliveries">Deliveries</TabLink>
           <TabLink href="/settings/slack">Slack</TabLink>
           <TabLink href="/settings/model">Model</TabLink>
         </Tabs>

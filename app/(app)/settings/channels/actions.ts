@@ -1,0 +1,31 @@
+"use server";
+
+import { asUser } from "@/app/action";
+import { addChannel, editChannel, rotateSecret } from "@/lib/notifications/save-channel";
+import { deleteChannel, setChannelEnabled } from "@/lib/notifications/switch-channel";
+import { testChannel } from "@/lib/notifications/test-channel";
+import type { ChannelInput } from "@/lib/notifications/types";
+
+export async function addChannelAction(type: string, input: ChannelInput) {
+  return asUser((admin) => addChannel(admin, type, input));
+}
+
+export async function editChannelAction(id: string, input: ChannelInput) {
+  return asUser((admin) => editChannel(admin, id, input));
+}
+
+export async function rotateSecretAction(id: string) {
+  return asUser((admin) => rotateSecret(admin, id));
+}
+
+export async function setChannelEnabledAction(id: string, enabled: boolean) {
+  return asUser((admin) => setChannelEnabled(admin, id, enabled));
+}
+
+export async function deleteChannelAction(id: string) {
+  return asUser((admin) => deleteChannel(admin, id));
+}
+
+export async function testChannelAction(id: string) {
+  return asUser((admin) => testChannel(admin, id));
+}

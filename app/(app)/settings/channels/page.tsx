@@ -1,0 +1,12 @@
+import type { Metadata } from "next";
+import { requireUser } from "@/app/session";
+import { Channels } from "@/components/channels/channels";
+import { listChannelChoices, listChannels } from "@/lib/notifications/list-channels";
+
+export const metadata: Metadata = { title: "Channels" };
+
+export default async function ChannelsPage() {
+  const admin = await requireUser("install.configure");
+  const [channels, choices] = await Promise.all([listChannels(admin), listChannelChoices(admin)]);
+  return <Channels channels={channels} choices={choices} />;
+}

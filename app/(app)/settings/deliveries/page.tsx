@@ -1,0 +1,22 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import { requireUser } from "@/app/session";
+import { DeliveryLog } from "@/components/channels/delivery-log";
+import { deliveriesHref, type LogFilters } from "@/components/channels/words";
+import { isRefusal } from "@/lib/errors";
+import { listChannels } from "@/lib/notifications/list-channels";
+import { listDeliveries } from "@/lib/notifications/list-deliveries";
+
+export const metadata: Metadata = { title: "Deliveries" };
+
+export default async function DeliveriesPage({ searchParams }: { searchParams: Promise<LogFilters> }) {
+  const admin = await requireUser("install.configure");
+  const { channel, state, cursor } = await searchParams;
+  const filters = { channel, state, cursor };
+  const page = await listDeliveries(admin, filters).catch((error: unknown) => {
+    // The filters are chosen from lists, so a refused one comes from a mangled address.
+    if (isRefusal(error)) redirect(deliveriesHref({}));
+    throw error;
+  });
+  return <DeliveryLog page={page} filters={filters} channels={await listChannels(admin)} />;
+}

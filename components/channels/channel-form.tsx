@@ -1,0 +1,97 @@
+import { type FormEvent, useEffect, useRef, useState } from "react";
+import { addChannelAction, editChannelAction } from "@/app/(app)/settings/channels/actions";
+import { useAction } from "@/components/accounts/use-action";
+import { Button } from "@/components/ui/button";
+import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import type {
+  ChannelChoices,
+  ChannelInput,
+  ChannelType,
+  ListedChannel,
+  Route,
+  SavedChannel,
+} from "@/lib/notifications/types";
+import { RouteFields } from "./route-fields";
+import { SettingInput } from "./setting-input";
+
+interface ChannelFormProps {
+  type: ChannelType;
+  /** Null for a new one. */
+  channel: ListedChannel | null;
+  choices: ChannelChoices;
+  onSaved: (saved: SavedChannel) => void;
+}
+
+function startingInput(type: ChannelType, channel: ListedChannel | null): ChannelInput & Route {
+  if (channel) {
+    const { name, agent, queues, priorities, kinds, settings } = channel;
+    return { name, agent, queues, priorities, kinds, settings };
+  }
+  const settings = type.fields.flatMap(({ name, input, initial, choices }) => {
+    const value = initial ?? (input === "checkbox" ? false : choices?.[0]?.value);
+    return value === undefined ? [] : [[name, value]];
+  });
+  return { name: "", agent: null, queues: [], priorities: [], kinds: [], settings: Object.fromEntries(settings) };
+}
+
+/** One form for every type of channel, drawn from the type's own list of fields. */
+export function ChannelForm({ type, channel, choices, onSaved }: ChannelFormProps) {
+  const [input, setInput] = useState(() => startingInput(type, channel));
+  const { run, pending, failure } = useAction();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (failure) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [failure]);
+
+  const fields = type.fields.filter(({ secret }) => secret !== "generated");
+  const errorAt = (pointer: string) => failure?.errors.find((error) => error.pointer === pointer)?.detail;
+  const shownAtField = errorAt("/name") || fields.some(({ name }) => errorAt(`/settings/${name}`));
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    run(() => (channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input)), onSaved);
+  }
+
+  return (
+    <form ref={form} noValidate onSubmit={submit} className="flex flex-col gap-4">
+      <Field label="Name" error={errorAt("/name")}>
+        <Input
+          autoFocus
+          autoComplete="off"
+          value={input.name}
+          onChange={({ target }) => setInput({ ...input, name: target.value })}
+        />
+      </Field>
+      {fields.map((field) => (
+        <SettingInput
+          key={field.name}
+          field={field}
+          value={input.settings[field.name]}
+          isStored={channel?.secrets.includes(field.name) ?? false}
+          error={errorAt(`/settings/${field.name}`)}
+          onChange={(value) => setInput((now) => ({ ...now, settings: { ...now.settings, [field.name]: value } }))}
+        />
+      ))}
+      <RouteFields
+        route={input}
+        queues={choices.queues}
+        agents={type.mayBelongToAgent ? choices.agents : null}
+        onChange={(change) => setInput({ ...input, ...change })}
+      />
+      {failure && !shownAtField && (
+        <Notice tone="danger" role="alert">
+          {failure.errors[0]?.detail ?? failure.message}
+        </Notice>
+      )}
+      <DialogFooter>
+        <DialogCancel />
+        <Button type="submit" variant="primary" pending={pending}>
+          {channel ? "Save channel" : "Create channel"}
+        </Button>
+      </DialogFooter>
+    </form>
+  );
+}
