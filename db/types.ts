@@ -115,8 +115,9 @@ export interface Outcome extends OutcomeData {
 
 /** What a checkpoint's approval rests on. If any of it differs at resume, the approval is stale. */
 export interface Baseline {
-  toolVersion: string | null;
-  preconditions: [name: string, version: string][];
+  /** Absent if the checkpoint gave none. Null, here and in a precondition, means that a resume left it out. */
+  toolVersion?: string | null;
+  preconditions: [name: string, version: string | null][];
   registered: { listed: boolean; version: string | null; schemaDigest: string | null };
 }
 

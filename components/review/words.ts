@@ -50,7 +50,7 @@ export function progressOf(review: ReviewHead): string {
 
 /** Completes "At the deadline, …". */
 export function timeoutOf(review: ReviewHead): string {
-  if (review.on_timeout === "escalate") return "it escalates if a queue is left, and otherwise expires";
+  if (review.escalates_to) return `it moves to the ${review.escalates_to} queue`;
   const fallback = review.options.find((option) => option.id === review.default_option);
   if (review.on_timeout === "default" && fallback && !review.requires_confirmation && !review.halting) {
     return `it is answered with “${fallback.label}”`;

@@ -81,8 +81,8 @@ function Members({ value, ruled = false }: { value: Container; ruled?: boolean }
     <div className="@container min-w-40">
       <dl className={cn("grid grid-cols-[fit-content(40%)_minmax(0,1fr)]", ruled && "divide-y")}>
         {members.map(([key, item]) => {
-          // In a narrow place, a long or nested value takes the full width, under its key.
-          const wide = hasMembers(item) || (typeof item === "string" && item.length > 40);
+          // In a narrow place, a value that is long, nested or has a long key takes the full width, under its key.
+          const wide = hasMembers(item) || String(key).length > 14 || (typeof item === "string" && item.length > 40);
           return (
             <div
               key={key}

@@ -110,6 +110,8 @@ export const reviews = pgTable(
     validForMs: bigint({ mode: "number" }).notNull(),
 
     decision: structure<Decision>(),
+    /** Null where there is nothing to mask. */
+    maskedDecision: structure<Decision>(),
     /** These three repeat parts of `decision`, for filters and sums. `decidedBy` is an address, `policy` or `timeout`. */
     decisionType: text({ enum: DECISION_TYPES }),
     decidedBy: text(),

@@ -3,7 +3,7 @@ import type { Queryable } from "@/db/client";
 import { audit, payloads, reviews } from "@/db/schema";
 import { digest } from "@/lib/digest";
 import { serialize, verbatim } from "@/lib/json/serialize";
-import { maskDecision, reviewUrl } from "@/lib/reviews/present";
+import { reviewUrl, shownDecision, shownId } from "@/lib/reviews/present";
 import { resumeToken } from "@/lib/reviews/resume-token";
 import { BULKY_PARTS, type Event, type EventType } from "./types";
 
@@ -41,7 +41,8 @@ const fits = (value: unknown): boolean => Buffer.byteLength(serialize(value)) <=
 export function presentEvent({ entry, row, args }: EventRow, agent: string | null): Event {
   const timestamp = entry.at.toISOString();
   const toolCall = row.tool === null || args === null ? null : { name: row.tool, arguments: verbatim(args) };
-  const decision = row.decision && fits(row.decision) ? maskDecision(row, row.decision) : null;
+  const decision = row.decision && fits(row.decision) ? shownDecision(row) : null;
+  const label = <Id extends string | null>(id: Id) => (agent === null ? shownId(row, id) : id);
   const missing = { tool_call: row.tool !== null && !toolCall, decision: row.decision !== null && !decision };
   return {
     // A restored database draws the same audit ids again, so the id alone would pass a new event off as an old one.
@@ -59,10 +60,10 @@ export function presentEvent({ entry, row, args }: EventRow, agent: string | nul
         version: row.version,
         agent: row.agent,
         handed_to: row.handedTo,
-        session_id: row.sessionId,
-        task_id: row.taskId,
-        correlation_id: row.correlationId,
-        group_id: row.groupId,
+        session_id: label(row.sessionId),
+        task_id: label(row.taskId),
+        correlation_id: label(row.correlationId),
+        group_id: label(row.groupId),
         risk: row.risk,
         priority: row.priority,
         queue: row.queue,

@@ -3,7 +3,7 @@ import { audit, payloads, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { parseObject, proposalOf } from "@/lib/reviews/arguments";
-import { maskOptional } from "@/lib/reviews/present";
+import { shownDecision } from "@/lib/reviews/present";
 import { routeReview } from "@/lib/reviews/route";
 import type { ReviewRow } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
@@ -45,10 +45,11 @@ async function* latestReviews() {
   }
 }
 
-function humanOn({ decision }: ReviewRow, editedBy: string | null): Difference["human"] {
+function humanOn(row: ReviewRow, editedBy: string | null): Difference["human"] {
+  const decision = shownDecision(row);
   const made = decision?.by.type === "user" ? decision : null;
   if (editedBy && (!made || made.type === "approve")) return { did: "edited", by: editedBy, note: null };
-  return made && { did: DID[made.type], by: made.by.name, note: maskOptional(made.note) };
+  return made && { did: DID[made.type], by: made.by.name, note: made.note };
 }
 
 function differenceType({ was, would, human }: Omit<Difference, "review">): DifferenceType | null {

@@ -43,7 +43,7 @@ async function admitAction(agent: string, action: Action) {
   const schemas = schemasOf(registry.tool?.inputSchema, postedSchema);
   requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH));
   const { toolVersion, preconditions } = action;
-  const baseline = { toolVersion, preconditions, registered: registrationOf(registry) };
+  const baseline = { toolVersion: toolVersion ?? undefined, preconditions, registered: registrationOf(registry) };
   return { toolRisk: registry.tool?.risk ?? null, postedSchema, schemas, baseline };
 }
 

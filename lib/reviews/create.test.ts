@@ -115,6 +115,15 @@ describe("replays", () => {
     expect(refusal(await post({ severity: "low" }))).toBe("422 idempotency_mismatch");
   });
 
+  test("a stable key is the only key, and lasts past the resume", async () => {
+    const post = (key) => t.agent.post(call("pay", {}, { dedupe_key: "same" }), { "idempotency-key": key });
+    const [first, second] = [await post("k3"), await post("k4")];
+    expect([first.status, second.status]).toEqual([201, 201]);
+    ok(await t.operator.decide(second.json, "approve"));
+    ok(await t.agent.resume(second.json));
+    expect(ok(await post("k4")).id).toBe(second.json.id);
+  });
+
   test("a reused call id inherits nothing", async () => {
     const refund = (amount) => ({
       checkpoint_id: "call_0",

@@ -12,6 +12,7 @@ import { type Choice, countsIn, decisionTransition } from "./decision";
 import { type Edit, prepareEdit } from "./edit";
 import { presentReview } from "./present";
 import { type DecisionRequest, decisionRequest } from "./schemas";
+import { secretsOf } from "./shown";
 import type { ReviewRow, StoredReview } from "./stored";
 import { refuseUnlessOpen } from "./time-out";
 import { changeReview } from "./transition";
@@ -75,8 +76,20 @@ async function checkChoice(
       { pointer: "/confirm", detail: "Send true to confirm the decision" },
     ]);
   }
+  const secrets = edit?.secrets ?? (await secretsOf(tx, review));
   const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
-  return { type, note, context, answer, option, edit, summary, toAgent: to_agent, confirmed: request.confirm === true };
+  return {
+    type,
+    note,
+    context,
+    answer,
+    option,
+    edit,
+    secrets,
+    summary,
+    toAgent: to_agent,
+    confirmed: request.confirm === true,
+  };
 }
 
 /** One decision wins. A retry of it gets the review again; any other is told who decided what. */

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { refOf } from "@/lib/access/actors";
 import { can } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import type { DecisionData } from "@/lib/audit/types";
+import { maskText } from "@/lib/secrets/mask";
 import type { Edit } from "./edit";
-import { maskDecision, shownOption } from "./present";
+import { shownOption } from "./present";
 import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
 import type { Approval, Decision, DecisionType, Option, Summary } from "./types";
@@ -27,6 +29,8 @@ export interface Choice {
   edit?: Edit;
   /** The summary that was read, if that may not be the present one. */
   summary?: Summary;
+  /** The review's secrets, which a note may repeat. */
+  secrets?: string[];
   confirmed?: boolean;
   bulk?: boolean;
   requestDigest?: string;
@@ -50,6 +54,18 @@ function joined(approvals: Approval[]): Pick<Decision, "note" | "context"> {
   return { note: all("note"), context: all("context") };
 }
 
+function masked(row: ReviewRow, decision: Decision, { secrets }: Choice): Decision {
+  const mask = (text: string | null) => text && maskText(text, secrets);
+  const { note, context, answer, option } = decision;
+  return {
+    ...decision,
+    note: mask(note),
+    context: mask(context),
+    answer: mask(answer),
+    option: shownOption(row, option)?.id ?? null,
+  };
+}
+
 function auditData(
   by: Actor,
   row: ReviewRow,
@@ -58,7 +74,7 @@ function auditData(
   approvals: Approval[] | null,
 ): DecisionData {
   const landed = { ...row, ...choice.edit?.row };
-  const { note, context, answer, changes, to_agent } = maskDecision(row, decision);
+  const { note, context, answer, changes, to_agent } = masked(row, decision, choice);
   return {
     version: row.version,
     checksum: row.checksum,
@@ -101,6 +117,8 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
   };
   const approvals = approvalsAfter(by, row, choice);
   const isSettled = !approvals || approvals.length >= (edit?.row.approvalsNeeded ?? row.approvalsNeeded);
+  const final = { ...decision, ...(approvals && joined(approvals)) };
+  const shown = masked(row, final, choice);
   const liftsHalt = by.type === "user" && (type === "requeue" || type === "answer");
   return {
     by,
@@ -111,7 +129,8 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
       decisionDigest: choice.requestDigest ?? null,
       ...(isSettled && {
         status: type === "reject" ? "rejected" : "decided",
-        decision: { ...decision, ...(approvals && joined(approvals)) },
+        decision: final,
+        maskedDecision: isDeepStrictEqual(shown, final) ? null : shown,
         handedTo: decision.to_agent,
         halting: row.halting && !liftsHalt,
       }),

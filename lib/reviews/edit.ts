@@ -20,6 +20,8 @@ import type { Change, JsonText } from "./types";
 
 export interface Edit {
   changes: Change[];
+  /** Those of the review, and any that the edit brings. */
+  secrets: string[];
   row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest"> & Rerouting;
   payload: Pick<PayloadRow, "arguments" | "maskedArguments">;
 }
@@ -51,10 +53,12 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   const described = parseObject(payload.maskedPayload ?? payload.payload);
   asObject(described.get("pending_action")).set("arguments", masked.value);
   const whole = stringifyJson(value);
+  const secrets = [...known, ...masked.secrets];
   return {
+    secrets,
     changes: maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value }),
     row: {
-      ...(await rerouteEdit(db, review, value, [...known, ...masked.secrets])),
+      ...(await rerouteEdit(db, review, value, secrets)),
       ...describe(row.kind, described),
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],

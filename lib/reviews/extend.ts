@@ -3,8 +3,9 @@ import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { refuseFields } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
-import { maskOptional, presentReview } from "./present";
+import { presentReview } from "./present";
 import { extendRequest } from "./schemas";
+import { maskAbout } from "./shown";
 import { later } from "./stored";
 import { changePending } from "./time-out";
 import type { Review } from "./types";
@@ -19,7 +20,8 @@ export async function extend(user: Caller, id: string, input: z.input<typeof ext
   const refuse = (detail: string) =>
     refuseFields("invalid_request", "The deadline cannot be set", [{ pointer: "/deadline", detail }]);
 
-  const extended = await changePending(user, id, ({ row, now }) => {
+  const extended = await changePending(user, id, async (review, tx) => {
+    const { row, now } = review;
     if (deadline.getTime() === row.deadline.getTime()) return null;
     if (deadline < row.deadline) throw refuse("It is earlier than the present deadline");
     if (deadline > later(now, FURTHEST_DAYS * 86_400_000))
@@ -27,7 +29,7 @@ export async function extend(user: Caller, id: string, input: z.input<typeof ext
     const data = {
       was_due: row.deadline.toISOString(),
       deadline: deadline.toISOString(),
-      note: maskOptional(request.note),
+      note: await maskAbout(tx, review, request.note),
     };
     return { by: user, event: { action: "review.extended", data }, set: { deadline } };
   });

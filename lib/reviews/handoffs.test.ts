@@ -57,6 +57,15 @@ describe("a halt", () => {
     await t.agent.create(call("ship", {}, place));
   });
 
+  test("comes back when the sender withdraws a task that was handed to another agent", async () => {
+    const place = { task_id: randomUUID() };
+    const task = await t.agent.create(incompleteTask(place));
+    ok(await t.operator.decide(task, "requeue", { context: "Go", to_agent: t.other.name }));
+    ok(await t.agent.act(task, "withdraw"));
+    expect(refusal(await t.agent.post(call("ship", {}, place)))).toBe("409 task_halted");
+    ok(await t.operator.decide(ok(await t.operator.act(task, "revoke")), "answer", { answer: "Done" }));
+  });
+
   test("comes back when the requeue is revoked", async () => {
     const place = { task_id: randomUUID() };
     const failure = await t.agent.create(toolFailure(place));

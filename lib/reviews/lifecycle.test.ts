@@ -195,7 +195,7 @@ describe("resuming", () => {
     test("must fit a changed schema, and takes on a raised risk", async () => {
       const { agent, register, review } = await withRegistry({ input_schema: { type: "object" } });
       await register({ name: "migrate", risk: "high", input_schema: { type: "object", required: ["lock"] } });
-      const reopened = await expectReopened(agent, review, {}, [{ field: "input_schema" }]);
+      const reopened = await expectReopened(agent, review, {}, [{ field: "input_schema" }, { field: "risk" }]);
       expect(reopened).toMatchObject({ risk: "high", requires_confirmation: true });
       expect(refusal(await t.operator.decide(reopened, "approve", { confirm: true }))).toBe("422 invalid_arguments");
       ok(await t.operator.decide(reopened, "edit", { arguments: { to: 12, lock: true }, confirm: true }));
@@ -216,6 +216,22 @@ describe("resuming", () => {
     ])("is reopened by a resume with %j", async (request, stale) => {
       const body = { pending_action: { tool: "x", arguments: {}, tool_version: "2" }, preconditions: { row: "a" } };
       await expectRunsAfterSecondApproval(t.agent, await approved(body), request, [stale]);
+    });
+
+    test("still watches a fact that one resume left out", async () => {
+      const body = { pending_action: { tool: "x", arguments: {}, tool_version: "2" }, preconditions: { row: "a" } };
+      const review = await approved(body);
+      ok(await t.operator.decide((await t.agent.resume(review)).json.review, "approve"));
+      const reply = await t.agent.resume(review, { tool_version: "9", preconditions: { row: "z" } });
+      expect(reply.json.stale_fields).toEqual(["tool_version", "preconditions.row"]);
+    });
+
+    test("is reopened when its tool has become one of high risk", async () => {
+      const { agent, register, review } = await withRegistry({});
+      await register({ name: "migrate", risk: "critical" });
+      const reopened = await expectReopened(agent, review, {}, [{ field: "risk", was: "medium", now: "critical" }]);
+      ok(await t.operator.decide(reopened, "approve", { confirm: true }));
+      expect(ok(await agent.resume(review)).action).toBe("run");
     });
 
     test("is reopened when it is over a day old", async () => {

@@ -5,8 +5,9 @@ import { Refusal, refuseFields } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { currentPolicy } from "@/lib/policy/current";
 import { isOwnRequest } from "./decide";
-import { maskOptional, presentReview } from "./present";
+import { presentReview } from "./present";
 import { moveRequest } from "./schemas";
+import { maskAbout } from "./shown";
 import type { ReviewRow } from "./stored";
 import { changePending } from "./time-out";
 import type { Review } from "./types";
@@ -23,7 +24,8 @@ export async function move(user: Caller, id: string, input: z.input<typeof moveR
   authorize(user, "review.decide");
   const { queue, note } = parseInput(moveRequest, input);
 
-  const moved = await changePending(user, id, async ({ row }, tx) => {
+  const moved = await changePending(user, id, async (review, tx) => {
+    const { row } = review;
     if (queue === row.queue) return null;
     const { queues } = await currentPolicy(tx);
     if (!queues.includes(queue)) {
@@ -37,7 +39,7 @@ export async function move(user: Caller, id: string, input: z.input<typeof moveR
         "You could not approve this review alone, so you may move it only to the managers.",
       );
     }
-    const data = { from: row.queue, to: queue, note: maskOptional(note) };
+    const data = { from: row.queue, to: queue, note: await maskAbout(tx, review, note) };
     return { by: user, event: { action: "review.moved", data }, set: { queue } };
   });
   return presentReview(user, moved);

@@ -9,18 +9,15 @@ export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "ou
 
 export const reviewUrl = (id: string): string => `${runtime().publicUrl}/reviews/${id}`;
 
-export const maskOptional = (text: string | null | undefined): string | null => (text ? maskText(text) : null);
+/** An id is hardly ever a secret, and can be one only where the payload has something masked. */
+export const shownId = <Id extends string | null>(row: ReviewRow, id: Id): Id | string =>
+  id !== null && row.maskedPaths.length ? maskText(id) : id;
 
 export const shownOption = (row: ReviewRow, id: string | null): Option | null =>
   (row.maskedOptions ?? row.options)[row.options.findIndex((option) => option.id === id)] ?? null;
 
-export const maskDecision = (row: ReviewRow, decision: Decision): Decision => ({
-  ...decision,
-  note: maskOptional(decision.note),
-  context: maskOptional(decision.context),
-  answer: maskOptional(decision.answer),
-  option: shownOption(row, decision.option)?.id ?? null,
-});
+export const shownDecision = (row: Pick<ReviewRow, "decision" | "maskedDecision">): Decision | null =>
+  row.maskedDecision ?? row.decision;
 
 export function assigneeOf({ assigneeId, assigneeName, assignedUntil }: ReviewRow, now: Date): Assignee | null {
   if (!assigneeName || !assignedUntil || assignedUntil <= now) return null;
@@ -33,6 +30,7 @@ const pick = <Value>(caller: Caller, whole: Value, masked: Value | null): Value 
 
 export function presentHead(caller: Caller, row: ReviewRow, outcomeData: OutcomeData | null = null): ReviewHead {
   const isAgent = caller.type === "agent";
+  const label = <Id extends string | null>(id: Id) => (isAgent ? id : shownId(row, id));
   return {
     id: row.id,
     number: row.number,
@@ -43,10 +41,10 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     agent: row.agent,
     to_agent: row.toAgent,
     handed_to: row.handedTo,
-    session_id: row.sessionId,
-    task_id: row.taskId,
-    correlation_id: row.correlationId,
-    group_id: row.groupId,
+    session_id: label(row.sessionId),
+    task_id: label(row.taskId),
+    correlation_id: label(row.correlationId),
+    group_id: label(row.groupId),
     requested_by: row.requestedBy,
     risk: row.risk,
     priority: row.priority,
@@ -57,6 +55,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     created_at: row.createdAt.toISOString(),
     deadline: row.deadline.toISOString(),
     on_timeout: row.onTimeout,
+    escalates_to: row.onTimeout === "escalate" ? (row.escalateTo[0] ?? null) : null,
     default_option: isAgent ? row.defaultOption : (shownOption(row, row.defaultOption)?.id ?? null),
     agent_last_seen_at: row.agentLastSeenAt?.toISOString() ?? null,
     resumed_at: row.resumedAt?.toISOString() ?? null,
@@ -73,7 +72,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     masked_paths: row.maskedPaths,
     degraded: row.degraded,
     warnings: row.warnings,
-    decision: isAgent || !row.decision ? row.decision : maskDecision(row, row.decision),
+    decision: isAgent ? row.decision : shownDecision(row),
     reopening: row.reopening,
     withdrawal_reason: row.withdrawalReason,
     outcome: row.outcome && { ...row.outcome, result: null, error: null, ...outcomeData },

@@ -7,10 +7,11 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import { contentOf } from "@/lib/payloads/content";
 import { runtime } from "@/lib/runtime";
+import { maskText } from "@/lib/secrets/mask";
 import { maskSchema } from "@/lib/secrets/mask-schema";
 import { findTool } from "@/lib/tools/find";
 import { maskedChanges, parseObject, proposalOf } from "./arguments";
-import { maskOptional, presentListed } from "./present";
+import { presentListed } from "./present";
 import { loadReview, type StoredReview } from "./stored";
 import type { Change, ReviewBody } from "./types";
 
@@ -37,7 +38,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     version: row.version,
     tool_call: presentListed(user, row, payload).tool_call,
     changes: changesFromProposal(review, shown),
-    tool_description: maskOptional(registered?.description),
+    tool_description: registered?.description ? maskText(registered.description) : null,
     input_schema: schema ? stringifyJson(schema) : null,
     content: contentOf(row.kind, shown),
     agents: takesReceiver ? await listAgentNames(db) : [],

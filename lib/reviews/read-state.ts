@@ -7,7 +7,7 @@ import { runtime } from "@/lib/runtime";
 import { summaryProgress } from "@/lib/summaries/progress";
 import { hasApproved, isOwnRequest, OWN_REQUEST } from "./decide";
 import { findHalt } from "./halts";
-import { maskOptional, presentHead } from "./present";
+import { presentHead, shownDecision } from "./present";
 import { isRevocable } from "./revoke";
 import { databaseNow, found, type ReviewRow, visibleReview, visibleTo } from "./stored";
 import type { ReviewState } from "./types";
@@ -29,14 +29,20 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
   if (row.kind !== "checkpoint") return null;
   const sameCall = and(eq(reviews.agent, row.agent), eq(reviews.contentDigest, row.contentDigest));
   const [earlier] = await runtime()
-    .db.select({ id: reviews.id, number: reviews.number, decision: reviews.decision })
+    .db.select({
+      id: reviews.id,
+      number: reviews.number,
+      decision: reviews.decision,
+      maskedDecision: reviews.maskedDecision,
+    })
     .from(reviews)
     .where(and(sql`status = 'rejected'`, sameCall, lt(reviews.number, row.number), visibleTo(user)))
     .orderBy(desc(reviews.number))
     .limit(1);
-  if (!earlier?.decision) return null;
-  const { by, at, note } = earlier.decision;
-  return { id: earlier.id, number: earlier.number, by: by.name, at, note: maskOptional(note) };
+  const decision = earlier && shownDecision(earlier);
+  if (!decision) return null;
+  const { by, at, note } = decision;
+  return { id: earlier.id, number: earlier.number, by: by.name, at, note };
 }
 
 function abilities(user: UserActor, row: ReviewRow): ReviewState["can"] {

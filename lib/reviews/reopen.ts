@@ -17,6 +17,7 @@ export async function reopened(db: Queryable, review: StoredReview, why: Omit<Re
     reopening: { ...why, at: now.toISOString() },
     summary: row.summary.source === "model" ? describe(row.kind, shownNow(review)).summary : row.summary,
     decision: null,
+    maskedDecision: null,
     decisionDigest: null,
     approvals: [],
     handedTo: null,

@@ -1,4 +1,4 @@
-import { and, eq, or } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
@@ -13,22 +13,18 @@ const keyOf = (...parts: string[]) => digest(JSON.stringify(parts));
 export function replayKeys({ envelope }: Reading, header: string | undefined): ReplayKeys {
   const { checkpointId, sessionId, dedupeKey } = envelope;
   const ownKey = checkpointId !== null && sessionId !== null ? keyOf("checkpoint", sessionId, checkpointId) : null;
-  return {
-    idempotencyKey: header ? keyOf("header", header) : ownKey,
-    dedupeKey: dedupeKey === null ? null : keyOf(dedupeKey),
-  };
+  const idempotencyKey = header ? keyOf("header", header) : ownKey;
+  // A stable key says which posts are the same. Matching by a dedupe key as well would leave that key unrecorded.
+  return { idempotencyKey, dedupeKey: idempotencyKey || dedupeKey === null ? null : keyOf(dedupeKey) };
 }
 
-/** The review that was first posted under either key. Other content under the same key is refused. */
+/** The review that was first posted under its key. Other content under the same key is refused. */
 export async function findReplayed(agent: string, keys: ReplayKeys, reading: Reading): Promise<StoredReview | null> {
-  const sameKey = or(
-    keys.idempotencyKey === null ? undefined : eq(reviews.idempotencyKey, keys.idempotencyKey),
-    keys.dedupeKey === null ? undefined : eq(reviews.dedupeKey, keys.dedupeKey),
-  );
-  if (!sameKey) return null;
-  const [first] = await selectStored(runtime().db)
-    .where(and(eq(reviews.agent, agent), sameKey))
-    .orderBy(reviews.number);
+  const [column, key] = keys.idempotencyKey
+    ? [reviews.idempotencyKey, keys.idempotencyKey]
+    : [reviews.dedupeKey, keys.dedupeKey];
+  if (key === null) return null;
+  const [first] = await selectStored(runtime().db).where(and(eq(reviews.agent, agent), eq(column, key)));
   if (!first) return null;
   if (first.row.kind === reading.kind && first.row.contentDigest === reading.contentDigest) return first;
   const what = reading.kind === "checkpoint" ? "another tool or other arguments" : "other content";

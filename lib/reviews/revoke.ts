@@ -4,9 +4,10 @@ import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { parseInput } from "@/lib/parse-input";
 import { alreadyResumed, conflict, versionConflict } from "./conflicts";
-import { maskOptional, presentReview } from "./present";
+import { presentReview } from "./present";
 import { reopened } from "./reopen";
 import { revokeRequest } from "./schemas";
+import { maskAbout } from "./shown";
 import type { ReviewRow } from "./stored";
 import { changeReview } from "./transition";
 import type { Review } from "./types";
@@ -18,7 +19,6 @@ export const isRevocable = (row: ReviewRow): boolean =>
 export async function revoke(user: Caller, id: string, input: z.input<typeof revokeRequest>): Promise<Review> {
   authorize(user, "review.decide");
   const request = parseInput(revokeRequest, input);
-  const note = maskOptional(request.note);
 
   const revoked = await changeReview(user, id, async (review, tx) => {
     const { row } = review;
@@ -29,6 +29,7 @@ export async function revoke(user: Caller, id: string, input: z.input<typeof rev
       throw conflict("not_revocable", row, `Review #${row.number} is ${row.status}, so there is nothing to revoke.`);
     }
     if (request.version && request.version !== row.version) throw versionConflict(row);
+    const note = await maskAbout(tx, review, request.note);
     const set = await reopened(tx, review, { reason: "revoked", by: refOf(user), note, stale: [] });
     const data = { was: row.status, decision: row.decision?.type ?? null, note, version: set.version };
     return { by: user, event: { action: "review.revoked", data }, set };

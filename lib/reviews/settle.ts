@@ -4,8 +4,9 @@ import type { Caller } from "@/lib/access/types";
 import { parseInput } from "@/lib/parse-input";
 import { conflict } from "./conflicts";
 import { alreadyFinished, finish } from "./outcome";
-import { maskOptional, presentReview } from "./present";
+import { presentReview } from "./present";
 import { settleRequest } from "./schemas";
+import { maskAbout } from "./shown";
 import { changeReview } from "./transition";
 import type { Review } from "./types";
 
@@ -14,9 +15,9 @@ export async function settle(user: Caller, id: string, input: z.input<typeof set
   authorize(user, "review.decide");
   const { status, note } = parseInput(settleRequest, input);
 
-  const settled = await changeReview(user, id, (review) => {
+  const settled = await changeReview(user, id, async (review, tx) => {
     const { row } = review;
-    if (row.outcome?.status === "unknown") return finish(user, review, status, maskOptional(note));
+    if (row.outcome?.status === "unknown") return finish(user, review, status, await maskAbout(tx, review, note));
     if (!row.outcome) throw conflict("conflict", row, `The outcome of review #${row.number} is not marked unknown.`);
     if (row.outcome.by.id === user.id && row.outcome.status === status) return null;
     throw alreadyFinished(row);

@@ -77,3 +77,7 @@ export async function secretsOf(db: Queryable, review: StoredReview): Promise<st
   const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
   return [...maskPayload(parseObject(payload.payload), schemas).secrets, ...inCall];
 }
+
+/** Text about a review, masked for the audit table, which can never be cleaned afterwards. */
+export const maskAbout = async (db: Queryable, review: StoredReview, text: string | null): Promise<string | null> =>
+  text && maskText(text, await secretsOf(db, review));

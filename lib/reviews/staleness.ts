@@ -26,11 +26,8 @@ export const registrationOf = ({ hasRegistry, tool }: Registry): Baseline["regis
 /** The same facts as in `baseline`, as they are now. A fact that the agent left out is missing, not unchanged. */
 function observe(baseline: Baseline, registry: Registry, request: ResumeRequest): Baseline {
   return {
-    toolVersion: baseline.toolVersion === null ? null : (request.tool_version ?? null),
-    preconditions: baseline.preconditions.flatMap(([name]): Baseline["preconditions"] => {
-      const version = request.preconditions.get(name);
-      return version === undefined ? [] : [[name, version]];
-    }),
+    toolVersion: baseline.toolVersion === undefined ? undefined : (request.tool_version ?? null),
+    preconditions: baseline.preconditions.map(([name]) => [name, request.preconditions.get(name) ?? null]),
     registered: registrationOf(registry),
   };
 }
@@ -41,7 +38,7 @@ function differences(was: Baseline, now: Baseline): StaleField[] {
   const fields = [
     { field: "tool", was: listing(was), now: listing(now) },
     was.registered.version === now.registered.version
-      ? { field: "tool_version", was: was.toolVersion, now: now.toolVersion }
+      ? { field: "tool_version", was: was.toolVersion ?? null, now: now.toolVersion ?? null }
       : { field: "tool_version", was: was.registered.version, now: now.registered.version },
     { field: "input_schema", was: was.registered.schemaDigest, now: now.registered.schemaDigest },
     ...was.preconditions.map(([name, version]) => ({
@@ -60,6 +57,10 @@ function lapse({ row, now }: StoredReview): StaleField[] {
   return [{ field: "valid_for", was, now: `decided ${describeDuration(age)} ago` }];
 }
 
+/** An approval that nobody had to confirm does not cover a tool that has since become one of high risk. */
+const raisedRisk = ({ row }: StoredReview, { tool }: Registry): StaleField[] =>
+  tool && isHighRisk(tool.risk) && !isHighRisk(row.risk) ? [{ field: "risk", was: row.risk, now: tool.risk }] : [];
+
 /** Reopens an approved call if what it was approved on has changed. The new facts become its baseline. */
 export async function reopenIfStale(
   tx: Transaction,
@@ -71,7 +72,7 @@ export async function reopenIfStale(
   if (!row.baseline || row.tool === null) return null;
   const registry = await findTool(tx, row.agent, row.tool);
   const baseline = observe(row.baseline, registry, request);
-  const changed = [...differences(row.baseline, baseline), ...lapse(review)];
+  const changed = [...differences(row.baseline, baseline), ...raisedRisk(review, registry), ...lapse(review)];
   if (changed.length === 0) return null;
 
   const known = await secretsOf(tx, review);

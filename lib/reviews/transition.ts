@@ -7,6 +7,7 @@ import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
 import { followUp } from "./follow-up";
+import { shownId } from "./present";
 import { found, type PayloadRow, type ReviewRow, type StoredReview, selectStored, visibleReview } from "./stored";
 import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
@@ -77,9 +78,9 @@ export function logTransition(row: ReviewRow, { by, event }: Transition): void {
   runtime().log.info(
     {
       review_id: row.id,
-      checkpoint_id: row.checkpointId,
+      checkpoint_id: shownId(row, row.checkpointId),
       agent: row.agent,
-      correlation_id: row.correlationId,
+      correlation_id: shownId(row, row.correlationId),
       kind: row.kind,
       status: row.status,
       actor_type: by.type,

@@ -53,6 +53,8 @@ export interface ReviewHead {
   created_at: string;
   deadline: string;
   on_timeout: TimeoutPath;
+  /** Where it goes at the deadline, if it escalates. */
+  escalates_to: string | null;
   default_option: string | null;
   agent_last_seen_at: string | null;
   resumed_at: string | null;

@@ -101,6 +101,21 @@ describe("a secret", () => {
     expect(ok(await t.agent.resume(review)).tool_call.arguments.cfg.password).toBe("a-newer-password");
   });
 
+  test("is masked in what a person writes about the review, and in an id", async () => {
+    const token = `ghp_${"a1B2".repeat(9)}`;
+    const review = await t.agent.create(connect({ session_id: token, correlation_id: token, checkpoint_id: token }));
+    const note = `Checked ${SECRET}`;
+    ok(await t.operator.act(review, "extend", { deadline: new Date(Date.parse(review.deadline) + 1000), note }));
+    ok(await t.operator.decide(review, "approve", { note }));
+    const reopened = ok(await t.operator.act(review, "revoke", { note }));
+    ok(await t.operator.decide(reopened, "answer", { note, context: note, answer: note }));
+    expect(await everythingUsersSee(review)).not.toMatch(new RegExp(`${SECRET}|${token}`));
+    expect(ok(await t.agent.resume(review))).toMatchObject({
+      message: expect.stringContaining(note),
+      review: { session_id: token },
+    });
+  });
+
   test("cannot be moved by its mask", async () => {
     const review = await t.agent.create(connect());
     const reply = await t.operator.decide(review, "edit", { arguments: { cfg: { password: MASK }, n: MASK } });

@@ -3,11 +3,12 @@ import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
-import { maskText } from "@/lib/secrets/mask";
 import { alreadyDecided, alreadyResumed } from "./conflicts";
+import { halts } from "./halts";
+import { resumerOf } from "./outcome";
 import { presentReview } from "./present";
 import { withdrawRequest } from "./schemas";
-import { secretsOf } from "./shown";
+import { maskAbout } from "./shown";
 import { changeReview } from "./transition";
 import type { Review } from "./types";
 
@@ -23,11 +24,13 @@ export async function withdraw(agent: Caller, id: string, input: z.input<typeof 
     if (row.status === "withdrawn") return null;
     if (row.attemptId !== null) throw alreadyResumed(row);
     if (row.status !== "pending" && row.status !== "decided") throw alreadyDecided(row);
-    const reason = request.reason && maskText(request.reason, await secretsOf(tx, review));
+    const reason = await maskAbout(tx, review, request.reason);
+    // The halt was lifted so that another agent would go on. Without that, the sender would have its task back.
+    const halting = row.halting || (resumerOf(row) !== row.agent && halts(row.kind, row));
     return {
       by: agent,
       event: { action: "review.withdrawn", data: { was: row.status, reason } },
-      set: { status: "withdrawn", withdrawalReason: reason },
+      set: { status: "withdrawn", withdrawalReason: reason, halting },
     };
   });
   return presentReview(agent, withdrawn);

@@ -96,6 +96,7 @@ const reviewFields = {
   created_at: time,
   deadline: time,
   on_timeout: z.enum(TIMEOUT_PATHS),
+  escalates_to: text.describe("The queue that it moves to at the deadline, if any."),
   default_option: text,
   agent_last_seen_at: time.nullable(),
   resumed_at: time.nullable(),
