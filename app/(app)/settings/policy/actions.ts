@@ -1,0 +1,18 @@
+"use server";
+
+import { asUser } from "@/app/action";
+import { applyPolicy } from "@/lib/policy/apply";
+import { dryRunPolicy } from "@/lib/policy/dry-run";
+import { validatePolicy } from "@/lib/policy/validate";
+
+export async function validatePolicyAction(source: string) {
+  return asUser((admin) => validatePolicy(admin, source));
+}
+
+export async function dryRunPolicyAction(source: string) {
+  return asUser((admin) => dryRunPolicy(admin, source));
+}
+
+export async function applyPolicyAction(source: string, basedOn: number) {
+  return asUser((admin) => applyPolicy(admin, source, basedOn));
+}

@@ -1,0 +1,174 @@
+import { useRouter } from "next/navigation";
+import { useEffect, useMemo, useState } from "react";
+import { applyPolicyAction } from "@/app/(app)/settings/policy/actions";
+import { useAction } from "@/components/accounts/use-action";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { AgentLine } from "@/components/values/agent-text";
+import type { DryRun, PolicyVersion } from "@/lib/policy/types";
+import { plural } from "@/lib/text";
+import { Differences } from "./differences";
+import { outlineOf } from "./outline";
+import { RuleSummary } from "./rule-summary";
+import { TextDiff } from "./text-diff";
+import type { Trial } from "./use-dry-run";
+import { placeOf } from "./words";
+
+function Scope({ tried, since, more }: DryRun) {
+  if (!since) return "There are no past reviews to try it on. Nothing is applied yet.";
+  return (
+    <>
+      Tried on {more ? `the latest ${tried.toLocaleString("en")} reviews` : plural(tried, "past review")}, back to{" "}
+      <Time at={since} format="minute" />. Nothing is applied yet.
+    </>
+  );
+}
+
+function Catches({ rules }: DryRun) {
+  return (
+    <Table label="What each rule caught">
+      <thead>
+        <tr>
+          <Th>Rule</Th>
+          <Th className="text-right">Reviews caught</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rules.map(({ name, caught, failed }) => (
+          <tr key={name}>
+            <Td>
+              <AgentLine text={name} />
+              {caught === 0 && (
+                <span className="block text-xs text-muted">
+                  Nothing like it has come, or an earlier rule takes it first.
+                </span>
+              )}
+              {failed > 0 && (
+                <span className="block text-xs text-warning">
+                  Its condition failed on {failed}, which a person would decide.
+                </span>
+              )}
+            </Td>
+            <Td className="text-right tabular-nums">{caught}</Td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+interface DryRunDialogProps {
+  trial: Trial;
+  inForce: PolicyVersion;
+  basedOn: number;
+  onApplied: (version: number) => void;
+  onClose: () => void;
+}
+
+/** The only way to apply a policy from the browser. */
+export function DryRunDialog({
+  trial: { source, result, suggested },
+  inForce,
+  basedOn,
+  onApplied,
+  onClose,
+}: DryRunDialogProps) {
+  const router = useRouter();
+  const { run, pending, failure } = useAction();
+  /** The newest version that the admin has agreed to replace. */
+  const [replaces, setReplaces] = useState(basedOn);
+  const outline = useMemo(() => outlineOf(source), [source]);
+  const { differences, warnings, tried } = result;
+  const overruled = differences.overruled.count > 0;
+  const overtaken = basedOn !== inForce.version;
+
+  useEffect(() => {
+    if (failure?.code === "version_conflict") router.refresh();
+  }, [failure, router]);
+
+  return (
+    <Dialog
+      open
+      onOpenChange={() => pending || onClose()}
+      title="Dry run"
+      description={<Scope {...result} />}
+      className="max-w-2xl sm:-mt-[8vh]"
+    >
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the first focus, so that no key press applies the policy unread */}
+      <div tabIndex={0} className="flex flex-col gap-3 outline-none">
+        {suggested && (
+          <Notice tone="info" title={`The link that you opened suggests rule ${suggested.index + 1}`}>
+            <RuleSummary rule={suggested.rule} />
+          </Notice>
+        )}
+        {tried > 0 && !overruled && (
+          <Notice tone="success">
+            {Object.values(differences).some(({ count }) => count > 0)
+              ? "It lets nothing pass that a person rejected, edited or answered."
+              : "Each of them would get the same effect, queue, risk and approvals."}
+          </Notice>
+        )}
+        <Differences differences={differences} />
+        {tried > 0 && result.rules.length > 0 && <Catches {...result} />}
+        {warnings.length > 0 && (
+          <Notice tone="warning" title={plural(warnings.length, "warning")}>
+            {warnings.map((warning) => (
+              <p key={warning.pointer}>
+                {placeOf(warning, outline)}: {warning.detail}.
+              </p>
+            ))}
+          </Notice>
+        )}
+        <Section
+          level={3}
+          title={inForce.version ? `Changes from version ${inForce.version}` : "Changes"}
+          className="pt-1"
+        >
+          <TextDiff before={inForce.source} after={source} />
+        </Section>
+      </div>
+      <div className="sticky -bottom-3 -mx-5 -mb-5 space-y-2 rounded-b-xl border-t bg-surface px-5 pt-2 pb-3">
+        {overtaken && !pending && (
+          <Notice
+            tone="warning"
+            role="alert"
+            title={`${inForce.applied_by?.name} applied version ${inForce.version} after you began`}
+          >
+            <p>Your draft is kept. The changes above now include what it would undo.</p>
+            <Checkbox
+              label={`Replace version ${inForce.version} with my draft`}
+              checked={replaces === inForce.version}
+              onChange={({ target }) => setReplaces(target.checked ? inForce.version : basedOn)}
+            />
+          </Notice>
+        )}
+        {failure && !(overtaken && failure.code === "version_conflict") && (
+          <Notice tone="danger" role="alert">
+            {failure.message} Your draft is kept.
+          </Notice>
+        )}
+        <DialogFooter>
+          <DialogCancel>Keep editing</DialogCancel>
+          <Button
+            variant={overruled ? "danger" : "primary"}
+            pending={pending}
+            disabled={replaces !== inForce.version}
+            onClick={() =>
+              run(
+                () => applyPolicyAction(source, replaces),
+                ({ version }) => onApplied(version),
+              )
+            }
+          >
+            {overruled ? "Apply anyway" : "Apply policy"}
+          </Button>
+        </DialogFooter>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { readPolicy } from "@/lib/policy/read";
+import { insertRule, moveRule, removeItem, saveQueue, setSettings, setTest } from "./edits";
+import { outlineOf } from "./outline";
+import { addSuggestion } from "./suggestion";
+
+const SOURCE = `# Ask the money team first.
+queues:
+  - name: money
+    members:
+      - a@example.com # lead
+      - b@example.com
+rules:    # first match wins
+  # Agreed in March.
+  - name: small
+    when: {tool: pay, condition: "args.amount < 5"}
+    effect: allow
+  # Everything else.
+  - name: large
+    when: { tool: [pay, wire] }
+    effect: review
+    queue: money   # not the desk
+    escalate_to: [money, managers]
+`;
+const rulesOf = (source) => readPolicy(source).document.rules;
+
+test("an edit changes its own line and no other", () => {
+  expect(setSettings(1, { approvals: 2 })(SOURCE)).toBe(`${SOURCE}    approvals: 2\n`);
+  expect(setSettings(1, { queue: "managers" })(SOURCE)).toBe(SOURCE.replace("money   #", "managers #"));
+  const members = ["a@example.com", "c@example.com"];
+  expect(saveQueue(0, { name: "money", members })(SOURCE)).toBe(SOURCE.replace("b@", "c@"));
+});
+
+test("a rule's comment moves and goes with it", () => {
+  const moved = moveRule(0, 1)(SOURCE);
+  expect(moved).toMatch(
+    /first match wins\n {2}# Everything else.\n {2}- name: large.*# Agreed in March.\n {2}- name: small/s,
+  );
+  expect(moveRule(1, 0)(moved)).toBe(SOURCE);
+  expect(removeItem("rules", 0)(SOURCE)).not.toContain("March");
+  expect(rulesOf(removeItem("rules", 0)(removeItem("rules", 0)(SOURCE)))).toEqual([]);
+});
+
+test.each(["!has(args.a)", 'args.a == "x: y" || args.b in [1, 2]', "args.a == ' #  x'\n&& true", "true"])(
+  "the condition %j is read back as it was typed",
+  (condition) => expect(rulesOf(setTest(0, "condition", condition)(SOURCE))[0].when.condition).toBe(condition),
+);
+
+test("a blank test is removed, and `when` with the last one", () => {
+  const cleared = setTest(1, "tool", [])(SOURCE);
+  expect(rulesOf(cleared)[1].when).toEqual({});
+  expect(rulesOf(setTest(1, "tool", ["*"])(cleared))[1].when).toEqual({ tool: ["*"] });
+});
+
+test("rules follow a renamed queue", () => {
+  const renamed = saveQueue(0, { name: "treasury", members: [] })(SOURCE);
+  expect(rulesOf(renamed)[1]).toMatchObject({ queue: "treasury", escalate_to: ["treasury", "managers"] });
+});
+
+test("an edit to a rule leaves alone those that borrow from it", () => {
+  const source =
+    "rules:\n  - &base { name: a, when: &pay { tool: pay }, effect: deny }\n  - { <<: *base, name: b }\n  - { name: c, when: *pay, effect: deny }\n";
+  const tools = (text) => rulesOf(text).map(({ name, when }) => name + when.tool);
+  expect(tools(setTest(0, "tool", ["x"])(source))).toEqual(["ax", "bpay", "cpay"]);
+  expect(tools(setTest(1, "tool", ["x"])(source))).toEqual(["apay", "bx", "cpay"]);
+  expect(tools(moveRule(0, 2)(source))).toEqual(["bpay", "cpay", "apay"]);
+});
+
+test.each(["", "# nothing yet\n", "rules:\n", "queues: []\nrules: []\n", '{"rules": []}'])(
+  "a rule can be added to %j",
+  (source) => {
+    expect(outlineOf(source)).toEqual({ queues: [], rules: [] });
+    const added = insertRule(0, { name: "a", effect: "deny" })(source);
+    expect(added).toContain("rules:\n  - name: a\n    effect: deny\n");
+  },
+);
+
+test.each([
+  "rules: [",
+  "rules: 3",
+  "- a",
+  "rules: [a]",
+  "rules: [{when: pay}]",
+  "rules:\n- when: {condition: !args.a || b}",
+])("the forms keep out of %j", (source) => expect(outlineOf(source)).toBeNull());
+
+test("a suggested rule goes after the denials, once", () => {
+  const json = JSON.stringify({ name: "new", when: { tool: "pay" }, effect: "allow" });
+  const { source } = addSuggestion(insertRule(0, { name: "never", effect: "deny" })(SOURCE), json);
+  expect(rulesOf(source).map(({ name }) => name)).toEqual(["never", "new", "small", "large"]);
+  expect(addSuggestion(source, json)).toMatchObject({ source, index: 1 });
+  expect(addSuggestion(SOURCE, "[")).toHaveProperty("problem");
+});

@@ -1,0 +1,38 @@
+import { useEffect, useRef } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { PolicyIssue } from "@/lib/policy/types";
+import type { Outline } from "./outline";
+import { placeOf } from "./words";
+
+interface FaultsProps {
+  issues: PolicyIssue[];
+  outline: Outline | null;
+  onShow: (issue: PolicyIssue) => void;
+}
+
+/** It takes the focus when it appears. */
+export function Faults({ issues, outline, onShow }: FaultsProps) {
+  const notice = useRef<HTMLDivElement>(null);
+  useEffect(() => notice.current?.focus(), []);
+  return (
+    <Notice
+      ref={notice}
+      tabIndex={-1}
+      tone="danger"
+      role="alert"
+      className="scroll-mt-20"
+      title="The draft is not valid. The policy in force has not changed."
+    >
+      <ul>
+        {issues.map((issue, index) => (
+          <li key={index}>
+            <button type="button" className="link py-0.5 text-left" onClick={() => onShow(issue)}>
+              {placeOf(issue, outline)}
+            </button>
+            : {issue.detail}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}

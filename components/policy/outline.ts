@@ -1,0 +1,80 @@
+import { parseDocument } from "yaml";
+import type { Queue } from "@/lib/policy/types";
+
+export const TESTS = ["agent", "tool", "kind", "priority"] as const;
+export const SETTINGS = [
+  "to_agent",
+  "queue",
+  "approvals",
+  "risk",
+  "deadline",
+  "on_timeout",
+  "escalate_to",
+  "valid_for",
+] as const;
+export type Setting = (typeof SETTINGS)[number];
+
+/** A rule as it is written, right or wrong. Lists of settings are joined with commas. */
+export interface DraftRule extends Record<"name" | "effect" | Setting, string> {
+  when: Record<(typeof TESTS)[number], string[]> & { condition: string };
+}
+
+export interface Outline {
+  queues: Queue[];
+  rules: DraftRule[];
+}
+
+type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const textOf = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : String(value)).trim();
+const listOf = (value: unknown) => [value ?? []].flat().map(textOf);
+const wordsOf = (value: unknown) => listOf(value).map((word) => word.toLowerCase());
+const lineOf = (value: unknown) => listOf(value).join(", ");
+const wordOf = (value: unknown) => lineOf(value).toLowerCase();
+
+export function toDraftRule(rule: Fields): DraftRule {
+  const when = isFields(rule.when) ? rule.when : {};
+  return {
+    name: lineOf(rule.name),
+    when: {
+      agent: listOf(when.agent),
+      tool: listOf(when.tool),
+      kind: wordsOf(when.kind),
+      priority: wordsOf(when.priority),
+      condition: lineOf(when.condition),
+    },
+    effect: wordOf(rule.effect),
+    to_agent: lineOf(rule.to_agent),
+    queue: wordOf(rule.queue),
+    approvals: lineOf(rule.approvals),
+    risk: wordOf(rule.risk),
+    deadline: lineOf(rule.deadline),
+    on_timeout: wordOf(rule.on_timeout),
+    escalate_to: wordOf(rule.escalate_to),
+    valid_for: lineOf(rule.valid_for),
+  };
+}
+
+export const parseYaml = (source: string) => parseDocument(source, { merge: true, logLevel: "error" });
+
+const isSection = (value: unknown): value is Fields[] => Array.isArray(value) && value.every(isFields);
+
+/** What the forms show. Null for text that they could not edit without losing some of it. The server does the checking. */
+export function outlineOf(source: string): Outline | null {
+  try {
+    const yaml = parseYaml(source);
+    const plain: unknown = yaml.toJS() ?? {};
+    if (yaml.errors.length || yaml.warnings.length || !isFields(plain)) return null;
+    const [queues, rules] = [plain.queues ?? [], plain.rules ?? []];
+    if (!isSection(queues) || !isSection(rules) || !rules.every(({ when }) => isFields(when ?? {}))) return null;
+    return {
+      queues: queues.map(({ name, members }) => ({ name: wordOf(name), members: wordsOf(members) })),
+      rules: rules.map(toDraftRule),
+    };
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,191 @@
+import { FlaskConical } from "lucide-react";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { toast } from "sonner";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Notice } from "@/components/ui/notice";
+import { TabLink, Tabs } from "@/components/ui/tabs";
+import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
+import type { User } from "@/lib/accounts/types";
+import type { PolicyIssue, PolicyVersion } from "@/lib/policy/types";
+import { DryRunDialog } from "./dry-run-dialog";
+import type { Edit } from "./edits";
+import { Faults } from "./faults";
+import { History } from "./history";
+import { outlineOf } from "./outline";
+import { QueueList } from "./queue-list";
+import { RuleList } from "./rule-list";
+import { addSuggestion } from "./suggestion";
+import { useDryRun } from "./use-dry-run";
+import { usePolicyDraft } from "./use-policy-draft";
+import { selectLine, YamlEditor } from "./yaml-editor";
+
+const TABS = ["rules", "yaml", "history"] as const;
+const TAB_NAMES = { rules: "Rules", yaml: "YAML", history: "History" };
+
+interface PolicyEditorProps {
+  userId: string;
+  inForce: PolicyVersion;
+  users: User[];
+  agents: string[];
+}
+
+export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorProps) {
+  const [tab, setTab] = useQueryState("tab", parseAsStringLiteral(TABS).withDefault("rules"));
+  const [suggestion, setSuggestion] = useQueryState("suggest");
+  const draft = usePolicyDraft(userId, inForce);
+  const dryRun = useDryRun(draft.source);
+  const outline = useMemo(() => outlineOf(draft.source), [draft.source]);
+  const [openRule, setOpenRule] = useState<number | null>(null);
+  /** The version that is about to take the draft's place. */
+  const [loading, setLoading] = useState<PolicyVersion | null>(null);
+  const yaml = useRef<HTMLTextAreaElement>(null);
+  const { issues } = dryRun;
+  const onEdit = (edit: Edit) => draft.write(edit(draft.source));
+
+  const suggest = useEffectEvent((json: string) => {
+    void setSuggestion(null);
+    const added = addSuggestion(draft.source, json);
+    if ("problem" in added) return dryRun.setProblem(added.problem);
+    draft.write(added.source);
+    setOpenRule(null);
+    void dryRun.start(added);
+  });
+  useEffect(() => {
+    if (suggestion !== null) suggest(suggestion);
+  }, [suggestion]);
+
+  function load({ version, source }: PolicyVersion) {
+    draft.write(source, inForce.version);
+    setLoading(null);
+    setOpenRule(null);
+    dryRun.setProblem(null);
+    if (version === inForce.version) return;
+    void setTab("rules");
+    toast(`Version ${version} is now your draft.`);
+  }
+
+  /** Goes to the fault's field if the form has one for it, and otherwise to its line. */
+  function show({ pointer, line }: PolicyIssue) {
+    const rule = /^\/rules\/(\d+)/.exec(pointer)?.[1];
+    if (tab === "rules" && outline && rule) {
+      flushSync(() => setOpenRule(Number(rule)));
+      const field = document.querySelector<HTMLElement>(
+        "[aria-label=Rules] :is([aria-invalid=true], fieldset:has(> [role=alert]) input)",
+      );
+      if (field) return field.focus();
+    }
+    void setTab("yaml").then(() => requestAnimationFrame(() => yaml.current && selectLine(yaml.current, line)));
+  }
+
+  return (
+    <div className="space-y-5">
+      <div className="sticky top-0 z-10 -mt-3 flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 bg-surface py-2">
+        <Tabs label="Policy" className="mr-auto">
+          {TABS.map((name) => (
+            <TabLink
+              key={name}
+              href={`/settings/policy?tab=${name}`}
+              current={name === tab}
+              onClick={(event) => {
+                event.preventDefault();
+                void setTab(name);
+              }}
+            >
+              {TAB_NAMES[name]}
+            </TabLink>
+          ))}
+        </Tabs>
+        <span role="status" className="flex items-center gap-2 text-xs text-muted">
+          {inForce.version ? `Version ${inForce.version} is in force` : "No policy yet"}
+          {draft.changed && <Badge tone="warning">Draft not applied</Badge>}
+        </span>
+        {draft.changed && (
+          <div className="flex gap-2 max-sm:w-full max-sm:*:flex-auto">
+            <Button onClick={() => setLoading(inForce)}>Discard</Button>
+            <Button variant="primary" pending={dryRun.pending} onClick={() => dryRun.start()}>
+              {!dryRun.pending && <FlaskConical aria-hidden />}
+              Dry run and apply…
+            </Button>
+          </div>
+        )}
+      </div>
+      {issues.length > 0 && <Faults key={dryRun.refusals} issues={issues} outline={outline} onShow={show} />}
+      {dryRun.problem && (
+        <Notice tone="danger" role="alert">
+          {dryRun.problem}
+        </Notice>
+      )}
+      {draft.changed && draft.basedOn !== inForce.version && (
+        <Notice tone="warning">
+          {inForce.applied_by?.name} applied version {inForce.version} after you began this draft. The history shows
+          what they changed.
+        </Notice>
+      )}
+      {!draft.saved && <Notice tone="warning">This browser cannot store the draft, so a reload would lose it.</Notice>}
+
+      {tab === "rules" && outline && (
+        <div className="space-y-8">
+          <RuleList
+            rules={outline.rules}
+            queues={[...new Set([MANAGERS_QUEUE, ...outline.queues.map(({ name }) => name)])].filter(
+              (name) => name && name !== DEFAULT_QUEUE,
+            )}
+            agents={agents}
+            issues={issues}
+            open={openRule}
+            onOpen={setOpenRule}
+            onEdit={onEdit}
+          />
+          <QueueList queues={outline.queues} users={users} issues={issues} onEdit={onEdit} />
+        </div>
+      )}
+      {tab === "rules" && !outline && (
+        <Notice
+          tone="warning"
+          title="The draft cannot be shown as rules"
+          action={
+            <Button size="sm" onClick={() => setTab("yaml")}>
+              Open the YAML
+            </Button>
+          }
+        >
+          Its text is not a policy yet. A dry run names the line.
+        </Notice>
+      )}
+      {tab === "yaml" && <YamlEditor ref={yaml} source={draft.source} issues={issues} onChange={draft.write} />}
+      {tab === "history" && <History inForce={inForce.version} onRestore={draft.changed ? setLoading : load} />}
+
+      {dryRun.trial && (
+        <DryRunDialog
+          trial={dryRun.trial}
+          inForce={inForce}
+          basedOn={draft.basedOn}
+          onClose={dryRun.close}
+          onApplied={(version) => {
+            // What was typed while the dry run was on its way has not been applied.
+            if (draft.source === dryRun.trial?.source) draft.discard();
+            else draft.write(draft.source, version);
+            dryRun.close();
+            setOpenRule(null);
+            toast(`Version ${version} is in force.`);
+          }}
+        />
+      )}
+      {loading && (
+        <ConfirmDialog
+          open
+          danger
+          onOpenChange={() => setLoading(null)}
+          title={loading === inForce ? "Discard your draft?" : `Replace your draft with version ${loading.version}?`}
+          description="What you have changed is lost. The policy in force stays as it is."
+          confirmLabel={loading === inForce ? "Discard draft" : "Replace draft"}
+          onConfirm={() => load(loading)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Tone } from "@/components/ui/tone";
+import { DEFAULT_QUEUE } from "@/lib/access/types";
+import type { PolicyIssue, Treatment } from "@/lib/policy/types";
+import { plural } from "@/lib/text";
+import { type DraftRule, type Outline, TESTS } from "./outline";
+
+export const EFFECT_WORDS: Record<string, { label: string; detail: string; tone: Tone }> = {
+  review: { label: "Review", detail: "A person decides.", tone: "neutral" },
+  allow: {
+    label: "Allow",
+    detail: "The call runs with no review, unless its risk is high or the agent asks for a person.",
+    tone: "success",
+  },
+  deny: { label: "Deny", detail: "It is rejected at once, and the agent is told which rule did it.", tone: "danger" },
+  forward: {
+    label: "Forward",
+    detail: "An incomplete task goes to another agent, unless it needs confirming.",
+    tone: "info",
+  },
+};
+
+export const ruleName = ({ name }: DraftRule): string => name || "Unnamed rule";
+
+/** The tests of a rule, apart from its condition. */
+export function describeTests({ when, effect }: DraftRule): string {
+  const tests = TESTS.filter((test) => when[test].length).map((test) => `${test} is ${when[test].join(" or ")}`);
+  if (tests.length) return `When ${tests.join(", ")}${when.condition ? ", and" : ""}`;
+  if (when.condition) return "When";
+  return effect === "allow" ? "Every call" : effect === "forward" ? "Every incomplete task" : "Everything";
+}
+
+export function describeEffect(rule: DraftRule): string {
+  const validity = rule.valid_for && `valid for ${rule.valid_for}`;
+  const then = { escalate: `, then to ${rule.escalate_to || "managers"}`, default: ", then the default answer" }[
+    rule.on_timeout
+  ];
+  const parts = {
+    allow: ["Runs with no review", validity],
+    deny: ["Rejected at once"],
+    forward: [`Handed to ${rule.to_agent || "another agent"}`],
+    review: [
+      Number(rule.approvals) > 1
+        ? `${rule.approvals} approvals in ${rule.queue || DEFAULT_QUEUE}`
+        : `Decided in ${rule.queue || DEFAULT_QUEUE}`,
+      rule.risk && `${rule.risk} risk`,
+      (rule.deadline || then) && `within ${rule.deadline || "72h"}${then ?? ""}`,
+      validity,
+    ],
+  }[rule.effect];
+  return parts?.filter(Boolean).join(" · ") ?? "";
+}
+
+export function describeTreatment({ effect, queue, approvals, risk, to_agent, rule, failed }: Treatment): string {
+  const what = {
+    allow: "Allowed",
+    deny: "Denied",
+    forward: `Forwarded to ${to_agent}`,
+    review: `${plural(approvals, "approval")} in ${queue}, ${risk} risk`,
+  }[effect];
+  return rule === null ? what : `${what} (${failed ? "the condition failed in " : ""}“${rule}”)`;
+}
+
+/** Such as `Line 9, rule “small refunds”, condition`. */
+export function placeOf({ line, pointer }: PolicyIssue, outline: Outline | null): string {
+  const [, section, index, ...rest] = pointer.split("/");
+  const item = (section === "rules" || section === "queues") && outline?.[section][Number(index)];
+  const owner = item ? `${section.slice(0, -1)} ${item.name ? `“${item.name}”` : Number(index) + 1}` : section;
+  return [`Line ${line}`, owner, rest.findLast((part) => !/^\d+$/.test(part))].filter(Boolean).join(", ");
+}
+
+export const issuesAt = (issues: PolicyIssue[], pointer: string): PolicyIssue[] =>
+  issues.filter((issue) => `${issue.pointer}/`.startsWith(`${pointer}/`));
