@@ -4,7 +4,7 @@ import type { AuditAction } from "@/lib/audit/types";
 export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>> = {
   Decisions: {
     "review.approved": "Approved",
-    "review.edited": "Approved with edits",
+    "review.edited": "Edited",
     "review.rejected": "Rejected",
     "review.answered": "Answered",
     "review.requeued": "Requeued",

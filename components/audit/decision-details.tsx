@@ -25,12 +25,16 @@ export function WhatTheySaw({ data }: { data: DecisionData }) {
 
 export function WhatChanged({ data }: { data: DecisionData }) {
   const edited = data.arguments_digest !== data.seen_arguments_digest;
-  const added = data.option || data.answer || data.context || data.to_agent || data.note;
+  const { approvals } = data;
+  const tally = approvals && approvals.needed > 1 ? `${approvals.have} of ${approvals.needed}` : null;
+  const added = tally || data.option || data.answer || data.context || data.to_agent || data.note;
   return (
     <Section title="What changed">
       {data.changes.length > 0 && <Changes changes={data.changes} />}
       {edited || added ? (
         <Facts>
+          <TextFact label="Approvals" text={tally} />
+          <TextFact label="Moved to queue" text={data.moved_to} />
           <TextFact label="Chosen option" text={data.option?.label ?? null} />
           <TextFact label="Answer" text={data.answer} />
           <TextFact label="New context" text={data.context} />

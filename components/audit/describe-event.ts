@@ -1,9 +1,21 @@
-import type { AuditRow } from "@/lib/audit/types";
+import type { AuditRow, DecisionData } from "@/lib/audit/types";
 import { plural, truncate } from "@/lib/text";
 import { describeAccountEvent } from "./describe-account-event";
 import { describeChannelEvent, isChannelEvent } from "./describe-channel-event";
 
 const REVEALED = { original: "the payload as posted", payload: "the payload", arguments: "the arguments" };
+
+const tally = ({ approvals }: DecisionData) =>
+  approvals && approvals.needed > 1 ? ` (${approvals.have} of ${approvals.needed} approvals)` : "";
+
+function describeEdit(data: DecisionData): string {
+  const isLast = !data.approvals || data.approvals.have >= data.approvals.needed;
+  const moved = data.moved_to ? `, which moved it to the ${data.moved_to} queue` : "";
+  return `${isLast ? "approved the call with edits" : "edited the call"}${moved}${tally(data)}`;
+}
+
+/** The actor is then the rule itself. */
+const isByRule = ({ actor, data }: AuditRow & { data: DecisionData }) => actor.type === "policy" && data.rule !== null;
 
 /** What the actor did, to follow the actor's name. It may quote an agent, so show it as untrusted text. */
 export function describeEvent(row: AuditRow): string {
@@ -21,19 +33,21 @@ export function describeEvent(row: AuditRow): string {
     case "review.summary_requested":
       return "asked for a new summary";
     case "review.approved":
-      return row.data.tool === null ? "approved the snapshot" : "approved the call";
+      if (isByRule(row)) return "(a rule) allowed the call";
+      return `approved the ${row.data.tool === null ? "snapshot" : "call"}${tally(row.data)}`;
     case "review.edited":
-      return "approved the call with edits";
+      return describeEdit(row.data);
     case "review.rejected":
-      return row.data.tool === null ? "rejected the request" : "rejected the call";
+      return `${isByRule(row) ? "(a rule) denied" : "rejected"} the ${row.data.tool === null ? "request" : "call"}`;
     case "review.answered":
       return row.data.option ? `answered “${truncate(row.data.option.label, 80)}”` : "answered";
     case "review.requeued":
+      if (isByRule(row)) return `(a rule) forwarded the work to ${row.data.to_agent}`;
       return `requeued the work for ${row.data.to_agent ?? row.data.agent}`;
     case "review.expired":
       return "ended the review, since nobody decided in time";
     case "review.escalated":
-      return `moved the review from the ${row.data.from} queue to the ${row.data.to} queue`;
+      return `moved the review from the ${row.data.from} queue to the ${row.data.to} queue, since ${row.data.cause === "unreachable" ? `${row.data.from} has too few people who may decide it` : "nobody decided in time"}`;
     case "review.assigned":
       return row.data.to === row.actor.name ? "took the review" : `assigned the review to ${row.data.to}`;
     case "review.unassigned":

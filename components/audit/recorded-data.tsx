@@ -58,6 +58,21 @@ function contentOf(row: AuditRow): ReactNode {
       </>
     );
   }
+  if (row.action === "policy.applied") {
+    const { version, digest, rules, queues } = row.data;
+    return (
+      <Facts>
+        <Fact label="Version">{version}</Fact>
+        {Object.entries({ Rules: rules, Queues: queues }).flatMap(([noun, names]) =>
+          (["added", "changed", "removed"] as const).map((how) => (
+            <TextFact key={noun + how} label={`${noun} ${how}`} text={names[how].join("\n")} />
+          )),
+        )}
+        <Fact label="Rules reordered">{rules.reordered && "Yes"}</Fact>
+        <IdFact label="Digest" text={digest} />
+      </Facts>
+    );
+  }
   const data = Object.entries(row.data).filter(([name]) => row.review_id === null || !SUBJECT.includes(name));
   if (data.every(([, value]) => value === null)) return <p className="text-muted">Nothing more was recorded.</p>;
   return (

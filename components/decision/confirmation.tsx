@@ -3,7 +3,7 @@ import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
-import type { Change, ReviewBody, ReviewHead } from "@/lib/reviews/types";
+import type { EditPreview, ReviewBody, ReviewHead } from "@/lib/reviews/types";
 import { type Move, wordingOf } from "./moves";
 import type { Draft } from "./use-draft";
 
@@ -12,12 +12,13 @@ interface ConfirmationProps {
   review: ReviewHead;
   body: ReviewBody;
   draft: Draft;
-  changes: Change[];
+  preview?: EditPreview;
 }
 
 /** Says once more what is about to happen, from the very values that will be sent. */
-export function Confirmation({ move, review, body, draft, changes }: ConfirmationProps) {
-  const risky = review.risk === "high" || review.risk === "critical";
+export function Confirmation({ move, review, body, draft, preview }: ConfirmationProps) {
+  const { risk } = preview ?? review;
+  const risky = risk === "high" || risk === "critical";
   const call = move === "approve" || move === "edit" ? body.tool_call : null;
   const answering = move === "answer";
   const said = [
@@ -29,17 +30,17 @@ export function Confirmation({ move, review, body, draft, changes }: Confirmatio
   return (
     <>
       <Notice
-        tone={review.risk === "critical" ? "danger" : "warning"}
-        title={risky ? `This review is ${review.risk} risk` : "This review asks for confirmation"}
+        tone={risk === "critical" ? "danger" : "warning"}
+        title={risky ? `This review is ${risk} risk` : "This review asks for confirmation"}
       >
         <AgentLine
-          text={`${wordingOf(move, review, draft.toAgent).consequence} Once the agent resumes, it cannot be taken back.`}
+          text={`${wordingOf(move, review, draft.toAgent, preview).consequence} Once the agent resumes, it cannot be taken back.`}
         />
       </Notice>
       {call && (
         <div className="space-y-2 rounded-lg border bg-surface px-3 py-2.5">
           <AgentText mono text={call.name} className="block font-semibold" />
-          {move === "edit" ? <Changes changes={changes} /> : <JsonValue json={call.arguments} />}
+          {preview ? <Changes changes={preview.changes} /> : <JsonValue json={call.arguments} />}
         </div>
       )}
       <Facts className="empty:hidden">

@@ -12,7 +12,7 @@ import {
 import dynamic from "next/dynamic";
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef } from "react";
 import { useWorkspace } from "@/components/queue/workspace";
-import { endingOf, progressOf } from "@/components/review/words";
+import { approvalsOf, endingOf, progressOf } from "@/components/review/words";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
@@ -61,6 +61,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
   const { review } = state;
   const { move } = drafting.draft;
   const pending = review.status === "pending";
+  const approvals = approvalsOf(review);
   const offered = ICONS.filter(([name]) => isOffered(name, state));
   const hasMoves = offered.length > 0;
   const writing = move !== null;
@@ -104,6 +105,11 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
               <>
                 <AgentLine text={`${endingOf(review)}.`} className="block font-medium" />{" "}
                 <AgentLine text={progressOf(review)} className="block text-muted" />
+              </>
+            )}
+            {pending && approvals && (
+              <>
+                <AgentLine text={`${approvals}.`} className="block font-medium" />{" "}
               </>
             )}
             {pending && (state.can.withheld || !hasMoves) && (

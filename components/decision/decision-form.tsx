@@ -7,6 +7,7 @@ import { Changes } from "@/components/values/changes";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { Confirmation } from "./confirmation";
 import { DecisionFields } from "./decision-fields";
+import { Landing } from "./landing";
 import { isOffered, type Move, wordingOf } from "./moves";
 import { useCommit } from "./use-commit";
 import type { Drafting } from "./use-draft";
@@ -33,8 +34,8 @@ function overtakenBy(move: Move, { review, can }: ReviewState): string {
 export function DecisionForm({ move, state, body, drafting }: DecisionFormProps) {
   const { review } = state;
   const { draft } = drafting;
-  const { step, following, changes, failure, busy, advance, back } = useCommit(move, review, drafting);
-  const wording = wordingOf(move, review, draft.toAgent);
+  const { step, following, preview, failure, busy, advance, back } = useCommit(move, review, drafting);
+  const wording = wordingOf(move, review, draft.toAgent, preview);
   const titleId = useId();
 
   const overtaken = !isOffered(move, state);
@@ -101,9 +102,14 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
               errors={editorFailure?.errors ?? []}
             />
           )}
-          {step === "compare" && <Changes changes={changes} />}
+          {step === "compare" && preview && (
+            <>
+              <Changes changes={preview.changes} />
+              <Landing review={review} preview={preview} />
+            </>
+          )}
           {step === "confirm" && (
-            <Confirmation move={move} review={review} body={body} draft={draft} changes={changes} />
+            <Confirmation move={move} review={review} body={body} draft={draft} preview={preview} />
           )}
         </div>
       </div>

@@ -1,4 +1,5 @@
-import { DECISION_TYPES, type ReviewHead, type ReviewState } from "@/lib/reviews/types";
+import { DECISION_TYPES, type EditPreview, type ReviewHead, type ReviewState } from "@/lib/reviews/types";
+import { plural } from "@/lib/text";
 
 /** What a person can do to a review: a decision, or one of the two things that come after one. */
 export const MOVES = [...DECISION_TYPES, "revoke", "settle"] as const;
@@ -19,8 +20,29 @@ export function isOffered(move: Move, { can }: ReviewState): boolean {
 export const needsConfirmation = (move: Move, review: ReviewHead): boolean =>
   review.requires_confirmation && move !== "reject" && move !== "revoke" && move !== "settle";
 
-/** `toAgent` is the receiver chosen for a requeue, if any. */
-export function wordingOf(move: Move, review: ReviewHead, toAgent = ""): Wording {
+/** For an approval or an edit that leaves the review pending. It must stay true if someone else approves meanwhile. */
+function partialWording(move: Move, review: ReviewHead, preview?: EditPreview): Wording | null {
+  const { needed, by } = review.approvals;
+  if (move === "approve" && by.length + 1 < needed) {
+    return {
+      label: "Approve",
+      commit: `Give approval ${by.length + 1} of ${needed}`,
+      consequence: `${review.kind === "snapshot" ? "The snapshot is released" : `${review.agent} runs this call`} only once ${needed} people have approved it.`,
+    };
+  }
+  const lacking = preview ? preview.approvals.needed - preview.approvals.have : needed - 1;
+  if (move !== "edit" || lacking < 1) return null;
+  return {
+    label: "Edit",
+    commit: "Send for approval",
+    consequence: `Nothing runs yet. Your arguments need ${plural(lacking, "approval")} from others in the ${preview?.queue ?? review.queue} queue.`,
+  };
+}
+
+/** `toAgent` is the receiver chosen for a requeue, if any. `preview` is of an edit that has been checked. */
+export function wordingOf(move: Move, review: ReviewHead, toAgent = "", preview?: EditPreview): Wording {
+  const partial = partialWording(move, review, preview);
+  if (partial) return partial;
   const { agent, kind } = review;
   const lifts = review.halting ? " This lifts the halt on its task." : "";
   switch (move) {

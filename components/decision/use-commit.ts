@@ -1,8 +1,9 @@
 import { useRef, useState } from "react";
 import { decideAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
-import { useRefresh } from "@/components/review/use-review";
+import type { ActionResult } from "@/app/action";
+import { useMovedTo, useRefresh } from "@/components/review/use-review";
 import { callAction, type Failure } from "@/components/shell/server";
-import type { Change, ReviewHead } from "@/lib/reviews/types";
+import type { EditPreview, ReviewHead } from "@/lib/reviews/types";
 import { type Move, needsConfirmation } from "./moves";
 import type { Draft, Drafting } from "./use-draft";
 
@@ -22,7 +23,12 @@ function missing(move: Move, draft: Draft, review: ReviewHead): string | null {
   return null;
 }
 
-function send({ id, summary }: ReviewHead, move: Move, draft: Draft, confirm: boolean) {
+function send(
+  { id, summary }: ReviewHead,
+  move: Move,
+  draft: Draft,
+  confirm: boolean,
+): Promise<ActionResult<string | undefined>> {
   const { version } = draft;
   const note = orNull(draft.note);
   if (move === "revoke") return revokeAction(id, { version, note });
@@ -43,18 +49,19 @@ function send({ id, summary }: ReviewHead, move: Move, draft: Draft, confirm: bo
 
 /** Takes a form through its steps, and to the server after the last. */
 export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Drafting) {
-  const [reached, setReached] = useState<{ step: Step; draft: Draft } | null>(null);
-  const [changes, setChanges] = useState<Change[]>([]);
+  const [reached, setReached] = useState<{ step: Step; draft: Draft; preview?: EditPreview } | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
   const refresh = useRefresh(review.id);
+  const { setMovedTo } = useMovedTo(review.id);
 
   // A later step vouches for one draft. Any change to it, or to the version that it is for, starts over.
   const step = reached?.draft === draft ? reached.step : "write";
+  const preview = step === "write" ? undefined : reached?.preview;
   const steps: Step[] = ["write"];
   if (move === "edit") steps.push("compare");
-  if (needsConfirmation(move, review)) steps.push("confirm");
+  if (needsConfirmation(move, review) || preview?.requires_confirmation) steps.push("confirm");
   const following = steps[steps.indexOf(step) + 1];
 
   async function attempt(): Promise<Failure | null> {
@@ -63,16 +70,18 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
     if (following === "compare") {
       const result = await callAction(() => previewEditAction(review.id, draft.arguments ?? ""));
       if (!result.ok) return result;
-      if (!result.value.length)
+      if (!result.value.changes.length)
         return problem("These are the same arguments. To run the call as it is, cancel and approve it.");
-      setChanges(result.value);
+      setReached({ step: following, draft, preview: result.value });
+      return null;
     }
     if (following) {
-      setReached({ step: following, draft });
+      setReached({ step: following, draft, preview });
       return null;
     }
     const result = await callAction(() => send(review, move, draft, step === "confirm"));
-    await refresh();
+    if (result.ok && result.value) setMovedTo(result.value);
+    else await refresh();
     if (!result.ok) return result;
     clear();
     return null;
@@ -92,5 +101,5 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
     setFailure(null);
   }
 
-  return { step, following, changes, failure, busy, advance, back };
+  return { step, following, preview, failure, busy, advance, back };
 }

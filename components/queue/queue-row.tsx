@@ -1,11 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
+import { Users } from "lucide-react";
 import Link from "next/link";
 import { memo } from "react";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/review/labels";
 import { ReviewTitle } from "@/components/review/review-title";
 import { stateQuery } from "@/components/review/use-review";
+import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
+import { DEFAULT_QUEUE } from "@/lib/access/types";
 import type { ReviewHead } from "@/lib/reviews/types";
 
 interface QueueRowProps {
@@ -25,7 +28,7 @@ export const QueueRow = memo(function QueueRow({ row, search, selected }: QueueR
         prefetch={false}
         aria-current={selected ? "page" : undefined}
         className={cn(
-          "block space-y-1 px-4 py-2.5 focus-visible:-outline-offset-2",
+          "relative block space-y-1 px-4 py-2.5 focus-visible:-outline-offset-2",
           selected ? "bg-subtle shadow-[inset_2px_0_var(--ink)]" : "hover:bg-subtle/60",
         )}
       >
@@ -42,7 +45,17 @@ export const QueueRow = memo(function QueueRow({ row, search, selected }: QueueR
         <span className="flex h-5 items-center gap-1.5 text-xs text-muted">
           <KindLabel kind={review.kind} />
           <span aria-hidden>·</span>
-          <AgentLine text={review.agent} className="mr-auto truncate" />
+          <AgentLine
+            text={review.queue === DEFAULT_QUEUE ? review.agent : `${review.agent} · ${review.queue}`}
+            className="mr-auto truncate"
+          />
+          {review.status === "pending" && review.approvals.needed > 1 && (
+            <Badge title="Approvals">
+              <Users aria-hidden />
+              {review.approvals.by.length} of {review.approvals.needed}
+              <span className="sr-only"> approvals</span>
+            </Badge>
+          )}
           {review.priority !== review.risk &&
             review.status === "pending" &&
             (review.priority === "critical" || review.priority === "high") && (

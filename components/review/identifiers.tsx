@@ -25,9 +25,6 @@ export function Identifiers({ review }: { review: ReviewHead }) {
             )}
           </Fact>
         ))}
-        <Fact label="Queue">
-          <AgentLine text={review.queue} />
-        </Fact>
         <Fact label="Version">{review.version}</Fact>
       </Facts>
     </Section>

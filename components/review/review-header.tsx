@@ -60,6 +60,12 @@ export function ReviewHeader({ review }: { review: ReviewHead }) {
               "It has not asked for the decision yet."
             ))}
         </p>
+        {pending && review.policy.rule && (
+          <p>
+            Caught by the rule <AgentLine text={review.policy.rule} className="font-medium text-ink" />, and waiting in
+            the <AgentLine text={review.queue} /> queue.
+          </p>
+        )}
         {pending && (
           <p>
             <TimeLeft deadline={review.deadline} className="font-medium text-ink" />. On{" "}

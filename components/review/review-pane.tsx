@@ -13,9 +13,11 @@ import { can } from "@/lib/access/permissions";
 import { isRefusal } from "@/lib/errors";
 import type { ReviewState } from "@/lib/reviews/types";
 import { Identifiers } from "./identifiers";
+import { MovedAway } from "./moved-away";
 import { Notices } from "./notices";
 import { ReviewHeader, ReviewToolbar } from "./review-header";
 import { ReviewSections } from "./review-sections";
+import { Routing } from "./routing";
 import { Timeline } from "./timeline";
 import { useReview } from "./use-review";
 
@@ -26,8 +28,10 @@ const CollectGuide = dynamic(() => import("@/components/queue/collect-guide").th
 const COLUMN = "mx-auto w-full max-w-3xl space-y-7 px-4 py-5 md:px-8 md:py-7";
 
 export function ReviewPane({ id }: { id: string }) {
-  const { state, body } = useReview(id);
-  if (isRefusal(state.error) && state.error.code === "not_found") {
+  const { state, body, movedTo } = useReview(id);
+  const unseen = isRefusal(state.error) && state.error.code === "not_found";
+  if (state.data && (movedTo || unseen)) return <MovedAway number={state.data.review.number} queue={movedTo} />;
+  if (unseen) {
     return (
       <EmptyState
         icon={SearchX}
@@ -107,6 +111,7 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
               <Notices state={state} />
             </>
           )}
+          <Routing review={review} />
           <Timeline state={state} />
           <Identifiers review={review} />
         </div>

@@ -1,4 +1,4 @@
-import { queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
+import { queryOptions, skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
 import { POLL_MILLISECONDS, QUEUE_KEY } from "@/components/queue/use-queue";
 import { isOutage, readJson } from "@/components/shell/server";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
@@ -11,9 +11,18 @@ export const stateQuery = (id: string) =>
     queryFn: () => readJson<ReviewState>(`reviews/${encodeURIComponent(id)}/state`),
   });
 
+/** The queue to which the user's own decision has sent the review, out of their sight. Forgotten with the page. */
+export function useMovedTo(id: string) {
+  const client = useQueryClient();
+  const queryKey = ["review", id, "moved"];
+  const { data } = useQuery<string>({ queryKey, queryFn: skipToken, gcTime: 0 });
+  return { movedTo: data, setMovedTo: (queue: string) => client.setQueryData(queryKey, queue) };
+}
+
 /** The state is asked for often. The body is fetched again only when the state has moved past its version. */
 export function useReview(id: string) {
-  const state = useQuery({ ...stateQuery(id), staleTime: 0, refetchInterval: POLL_MILLISECONDS });
+  const { movedTo } = useMovedTo(id);
+  const state = useQuery({ ...stateQuery(id), enabled: !movedTo, staleTime: 0, refetchInterval: POLL_MILLISECONDS });
   const version = state.data?.review.version ?? 0;
   const body = useQuery({
     queryKey: ["review", id, "body"],
@@ -24,7 +33,7 @@ export function useReview(id: string) {
     refetchInterval: ({ state: { data, error } }) =>
       isOutage(error) ? POLL_MILLISECONDS : !error && data !== undefined && data.version < version && 100,
   });
-  return { state, body };
+  return { state, body, movedTo };
 }
 
 /** Resolves once the page shows how the review stands now. */

@@ -28,11 +28,25 @@ export function statusOf({ status, decision, outcome }: ReviewHead): { label: st
   return { label: DECIDED[decision.type], tone: decision.type === "reject" ? "neutral" : "info" };
 }
 
+const BY_RULE: Partial<Record<DecisionType, string>> = { approve: "Allowed", reject: "Denied", requeue: "Forwarded" };
+
+const approversOf = ({ by }: ReviewHead["approvals"]) => new Intl.ListFormat("en").format(by.map(({ name }) => name));
+
+/** Null where one approval is enough. */
+export function approvalsOf({ approvals }: ReviewHead): string | null {
+  const { needed, by } = approvals;
+  if (needed === 1) return null;
+  return `${by.length} of ${needed} approvals${by.length ? `, by ${approversOf(approvals)}` : ""}`;
+}
+
 /** Who ended the wait, and how. */
-export function endingOf({ status, decision, agent }: ReviewHead): string {
+export function endingOf({ status, decision, agent, approvals, policy }: ReviewHead): string {
   if (status === "withdrawn") return `Withdrawn by ${agent}`;
   if (status === "expired" || !decision) return "Expired with no decision";
   if (decision.by.type === "timeout") return "Answered with the default at the deadline";
+  if (decision.by.type === "policy" && policy.rule)
+    return `${BY_RULE[decision.type]} by the rule “${decision.by.name}”`;
+  if (approvals.by.length > 1) return `Approved by ${approversOf(approvals)}`;
   return `${decision.type === "edit" ? "Edited and approved" : DECIDED[decision.type]} by ${decision.by.name}`;
 }
 

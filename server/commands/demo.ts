@@ -1,11 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { applyPolicy } from "@/lib/policy/apply";
 import { runtime } from "@/lib/runtime";
 import { printBanner } from "../banner";
 import { play, say } from "../demo/agent";
 import { addSampleUsers, sampleClients } from "../demo/cast";
 import { makeHistory } from "../demo/history";
+import { SAMPLE_POLICY } from "../demo/policy";
 import { failedPayout, incidentHandover, unclearQuarter, unfinishedTranslation } from "../demo/stories/handoffs";
 import { deployment, migration } from "../demo/stories/operations";
 import { refund } from "../demo/stories/refunds";
@@ -33,6 +36,7 @@ export function demo(flags: AddressFlags): Promise<void> {
     const users = await addSampleUsers();
     const { asAgent, asUser } = sampleClients(localUrl, stopping);
     await makeHistory(asAgent, asUser);
+    await applyPolicy(COMMAND_LINE, SAMPLE_POLICY);
 
     printBanner(`The Holdshort demo is ready at ${publicUrl}`, [
       ...(localUrl === publicUrl ? [] : [`Listening on  ${localUrl}`, ""]),
@@ -40,7 +44,7 @@ export function demo(flags: AddressFlags): Promise<void> {
       "",
       ...users.map(({ email, password }) => `${email.padEnd(22)}${password}`),
       "",
-      "Decide a review, and watch its agent resume below.",
+      "Decide a review, and watch its agent resume below. A deployment takes two people.",
       "All of it is sample data, and is deleted when you stop.",
     ]);
 

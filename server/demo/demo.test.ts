@@ -27,6 +27,11 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
   expect(queue.find((review) => review.tool_call?.name === "deploy_service").masked_paths).not.toEqual([]);
   expect([(await list("finished")).length, (await list("rejected")).length]).toEqual([3, 1]);
 
+  const deployment = queue.find((review) => review.policy.rule === "production deployments");
+  expect(deployment).toMatchObject({ queue: "release", approvals: { needed: 2 } });
+  const operator = await install.runJson(["token", "add", "operator@example.com"], { env });
+  await apiClient(demo.url, operator.token).decide(deployment, "approve", { confirm: true });
+
   for (const review of queue) {
     const type = ["approve", "requeue", "answer"].find((each) => review.allowed_decisions.includes(each));
     await manager.decide(review, type, {

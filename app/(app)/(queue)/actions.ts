@@ -2,6 +2,7 @@
 
 import { asUser } from "@/app/action";
 import { decide } from "@/lib/reviews/decide";
+import { countsIn } from "@/lib/reviews/decision";
 import { previewEdit } from "@/lib/reviews/preview-edit";
 import { revealText } from "@/lib/reviews/reveal";
 import { revoke } from "@/lib/reviews/revoke";
@@ -9,12 +10,16 @@ import { settle } from "@/lib/reviews/settle";
 import type { DecisionInput, JsonText } from "@/lib/reviews/types";
 import { requestSummary } from "@/lib/summaries/request";
 
+/** Gives the queue that the review has moved to, if the user can no longer see it there. */
 export async function decideAction(id: string, input: DecisionInput) {
-  return asUser(async (user) => void (await decide(user, id, input)));
+  return asUser(async (user) => {
+    const { queue } = await decide(user, id, input);
+    return countsIn(user, queue) ? undefined : queue;
+  });
 }
 
 export async function previewEditAction(id: string, argumentsText: JsonText) {
-  return asUser(async (user) => (await previewEdit(user, id, argumentsText)).changes);
+  return asUser((user) => previewEdit(user, id, argumentsText));
 }
 
 export async function revokeAction(id: string, input: { version: number; note: string | null }) {

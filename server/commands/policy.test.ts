@@ -1,0 +1,37 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createInstall } from "@/test/server";
+
+const SOURCE = `# Kept in git.
+rules:
+  - name: look-ups
+    when: { tool: get_* }
+    effect: allow
+`;
+
+test("a policy is exported as it was applied, and a faulty one changes nothing", async () => {
+  const install = await createInstall();
+  onTestFinished(install.remove);
+  const apply = (text) => {
+    writeFileSync(join(install.folder, "policy.yaml"), text);
+    return install.run(["policy", "apply", "policy.yaml"]);
+  };
+
+  expect(await apply(SOURCE)).toMatchObject({ code: 0, stdout: "Version 1 of the policy is in force.\n" });
+  expect(await apply(SOURCE.replace("allow", "permit"))).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("line 5, rules[0].effect: Expected one of"),
+  });
+  const { stdout } = await install.run(["policy", "export"]);
+  expect(stdout).toBe(SOURCE);
+  expect(await install.runJson(["policy", "apply", "-"], { input: stdout })).toMatchObject({
+    version: 1,
+    changed: false,
+  });
+
+  const document = await install.runJson(["policy", "export"]);
+  expect(await apply(JSON.stringify(document))).toMatchObject({ code: 0 });
+  expect(await install.runJson(["policy", "export"])).toEqual(document);
+});

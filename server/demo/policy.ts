@@ -1,0 +1,31 @@
+export const SAMPLE_POLICY = `queues:
+  - name: finance
+    members: [operator@example.com, manager@example.com]
+  - name: release
+    members: [operator@example.com, manager@example.com, admin@example.com]
+
+rules:
+  # Raise this limit and try a dry run: an operator once cut a refund of 1440 USD.
+  - name: small refunds
+    when:
+      tool: refund_invoice
+      condition: args.amount <= 100 && args.currency == "USD"
+    effect: allow
+
+  - name: other refunds
+    when:
+      tool: refund_invoice
+    effect: review
+    queue: finance
+    deadline: 2h
+    on_timeout: escalate
+
+  - name: production deployments
+    when:
+      tool: deploy_service
+      condition: args.environment == "production"
+    effect: review
+    queue: release
+    approvals: 2
+    valid_for: 1h
+`;
