@@ -52,6 +52,7 @@ const ROWS = {
   audit: "           403    403      200     200     200   401      403   403    401",
   resume: "          403    403      403     403     403   401      200   404    401",
   summarize: "       409    404      409     403     409   401      403   403    401",
+  follow: "          200    404      200     200     200   401      403   403    401",
   readPage: "        200    404      200     200     200   -        -     -      -",
   listPage: "        200    unseen   200     200     200   -        -     -      -",
   configure: "       403    403      403     403     200   -        403   403    -",
@@ -92,6 +93,12 @@ const reading =
     client.get(`/reviews/${id}${path}`);
 const deciding = (type, fields) => (client, review) => client.decide(review, type, fields);
 
+async function approveInBulk(client, { id, version }) {
+  const reply = await client.send("POST", "/decisions", { type: "approve", reviews: [{ id, version }] });
+  const code = reply.json.results?.[0].code;
+  return code ? { status: statusOf(code) } : reply;
+}
+
 const API = [
   ["GET /reviews", "list", pending, async (client, review) => listing(await client.get("/reviews"), review)],
   [
@@ -118,6 +125,18 @@ const API = [
   ["requeue", "decide", failed, deciding("requeue", { context: "Mended", confirm: true })],
   ["revoke", "decide", decided, (client, review) => client.act(review, "revoke")],
   ["settle", "decide", unreported, (client, review) => client.act(review, "settle", { status: "failed" })],
+  ["POST /decisions", "decide", pending, approveInBulk],
+  ["assign", "decide", pending, (client, review) => client.act(review, "assign", { assignee: "me" })],
+  ["move", "decide", pending, (client, review) => client.act(review, "move", { queue: "managers" })],
+  [
+    "extend",
+    "decide",
+    pending,
+    (client, review) => client.act(review, "extend", { deadline: new Date(Date.parse(review.deadline) + 60_000) }),
+  ],
+  ["comment", "decide", pending, (client, review) => client.act(review, "comments", { text: "Seen" })],
+  ["GET /reviews/{id}/comments", "follow", pending, reading("/comments")],
+  ["GET /reviews/{id}/viewers", "follow", pending, reading("/viewers")],
   // With no model, whoever may ask is told so.
   ["summary", "summarize", pending, (client, review) => client.act(review, "summary")],
   ["resume", "resume", decided, (client, review) => client.resume(review)],

@@ -130,3 +130,12 @@ test("any damage to a policy is read or refused", () => {
     { seed: 6, numRuns: 1000 },
   );
 });
+
+test.each([
+  ["```yaml\nrules: []\n```\n", "line 1: Remove the Markdown fence"],
+  ["rules:\n  - name: a\n    effect:\u00a0deny\n", "line 3: Replace the no-break space"],
+  ['{\n  // None yet\n  "rules": []\n}', /line 2.*: A comment starts with #/],
+  ["rules:\n\t- name: a\n", "line 2: Tabs are not allowed"],
+])("what pasting brings along is named: %j", (source, message) => {
+  expect(() => readPolicy(source)).toThrow(message);
+});

@@ -78,12 +78,25 @@ function syntaxFaults(yaml: Document): [offset: number, detail: string][] {
   return faults;
 }
 
+/** What pasting brings along. The parser's own message for these points elsewhere, or at something that cannot be seen. */
+const STRAYS: [RegExp, string][] = [
+  [/^```/m, "Remove the Markdown fence around the policy"],
+  [/^[ \t]*\/\//m, "A comment starts with #"],
+  [/^[ -]*\u00a0|:\u00a0/m, "Replace the no-break space with an ordinary one"],
+];
+
+const strayFaults = (source: string) =>
+  STRAYS.flatMap(([pattern, detail]): [number, string][] => {
+    const offset = source.search(pattern);
+    return offset < 0 ? [] : [[offset, detail]];
+  });
+
 function shapeFaults(issue: z.core.$ZodIssue): Fault[] {
   const path = issue.path as Path;
   if (issue.code !== "unrecognized_keys") return [{ path, detail: issue.message }];
   return issue.keys.map((key) => ({
     path: [...path, key],
-    detail: "Unknown field. Check its spelling and indentation",
+    detail: STRAYS.find(([pattern]) => pattern.test(key))?.[1] ?? "Unknown field. Check its spelling and indentation",
   }));
 }
 
@@ -99,7 +112,7 @@ export function readPolicy(content: string | Uint8Array): ReadPolicy {
 
   const yaml = parseDocument(source, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const syntax = syntaxFaults(yaml);
-  if (syntax.length) throw unreadable(syntax);
+  if (syntax.length) throw unreadable([...strayFaults(source), ...syntax]);
   let plain: unknown;
   try {
     plain = yaml.toJS();
