@@ -41,7 +41,8 @@ export function reviewLetter(reason: AttentionReason, review: ListedReview): Let
   ];
   if (approvals.needed > 1) facts.push(["Approvals", `${approvals.by.length} of ${approvals.needed}`]);
   const urgency = { critical: "Critical: ", high: "High priority: ", medium: "", low: "" }[priority];
-  const source = summary.source === "model" ? "Summary, written by a model" : "Summary, from the agent's words";
+  const basis = review.draft?.status === "done" ? "a model's draft" : "what the agent sent";
+  const source = summary.source === "model" ? "Summary, written by a model" : `Summary, put together from ${basis}`;
   return {
     subject: `${urgency}Review #${number} from ${agent} ${HEADLINES[reason]}`,
     blocks: [
