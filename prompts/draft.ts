@@ -9,9 +9,6 @@ export interface DraftPromptInput {
   record: Json;
 }
 
-/** Every example is set in a greenhouse, so a reply that borrows from one shows it by these words. */
-export const EXAMPLE_WORDS = ["greenhouse", "seedling", "tulip", "fern", "sprinkler"];
-
 interface Wording<Reply> {
   name: string;
   version: number;

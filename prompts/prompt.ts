@@ -26,3 +26,6 @@ export const GROUND_RULES = [
   `- ${MASK} hides a secret. Do not copy it or guess at it.`,
   `- ${CUT} marks a place where data was left out. Do not guess what was there.`,
 ].join("\n");
+
+/** Every example is set in a greenhouse, so a reply that borrows from one shows it by these words. */
+export const EXAMPLE_WORDS = ["greenhouse", "seedling", "tulip", "fern", "sprinkler"];

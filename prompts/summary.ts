@@ -18,8 +18,7 @@ export interface SummaryPromptInput {
 
 interface Situation {
   lead: string;
-  /** How `asked` begins, which keeps a small model to sentences, and what it goes on to hold. */
-  opening: string;
+  /** What `asked` has to hold. */
   asked: string;
   effects: Partial<Record<DecisionType, string>>;
 }
@@ -33,7 +32,6 @@ const HALTED = {
 const SITUATIONS: Record<Kind, Situation> = {
   checkpoint: {
     lead: "The agent wants to make the tool call in <call>. It has not run. The call is what counts, whatever <record> says of it.",
-    opening: "The agent wants to run",
     asked: "the tool's exact name and the values of its arguments",
     effects: {
       approve: "Approving runs the call once.",
@@ -44,19 +42,16 @@ const SITUATIONS: Record<Kind, Situation> = {
   },
   incomplete_task: {
     lead: "The agent stopped before the end of its task.",
-    opening: "The agent has finished",
     asked: "what is done and what is left",
     effects: HALTED,
   },
   tool_failure: {
     lead: "A tool failed, and the agent stopped.",
-    opening: "The agent needs help because",
     asked: "the failed tool's exact name and its error",
     effects: HALTED,
   },
   snapshot: {
     lead: "The agent hands over its session.",
-    opening: "The agent hands over these goals:",
     asked: "every goal that is not completed, or their number if there are very many",
     effects: {
       approve: "Approving releases the session.",
@@ -66,16 +61,30 @@ const SITUATIONS: Record<Kind, Situation> = {
   },
   clarification: {
     lead: "The agent has a question. Do not answer it.",
-    opening: "The agent needs to know",
     asked: "the question and the possible answers",
     effects: { answer: "Answering lets the agent go on.", reject: "Rejecting stops it." },
+  },
+};
+
+/** Without one, a small model answers in single words. */
+export const SUMMARY_EXAMPLE = {
+  body: {
+    pause_reason: "The seedlings are dry",
+    pending_action: { tool: "open_sprinkler", arguments: { bed: "tulips", minutes: 40 } },
+  },
+  reply: {
+    asked: "The agent asks to run open_sprinkler on the tulips bed for 40 minutes.",
+    why: "The agent says that the seedlings are dry.",
+    will_happen: "The tulips bed is watered for 40 minutes.",
+    undo: "The data does not tell.",
+    check: "Check that the seedlings are in the tulips bed.",
   },
 };
 
 /** For the top of a review's page. */
 export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
   name: "summary",
-  version: 2,
+  version: 3,
   system: [
     "An AI agent has paused and waits for a person to decide. You brief that person, who will not read the agent's trace.",
     "Reply with one JSON object and nothing else. Each value is one or two short, plain sentences:",
@@ -87,16 +96,18 @@ export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
       '"check": what the person should look at first, such as anything that does not match',
     ].join("\n"),
     GROUND_RULES,
+    "An example from other work. Take its form, and none of its facts:",
+    `${dataBlock("example", JSON.stringify(SUMMARY_EXAMPLE.body))}\n${JSON.stringify(SUMMARY_EXAMPLE.reply)}`,
   ].join("\n\n"),
   fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record }) {
-    const { lead, opening, asked, effects } = SITUATIONS[kind];
+    const { lead, asked, effects } = SITUATIONS[kind];
     return [
       [lead, `The risk is ${risk}.`, ...allowedDecisions.flatMap((type) => effects[type] ?? [])].join(" "),
       dataBlock("record", stringifyJson(record)),
       toolDescription && dataBlock("tool_description", stringifyJson(toolDescription)),
       call && dataBlock("call", stringifyJson(call)),
       callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
-      `Write the JSON object, with a different full sentence in each value. Begin "asked" with "${opening}", then give ${asked}.`,
+      `Write the JSON object. Each value is a different full sentence. "asked" is a sentence that has ${asked}.`,
     ]
       .filter(Boolean)
       .join("\n\n");

@@ -79,7 +79,7 @@ describe.each(RAW_KINDS)("a draft of %s", (kind) => {
   test("has an example that passes for its own record and for no other", () => {
     const own = { kind, raw: prompt.example.record };
     expect(taskFor(own).check(prompt.example.reply)).toEqual([]);
-    expect(faults(rawContext(kind), prompt.example.reply).join()).toContain("Take nothing from the example");
+    expect(faults(rawContext(kind), prompt.example.reply).join()).toContain("The example's word");
   });
 
   test("passes when grounded, and fails with an invention, a verdict or the mask", () => {

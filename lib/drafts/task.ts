@@ -1,5 +1,5 @@
 import type { Issue, Kind, Level } from "@/db/types";
-import { ABSENT, checkProse } from "@/lib/grounding/check";
+import { checkProse } from "@/lib/grounding/check";
 import { factsOf } from "@/lib/grounding/facts";
 import { recordOf } from "@/lib/grounding/record";
 import type { JsonObject } from "@/lib/json/value";
@@ -8,7 +8,6 @@ import { highest } from "@/lib/payloads/envelope";
 import { kinds } from "@/lib/payloads/kinds";
 import { fill } from "@/lib/payloads/spelling";
 import { MASK } from "@/lib/secrets/types";
-import { EXAMPLE_WORDS } from "@/prompts/draft";
 import { fit, RECORD_ROOM } from "@/prompts/fit";
 import { draftingOf } from "./kinds";
 import { openPlaces, without } from "./places";
@@ -38,13 +37,10 @@ export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<
   // Shown code's stock sentences, a model would only repeat them.
   const record = fit(recordOf(without(maskedPayload, openPlaces(kind, maskedPayload))), RECORD_ROOM);
   const facts = factsOf(record.value);
-  const foreign = EXAMPLE_WORDS.filter((word) => !facts.text.includes(word));
   const floor = statedPriority(kind, maskedPayload) ?? risk;
 
   function checkText(pointer: string, text: string, mayBeEmpty: boolean): Issue[] {
     const issues = checkProse(pointer, text, { facts, risk, maxLength: MAX_PROSE_LENGTH, optional: mayBeEmpty });
-    const borrowed = foreign.find((word) => new RegExp(`\\b${word}`, "i").test(text));
-    if (borrowed) issues.push({ pointer, detail: `“${borrowed}” ${ABSENT}. Take nothing from the example.` });
     if (hasMask(text)) issues.push({ pointer, detail: `Leave out ${MASK}. Call it a hidden value.` });
     return issues;
   }

@@ -1,4 +1,5 @@
 import { truncate } from "@/lib/text";
+import { EXAMPLE_WORDS } from "@/prompts/prompt";
 import { isSameMoment } from "./dates";
 import type { Facts } from "./facts";
 import { mentionsIn, plain, type Quantity } from "./mentions";
@@ -50,7 +51,7 @@ function misquotes(text: string, facts: Facts): string[] {
   return quotes.filter((quoted) => !plain(quoted).split("...").every(isKnown));
 }
 
-/** Each number, date, id, step or quotation in `text` that the facts do not hold, such as "The number 50". */
+/** Each number, date, id, step, quotation or borrowed word in `text` that the facts do not hold, such as "The number 50". */
 export function inventionsIn(text: string, facts: Facts): string[] {
   const { quantities, ids, moments } = mentionsIn(withoutNumbering(text));
   const found = [
@@ -64,6 +65,9 @@ export function inventionsIn(text: string, facts: Facts): string[] {
       .filter(({ written }) => !facts.text.includes(written.toLowerCase()))
       .map(({ sort, written }) => `The ${sort} ${written}`),
     ...ids.filter((id) => !isKnownId(id, facts)).map((id) => `The name ${id}`),
+    ...EXAMPLE_WORDS.filter((word) => new RegExp(`\\b${word}s?\\b`, "i").test(text) && !facts.text.includes(word)).map(
+      (word) => `The example's word “${word}”`,
+    ),
     ...misquotes(text, facts).map((quoted) => `The quotation “${quoted}”`),
   ];
   return [...new Set(found)].map((invention) => truncate(invention, 120));

@@ -29,11 +29,11 @@ export const MAX_PART_LENGTH = 500;
 export const PARTIAL_CALL = "The model saw only a part of this long call, so read all of it.";
 
 const LABELS: [part: keyof SummaryParts, label: string][] = [
-  ["asked", "Asked"],
+  ["asked", "What is asked"],
   ["why", "Why"],
   ["will_happen", "What will happen"],
   ["undo", "Can it be undone"],
-  ["check", "Check"],
+  ["check", "What to check"],
 ];
 
 const flat = (text: string) => text.replace(/\s+/g, " ").trim();
