@@ -1,5 +1,6 @@
 import { draftJob } from "@/lib/drafts/job";
 import { skipAbandonedDrafts } from "@/lib/drafts/skip-abandoned";
+import { startCheckingHealth } from "@/lib/health/check";
 import { type JobGroup, startJobs } from "@/lib/jobs/run";
 import { startDelivering } from "@/lib/notifications/workers";
 import { repeat } from "@/lib/repeat";
@@ -17,5 +18,6 @@ export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   const groups = jobGroups();
   if (groups.length) lifetime.defer(await startJobs(groups));
   lifetime.defer(startDelivering());
+  lifetime.defer(startCheckingHealth());
   lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));
 }

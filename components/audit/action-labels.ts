@@ -47,6 +47,11 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "policy.applied": "Policy applied",
     "tool.risk_changed": "Tool's risk changed",
   },
+  Health: {
+    "alert.raised": "Alert raised",
+    "alert.cleared": "Alert cleared",
+    "thresholds.changed": "Thresholds changed",
+  },
   Channels: {
     "channel.created": "Channel created",
     "channel.edited": "Channel edited",

@@ -1,4 +1,5 @@
 import type { AuditRow, DecisionData } from "@/lib/audit/types";
+import { SIGNAL_NAMES } from "@/lib/health/types";
 import { plural, truncate } from "@/lib/text";
 import { describeAccountEvent } from "./describe-account-event";
 import { describeChannelEvent, isChannelEvent } from "./describe-channel-event";
@@ -84,6 +85,11 @@ export function describeEvent(row: AuditRow): string {
       return `set the risk of ${truncate(row.data.tool, 80)} to ${row.data.to} for ${row.data.agent}`;
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;
+    case "alert.raised":
+    case "alert.cleared":
+      return `${row.action === "alert.raised" ? "raised an" : "cleared the"} alert for ${row.data.agent}: ${SIGNAL_NAMES[row.data.signal].toLowerCase()}`;
+    case "thresholds.changed":
+      return "changed the thresholds of the health signals";
     default:
       return isChannelEvent(row) ? describeChannelEvent(row) : describeAccountEvent(row);
   }

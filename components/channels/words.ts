@@ -29,6 +29,7 @@ const REASONS: Record<ListedDelivery["reason"], string> = {
   changed: "Changed",
   digest: "Digest",
   test: "Test",
+  alert: "Health alert",
 };
 
 /** A program's notices go by the names that it knows them by. */

@@ -2,6 +2,7 @@ export * from "./accounts";
 export * from "./agents";
 export * from "./audit";
 export * from "./email";
+export * from "./health";
 export * from "./install";
 export * from "./jobs";
 export * from "./levels";

@@ -55,7 +55,7 @@ export const deliveries = pgTable(
     recipient: text(),
 
     reason: text({
-      enum: ["arrived", "reopened", "escalated", "moved", "reminder", "ended", "changed", "digest", "test"],
+      enum: ["arrived", "reopened", "escalated", "moved", "reminder", "ended", "changed", "digest", "test", "alert"],
     }).notNull(),
     reviewId: reviewId(),
     auditId: bigint({ mode: "number" }),
@@ -79,7 +79,7 @@ export const deliveries = pgTable(
     index("deliveries_by_state").on(table.state, table.channelId, table.attemptedAt),
     index("deliveries_by_digest").on(table.digestId).where(sql`digest_id is not null`),
     index("deliveries_by_age").on(table.createdAt),
-    check("deliveries_review_has_cause", sql`(review_id is null) = (audit_id is null)`),
+    check("deliveries_review_has_cause", sql`(review_id is not null or reason = 'alert') = (audit_id is not null)`),
   ],
 );
 

@@ -138,6 +138,7 @@ export const reviews = pgTable(
     index("reviews_unknown").on(table.number).where(sql`outcome_status = 'unknown'`),
     index("reviews_precedent").on(table.agent, table.tool, table.number).where(DECIDED_BY_PERSON),
     index("reviews_by_time").on(table.createdAt),
+    index("reviews_by_close").on(sql`coalesce(decided_at, deadline)`),
     index("reviews_halting").on(table.agent).where(sql`halting`),
     index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),
@@ -186,7 +187,7 @@ export const tasks = pgTable(
     status: text({ enum: ["succeeded", "failed"] }).notNull(),
     endedAt: instant().notNull().defaultNow(),
   },
-  (table) => [primaryKey({ columns: [table.agent, table.taskId] })],
+  (table) => [primaryKey({ columns: [table.agent, table.taskId] }), index("tasks_by_time").on(table.endedAt)],
 );
 
 /** The review that each user last had open. */

@@ -9,6 +9,7 @@ import { ORDER_BY } from "@/lib/reviews/order";
 import { presentHead, presentListed } from "@/lib/reviews/present";
 import { loadReview, type PayloadRow } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
+import { alertNotice } from "./alerts";
 import type { ChannelRow } from "./channels";
 import { type Closure, isForAttention } from "./deliveries";
 import { maySee } from "./routes";
@@ -67,6 +68,8 @@ export async function composeNotice(channel: ChannelRow, delivery: DeliveryRow):
   switch (delivery.reason) {
     case "digest":
       return digestNotice(delivery);
+    case "alert":
+      return alertNotice(delivery);
     case "test":
       return dropped("A test is sent only while its admin waits.");
     default:

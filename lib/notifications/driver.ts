@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Queryable } from "@/db/client";
 import type { ReviewEvent } from "@/lib/audit/types";
 import type { ReviewRow } from "@/lib/reviews/stored";
-import type { Notice, Reason, SettingField } from "./types";
+import type { Notice, Reason, SettingField, SettingValues } from "./types";
 
 export type Result<Memory = never> = (
   | { status: "delivered" }
@@ -60,6 +60,10 @@ export interface Driver<Settings = unknown, Memory = unknown> {
   retryDelaysMs: readonly number[];
   /** Makes one delivery for each email address. It runs in the writing transaction, so it may only read `db`. */
   recipients?(db: Queryable, audience: Audience): Promise<string[]>;
+  /** The same, for a health alert. */
+  alertRecipients?(db: Queryable): Promise<string[]>;
+  /** Whether a channel with these settings gets health alerts. Without it, all do. */
+  takesAlerts?(settings: SettingValues): boolean;
   /** May be called again for a delivery that arrived, as after a crash. Throwing counts as `retry`. */
   send(sending: Sending<Settings, Memory>): Promise<Result<Memory>>;
 }

@@ -1,4 +1,5 @@
 import type { deliveries } from "@/db/schema";
+import type { AlertEvent } from "@/lib/audit/health-events";
 import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
 import type { Kind, Level, ListedReview, ReviewHead } from "@/lib/reviews/types";
 
@@ -38,7 +39,20 @@ export interface TestNotice {
   url: string;
 }
 
-export type Notice = ReviewNotice | DigestNotice | TestNotice;
+/** A health signal has turned bad, or has recovered. */
+export interface AlertNotice {
+  type: "alert";
+  cause: Extract<AuditRow, { action: AlertEvent["action"] }>;
+  /** The same when an alert is raised and when it is cleared. */
+  alertId: number;
+  /** Neither holds anything that an agent wrote. */
+  title: string;
+  text: string;
+  /** The agent's insights. */
+  url: string;
+}
+
+export type Notice = ReviewNotice | DigestNotice | TestNotice | AlertNotice;
 
 /** One setting of a type of channel, as the form shows it. */
 export interface SettingField {

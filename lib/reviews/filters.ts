@@ -1,9 +1,11 @@
-import { and, eq, gte, ilike, inArray, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, ilike, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { toStoredText } from "@/db/columns";
-import { reviews } from "@/db/schema";
+import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
 import type { Caller } from "@/lib/access/types";
+import { AFTER_ANSWER, MISSED, openSince, POSTED_SIZE } from "@/lib/insights/derived";
+import { AFTER_ANSWERS, MISSES } from "@/lib/insights/types";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, STATUSES } from "./types";
 
@@ -29,9 +31,18 @@ export const reviewFilters = z.object({
   priority: anyOf(LEVELS),
   decision: anyOf(DECISION_TYPES),
   outcome: anyOf(OUTCOME_STATUSES),
-  decided_by: text.describe("A user's email address, `policy` or `timeout`."),
+  decided_by: text.describe("A user's email address, `person` for any user, `policy`, `timeout` or `nobody`."),
   from: time.describe("Created at or after this time."),
   until: time.describe("Created before this time."),
+  open_at: time.describe("Pending at this time."),
+  missed: anyOf(MISSES),
+  after_answer: anyOf(AFTER_ANSWERS),
+  degraded: z.enum(["true", "false"]).optional(),
+  larger_than: z
+    .string()
+    .regex(/^\d{1,15}$/, "Expected a number of bytes")
+    .optional()
+    .describe("Posted with a body of more bytes than this."),
   agent: text,
   tool: text,
   queue: text,
@@ -58,6 +69,13 @@ function matching(word: string): SQL | undefined {
   );
 }
 
+export function whereDecidedBy(decider: string): SQL {
+  if (decider === "person") return DECIDED_BY_PERSON;
+  return decider === "nobody" ? isNull(reviews.decidedBy) : eq(reviews.decidedBy, toStoredText(decider));
+}
+
+const whereOpenAt = (at: Date) => and(lt(reviews.createdAt, at), openSince(at));
+
 export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFilters>): SQL | undefined {
   const equal = (column: PgColumn, value: string | undefined) =>
     value === undefined ? undefined : sql`${column} = ${toStoredText(value)}`;
@@ -70,7 +88,12 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
     filters.outcome && inArray(reviews.outcomeStatus, filters.outcome),
     filters.from ? gte(reviews.createdAt, new Date(filters.from)) : undefined,
     filters.until ? lt(reviews.createdAt, new Date(filters.until)) : undefined,
-    equal(reviews.decidedBy, filters.decided_by?.toLowerCase()),
+    filters.open_at ? whereOpenAt(new Date(filters.open_at)) : undefined,
+    filters.missed && inArray(MISSED, filters.missed),
+    filters.after_answer && inArray(AFTER_ANSWER, filters.after_answer),
+    filters.degraded && eq(reviews.degraded, filters.degraded === "true"),
+    filters.larger_than ? sql`${POSTED_SIZE} > ${filters.larger_than}::bigint` : undefined,
+    filters.decided_by === undefined ? undefined : whereDecidedBy(filters.decided_by.toLowerCase()),
     equal(tool, filters.tool),
     equal(agent, filters.agent),
     equal(reviews.queue, filters.queue),

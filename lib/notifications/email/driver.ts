@@ -1,19 +1,20 @@
 import { runtime } from "@/lib/runtime";
 import type { Driver } from "../driver";
-import type { DigestNotice, ReviewNotice } from "../types";
+import type { Notice, TestNotice } from "../types";
 import type { Letter } from "./letter";
-import { findReaders, reaches, visibleIds, wants } from "./readers";
+import { findReaders, reaches, visibleIds, wants, wantsAlerts } from "./readers";
 import { SMTP_FIELDS, type SmtpSettings, smtpSettings } from "./settings";
 import { sendMail } from "./smtp";
-import { digestLetter, reviewLetter, testLetter } from "./wording";
+import { alertLetter, digestLetter, reviewLetter, testLetter } from "./wording";
 
 const MINUTE = 60_000;
 
 /** Asks again who may see and who wants what, since a notice may have waited for hours. */
-async function letterFor(email: string, notice: ReviewNotice | DigestNotice): Promise<Letter | null> {
+async function letterFor(email: string, notice: Exclude<Notice, TestNotice>): Promise<Letter | null> {
   const { db } = runtime();
   const [reader] = await findReaders(db, email);
   if (!reader) return null;
+  if (notice.type === "alert") return wantsAlerts(reader) ? alertLetter(notice) : null;
   const named = notice.type === "review" ? [notice.review] : notice.reviews;
   const visible = await visibleIds(
     db,
@@ -48,6 +49,8 @@ export const emailDriver: Driver<SmtpSettings> = {
       .filter((reader) => reaches(reader, review.queue) && wants(reader, reason, review.priority))
       .map(({ user }) => user.email);
   },
+
+  alertRecipients: async (db) => (await findReaders(db)).filter(wantsAlerts).map(({ user }) => user.email),
 
   async send({ deliveryId, channel, settings, notice, recipient, signal }) {
     const letter =

@@ -3,7 +3,7 @@ import type { ListedReview, ToolCall } from "@/lib/reviews/types";
 import { runtime } from "@/lib/runtime";
 import { plural } from "@/lib/text";
 import { shownCall, shownLine } from "../shown-call";
-import type { ATTENTION_REASONS, DigestNotice, TestNotice } from "../types";
+import type { AlertNotice, ATTENTION_REASONS, DigestNotice, TestNotice } from "../types";
 import type { Block, Letter } from "./letter";
 
 type AttentionReason = (typeof ATTENTION_REASONS)[number];
@@ -78,6 +78,15 @@ export function digestLetter({ reviews, total, url }: DigestNotice): Letter {
     footer: choicesFooter(),
   };
 }
+
+export const alertLetter = ({ title, text, url }: AlertNotice): Letter => ({
+  subject: title,
+  blocks: [
+    { type: "paragraph", text },
+    { type: "button", label: "Open insights", url },
+  ],
+  footer: choicesFooter(),
+});
 
 export const testLetter = ({ by, at, url }: TestNotice, channel: string): Letter => ({
   subject: "Holdshort can send email",

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Driver, Result, Sending } from "../driver";
 import { post, resultOf } from "../post";
-import { resolve, reviewTrigger, testTrigger } from "./events";
+import { alertTrigger, resolve, reviewTrigger, testTrigger } from "./events";
 
 const settings = z.object({
   routing_key: z.string().regex(/^[A-Za-z0-9]{32}$/, "An integration key has 32 letters and digits"),
   url: z.string(),
+  health_alerts: z.boolean().optional(),
 });
 type Settings = z.output<typeof settings>;
 
@@ -28,6 +29,10 @@ async function send(sending: Sending<Settings, never>): Promise<Result> {
     if (triggered.status !== "delivered") return triggered;
     const resolved = await enqueue(sending, resolve(key));
     return "error" in resolved ? { ...resolved, error: `The test alert is still open. ${resolved.error}` } : resolved;
+  }
+  if (notice.type === "alert") {
+    const key = `holdshort-alert-${notice.cause.data.agent}-${notice.alertId}`;
+    return enqueue(sending, notice.cause.action === "alert.raised" ? alertTrigger(key, notice) : resolve(key));
   }
 
   const key = `holdshort-${notice.review.id}`;
@@ -54,8 +59,15 @@ export const pagerDuty: Driver<Settings, never> = {
       initial: "https://events.pagerduty.com/v2/enqueue",
       destination: true,
     },
+    {
+      name: "health_alerts",
+      label: "Also page for health alerts",
+      hint: "When one of an agent's health signals turns bad. It resolves when the signal recovers.",
+      input: "checkbox",
+    },
   ],
   settings,
+  takesAlerts: ({ health_alerts }) => health_alerts === true,
   wants: "attention",
   digests: false,
   retryDelaysMs: [5, 30, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400].map((seconds) => seconds * 1000),

@@ -1,6 +1,6 @@
 import type { Level } from "@/lib/reviews/types";
 import { shownCall, shownLine } from "../shown-call";
-import type { ReviewNotice, TestNotice } from "../types";
+import type { AlertNotice, ReviewNotice, TestNotice } from "../types";
 
 const SEVERITIES: Record<Level, string> = { critical: "critical", high: "error", medium: "warning", low: "info" };
 const MAX_SUMMARY = 1024;
@@ -45,6 +45,19 @@ export function reviewTrigger(dedupKey: string, { review, reason, cause, traceUr
     },
   };
 }
+
+export const alertTrigger = (dedupKey: string, { title, text, url, cause }: AlertNotice) => ({
+  ...trigger(dedupKey, url),
+  links: [{ href: url, text: "Insights in Holdshort" }],
+  payload: {
+    summary: `${title}. ${text}`,
+    source: cause.data.agent,
+    severity: "warning",
+    timestamp: cause.at,
+    class: cause.data.signal,
+    custom_details: cause.data,
+  },
+});
 
 export const testTrigger = (dedupKey: string, { by, at, url }: TestNotice) => ({
   ...trigger(dedupKey, url),

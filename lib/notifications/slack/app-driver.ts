@@ -1,7 +1,7 @@
 import type { Driver, Result, Sending } from "../driver";
 import type { ReviewNotice } from "../types";
 import { type Message, posting } from "./blocks";
-import { digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
+import { alertMessage, digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
 import { RETRY_DELAYS_MS } from "./retries";
 import { type AppSettings, appSettings, callSlack, type Posted } from "./web-api";
 
@@ -96,6 +96,7 @@ export const slackApp: Driver<AppSettings, Posted> = {
   send(sending) {
     const { notice } = sending;
     if (notice.type === "review") return sendReview(sending, notice);
+    if (notice.type === "alert") return postAside(sending, alertMessage(notice));
     return postAside(sending, notice.type === "test" ? testMessage(notice) : digestMessage(notice));
   },
 };

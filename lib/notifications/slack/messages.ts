@@ -1,6 +1,6 @@
 import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews/types";
 import { plural } from "@/lib/text";
-import type { DigestNotice, Reason, TestNotice } from "../types";
+import type { AlertNotice, DigestNotice, Reason, TestNotice } from "../types";
 import { code, context, escaped, link, type Message, markup, plain, section, time } from "./blocks";
 import { hasMaskedCall, obstacleTo, slackCall } from "./in-place";
 
@@ -151,6 +151,11 @@ export function digestMessage({ reviews, total, url }: DigestNotice): Message {
     ],
   };
 }
+
+export const alertMessage = ({ title, text, url }: AlertNotice): Message => ({
+  text: escaped(title),
+  blocks: [section(plain(title)), section(plain(text)), context(markup(link(url, "Open insights")))],
+});
 
 export const testMessage = ({ by, url }: TestNotice): Message => ({
   text: "A test from Holdshort",

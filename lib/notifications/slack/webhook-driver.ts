@@ -3,7 +3,7 @@ import type { Driver } from "../driver";
 import { post, resultOf } from "../post";
 import type { Notice } from "../types";
 import { type Message, posting } from "./blocks";
-import { digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
+import { alertMessage, digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
 import { RETRY_DELAYS_MS } from "./retries";
 
 const settings = z.object({ url: z.string() });
@@ -11,6 +11,7 @@ const settings = z.object({ url: z.string() });
 function messageFor(notice: Notice): Message {
   if (notice.type === "test") return testMessage(notice);
   if (notice.type === "digest") return digestMessage(notice);
+  if (notice.type === "alert") return alertMessage(notice);
   const { review, reason } = notice;
   if (reason === "ended" || reason === "reminder") return followUpMessage(review, reason);
   return reviewMessage(review, { reason, buttons: false });

@@ -6,16 +6,24 @@ import { serialize } from "@/lib/json/serialize";
 import { runtime } from "@/lib/runtime";
 import { decrypt, encrypt } from "@/lib/secrets/encrypt";
 import type { Sending } from "../driver";
-import type { TestNotice } from "../types";
+import type { AlertNotice, TestNotice } from "../types";
 
 interface Message {
   eventId: string;
   body: string;
 }
 
+const eventIdOf = (deliveryId: string) => `evt_${deliveryId.replaceAll("-", "")}`;
+
 function testMessage(deliveryId: string, { at, by }: TestNotice): Message {
-  const id = `evt_${deliveryId.replaceAll("-", "")}`;
+  const id = eventIdOf(deliveryId);
   return { eventId: id, body: serialize({ id, type: "channel.tested", timestamp: at, data: { by } }) };
+}
+
+function alertMessage(deliveryId: string, { cause, alertId, text, url }: AlertNotice): Message {
+  const id = eventIdOf(deliveryId);
+  const data = { alert_id: alertId, ...cause.data, text, url };
+  return { eventId: id, body: serialize({ id, type: cause.action, timestamp: cause.at, data }) };
 }
 
 /** Stored before it is first sent, so that not even a crash makes a repeat differ. */
@@ -39,6 +47,7 @@ async function eventMessage(deliveryId: string, auditId: number, agent: string |
 /** Null if the channel may not have this notice. */
 export async function messageOf({ deliveryId, channel, notice }: Sending<unknown, unknown>): Promise<Message | null> {
   if (notice.type === "test") return testMessage(deliveryId, notice);
+  if (notice.type === "alert") return channel.agent === null ? alertMessage(deliveryId, notice) : null;
   if (notice.type !== "review") return null;
   if (channel.agent !== null && KEPT_FROM_AGENTS.includes(notice.cause.action)) return null;
   return eventMessage(deliveryId, notice.cause.id, channel.agent);

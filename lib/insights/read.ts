@@ -1,0 +1,117 @@
+import { and, desc, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Transaction } from "@/db/client";
+import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
+import { DECISION_TYPES, OUTCOME_STATUSES } from "@/db/types";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { agentName } from "@/lib/agents/schemas";
+import { parseInput } from "@/lib/parse-input";
+import { whereDecidedBy } from "@/lib/reviews/filters";
+import { CLOSED_AT, MISSED, openSince } from "./derived";
+import { isZone, startsOf } from "./edges";
+import { arrivedIn, atOneMoment, countWhere, ofAgent, waitWithin } from "./sums";
+import { DECIDERS, DEFAULT_PERIOD, type Grouping, type Insights, MISSES, PERIODS, type Tally } from "./types";
+
+const MAX_GROUPS = 100;
+
+export const agentQuery = z.object({ agent: agentName.optional() });
+
+const insightsQuery = agentQuery.extend({
+  period: z.enum(PERIODS).default(DEFAULT_PERIOD),
+  zone: z.string().max(64).refine(isZone, "Expected a time zone, such as Europe/Paris").default("UTC"),
+});
+
+const keyed = <Key extends string, Value>(keys: readonly Key[], valueFor: (key: Key) => Value) =>
+  Object.fromEntries(keys.map((key) => [key, valueFor(key)])) as Record<Key, Value>;
+
+const DECISIONS = {
+  ...keyed(DECISION_TYPES, (type) => countWhere(sql`decision_type = ${type} and ${DECIDED_BY_PERSON}`)),
+  median_ms: waitWithin(0.5, DECIDED_BY_PERSON),
+  p90_ms: waitWithin(0.9, DECIDED_BY_PERSON),
+};
+
+const TALLY = {
+  reviews: sql`count(*)`.mapWith(Number),
+  ...DECISIONS,
+  ...keyed(DECIDERS, (decider) => countWhere(whereDecidedBy(decider))),
+  ...keyed(MISSES, (miss) => countWhere(sql`${MISSED} = ${miss}`)),
+  ...keyed(OUTCOME_STATUSES, (status) => countWhere(sql`outcome_status = ${status}`)),
+};
+
+const NOTHING = {
+  ...keyed(["reviews", ...DECISION_TYPES, ...DECIDERS, ...MISSES, ...OUTCOME_STATUSES], () => 0),
+  median_ms: null,
+  p90_ms: null,
+};
+
+const GROUPED_BY = { tool: reviews.tool, agent: reviews.agent, operator: reviews.decidedBy };
+
+/** Steps count from 1, and 0 is before the first. The times are literals, so that the expression can be grouped by. */
+const stepOf = (time: SQL, edges: Date[]) =>
+  sql<
+    number | null
+  >`width_bucket(${time}, ${sql.raw(`'{${edges.map((edge) => edge.toISOString())}}'`)}::timestamptz[])`;
+
+async function readGroups(tx: Transaction, grouping: Grouping, inPeriod: SQL | undefined) {
+  const name = GROUPED_BY[grouping];
+  const rows = await tx
+    .select({ name, decisions: TALLY.reviews, ...DECISIONS, groups: sql`count(*) over ()`.mapWith(Number) })
+    .from(reviews)
+    .where(and(inPeriod, DECIDED_BY_PERSON, isNotNull(name)))
+    .groupBy(name)
+    .orderBy(desc(sql`count(*)`), name)
+    .limit(MAX_GROUPS);
+  return {
+    items: rows.map(({ groups, name, ...sums }) => ({ name: name ?? "", ...sums })),
+    count: rows[0]?.groups ?? 0,
+  };
+}
+
+/** Every query is bounded by the period and has an index for it, so older reviews cost nothing. */
+export async function readInsights(actor: Actor, input: unknown): Promise<Insights> {
+  authorize(actor, "insights.read");
+  const { period, zone, agent } = parseInput(insightsQuery, input);
+
+  return atOneMoment(async (tx, until) => {
+    const starts = startsOf(period, zone, until);
+    const [from = until] = starts;
+    const inPeriod = arrivedIn(from, until, agent);
+    const arrived = stepOf(sql`created_at`, starts);
+    const closed = stepOf(CLOSED_AT, starts);
+
+    const tallies = await tx
+      .select({ step: arrived, sums: TALLY })
+      .from(reviews)
+      .where(inPeriod)
+      .groupBy(sql`rollup (${arrived})`);
+    const waits = await tx
+      .select({ arrived, closed, count: TALLY.reviews })
+      .from(reviews)
+      .where(and(openSince(from), lt(reviews.createdAt, until), ofAgent(agent)))
+      .groupBy(sql`1, 2`);
+
+    const backlogAfter = (step: number) =>
+      waits
+        .filter((wait) => (wait.arrived ?? 0) <= step && (wait.closed ?? Infinity) > step)
+        .reduce((sum, { count }) => sum + count, 0);
+    const tally = (step: number | null, start: Date, end: Date): Tally => ({
+      from: start.toISOString(),
+      until: end.toISOString(),
+      ...(tallies.find((row) => row.step === step)?.sums ?? NOTHING),
+      backlog: backlogAfter(step ?? starts.length),
+    });
+
+    return {
+      agent: agent ?? null,
+      step: period === "24h" ? "hour" : "day",
+      total: tally(null, from, until),
+      steps: starts.map((start, index) => tally(index + 1, start, starts[index + 1] ?? until)),
+      groups: {
+        tool: await readGroups(tx, "tool", inPeriod),
+        agent: await readGroups(tx, "agent", inPeriod),
+        operator: await readGroups(tx, "operator", inPeriod),
+      },
+    };
+  });
+}

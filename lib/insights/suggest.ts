@@ -1,0 +1,58 @@
+import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
+import { DECIDED_BY_PERSON, reviews, tools } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { readThresholds } from "@/lib/health/thresholds";
+import { MAX_ID_LENGTH } from "@/lib/limits";
+import { parseInput } from "@/lib/parse-input";
+import type { Policy } from "@/lib/policy/compile";
+import { currentPolicy } from "@/lib/policy/current";
+import { truncate } from "@/lib/text";
+import { agentQuery } from "./read";
+import { arrivedIn, atOneMoment, countWhere, daysBefore, waitWithin } from "./sums";
+import { SUGGESTION_DAYS, type Suggestion } from "./types";
+
+const APPROVED = sql`decision_type = 'approve' and ${DECIDED_BY_PERSON}`;
+
+/** One such call rules a tool out. A later version means an edit or a reopening, even if an approval came last. */
+const IN_DOUBT = sql`decision_type <> 'approve' or reviews.version > 1 or outcome_status in ('failed', 'unknown')
+  or reviews.risk in ('critical', 'high') or requires_confirmation or approvals_needed > 1
+  or tools.risk in ('critical', 'high')`;
+
+/** In a rule `*` is a wildcard and outer spaces are dropped, so a rule for such a name would allow other tools. */
+const canBeNamed = (tool: string) => !tool.includes("*") && tool === tool.trim();
+
+const isAllowed = ({ rules }: Policy, agent: string, tool: string) =>
+  rules.some(
+    (rule) => rule.effect === "allow" && !rule.condition && rule.matchesAgent(agent) && rule.matchesTool(tool),
+  );
+
+/** The tools that people always approve unchanged, most approved first. */
+export async function suggestRules(actor: Actor, input: unknown): Promise<Suggestion[]> {
+  authorize(actor, "insights.read");
+  const query = parseInput(agentQuery, input);
+
+  return atOneMoment(async (tx, until) => {
+    const from = daysBefore(until, SUGGESTION_DAYS);
+    const { minimum_sample } = await readThresholds(tx);
+    const policy = await currentPolicy(tx);
+    const approvals = countWhere(APPROVED);
+    const rows = await tx
+      .select({ agent: reviews.agent, tool: reviews.tool, approvals, median: waitWithin(0.5, APPROVED) })
+      .from(reviews)
+      .leftJoin(tools, and(eq(tools.agent, reviews.agent), eq(tools.name, reviews.tool)))
+      .where(and(arrivedIn(from, until, query.agent), isNotNull(reviews.tool)))
+      .groupBy(reviews.agent, reviews.tool)
+      .having(sql`${approvals} >= ${minimum_sample} and ${countWhere(IN_DOUBT)} = 0`)
+      .orderBy(desc(approvals), reviews.agent, reviews.tool);
+
+    return rows.flatMap(({ agent, tool, approvals, median }): Suggestion[] => {
+      if (!tool || !canBeNamed(tool) || isAllowed(policy, agent, tool)) return [];
+      const period = { from: from.toISOString(), until: until.toISOString() };
+      const filters = { agent, tool, decision: "approve", decided_by: "person", ...period };
+      const name = truncate(`allow ${tool} for ${agent}`, MAX_ID_LENGTH);
+      const rule = { name, when: { agent, tool }, effect: "allow" as const };
+      return [{ agent, tool, approvals, median_ms: median ?? 0, filters, rule }];
+    });
+  });
+}
