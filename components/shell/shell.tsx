@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Keyboard } from "@/components/keyboard/keyboard";
 import { buttonClass } from "@/components/ui/button";
 import { can, type Permission } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
@@ -22,6 +23,7 @@ interface ShellProps {
 
 /** Fills the window, and scrolls `<main>` alone, so that a page can pin things to its edges. */
 export function Shell({ user, signOut, children }: ShellProps) {
+  const places = PLACES.filter((place) => can(user, place.permission));
   return (
     <div className="flex h-dvh flex-col print:h-auto">
       <a href="#main" className={buttonClass({ className: "fixed -top-16 left-2 z-50 focus:top-2" })}>
@@ -32,7 +34,8 @@ export function Shell({ user, signOut, children }: ShellProps) {
           <Mark className="size-6" />
           <span className="max-md:sr-only">Holdshort</span>
         </Link>
-        <Navigation places={PLACES.filter((place) => can(user, place.permission))} />
+        <Navigation places={places} />
+        <Keyboard places={places} />
         <UserButton name={user.name} email={user.email} userRole={user.role} signOut={signOut} />
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto print:overflow-visible">

@@ -1,0 +1,62 @@
+import { useState } from "react";
+import { Checkbox } from "@/components/ui/checkbox";
+import { cn } from "@/components/ui/cn";
+import { Dialog } from "@/components/ui/dialog";
+import { GROUPS, listCommands } from "./commands";
+import { KEY_CLASS, useKeyName } from "./key-hint";
+import { singleKeys } from "./preference";
+
+/** These have no command to list while the help is open. */
+const ALWAYS = [
+  { group: "Decide", label: "Commit, and go to the next review", key: "mod+enter" },
+  { group: "Decide", label: "Close the form, and keep the text", key: "escape" },
+  { group: "Go to", label: "A command, a page or a review", key: "mod+k" },
+];
+
+function Shortcut({ label, keys }: { label: string; keys: string }) {
+  return (
+    <div className="flex items-center justify-between gap-3 py-0.5">
+      <dt>{label}</dt>
+      <dd className="flex">
+        <kbd className={cn(KEY_CLASS, "h-5 min-w-5 bg-subtle text-xs")}>{useKeyName(keys)}</kbd>
+      </dd>
+    </div>
+  );
+}
+
+export function Help({ onClose }: { onClose: () => void }) {
+  const [commands] = useState(() => [
+    ...listCommands().filter(({ group, key }) => !ALWAYS.some((each) => each.group === group && each.key === key)),
+    ...ALWAYS,
+  ]);
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="Keyboard shortcuts"
+      description="Keys do nothing while you type in a field, while something loads or saves, or when held down."
+      className="max-w-2xl sm:-mt-[8vh]"
+    >
+      <div className="-mb-4 gap-10 sm:columns-2">
+        {GROUPS.map((group) => {
+          const listed = commands.filter((command) => command.group === group && command.key);
+          if (!listed.length) return null;
+          return (
+            <section key={group} className="break-inside-avoid pb-4">
+              <h3 className="mb-1 text-xs font-medium text-muted">{group}</h3>
+              <dl>{listed.map(({ label, key }) => key && <Shortcut key={label} label={label} keys={key} />)}</dl>
+            </section>
+          );
+        })}
+      </div>
+      <div className="border-t pt-3">
+        <Checkbox
+          label="Use single-key shortcuts"
+          checked={singleKeys.useValue()}
+          onChange={(event) => singleKeys.set(event.target.checked)}
+        />
+        <p className="pl-6 text-xs text-muted">Without them, every command is still under Commands.</p>
+      </div>
+    </Dialog>
+  );
+}
