@@ -120,7 +120,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
             {offered.map(([name, Icon], index) => (
               <Button
                 key={name}
-                variant={pending && index === 0 && name !== "reject" ? "primary" : "secondary"}
+                variant={pending && index === 0 && name !== "reject" && !state.can.withheld ? "primary" : "secondary"}
                 disabled={!body || body.version < review.version}
                 onClick={() => body && drafting.open(name, body.version)}
               >
