@@ -11,7 +11,7 @@ test("an admin links a Slack member to a user, and unlinks them", async ({ page,
     await page.getByRole("button", { name: "Link member" }).click();
     await expect(dialog).toBeVisible({ timeout: 1000 });
   }).toPass();
-  await dialog.getByLabel("User").selectOption(operator.email);
+  await dialog.getByLabel("User's email").fill(operator.email);
   await dialog.getByLabel("Member ID").fill("@sample");
   await dialog.getByLabel("Workspace ID").fill("T0SAMPLE");
   await dialog.getByRole("button", { name: "Link member" }).click();

@@ -1,16 +1,14 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { useState } from "react";
+import { useId, useState } from "react";
 import { linkMemberAction, unlinkMemberAction } from "@/app/(app)/settings/slack/actions";
 import { ActionDialog } from "@/components/accounts/action-dialog";
 import { TextField } from "@/components/accounts/form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { Select } from "@/components/ui/select";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { LinkedMember } from "@/lib/notifications/slack/types";
 
@@ -34,7 +32,8 @@ export function SlackMembers({ members, emails }: { members: LinkedMember[]; ema
           <thead>
             <tr>
               <Th>User</Th>
-              <Th>Member and workspace</Th>
+              <Th className="max-sm:hidden">Member</Th>
+              <Th className="max-sm:hidden">Workspace</Th>
               <Th className="w-0">
                 <span className="sr-only">Actions</span>
               </Th>
@@ -62,11 +61,12 @@ function MemberRow({ member: { email, role, disabled, workspace_id, member_id } 
           <span className="capitalize">{role}</span>
           {disabled ? <Badge>Disabled</Badge> : role === "auditor" && <Badge>Cannot decide</Badge>}
         </div>
+        <div className="font-mono text-xs/5 sm:hidden">
+          {member_id} in {workspace_id}
+        </div>
       </Td>
-      <Td className="font-mono text-xs/5">
-        <div>{member_id}</div>
-        <div className="text-muted">{workspace_id}</div>
-      </Td>
+      <Td className="font-mono text-xs max-sm:hidden">{member_id}</Td>
+      <Td className="font-mono text-xs max-sm:hidden">{workspace_id}</Td>
       <Td>
         <Button variant="ghost" aria-label={`Unlink ${member_id} from ${email}`} onClick={() => setUnlinking(true)}>
           Unlink
@@ -87,6 +87,7 @@ function MemberRow({ member: { email, role, disabled, workspace_id, member_id } 
 }
 
 function LinkDialog({ emails, workspace, onClose }: { emails: string[]; workspace?: string; onClose: () => void }) {
+  const listId = useId();
   const typed = { autoComplete: "off", spellCheck: false };
   return (
     <ActionDialog
@@ -96,13 +97,12 @@ function LinkDialog({ emails, workspace, onClose }: { emails: string[]; workspac
       submit={(value) => linkMemberAction(value("email"), value("workspace_id"), value("member_id"))}
       onClose={onClose}
     >
-      <Field label="User">
-        <Select name="email">
-          {emails.map((email) => (
-            <option key={email}>{email}</option>
-          ))}
-        </Select>
-      </Field>
+      <TextField name="email" label="User's email" type="email" list={listId} {...typed} />
+      <datalist id={listId}>
+        {emails.map((email) => (
+          <option key={email} value={email} />
+        ))}
+      </datalist>
       <TextField name="member_id" label="Member ID" hint="In their Slack profile: More, Copy member ID." {...typed} />
       <TextField
         name="workspace_id"
