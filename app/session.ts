@@ -44,13 +44,14 @@ export async function signedInUser(): Promise<UserActor> {
 const json = (body: unknown, status: number) =>
   Response.json(body ?? null, { status, headers: { "cache-control": "no-store" } });
 
-/** Makes a GET route handler for the pages' own reads. */
+/** Makes a GET route handler for the pages' own reads. A `Response`, such as a download, is passed on as it is. */
 export function signedInJson<Params = Record<string, string>>(
   read: (user: UserActor, request: Request, params: Params) => Promise<unknown>,
 ) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     try {
-      return json(await read(await signedInUser(), request, await context.params), 200);
+      const result = await read(await signedInUser(), request, await context.params);
+      return result instanceof Response ? result : json(result, 200);
     } catch (error) {
       unstable_rethrow(error);
       if (isRefusal(error)) return json({ code: error.code, message: error.message }, statusOf(error.code));

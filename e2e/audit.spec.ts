@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, expectAccessible, test } from "./support";
 
 const refund = (fields) => ({
@@ -95,4 +96,54 @@ test("an operator is turned away", async ({ page, signInAs }) => {
   await page.goto("/audit");
   await expect(page).toHaveURL("/forbidden");
   await expect(rowsOf(page)).toHaveCount(0);
+});
+
+test("a search by agent and tool is exported, and leads to a record that prints", async ({
+  page,
+  agent,
+  apiAs,
+  signInAs,
+}) => {
+  const review = await agent.create(refund());
+  await agent.create({ pending_action: { tool: "another_tool", arguments: {} } });
+  const operator = await apiAs("operator");
+  const shown = (await operator.read(review)).tool_call.arguments;
+  await operator.decide(review, "edit", { arguments: { ...shown, amount: 50 }, note: "=1+1" });
+  await agent.resume(review);
+  await agent.report(review, "succeeded", { result: { refund: "R-77" } });
+
+  await signInAs("manager");
+  await openHistory(page);
+  await page.getByLabel("About agent").fill(agent.name);
+  await page.getByLabel("Tool").fill("issue_refund");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await expect(rowsOf(page)).toHaveCount(4);
+  for (const [format, lines, note] of [
+    ["CSV", 5, `"'=1+1"`],
+    ["JSON Lines", 4, '"note":"=1+1"'],
+  ]) {
+    const download = page.waitForEvent("download");
+    await page.getByRole("link", { name: `Export these rows as ${format}` }).click();
+    const text = readFileSync(await (await download).path(), "utf8");
+    expect(text.trim().split("\n")).toHaveLength(lines);
+    expect(text).toContain(note);
+  }
+
+  await rowsOf(page).first().getByRole("button").first().click();
+  await page.getByRole("link", { name: "Printable record" }).click();
+  await expect(page.getByRole("list", { name: "History" }).locator("> li")).toHaveText([
+    /asked to make the call/,
+    /approved the call with edits.*What they saw.*500.*50/,
+    /resumed/,
+    /succeeded/,
+  ]);
+  await expect(page.getByRole("main")).toContainText(`edit, by ${operator.email}`);
+  await expect(page.getByRole("main")).toContainText("R-77");
+  expect(await page.content()).not.toContain("not-for-the-screen");
+  await expectAccessible(page);
+
+  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  await expect(page.getByRole("button")).toHaveCount(0);
+  expect(await page.getByRole("main").evaluate((main) => main.scrollHeight <= main.clientHeight)).toBe(true);
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });

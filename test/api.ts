@@ -32,7 +32,7 @@ async function requireDocumented(method, pathname, response) {
   const reply = operation.responses[response.status];
   const fault = (what) => new Error(`${method} ${path} gave ${response.status} ${type}: ${what}`);
   if (!reply?.content[type]) throw fault(`not in the OpenAPI document. ${await response.text()}`);
-  if (!type.includes("json")) return;
+  if (!/[/+]json$/.test(type)) return;
   const pointer = ["paths", path, method.toLowerCase(), "responses", response.status, "content", type, "schema"];
   const validate = ajv.getSchema(
     `api#/${pointer.map((key) => encodeURIComponent(`${key}`.replaceAll("/", "~1"))).join("/")}`,

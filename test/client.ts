@@ -18,7 +18,7 @@ export function apiClient(url, credential, transport = fetch) {
     });
     const bytes = Buffer.from(await response.arrayBuffer());
     const text = bytes.toString();
-    const json = response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : undefined;
+    const json = /[/+]json$/.test(response.headers.get("content-type")) ? JSON.parse(text) : undefined;
     return { status: response.status, headers: response.headers, bytes, text, json };
   }
 

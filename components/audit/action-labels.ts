@@ -44,6 +44,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "task.ended": "Task ended",
   },
   Settings: {
+    "audit.exported": "Audit exported",
     "policy.applied": "Policy applied",
     "tool.risk_changed": "Tool's risk changed",
   },

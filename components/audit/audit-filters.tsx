@@ -17,19 +17,27 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
   const [pending, startTransition] = useTransition();
   const form = useRef<HTMLFormElement>(null);
   const hydrated = useRef(false);
-  const { action = "", actor = "", review = "", from, to } = filters;
+  const { action = "", actor = "", agent = "", tool = "", review = "", from, to } = filters;
   const errorAt = (name: string) => errors.find(({ pointer }) => pointer.startsWith(`/${name}`))?.detail;
 
   // The address leads, so Back and links refill the form. Only the browser knows which day an instant falls on.
   useEffect(() => {
-    for (const [name, value] of Object.entries({ action, actor, review, from: toLocalDay(from), to: toLocalDay(to) })) {
+    for (const [name, value] of Object.entries({
+      action,
+      actor,
+      agent,
+      tool,
+      review,
+      from: toLocalDay(from),
+      to: toLocalDay(to),
+    })) {
       // What was typed while the page was still loading stays.
       if (!hydrated.current && !value) continue;
       const control = form.current?.elements.namedItem(name);
       if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
     }
     hydrated.current = true;
-  }, [action, actor, review, from, to]);
+  }, [action, actor, agent, tool, review, from, to]);
 
   function apply(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -43,10 +51,16 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
       ref={form}
       aria-label="Filters"
       onSubmit={apply}
-      className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3 lg:grid-cols-[4fr_3fr_2fr_9rem_9rem_auto]"
+      className="grid grid-cols-2 items-start gap-3 sm:grid-cols-4"
     >
       <Field label="Person or agent" error={errorAt("actor")} className="max-sm:col-span-2">
         <Input name="actor" defaultValue={actor} placeholder="Email or agent name" autoCapitalize="none" />
+      </Field>
+      <Field label="About agent" error={errorAt("agent")}>
+        <Input name="agent" defaultValue={agent} placeholder="Any agent" autoCapitalize="none" />
+      </Field>
+      <Field label="Tool" error={errorAt("tool")}>
+        <Input name="tool" defaultValue={tool} placeholder="Any tool" autoCapitalize="none" />
       </Field>
       <Field label="Action" error={errorAt("action")}>
         <Select name="action" defaultValue={action}>

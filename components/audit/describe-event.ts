@@ -83,6 +83,8 @@ export function describeEvent(row: AuditRow): string {
       return `registered ${plural(row.data.count, "tool")}`;
     case "tool.risk_changed":
       return `set the risk of ${truncate(row.data.tool, 80)} to ${row.data.to} for ${row.data.agent}`;
+    case "audit.exported":
+      return `exported the audit history as ${row.data.format === "csv" ? "CSV" : "JSON Lines"}`;
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;
     case "alert.raised":

@@ -37,6 +37,7 @@ export function EventDetails({ row }: { row: AuditRow }) {
           <Fact label="Role">{decision?.role}</Fact>
           <Fact label="Through">{decision?.channel && CHANNELS[decision.channel]}</Fact>
           <Fact label="Confirmed">{decision?.confirmed && "Yes"}</Fact>
+          <Fact label="In bulk">{decision?.bulk && "Yes"}</Fact>
           <Fact label="Action">
             <code className="text-xs/5">{row.action}</code>
           </Fact>
@@ -50,6 +51,7 @@ export function EventDetails({ row }: { row: AuditRow }) {
           {row.review_id && (
             <>
               <Shortcut href={`/reviews/${row.review_id}`}>{`Open review #${number}`}</Shortcut>
+              <Shortcut href={`/audit/reviews/${row.review_id}`}>Printable record</Shortcut>
               <Shortcut href={auditHref({ review: String(number) })}>All rows of this review</Shortcut>
             </>
           )}

@@ -1,4 +1,4 @@
-const FILTERS = ["action", "actor", "review", "from", "to"] as const;
+const FILTERS = ["action", "actor", "agent", "tool", "review", "from", "to"] as const;
 const PARAMETERS = [...FILTERS, "cursor"] as const;
 
 /** The audit page's address. `from` and `to` are instants, so a shared link shows the same rows in any zone. */
@@ -19,6 +19,9 @@ export function auditHref(filters: Filters): string {
   const query = new URLSearchParams(readFilters(filters)).toString();
   return query ? `/audit?${query}` : "/audit";
 }
+
+export const exportHref = (filters: Filters, format: "csv" | "jsonl"): string =>
+  `/api/ui/audit/export?${new URLSearchParams({ ...readFilters({ ...filters, cursor: "" }), format })}`;
 
 export function toAuditQuery({ review, ...rest }: Filters) {
   const number = review?.match(/^#?(\d+)$/)?.[1];

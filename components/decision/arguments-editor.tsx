@@ -5,7 +5,7 @@ import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/textarea";
 import { AgentLine } from "@/components/values/agent-text";
 import { fieldName } from "@/components/values/changes";
-import { escapeHidden } from "@/components/values/segments";
+import { escapeHidden } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { formatJson } from "@/lib/json/stringify";
 import type { Issue, JsonText } from "@/lib/reviews/types";

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { escapeHidden, headOf, toSegments } from "./segments";
+import { escapeHidden } from "@/lib/hidden-characters";
+import { headOf, toSegments } from "./segments";
 
 const shown = (text, exact = true) =>
   toSegments(text, exact)

@@ -14,12 +14,17 @@ export const audit = pgTable(
     actorId: text(),
     actorName: exactText().notNull(),
     reviewId: uuid(),
+    /** These two repeat parts of `data`, for filters. */
+    agent: exactText(),
+    tool: exactText(),
     data: structure<object>().notNull(),
   },
   (table) => [
     index("audit_by_review").on(table.reviewId, table.id),
     index("audit_by_action").on(table.action, table.id),
     index("audit_by_actor").on(table.actorName, table.id),
+    index("audit_by_agent").on(table.agent, table.id),
+    index("audit_by_tool").on(table.tool, table.id),
     index("audit_by_time").on(table.at),
   ],
 );

@@ -7,7 +7,8 @@ import type { AuditEvent } from "./types";
 /** Takes the transaction of the change itself, so that neither is stored without the other. */
 export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
   const { type, id, name } = refOf(actor);
-  await tx
-    .insert(audit)
-    .values({ action: event.action, actorType: type, actorId: id, actorName: name, reviewId, data: event.data });
+  const { action, data } = event;
+  const agent = "agent" in data ? data.agent : type === "agent" ? name : null;
+  const tool = "tool" in data ? data.tool : null;
+  await tx.insert(audit).values({ action, actorType: type, actorId: id, actorName: name, reviewId, agent, tool, data });
 }

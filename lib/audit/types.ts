@@ -1,4 +1,5 @@
 import type { ActorRef } from "@/db/types";
+import type { Review } from "@/lib/reviews/types";
 import type { AccountEvent } from "./account-events";
 import type { AgentEvent } from "./agent-events";
 import type { ChannelEvent } from "./channel-events";
@@ -10,7 +11,18 @@ export type { AccountEvent } from "./account-events";
 export type { ChannelEvent } from "./channel-events";
 export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events";
 
-export type AuditEvent = ReviewEvent | AccountEvent | AgentEvent | PolicyEvent | ChannelEvent | HealthEvent;
+type ExportEvent = { action: "audit.exported"; data: { format: string; filters: object } };
+
+export type AuditEvent =
+  ExportEvent | ReviewEvent | AccountEvent | AgentEvent | PolicyEvent | ChannelEvent | HealthEvent;
 export type AuditAction = AuditEvent["action"];
 
 export type AuditRow = AuditEvent & { id: number; at: string; actor: ActorRef; review_id: string | null };
+
+export interface ReviewRecord {
+  review: Review;
+  /** Oldest first. */
+  history: AuditRow[];
+  /** When it was read. */
+  at: string;
+}

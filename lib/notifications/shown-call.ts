@@ -1,28 +1,13 @@
+import { codeOf, escapeHidden, IN_PROSE } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { formatJson } from "@/lib/json/stringify";
 import type { ToolCall } from "@/lib/reviews/types";
 import { truncate } from "@/lib/text";
 
-/** Characters that cannot be seen, or that reorder their neighbours. Plain spaces and line breaks are not among them. */
-const HIDDEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\u2800]/gu;
-/** The joiners inside an emoji do visible work. */
-const EMOJI_OR_HIDDEN = new RegExp(
-  String.raw`\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?(?:\u200D(?=\p{Extended_Pictographic}))?|(${HIDDEN.source})`,
-  "gu",
-);
-
-const hex = (code = 0) => code.toString(16).padStart(4, "0");
-
-/** The same JSON value, with these characters written as escapes. */
-export const escapeInJson = (json: string, characters: RegExp): string =>
-  json.replace(characters, (match) => match.replace(/[\s\S]/g, (unit) => `\\u${hex(unit.charCodeAt(0))}`));
-
 /** Untrusted text on one line, with its hidden characters named. */
 export function shownLine(text: string, length: number): string {
   const line = truncate(text, length).replace(/[\p{Zs}\t\r\n]+/gu, " ");
-  const named = line.replace(EMOJI_OR_HIDDEN, (match, hidden?: string) =>
-    hidden ? `[U+${hex(hidden.codePointAt(0)).toUpperCase()}]` : match,
-  );
+  const named = line.replace(IN_PROSE, (match, hidden?: string) => (hidden ? `[${codeOf(hidden)}]` : match));
   return truncate(named.trim(), length);
 }
 
@@ -35,7 +20,7 @@ export interface ShownCall {
 /** A call in at most `length` characters, measured after `escapeMore`. It is indented if there is room. */
 export function shownCall(call: ToolCall, length: number, escapeMore = (json: string) => json): ShownCall {
   const name = JSON.stringify(call.name.slice(0, length)).slice(1, -1);
-  const write = (args: string) => escapeMore(escapeInJson(`${name} ${args}`, HIDDEN));
+  const write = (args: string) => escapeMore(escapeHidden(`${name} ${args}`));
   const indented = call.arguments.length <= length && write(formatJson(parseStored(call.arguments)));
   if (indented && indented.length <= length) return { text: indented, cut: false };
 

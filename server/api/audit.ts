@@ -1,5 +1,7 @@
+import { z } from "zod";
+import { exportAudit, exportQuery } from "@/lib/audit/export";
 import { auditQuery, listAudit } from "@/lib/audit/list";
-import { type Endpoint, json } from "./endpoint";
+import { type Endpoint, json, reply } from "./endpoint";
 import { auditRow, content, pageOf } from "./shapes";
 
 export const auditEndpoints: Endpoint[] = [
@@ -13,5 +15,24 @@ export const auditEndpoints: Endpoint[] = [
     request: { query: auditQuery },
     responses: { 200: content(pageOf(auditRow), "One page.") },
     handle: async ({ caller, query }) => json(await listAudit(caller, query)),
+  },
+  {
+    method: "get",
+    path: "/audit/export",
+    operationId: "exportAudit",
+    tag: "Audit",
+    summary: "Download the audit history, oldest first",
+    description: "For managers, auditors and admins. It is streamed, and the download is audited.",
+    request: { query: exportQuery },
+    responses: {
+      200: {
+        description: "JSON Lines holds each row unchanged. CSV is made safe for a spreadsheet.",
+        content: { "application/x-ndjson": { schema: z.string() }, "text/csv; charset=utf-8": { schema: z.string() } },
+      },
+    },
+    async handle({ caller, query }) {
+      const { body, headers } = await exportAudit(caller, query);
+      return reply(body, 200, headers);
+    },
   },
 ];

@@ -1,14 +1,21 @@
+import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import { requireUser } from "@/app/session";
 import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditHistory } from "@/components/audit/audit-history";
-import { readFilters, toAuditQuery } from "@/components/audit/filters";
+import { exportHref, readFilters, toAuditQuery } from "@/components/audit/filters";
+import { buttonClass } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { listAudit } from "@/lib/audit/list";
 import { isRefusal } from "@/lib/errors";
 
 export const metadata: Metadata = { title: "Audit history" };
+
+const FORMATS = [
+  ["csv", "CSV"],
+  ["jsonl", "JSON Lines"],
+] as const;
 
 type SearchParams = Record<string, string | string[] | undefined>;
 
@@ -28,6 +35,16 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
       <PageHeader
         title="Audit history"
         description="Who did what, and what they saw. Rows can be neither changed nor removed."
+        actions={
+          page &&
+          FORMATS.map(([format, label]) => (
+            <a key={format} href={exportHref(filters, format)} download className={buttonClass()}>
+              <Download aria-hidden />
+              <span className="sr-only">Export these rows as </span>
+              {label}
+            </a>
+          ))
+        }
       />
       <AuditFilters filters={filters} errors={errors} />
       <AuditHistory filters={filters} page={page} />

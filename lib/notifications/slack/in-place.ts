@@ -1,12 +1,13 @@
+import { toEscapes } from "@/lib/hidden-characters";
 import type { ListedReview, ToolCall } from "@/lib/reviews/types";
-import { escapeInJson, type ShownCall, shownCall } from "../shown-call";
+import { type ShownCall, shownCall } from "../shown-call";
 
 const MAX_CALL = 3000;
 /** What would be a mention, a link or an entity if any of Slack's clients read the call as markup. */
 const LIKE_MARKUP = /<(?=[!@#]|[a-z]{1,20}:)|&(?=amp;|lt;|gt;)/gi;
 
 export const slackCall = (call: ToolCall): ShownCall =>
-  shownCall(call, MAX_CALL, (json) => escapeInJson(json, LIKE_MARKUP));
+  shownCall(call, MAX_CALL, (json) => json.replace(LIKE_MARKUP, toEscapes));
 
 export const hasMaskedCall = (review: ListedReview): boolean =>
   review.masked_paths.some((path) => path.startsWith("/tool_call/"));

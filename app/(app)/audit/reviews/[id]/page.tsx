@@ -1,0 +1,17 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { requireUser } from "@/app/session";
+import { PrintableRecord } from "@/components/audit/printable-record";
+import { readRecord } from "@/lib/audit/read-record";
+import { isRefusal } from "@/lib/errors";
+
+export const metadata: Metadata = { title: "Record of a review" };
+
+export default async function RecordPage({ params }: { params: Promise<{ id: string }> }) {
+  const user = await requireUser("audit.read");
+  const record = await readRecord(user, (await params).id).catch((error: unknown) => {
+    if (isRefusal(error) && error.code === "not_found") notFound();
+    throw error;
+  });
+  return <PrintableRecord record={record} reader={user.email} />;
+}
