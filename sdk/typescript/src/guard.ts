@@ -1,0 +1,151 @@
+import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
+import { messageOf, NotRunError } from "./errors.js";
+import { isRecord, RawJson, stringifyExact } from "./json.js";
+import type { ToolDescription } from "./registry.js";
+import type { Attempt, Continuation, Envelope, Outcome, Review } from "./types.js";
+import { alreadyResumed, declined, failedClosed, isEdited, stillPending } from "./verdict.js";
+
+export interface Tool<Args, Result> extends ToolDescription {
+  /** `decided` has the arguments as JSON text too, and the message for the model. */
+  run(args: Args, decided: Continuation): Result | Promise<Result>;
+  /** Which results to report as failures. A thrown error always is one. */
+  isFailure?(result: Result): boolean;
+  /** Versions of what the call relies on. If one has changed since the approval, a person is asked again. */
+  preconditions?(args: Args): Record<string, string> | Promise<Record<string, string>>;
+}
+
+export interface CallOptions extends PostOptions {
+  /** What the operator should know, such as `session_id`, `pause_reason` and `messages`. */
+  context?: Envelope;
+  /** Gives up with the reason `pending` after this long, and leaves the review open. */
+  waitMs?: number;
+}
+
+export interface Guarded<Args, Result> {
+  /** Waits for the decision, and runs the tool if it is approved. Otherwise throws a `NotRunError`. */
+  (args: Args, options?: CallOptions): Promise<Result>;
+  /** The same, but says what happened in place of throwing. Only the tool's own error and an abort are thrown. */
+  attempt(args: Args, options?: CallOptions): Promise<Attempt<Result>>;
+  /** Posts the call and returns at once. Keep the review's id. */
+  suspend(args: Args, options?: Omit<CallOptions, "waitMs">): Promise<Review>;
+  /** Goes on from `suspend`, in any process. */
+  resume(id: string, options?: Pick<CallOptions, "waitMs" | "signal">): Promise<Attempt<Result>>;
+}
+
+const MAX_RESULT_LENGTH = 1_000_000;
+
+/** The caller's own values wherever the decision left them as they were, so a Date stays a Date and 5n stays 5n. */
+function withOriginals(decided: unknown, original: unknown): unknown {
+  if (original === undefined || original instanceof RawJson) return decided;
+  if (Array.isArray(decided) && Array.isArray(original))
+    return decided.map((item, i) => withOriginals(item, original[i]));
+  const isPlain = isRecord(original) && Object.getPrototypeOf(original) === Object.prototype;
+  if (!isPlain || !isRecord(decided)) return stringifyExact(decided) === stringifyExact(original) ? original : decided;
+  const own = new Map(Object.entries(original));
+  return Object.fromEntries(Object.entries(decided).map(([key, item]) => [key, withOriginals(item, own.get(key))]));
+}
+
+function outcomeOf(status: Outcome["status"], result: unknown): Outcome {
+  try {
+    const text = stringifyExact(result);
+    if (text.length <= MAX_RESULT_LENGTH) return { status, result: new RawJson(text) };
+    return { status, error: "The result was too long to record." };
+  } catch (error) {
+    return { status, error: `The result was not recorded. ${messageOf(error)}` };
+  }
+}
+
+/** A step that has finished before gives its recorded result, so a replayed run goes on as the first one did. */
+function replayOf<Result>(tool: string, review: Review): Attempt<Result> {
+  const { outcome, decision } = review;
+  const wasRun = decision?.type === "approve" || decision?.type === "edit";
+  if (!wasRun) {
+    const said = [decision?.option, decision?.answer, decision?.note, decision?.context].filter(Boolean).join("\n");
+    return { ran: false, reason: "answered", review, message: `${tool} did not run. The answer to it was: ${said}` };
+  }
+  if (outcome?.status !== "succeeded" || outcome.error !== null) return alreadyResumed(tool, review);
+  const edited = isEdited(review);
+  const withArguments = edited
+    ? `, with arguments that a person edited: ${stringifyExact(review.tool_call?.arguments)}`
+    : "";
+  const message = `${tool} ran earlier${withArguments}. This is its result, and it did not run again.`;
+  return { ran: true, replayed: true, edited, result: outcome.result as Result, message, review };
+}
+
+/** Puts a tool behind review. Whatever goes wrong, it runs only on an approval, and only once for each. */
+export function guard<Args extends object, Result>(
+  given: Tool<Args, Result> | ((args: Args) => Result | Promise<Result>),
+  holdshort?: Holdshort,
+): Guarded<Args, Result> {
+  const tool: Tool<Args, Result> =
+    typeof given === "function" ? { name: given.name, run: (args) => given(args) } : given;
+  if (!tool.name) throw new TypeError("A guarded tool needs a name. Pass a named function, or { name, run }.");
+  holdshort?.register(tool);
+  const client = () => holdshort ?? defaultClient();
+
+  async function suspend(args: Args, { context, ...options }: CallOptions = {}): Promise<Review> {
+    return client().checkpoint(tool, args, { ...context, preconditions: await tool.preconditions?.(args) }, options);
+  }
+
+  async function run(decided: Continuation, proposed: Args | undefined): Promise<Attempt<Result>> {
+    const { message, review } = decided;
+    // The tool has run by now, and its result matters more than the report. Without one the outcome shows as unknown.
+    const report = (outcome: Outcome) => decided.report(outcome).catch(() => {});
+    let result: Result;
+    try {
+      result = await tool.run(withOriginals(decided.tool_call?.arguments, proposed) as Args, decided);
+    } catch (error) {
+      await report({ status: "failed", error: messageOf(error).slice(0, MAX_RESULT_LENGTH) });
+      throw error;
+    }
+    await report(outcomeOf(tool.isFailure?.(result) ? "failed" : "succeeded", result));
+    return { ran: true, replayed: false, edited: isEdited(review), result, message, review };
+  }
+
+  async function settle(
+    open: () => Promise<Review>,
+    { waitMs, signal }: CallOptions,
+    proposed?: Args,
+  ): Promise<Attempt<Result>> {
+    let review: Review | null = null;
+    let decided: Continuation | null;
+    try {
+      review = await open();
+      const { id, tool_call, status } = review;
+      if (tool_call?.name !== tool.name) {
+        return {
+          ran: false,
+          reason: "refused",
+          review,
+          message: `Review #${review.number} is not a call to ${tool.name}.`,
+        };
+      }
+      if (status === "finished") return replayOf(tool.name, review);
+      // An edit may point the call at something else, so the versions are those of what would run.
+      const current = async () =>
+        withOriginals((await client().review(id, signal)).tool_call?.arguments, proposed) as Args;
+      const facts = async () => ({
+        tool_version: tool.version,
+        preconditions: await tool.preconditions?.(await current()),
+      });
+      decided = await client().resume(review, { waitMs, signal, facts });
+    } catch (error) {
+      return failedClosed(tool.name, error, review);
+    }
+    if (!decided) return stillPending(tool.name, review);
+    if (decided.action === "run" && decided.tool_call?.name === tool.name) return run(decided, proposed);
+    await decided.report({ status: "succeeded", result: "The answer was passed to the agent." }).catch(() => {});
+    return declined(decided);
+  }
+
+  const attempt = (args: Args, options: CallOptions = {}) => settle(() => suspend(args, options), options, args);
+  const resume = (id: string, options: CallOptions = {}) => settle(() => client().review(id, options.signal), options);
+
+  async function call(args: Args, options?: CallOptions): Promise<Result> {
+    const settled = await attempt(args, options);
+    if (settled.ran) return settled.result;
+    throw new NotRunError(settled);
+  }
+
+  return Object.assign(call, { attempt, suspend, resume });
+}

@@ -1,0 +1,5 @@
+export { type AskOptions, askAfterFailures } from "./ask.js";
+export { type BudgetOptions, budget } from "./budget.js";
+export { HandedOffError, type HandoffOptions } from "./handed-off.js";
+export { PlanRefusedError, planResume } from "./plan.js";
+export { type RetryOptions, retryOrHandOff } from "./retry.js";

@@ -1,0 +1,58 @@
+import { type Connection, request } from "./http.js";
+import { stringifyExact } from "./json.js";
+import type { Level } from "./types.js";
+
+export interface ToolDescription {
+  name: string;
+  description?: string;
+  /** JSON Schema. Holdshort checks the arguments and any edit against it, and makes the edit form from it. */
+  inputSchema?: object;
+  /** An approval that was given for another version is stale. */
+  version?: string;
+  risk?: Level;
+}
+
+const toWire = ({ name, description, inputSchema, version, risk }: ToolDescription) => ({
+  name,
+  description,
+  input_schema: inputSchema,
+  version,
+  risk,
+});
+
+/** The tools of one process. They are added to the agent's registry, since its other processes may have others. */
+export class Registry {
+  readonly #unsent = new Map<string, ToolDescription>();
+  readonly #sent = new Map<string, string>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly connection: Connection) {}
+
+  add(tool: ToolDescription): void {
+    if (this.#sent.get(tool.name) !== stringifyExact(toWire(tool))) this.#unsent.set(tool.name, tool);
+  }
+
+  /** For a tool that another process's write has pushed out. */
+  addAgain(tool: ToolDescription): void {
+    this.#unsent.set(tool.name, tool);
+  }
+
+  /** Calls take turns, since each reads the registry and then replaces it. */
+  flush(signal?: AbortSignal): Promise<void> {
+    const turn = this.#turn.then(() => this.#send(signal));
+    this.#turn = turn.catch(() => {});
+    return turn;
+  }
+
+  async #send(signal?: AbortSignal): Promise<void> {
+    const ours = new Map(this.#unsent);
+    if (ours.size === 0) return;
+    const { value } = await request<{ tools?: { name: string }[] }>(this.connection, "GET", "/tools", { signal });
+    const tools = [...(value.tools ?? []).filter(({ name }) => !ours.has(name)), ...Array.from(ours.values(), toWire)];
+    await request(this.connection, "PUT", "/tools", { body: { tools }, signal });
+    for (const [name, tool] of ours) {
+      this.#sent.set(name, stringifyExact(toWire(tool)));
+      if (this.#unsent.get(name) === tool) this.#unsent.delete(name);
+    }
+  }
+}
