@@ -1,0 +1,34 @@
+"""The Python client for Holdshort, where AI agents stop and wait for a person."""
+
+from ._client import AsyncHoldshort, Holdshort
+from ._guard import Guarded
+from ._webhooks import verify_webhook
+from .errors import (
+    ChecksumError,
+    HoldshortError,
+    NotRunError,
+    PendingError,
+    RefusedError,
+    UnavailableError,
+    WebhookError,
+)
+from .types import Continuation, Event, Handoff, Receipt, Review
+
+__all__ = [
+    "AsyncHoldshort",
+    "ChecksumError",
+    "Continuation",
+    "Event",
+    "Guarded",
+    "Handoff",
+    "Holdshort",
+    "HoldshortError",
+    "NotRunError",
+    "PendingError",
+    "Receipt",
+    "RefusedError",
+    "Review",
+    "UnavailableError",
+    "WebhookError",
+    "verify_webhook",
+]

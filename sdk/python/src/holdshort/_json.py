@@ -1,0 +1,83 @@
+"""JSON in which no number changes."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Mapping
+from datetime import date, time
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID
+
+
+def _refuse(value: object) -> Any:
+    raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON.")
+
+
+def to_wire(value: Any, fallback: Callable[[object], Any] = _refuse) -> Any:
+    """A copy made of JSON's types alone, in which every fraction is a Decimal."""
+    if isinstance(value, Enum):
+        return to_wire(value.value, fallback)
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float | Decimal):
+        number = Decimal(float.__repr__(value)) if isinstance(value, float) else value
+        if not number.is_finite():
+            raise ValueError(f"JSON has no way to write {value}.")
+        return number
+    if isinstance(value, Mapping):
+        if not all(isinstance(key, str) for key in value):
+            raise TypeError("The keys of a JSON object must be strings.")
+        return {key: to_wire(item, fallback) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_wire(item, fallback) for item in value]
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, UUID | PurePath):
+        return str(value)
+    if dataclasses.is_dataclass(value):
+        return {each.name: to_wire(getattr(value, each.name), fallback) for each in dataclasses.fields(value)}
+    if hasattr(value, "model_dump"):
+        return to_wire(value.model_dump(by_alias=True), fallback)
+    return fallback(value)
+
+
+def _write(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{json.dumps(key)}:{_write(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_write, value)) + "]"
+    return str(value) if isinstance(value, Decimal) else json.dumps(value)
+
+
+def dumps(value: Any) -> str:
+    return _write(to_wire(value))
+
+
+def loads(text: str | bytes) -> Any:
+    # By way of Decimal, because int() refuses text of more than 4,300 digits.
+    return json.loads(text, parse_float=Decimal, parse_int=lambda digits: int(Decimal(digits)))
+
+
+def plain(value: Any) -> Any:
+    """Turns each Decimal into a float, unless that would round it."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    if isinstance(value, Decimal) and Decimal(repr(float(value))) == value:
+        return float(value)
+    return value
+
+
+def check_numbers(decided: Any, converted: Any, path: str) -> None:
+    """Raises if a conversion changed a number. Both values are in wire form."""
+    if isinstance(decided, dict) and isinstance(converted, dict):
+        for key in decided.keys() & converted.keys():
+            check_numbers(decided[key], converted[key], f"{path}.{key}")
+    elif isinstance(decided, list) and isinstance(converted, list):
+        for index, pair in enumerate(zip(decided, converted, strict=False)):
+            check_numbers(*pair, f"{path}[{index}]")
+    elif isinstance(decided, int | Decimal) and isinstance(converted, int | Decimal) and decided != converted:
+        raise ValueError(f"{path} would be rounded from {decided} to {converted}.")

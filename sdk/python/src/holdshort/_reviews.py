@@ -1,0 +1,91 @@
+"""The steps that every kind of review shares: post, wait, claim, report, withdraw."""
+
+import hashlib
+import logging
+import math
+import time
+from collections.abc import Mapping
+from typing import Any, cast
+from urllib.parse import quote
+from uuid import uuid4
+
+from ._api import Api, Reply
+from ._flow import Flow, Sleep
+from ._json import dumps, to_wire
+from .errors import HoldshortError, PendingError
+from .types import Review
+
+log = logging.getLogger("holdshort")
+
+# Under the idle limit of most proxies.
+POLL_SECONDS = 25
+MAX_RESULT_LENGTH = 1_000_000
+REVIEW_FIELDS = ("id", "kind", "status", "resume_token")
+
+
+def path_of(review_id: str) -> str:
+    return f"/reviews/{quote(review_id, safe='')}"
+
+
+def idempotency_key(key: str | None) -> str:
+    """Hashed, since a header cannot hold every string."""
+    return hashlib.sha256(dumps(key).encode()).hexdigest() if key else uuid4().hex
+
+
+def deadline_after(wait: float | None) -> float:
+    return math.inf if wait is None else time.monotonic() + wait
+
+
+def post(api: Api, payload: Mapping[str, Any], key: str, *, once: bool = False) -> Flow[Review]:
+    reply = yield from api.send("POST", "/reviews", payload, key=key, expect=REVIEW_FIELDS, once=once)
+    return cast(Review, reply.body)
+
+
+def read(api: Api, review_id: str, wait: int = 0) -> Flow[Review]:
+    reply = yield from api.send("GET", path_of(review_id), wait=wait, expect=REVIEW_FIELDS)
+    return cast(Review, reply.body)
+
+
+def await_decision(api: Api, review: Review, deadline: float) -> Flow[Review]:
+    while review["status"] == "pending":
+        asked = time.monotonic()
+        if asked >= deadline:
+            raise PendingError(review)
+        review = yield from read(api, review["id"], math.ceil(min(POLL_SECONDS, deadline - asked)))
+        # A server that is stopping answers at once.
+        if review["status"] == "pending" and time.monotonic() - asked < 0.5:
+            yield Sleep(0.5)
+    return review
+
+
+def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -> Flow[Reply]:
+    body = {"resume_token": review["resume_token"], "attempt_id": attempt_id, **facts}
+    return (yield from api.send("POST", f"{path_of(review['id'])}/resume", body, expect=("review",)))
+
+
+def _recordable(value: object) -> Any:
+    try:
+        wire = to_wire(value, repr)
+        length = len(dumps(wire))
+    except Exception:
+        return f"A value of type {type(value).__name__} that JSON cannot hold."
+    return wire if length <= MAX_RESULT_LENGTH else f"A value of {length} characters, too long to record."
+
+
+def report(api: Api, review_id: str, attempt_id: str, failed: bool, value: object, *, once: bool = False) -> Flow[None]:
+    status, field = ("failed", "error") if failed else ("succeeded", "result")
+    body = {"attempt_id": attempt_id, "status": status, field: _recordable(value)}
+    yield from api.send("POST", f"{path_of(review_id)}/outcome", body, expect=("id",), once=once)
+
+
+def report_quietly(api: Api, review_id: str, attempt_id: str, failed: bool, value: object) -> Flow[None]:
+    """A report that fails must not look like a call that failed, or the caller would make the call again."""
+    try:
+        yield from report(api, review_id, attempt_id, failed, value)
+    except HoldshortError as error:
+        log.warning("The outcome of review %s was not recorded: %s", review_id, error)
+
+
+def withdraw(api: Api, review_id: str, reason: str | None, *, once: bool = False) -> Flow[Review]:
+    reply = yield from api.send("POST", f"{path_of(review_id)}/withdraw", {"reason": reason}, expect=("id",), once=once)
+    return cast(Review, reply.body)

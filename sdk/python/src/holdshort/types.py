@@ -1,0 +1,166 @@
+"""What the client takes and gives. /api/v1/openapi.json describes every field."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+Level = Literal["low", "medium", "high", "critical"]
+Kind = Literal["checkpoint", "incomplete_task", "tool_failure", "snapshot", "clarification"]
+Items = Sequence[Mapping[str, Any] | str]
+
+
+class Issue(TypedDict):
+    pointer: str
+    detail: str
+
+
+class ToolCall(TypedDict):
+    name: str
+    arguments: dict[str, Any]
+
+
+class Review(TypedDict):
+    """The fields that an agent usually reads. The others are there too."""
+
+    id: str
+    number: int
+    url: str
+    kind: Kind
+    status: Literal["pending", "decided", "resumed", "finished", "rejected", "expired", "withdrawn"]
+    version: int
+    agent: str
+    title: str
+    checksum: str
+    degraded: bool
+    warnings: list[Issue]
+    tool_call: ToolCall | None
+    decision: dict[str, Any] | None
+    outcome: dict[str, Any] | None
+    resume_token: str
+
+
+class Event(TypedDict):
+    id: str
+    type: str
+    timestamp: str
+    data: dict[str, Any]
+
+
+class Fields(TypedDict, total=False):
+    """The fields for every kind."""
+
+    session_id: str
+    task_id: str
+    correlation_id: str
+    group_id: str
+    requested_by: str
+    risk_level: Level
+    requires_approval: bool
+    human_review_required: bool
+    severity: Level
+    urgency: Level
+    handoff_priority: Level
+    timeout_threshold: float | str
+    on_timeout: Literal["abort", "escalate", "default"]
+    default_option: str
+    decision_options: Items
+    messages: Sequence[Mapping[str, Any]]
+    task_description: str
+    trace_url: str
+    state: Any
+
+
+class Checkpoint(Fields, total=False):
+    pause_reason: str
+    decision_required: str
+    completed_steps: Items
+    tool_call_history: Items
+    context_snapshot: Any
+    active_constraints: Sequence[str]
+    resume_instructions: str
+
+
+class _Handoff(Fields, total=False):
+    raw: Mapping[str, Any]
+
+
+class IncompleteTask(_Handoff, total=False):
+    summary: str
+    completed_work: Items
+    remaining_work: Items
+    current_state: Mapping[str, Any]
+    resume_instructions: str
+    confidence_assessment: Mapping[str, Any]
+    escalation_recommendation: str
+    termination_reason: str
+
+
+class ToolFailure(_Handoff, total=False):
+    failed_tool: Mapping[str, Any]
+    operator_actions: Mapping[str, Any] | Sequence[str]
+    retry_context: Mapping[str, Any]
+    partial_results: Any
+    dependency_chain: Mapping[str, Any]
+    context_for_operator: Mapping[str, Any]
+
+
+class Snapshot(_Handoff, total=False):
+    to_agent: str
+    snapshot_version: str
+    active_goals: Items
+    partial_results: Items
+    pending_actions: Items
+    unresolved_dependencies: Items
+    errors_and_warnings: Items
+    context_window_usage: Mapping[str, Any]
+    state_summary: str
+    handoff_notes: str
+    resume_instructions: str
+
+
+class Clarification(_Handoff, total=False):
+    clarification_needed: Mapping[str, Any]
+    original_goal: str
+    attempts_made: Items
+    blocking_error: Mapping[str, Any]
+    partial_results: Any
+    approval_authority: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What came of posting a handoff. A dry run has no review."""
+
+    degraded: bool
+    warnings: list[Issue]
+    review: Review | None
+
+    @property
+    def id(self) -> str:
+        if self.review is None:
+            raise ValueError("A dry run stores nothing, so it has no id.")
+        return self.review["id"]
+
+
+@dataclass(frozen=True)
+class Handoff:
+    """Work that is addressed to this agent, and not yet claimed."""
+
+    id: str
+    review: Review
+    payload: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Continuation:
+    """What was decided about a handoff. `message` and `prompt` are written for the agent's model."""
+
+    action: Literal["continue", "abort"]
+    message: str
+    prompt: str
+    plan: dict[str, Any]
+    state: Any
+    handed_to: str | None
+    payload: dict[str, Any]
+    review: Review
+    attempt_id: str = field(repr=False)

@@ -1,0 +1,29 @@
+// Runs the built product for pytest: prints how to reach it, and removes it when standard input closes.
+import { once } from "node:events";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+
+// Node 20 cannot import TypeScript. The copy stays inside the checkout, where its imports resolve.
+const root = join(import.meta.dirname, "../../..");
+const outfile = join(root, "node_modules/.cache/holdshort-test-server.mjs");
+await build({
+  entryPoints: [join(root, "test/server.ts")],
+  define: { "import.meta.dirname": JSON.stringify(join(root, "test")) },
+  outfile,
+});
+const { createInstall } = await import(pathToFileURL(outfile).href);
+
+const install = await createInstall();
+try {
+  const { url } = await install.serve();
+  const [agent, receiver, token] = await Promise.all([
+    install.addAgent(),
+    install.addAgent(),
+    install.addUser("admin").then(({ email }) => install.addToken(email)),
+  ]);
+  console.log(JSON.stringify({ url, agent, receiver, token }));
+  await once(process.stdin.resume(), "end");
+} finally {
+  await install.remove();
+}

@@ -1,0 +1,27 @@
+"""Checked by mypy and never run. Strict mode fails on an ignore that is not needed, so each asserts an error."""
+
+from typing_extensions import assert_type
+
+from holdshort import AsyncHoldshort, Continuation, Holdshort, Receipt
+
+holdshort = Holdshort()
+
+
+@holdshort.guard
+def blocking(order: int) -> bytes:
+    return bytes(order)
+
+
+@holdshort.guard(risk="high")
+async def awaited(order: int) -> bytes:
+    return bytes(order)
+
+
+async def cases() -> None:
+    assert_type(blocking.using(task_id="t")(1), bytes)
+    assert_type(blocking.resume(blocking.suspend(1)), bytes)
+    assert_type(await awaited.resume(await awaited.suspend(1)), bytes)
+    assert_type(holdshort.snapshot(to_agent="other"), Receipt)
+    assert_type(await AsyncHoldshort().resume("id"), Continuation)
+    blocking("1")  # type: ignore[arg-type]
+    holdshort.tool_failure(failed_tool=1)  # type: ignore[arg-type]
