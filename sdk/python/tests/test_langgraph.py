@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import sys
 
 import pytest
 from conftest import PACKAGE, background
@@ -76,6 +77,8 @@ def by_amount(reviews):
 
 @pytest.mark.parametrize("awaited", [False, True])
 def test_parallel_calls_get_their_own_decisions(build, operator, config, ran, awaited):
+    if awaited and sys.version_info < (3, 11):
+        pytest.skip("LangGraph gives async code its config only from Python 3.11.")
     agent = build(turn(1, 2, 3, 4))
     run = (lambda *args: asyncio.run(agent.ainvoke(*args))) if awaited else agent.invoke
     result = background(run, START_INPUT, config)
