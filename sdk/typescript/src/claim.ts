@@ -13,6 +13,8 @@ export interface ClaimOptions {
   waitMs?: number;
   /** Aborting withdraws the review. */
   signal?: AbortSignal;
+  /** Leaves the review open on abort, for a caller that may ask again. */
+  keepOpen?: boolean;
   /** Called just before each claim, so that what it says is current. */
   facts?: () => Promise<{ tool_version?: string; preconditions?: Record<string, string>; checksum?: string }>;
 }
@@ -36,10 +38,15 @@ async function untilDecided(connection: Connection, start: Review, end: number, 
 async function resumeOnce(connection: Connection, review: Review, body: object, signal?: AbortSignal) {
   try {
     const path = `/reviews/${review.id}/resume`;
-    const { status, text, value } = await request<Omit<Continuation, "report">>(connection, "POST", path, {
-      body,
-      signal,
-    });
+    const { status, text, value } = await request<Omit<Continuation, "report" | "attemptId">>(
+      connection,
+      "POST",
+      path,
+      {
+        body,
+        signal,
+      },
+    );
     if (status === 202) return null;
     const isSound = value.review?.id === review.id && (value.action !== "run" || isRecord(value.tool_call?.arguments));
     if (status !== 200 || !isSound)
@@ -57,7 +64,7 @@ export async function claim(
   start: Review,
   options: ClaimOptions = {},
 ): Promise<Continuation | null> {
-  const { waitMs = Number.POSITIVE_INFINITY, signal, facts } = options;
+  const { waitMs = Number.POSITIVE_INFINITY, signal, keepOpen, facts } = options;
   const end = Date.now() + waitMs;
   // Never stored: a restarted agent that knew it could be given the same run again.
   const attempt_id = randomUUID();
@@ -72,13 +79,20 @@ export async function claim(
       const reply = await resumeOnce(connection, review, body, signal);
       signal?.throwIfAborted();
       if (reply)
-        return { ...reply, report: async (outcome) => void (reply.action === "abort" || (await report(outcome))) };
+        return {
+          ...reply,
+          attemptId: attempt_id,
+          report: async (outcome) => void (reply.action === "abort" || (await report(outcome))),
+        };
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
     // One of the two applies, depending on whether the claim got through before the abort.
     const cancelled = { status: "failed", error: "Cancelled before it ran." } as const;
-    await Promise.all([withdrawQuietly(connection, start.id), report(cancelled, TIDY_UP()).catch(() => {})]);
+    await Promise.all([
+      keepOpen || withdrawQuietly(connection, start.id),
+      report(cancelled, TIDY_UP()).catch(() => {}),
+    ]);
     throw signal.reason;
   }
 }

@@ -4,7 +4,7 @@ import { HoldshortError, hasCode } from "./errors.js";
 import type * as Handoffs from "./handoff-types.js";
 import { type Connection, request } from "./http.js";
 import { Registry, type ToolDescription } from "./registry.js";
-import type { Continuation, Envelope, Issue, Kind, Review } from "./types.js";
+import type { Continuation, Envelope, Issue, Kind, Outcome, Review } from "./types.js";
 
 export interface ClientOptions {
   /** `HOLDSHORT_URL` if left out. */
@@ -20,6 +20,8 @@ export interface PostOptions {
   idempotencyKey?: string;
   /** Aborting withdraws the review. */
   signal?: AbortSignal;
+  /** Leaves the review open on abort, for a caller that may ask again. */
+  keepOpen?: boolean;
 }
 
 export interface DryRun {
@@ -66,7 +68,7 @@ export class Holdshort {
   }
 
   /** Posts any payload. It always goes with a key, so a retry makes no second review. */
-  async post(payload: Envelope, { idempotencyKey, signal }: PostOptions = {}): Promise<Review> {
+  async post(payload: Envelope, { idempotencyKey, signal, keepOpen }: PostOptions = {}): Promise<Review> {
     const hasOwnKey = payload.dedupe_key || (payload.checkpoint_id && payload.session_id);
     // Hashed, since a header cannot carry every string.
     const key = idempotencyKey ? sha256(idempotencyKey) : hasOwnKey ? undefined : randomUUID();
@@ -77,7 +79,7 @@ export class Holdshort {
       signal,
     });
     if (!review.resume_token) throw new HoldshortError({ code: "unexpected_reply", detail: "The reply is no review." });
-    if (signal?.aborted) await withdrawQuietly(this.#connection, review.id);
+    if (signal?.aborted && !keepOpen) await withdrawQuietly(this.#connection, review.id);
     signal?.throwIfAborted();
     return review;
   }
@@ -97,7 +99,7 @@ export class Holdshort {
     const payload = { ...fields, pending_action: { tool: tool.name, arguments: args, tool_version: tool.version } };
     this.#registry.add(tool);
     for (let tries = 1; ; tries++) {
-      await this.#registry.flush(options.signal);
+      await this.#registry.flush(tool, options.signal);
       try {
         return await this.post(payload, options);
       } catch (error) {
@@ -135,6 +137,12 @@ export class Holdshort {
     // Read again at the claim, since a draft may have replaced the payload during the wait.
     const facts = async () => ({ checksum: (await this.payload(await this.review(review.id))).checksum });
     return claim(this.#connection, review, { ...options, facts });
+  }
+
+  /** For a process other than the one that resumed. That one has `report` on its continuation. */
+  async report(id: string, attemptId: string, outcome: Outcome): Promise<void> {
+    const path = `/reviews/${encodeURIComponent(id)}/outcome`;
+    await request(this.#connection, "POST", path, { body: { ...outcome, attempt_id: attemptId } });
   }
 
   async withdraw(id: string, reason?: string): Promise<Review> {

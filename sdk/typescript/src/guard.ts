@@ -1,6 +1,7 @@
 import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
 import { messageOf, NotRunError } from "./errors.js";
 import { isRecord, RawJson, stringifyExact } from "./json.js";
+import { MAX_RESULT_LENGTH, outcomeOf } from "./outcome.js";
 import type { ToolDescription } from "./registry.js";
 import type { Attempt, Continuation, Envelope, Outcome, Review } from "./types.js";
 import { alreadyResumed, declined, failedClosed, isEdited, stillPending } from "./verdict.js";
@@ -32,8 +33,6 @@ export interface Guarded<Args, Result> {
   resume(id: string, options?: Pick<CallOptions, "waitMs" | "signal">): Promise<Attempt<Result>>;
 }
 
-const MAX_RESULT_LENGTH = 1_000_000;
-
 /** The caller's own values wherever the decision left them as they were, so a Date stays a Date and 5n stays 5n. */
 function withOriginals(decided: unknown, original: unknown): unknown {
   if (original === undefined || original instanceof RawJson) return decided;
@@ -43,16 +42,6 @@ function withOriginals(decided: unknown, original: unknown): unknown {
   if (!isPlain || !isRecord(decided)) return stringifyExact(decided) === stringifyExact(original) ? original : decided;
   const own = new Map(Object.entries(original));
   return Object.fromEntries(Object.entries(decided).map(([key, item]) => [key, withOriginals(item, own.get(key))]));
-}
-
-function outcomeOf(status: Outcome["status"], result: unknown): Outcome {
-  try {
-    const text = stringifyExact(result);
-    if (text.length <= MAX_RESULT_LENGTH) return { status, result: new RawJson(text) };
-    return { status, error: "The result was too long to record." };
-  } catch (error) {
-    return { status, error: `The result was not recorded. ${messageOf(error)}` };
-  }
 }
 
 /** A step that has finished before gives its recorded result, so a replayed run goes on as the first one did. */
@@ -104,7 +93,7 @@ export function guard<Args extends object, Result>(
 
   async function settle(
     open: () => Promise<Review>,
-    { waitMs, signal }: CallOptions,
+    { waitMs, signal, keepOpen }: CallOptions,
     proposed?: Args,
   ): Promise<Attempt<Result>> {
     let review: Review | null = null;
@@ -128,13 +117,12 @@ export function guard<Args extends object, Result>(
         tool_version: tool.version,
         preconditions: await tool.preconditions?.(await current()),
       });
-      decided = await client().resume(review, { waitMs, signal, facts });
+      decided = await client().resume(review, { waitMs, signal, keepOpen, facts });
     } catch (error) {
       return failedClosed(tool.name, error, review);
     }
     if (!decided) return stillPending(tool.name, review);
     if (decided.action === "run" && decided.tool_call?.name === tool.name) return run(decided, proposed);
-    await decided.report({ status: "succeeded", result: "The answer was passed to the agent." }).catch(() => {});
     return declined(decided);
   }
 

@@ -1,3 +1,4 @@
+import { hasCode } from "./errors.js";
 import { type Connection, request } from "./http.js";
 import { stringifyExact } from "./json.js";
 import type { Level } from "./types.js";
@@ -38,8 +39,16 @@ export class Registry {
   }
 
   /** Calls take turns, since each reads the registry and then replaces it. */
-  flush(signal?: AbortSignal): Promise<void> {
-    const turn = this.#turn.then(() => this.#send(signal));
+  flush(needed: ToolDescription, signal?: AbortSignal): Promise<void> {
+    const turn = this.#turn
+      .then(() => this.#send(signal))
+      .catch((error: unknown) => {
+        if (!hasCode(error, "invalid_schema", "invalid_request")) throw error;
+        // One tool that cannot be registered must not keep the others from running.
+        this.#unsent.clear();
+        this.add(needed);
+        return this.#send(signal);
+      });
     this.#turn = turn.catch(() => {});
     return turn;
   }

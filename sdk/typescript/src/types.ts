@@ -89,6 +89,8 @@ export interface Continuation {
   prompt: string;
   state: unknown;
   review: Review;
+  /** For another process to report with. Never resume with it. */
+  attemptId: string;
   /** Says how it went. After an abort there is nothing to report, and this does nothing. */
   report(outcome: Outcome): Promise<void>;
 }

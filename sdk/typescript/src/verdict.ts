@@ -11,7 +11,9 @@ export const stillPending = (tool: string, review: Review): NotRun => ({
   message: `${tool} has not run. It is still waiting for a person, as review #${review.number}.`,
 });
 
-export function declined({ action, message, review }: Continuation): NotRun {
+/** An answer is a claim too, and would be marked unknown if nothing were reported. */
+export async function declined({ action, message, review, report }: Continuation): Promise<NotRun> {
+  await report({ status: "succeeded", result: "The answer was passed to the agent." }).catch(() => {});
   const { status } = review;
   const ended = status === "expired" || status === "withdrawn" ? status : "rejected";
   return { ran: false, reason: action === "continue" ? "answered" : ended, message, review };

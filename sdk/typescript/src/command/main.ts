@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+
+const USAGE = `Usage:
+  holdshort-agent mcp [--wait SECONDS] -- COMMAND...
+      Puts a stdio MCP server behind review. A call that nobody has decided after --wait (default 45)
+      is answered "not run, still pending", and finds the same review when it is repeated.
+
+  holdshort-agent claude-hook [--timeout SECONDS]
+      A Claude Code hook for PreToolUse, PostToolUse and PostToolUseFailure. Give the hook's own
+      time limit as --timeout (default 60): it denies the call just before then.
+
+Both read HOLDSHORT_URL and HOLDSHORT_API_KEY.`;
+
+function milliseconds(flag: string, seconds: string): number {
+  if (!(Number(seconds) > 0 && Number(seconds) <= 1_000_000))
+    throw new Error(`${flag} must be a number of seconds above 0.`);
+  return Number(seconds) * 1000;
+}
+
+async function main([command, ...args]: string[]): Promise<number> {
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if ([command, ...own].some((word) => word === "--help" || word === "-h")) {
+    console.log(USAGE);
+    return 0;
+  }
+  if (command === "mcp") {
+    const { values } = parseArgs({ args: own, options: { wait: { type: "string", default: "45" } } });
+    const [program, ...rest] = args.slice(own.length + 1);
+    if (!program) throw new Error("Give the MCP server's command after --.");
+    return (await import("./mcp.js")).proxy(program, rest, milliseconds("--wait", values.wait));
+  }
+  if (command === "claude-hook") {
+    const { values } = parseArgs({ args, options: { timeout: { type: "string", default: "60" } } });
+    const limitMs = milliseconds("--timeout", values.timeout);
+    process.stdout.write(await (await import("./claude-hook.js")).claudeHook(limitMs));
+    return 0;
+  }
+  throw new Error(USAGE);
+}
+
+// Claude Code lets a tool run when its hook fails with any code but 2.
+function fail(error: unknown): never {
+  console.error(`holdshort-agent: ${error instanceof Error ? error.message : error}`);
+  process.exit(2);
+}
+
+process.on("uncaughtException", fail);
+const code = await main(process.argv.slice(2)).catch(fail);
+process.stdout.write("", () => process.exit(code));

@@ -1,0 +1,16 @@
+import { messageOf } from "./errors.js";
+import { RawJson, stringifyExact } from "./json.js";
+import type { Outcome } from "./types.js";
+
+export const MAX_RESULT_LENGTH = 1_000_000;
+
+/** A result that cannot be recorded whole is left out, and `error` says so. */
+export function outcomeOf(status: Outcome["status"], result: unknown): Outcome {
+  try {
+    const text = stringifyExact(result);
+    if (text.length <= MAX_RESULT_LENGTH) return { status, result: new RawJson(text) };
+    return { status, error: "The result was too long to record." };
+  } catch (error) {
+    return { status, error: `The result was not recorded. ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,226 @@
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { ok, runNode, standIn, until, withHoldshort } from "./holdshort";
+
+const t = withHoldshort();
+const inPackage = (path) => join(import.meta.dirname, "..", path);
+const COMMAND = inPackage("dist/command/main.js");
+const exec = promisify(execFile);
+const finished = (query) => until(async () => (await t.reviews(`${query}&status=finished`))[0], "the outcome");
+
+describe("the MCP proxy", () => {
+  const MODERN = { versionNegotiation: { mode: "auto" } };
+
+  async function connect({ flags = [], env = t.env, server = "examples/mcp-server.mjs", options } = {}) {
+    const order = randomUUID();
+    const ledger = join(t.install.folder, order);
+    const args = [COMMAND, "mcp", ...flags, "--", process.execPath, inPackage(server)];
+    const client = new Client({ name: "test", version: "1" }, options);
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args, env: { ...env, LEDGER: ledger } }),
+    );
+    onTestFinished(() => client.close());
+    return {
+      client,
+      order,
+      query: `q=${order}`,
+      ran: () =>
+        existsSync(ledger) ? readFileSync(ledger, "utf8").trim().replaceAll(`${order} `, "").split("\n") : [],
+      async refund(amount, how) {
+        const { content, isError = false } = await client.callTool(
+          { name: "issue_refund", arguments: { order, amount } },
+          how,
+        );
+        return { isError, text: content.map(({ text }) => text).join("\n") };
+      },
+    };
+  }
+
+  test.each([
+    ["2025", undefined],
+    ["2026", MODERN],
+  ])("under the %s protocol, parallel calls each get their own decision", async (_, options) => {
+    const { client, refund, ran, query, order } = await connect({ options });
+    expect((await client.listTools()).tools).toMatchObject([
+      { name: "issue_refund", inputSchema: { required: ["order", "amount"] } },
+    ]);
+    const results = Promise.all([1, 2, 3, 4, 0].map((amount) => refund(amount)));
+    const reviews = await t.pending(query, 5);
+    const decide = (amount, ...how) =>
+      t.manager.decide(
+        reviews.find(({ tool_call }) => tool_call.arguments.amount === amount),
+        ...how,
+      );
+    expect((await decide(2, "edit", { arguments: { order, amount: 9000 } })).json.code).toBe("invalid_arguments");
+    ok(await decide(4, "answer", { answer: "Offer credit" }));
+    ok(await decide(3, "reject", { note: "A duplicate" }));
+    ok(await decide(2, "edit", { arguments: { order, amount: 20 } }));
+    for (const amount of [1, 0]) ok(await decide(amount, "approve"));
+    expect(await results).toEqual([
+      { isError: false, text: `Refunded 1 on order ${order}.` },
+      { isError: false, text: expect.stringMatching(/^Refunded 20 .*changed from 2 to 20/s) },
+      { isError: true, text: expect.stringContaining("A duplicate") },
+      { isError: true, text: expect.stringContaining("Offer credit") },
+      { isError: true, text: expect.stringContaining("nothing to refund") },
+    ]);
+    expect(ran().sort()).toEqual(["1", "20"]);
+    expect((await finished(`${query}&outcome=failed`)).tool_call.arguments.amount).toBe(0);
+  });
+
+  test("a slow decision reaches the repeated call, and only that one", async () => {
+    const { refund, ran, query } = await connect({ flags: ["--wait", "0.3"] });
+    const pending = { isError: true, text: expect.stringMatching(/has not run.*still waiting.*Repeat/) };
+    for (const _ of [1, 2]) expect(await refund(5)).toEqual(pending);
+    expect(await t.reviews(query)).toHaveLength(1);
+    await t.decide(query, "approve");
+    expect([ran(), (await refund(5)).isError, await refund(5), ran()]).toEqual([[], false, pending, ["5"]]);
+  });
+
+  test("a call that its client gave up on is never forwarded, until it is repeated", async () => {
+    const { client, refund, ran, query } = await connect();
+    const giveUp = new AbortController();
+    const abandoned = refund(5, { signal: giveUp.signal }).catch(() => "gave up");
+    await t.pending(query);
+    giveUp.abort();
+    expect(await abandoned).toBe("gave up");
+    await client.listTools();
+    await t.decide(query, "approve");
+    expect([(await refund(5)).isError, ran(), (await t.reviews(query)).length]).toEqual([false, ["5"], 1]);
+  });
+
+  test("a call that takes two rounds has one review, and the server never gets the key", async () => {
+    const { client } = await connect({ server: "test/asking-server.mjs", options: MODERN });
+    const result = client.callTool({ name: "two_rounds", arguments: { n: 1 } });
+    await t.decide("tool=two_rounds", "edit", { arguments: { n: 2 } });
+    expect((await result).content[0].text).toBe("n=2 key=undefined");
+    expect(await t.reviews("tool=two_rounds")).toHaveLength(1);
+  });
+
+  test("with Holdshort down, nothing runs", async () => {
+    const { refund, ran } = await connect({ env: { ...t.env, HOLDSHORT_URL: await standIn() } });
+    expect([await refund(5), ran()]).toEqual([
+      { isError: true, text: expect.stringContaining("could not be reached") },
+      [],
+    ]);
+  });
+
+  test("its example runs", async () => {
+    const program = runNode([inPackage("examples/mcp-client.mjs")], t.env);
+    await t.decide("q=sample-1042", "approve");
+    expect(await program.ended).toMatchObject({ code: 0, stdout: "Refunded 80 on order sample-1042.\n" });
+  });
+});
+
+describe("the Claude Code hook", () => {
+  let agent;
+  const envOf = async () => {
+    agent ??= await t.addAgent();
+    return { ...agent.env, XDG_STATE_HOME: t.install.folder };
+  };
+
+  async function hook(input, { timeout = "50", env } = {}) {
+    const program = runNode([COMMAND, "claude-hook", "--timeout", timeout], { ...(await envOf()), ...env });
+    program.child.stdin.on("error", () => {}).end(typeof input === "string" ? input : JSON.stringify(input));
+    const { code, stdout } = await program.ended;
+    return { code, ...(stdout && JSON.parse(stdout).hookSpecificOutput) };
+  }
+
+  function newCall() {
+    const session_id = randomUUID();
+    const call = {
+      hook_event_name: "PreToolUse",
+      session_id,
+      tool_use_id: "use-1",
+      tool_name: "Bash",
+      tool_input: { command: "rm -r a" },
+    };
+    return { call, query: `session_id=${session_id}` };
+  }
+  const denied = (reason) => ({
+    code: 0,
+    hookEventName: "PreToolUse",
+    permissionDecision: "deny",
+    permissionDecisionReason: expect.stringMatching(reason),
+  });
+
+  test("allows an edited call, tells the model, and reports its failure", async () => {
+    const { call, query } = newCall();
+    const answer = hook(call);
+    await t.decide(query, "edit", { arguments: { command: "rm -r b" } });
+    expect(await answer).toMatchObject({
+      permissionDecision: "allow",
+      updatedInput: { command: "rm -r b" },
+      additionalContext: expect.stringContaining("Do not try the original"),
+    });
+    expect(await hook({ ...call, hook_event_name: "PostToolUseFailure", error: "No such file" })).toEqual({ code: 0 });
+    expect((await finished(query)).outcome).toMatchObject({ status: "failed", error: "No such file" });
+  });
+
+  test("denies before its time is up, and a repeat gets the decision", async () => {
+    const { call, query } = newCall();
+    expect(await hook(call, { timeout: "4" })).toEqual(denied(/Repeat this call/));
+    const repeat = hook({ ...call, tool_use_id: "use-2" });
+    await t.decide(query, "reject", { note: "Keep it" });
+    expect(await repeat).toEqual(denied(/declined.*Keep it/s));
+  });
+
+  test("denies an edit that Claude Code would round", async () => {
+    const { call, query } = newCall();
+    const answer = hook(call);
+    ok(await t.manager.edit((await t.pending(query))[0], '{"id":9007199254740993}'));
+    expect(await answer).toEqual(denied(/would round/));
+  });
+
+  test("denies on every error", async () => {
+    const { call } = newCall();
+    const at = async (handler) => hook(call, { timeout: "3", env: { HOLDSHORT_URL: await standIn(handler) } });
+    const answers = await Promise.all([
+      at(),
+      at((_, response) => response.writeHead(500).end()),
+      at((_, response) => response.end("<html></html>")),
+      at(() => {}),
+      hook(call, { env: { HOLDSHORT_API_KEY: "wrong" } }),
+      hook(call, { env: { HOLDSHORT_URL: "" } }),
+      hook('{"hook_event_name":'),
+    ]);
+    expect(answers).toEqual(Array(7).fill(denied(/./)));
+    expect(await hook(call, { timeout: "soon" })).toEqual({ code: 2 });
+  });
+
+  test("leaves Claude Code's own prompt in place for a call that only a rule allowed", async () => {
+    const policy = JSON.stringify({ rules: [{ name: "reads", when: { tool: "Read" }, effect: "allow" }] });
+    await t.install.runJson(["policy", "apply", "-"], { input: policy });
+    await until(async () => (await t.client.checkpoint({ name: "Read" }, {})).status === "decided", "the policy");
+    expect(await hook({ ...newCall().call, tool_name: "Read" })).toEqual({ code: 0 });
+  });
+
+  test("its example runs", async () => {
+    const program = exec("sh", [inPackage("examples/claude-hook.sh")], { env: { ...process.env, ...(await envOf()) } });
+    await t.decide("session_id=sample-session", "approve");
+    expect((await program).stdout).toContain('"permissionDecision":"allow"');
+    expect((await finished("session_id=sample-session")).outcome.result).toEqual({ stdout: "pushed" });
+  });
+});
+
+test("the packed package, installed elsewhere, runs an example and its command", async () => {
+  const cwd = join(t.install.folder, "elsewhere");
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), "{}");
+  copyFileSync(inPackage("examples/guard.mjs"), join(cwd, "guard.mjs"));
+  // Already built, and other tests are reading the build.
+  const { stdout: file } = await exec("npm", ["pack", "--silent", "--ignore-scripts", inPackage("")], { cwd });
+  await exec("npm", ["install", "--silent", "--prefer-offline", "--no-audit", file.trim()], { cwd });
+  expect(["ai", "next", "@langchain"].filter((name) => existsSync(join(cwd, "node_modules", name)))).toEqual([]);
+  expect((await exec(join(cwd, "node_modules/.bin/holdshort-agent"), ["--help"])).stdout).toContain("claude-hook");
+
+  const { name, env } = await t.addAgent();
+  const program = runNode(["guard.mjs"], env, { cwd });
+  await t.decide(`agent=${name}`, "edit", { arguments: { order: 1042, amount: 8 } });
+  expect((await program.ended).stdout).toBe("Refunded 8 on order 1042.\n");
+});

@@ -1,0 +1,197 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { describe, expect, test, vi } from "vitest";
+import { guard, Holdshort, LongDecimal } from "../src/index";
+import { ok, runNode, standIn, withHoldshort } from "./holdshort";
+
+const t = withHoldshort();
+const example = (name) => join(import.meta.dirname, "../examples", name);
+
+function newTool(fields = {}, client = t.client) {
+  const tool = { name: `tool_${randomUUID().slice(0, 8)}`, run: vi.fn((args) => ({ got: args.n })), ...fields };
+  return { ...tool, query: `tool=${tool.name}`, guarded: guard(tool, client) };
+}
+
+/** Passes requests on to Holdshort, but drops the first reply of each kind. */
+async function losingReplies() {
+  const seen = new Set();
+  return standIn(async (request, response) => {
+    const { method, url, headers } = request;
+    const body = method === "GET" ? undefined : await buffer(request);
+    const reply = await fetch(t.server.url + url, { method, body, headers: { ...headers, connection: "close" } });
+    const kind = method + url.split("?")[0];
+    if (seen.has(kind)) response.writeHead(reply.status).end(await reply.text());
+    else response.destroy();
+    seen.add(kind);
+  });
+}
+
+test("an approved call runs once with the caller's own values, and its outcome is reported", async () => {
+  const { guarded, run, query, name } = newTool({
+    description: "Counts.",
+    inputSchema: { required: ["n"] },
+    risk: "high",
+  });
+  const args = { n: 1, big: 5n, at: new Date(0) };
+  const result = guarded(args, { context: { pause_reason: "Just in case" } });
+  const review = await t.decide(query, "approve");
+  expect(await result).toEqual({ got: 1 });
+  expect(run.mock.calls.map(([given]) => given)).toEqual([args]);
+  expect(review).toMatchObject({ risk: "high", payload: { pause_reason: "Just in case" } });
+  expect((await t.reviews(query))[0].outcome).toMatchObject({ status: "succeeded", result: { got: 1 } });
+  await expect(guarded({})).rejects.toMatchObject({
+    reason: "refused",
+    message: expect.stringContaining(`${name} did not run`),
+  });
+});
+
+test("what runs is the edit, even if the caller changes its object meanwhile, and no number is rounded", async () => {
+  const { guarded, run, query } = newTool();
+  const args = { n: 1, id: 9007199254740993n, keep: "a" };
+  const attempt = guarded.attempt(args);
+  const [review] = await t.pending(query);
+  args.keep = "changed";
+  ok(await t.manager.edit(review, '{"n":2,"id":9007199254740995,"keep":"a","rate":0.10000000000000000001}'));
+  expect(await attempt).toMatchObject({
+    ran: true,
+    edited: true,
+    message: expect.stringContaining("from 9007199254740993 to"),
+  });
+  const [[given]] = run.mock.calls;
+  expect(given).toEqual({ n: 2, id: 9007199254740995n, keep: "a", rate: new LongDecimal("0.10000000000000000001") });
+  expect(() => given.rate * 2).toThrow("cannot be held");
+  for (const n of [Number.NaN, new Map([[1, 2]])]) await expect(guarded({ n })).rejects.toThrow("JSON cannot hold");
+});
+
+test("a rejection, an answer and an expiry each say why nothing ran", async () => {
+  const { guarded, run, query } = newTool();
+  const rejected = guarded({ n: 1 }).catch((error) => error);
+  await t.decide(query, "reject", { note: "Not today" });
+  expect(await rejected).toMatchObject({
+    name: "NotRunError",
+    reason: "rejected",
+    message: expect.stringContaining("Not today"),
+  });
+  const answered = guarded.attempt({ n: 2 });
+  await t.decide(query, "answer", { answer: "Use the other one" });
+  expect(await answered).toMatchObject({ reason: "answered", message: expect.stringContaining("Use the other one") });
+  expect(await guarded.attempt({ n: 3 }, { context: { timeout_threshold: 0.1 } })).toMatchObject({ reason: "expired" });
+  expect(run).not.toHaveBeenCalled();
+});
+
+test("a thrown error and a result that counts as a failure are both reported as failed", async () => {
+  const run = ({ n }) => (n ? { ok: false } : Promise.reject(new Error("No funds")));
+  const { guarded, query } = newTool({ run, isFailure: (result) => !result.ok });
+  for (const n of [0, 1]) await Promise.all([guarded({ n }).catch(String), t.decide(query, "approve")]);
+  expect((await t.reviews(query)).map(({ outcome }) => outcome)).toMatchObject([
+    { status: "failed", error: "No funds" },
+    { status: "failed", result: { ok: false } },
+  ]);
+});
+
+test("a suspended call goes on elsewhere, once however many try, and only as its own tool", async () => {
+  const { guarded, run, query, name } = newTool();
+  const { id } = await guarded.suspend({ n: 1 }, { context: { state: { step: 4 } } });
+  const elsewhere = () => guard({ name, run }, new Holdshort({ url: t.server.url, apiKey: t.env.HOLDSHORT_API_KEY }));
+  expect(await elsewhere().resume(id, { waitMs: 0 })).toMatchObject({ reason: "pending" });
+  await t.decide(query, "approve");
+  expect(await newTool().guarded.resume(id)).toMatchObject({ reason: "refused" });
+  await Promise.all(Array.from({ length: 5 }, () => elsewhere().resume(id)));
+  expect(run.mock.calls).toMatchObject([[{ n: 1 }, { state: { step: 4 } }]]);
+  expect(await elsewhere().resume(id)).toMatchObject({ ran: true, replayed: true, result: { got: 1 } });
+});
+
+test("a precondition that changes during the wait takes it back to a person", async () => {
+  let row = "1";
+  const { guarded, run, query } = newTool({ preconditions: () => ({ row }) });
+  const result = guarded({ n: 1 });
+  await t.pending(query);
+  row = "2";
+  await t.decide(query, "approve");
+  const [reopened] = await t.pending(query);
+  expect([reopened.reopening.stale, run.mock.calls]).toEqual([
+    [{ field: "preconditions.row", was: "1", now: "2" }],
+    [],
+  ]);
+  await t.decide(query, "approve");
+  expect(await result).toEqual({ got: 1 });
+});
+
+test("aborting withdraws the review", async () => {
+  const { guarded, query } = newTool();
+  const cancel = new AbortController();
+  const result = guarded({ n: 1 }, { signal: cancel.signal });
+  await t.pending(query);
+  cancel.abort(new Error("Stopped"));
+  await expect(result).rejects.toThrow("Stopped");
+  expect((await t.reviews(query))[0].status).toBe("withdrawn");
+});
+
+test("tools of several processes share a registry, and one bad schema stops no other tool", async () => {
+  const clientOf = () => new Holdshort({ url: t.server.url, apiKey: t.env.HOLDSHORT_API_KEY });
+  const shared = clientOf();
+  const bad = newTool({ inputSchema: { type: "nonsense" } }, shared);
+  const tools = [newTool({}, shared), newTool({}, clientOf()), newTool({}, clientOf())];
+  const attempts = await Promise.all([bad, ...tools].map(({ guarded }) => guarded.attempt({ n: 1 }, { waitMs: 0 })));
+  expect(attempts.map(({ reason }) => reason)).toEqual(["refused", "pending", "pending", "pending"]);
+});
+
+test("when the first reply to every request is lost, there is one review and one run", async () => {
+  const { guarded, run, query } = newTool(
+    {},
+    new Holdshort({ url: await losingReplies(), apiKey: t.env.HOLDSHORT_API_KEY }),
+  );
+  const result = guarded({ n: 1 });
+  await t.decide(query, "approve");
+  expect(await result).toEqual({ got: 1 });
+  expect(run).toHaveBeenCalledOnce();
+  expect(await t.reviews(query)).toMatchObject([{ status: "finished" }]);
+});
+
+test.each([
+  ["is down", undefined],
+  ["answers 500", (_, response) => response.writeHead(500).end("{}")],
+  ["answers with a page", (_, response) => response.end("<html>Sign in</html>")],
+  ["answers with a bare yes", (_, response) => response.end('{"action":"run"}')],
+  ["redirects", (_, response) => response.writeHead(302, { location: "/elsewhere" }).end()],
+])("nothing runs when Holdshort %s", async (_, handler) => {
+  const { guarded, run } = newTool({}, new Holdshort({ url: await standIn(handler), apiKey: "key", retryMs: 150 }));
+  await expect(guarded({ n: 1 })).rejects.toMatchObject({ name: "NotRunError", reason: "unavailable" });
+  expect(run).not.toHaveBeenCalled();
+});
+
+describe("as a program", () => {
+  test("an agent that is killed at each pause ends as one that was never interrupted", async () => {
+    const decisions = [["approve"], ["edit", { arguments: { invoice: "A-2", amount: 100 } }], ["approve"]];
+    async function runAgent(session, interrupt) {
+      const ledger = join(t.install.folder, session);
+      const start = () => runNode([example("restartable.mjs"), session, ledger], t.env);
+      let agent = start();
+      for (const decision of decisions) {
+        await t.pending(`session_id=${session}`);
+        if (interrupt && agent.child.kill("SIGKILL")) await agent.ended;
+        await t.decide(`session_id=${session}`, ...decision);
+        if (interrupt) agent = start();
+      }
+      const { stdout } = await agent.ended;
+      return {
+        stdout,
+        ledger: readFileSync(ledger, "utf8"),
+        reviews: (await t.reviews(`session_id=${session}`)).length,
+      };
+    }
+    const whole = { stdout: "175 left.\n", ledger: "A-1 450\nA-2 100\nA-3 175\n", reviews: 3 };
+    expect([await runAgent("calm", false), await runAgent("killed", true)]).toEqual([whole, whole]);
+  });
+
+  test("a waiting agent outlives a restart of the server", async () => {
+    const agent = runNode([example("guard.mjs")], t.env);
+    await t.pending("tool=issue_refund");
+    await t.server.kill();
+    await t.server.start();
+    await t.decide("tool=issue_refund", "approve");
+    expect(await agent.ended).toMatchObject({ code: 0, stdout: "Refunded 80 on order 1042.\n" });
+  });
+});
