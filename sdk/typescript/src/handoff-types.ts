@@ -5,7 +5,7 @@ export interface IncompleteTask extends Envelope {
   completed_work: { step: string; outcome?: string; artifacts?: string[] }[];
   remaining_work: { step: string; estimated_effort?: string; dependencies?: string[]; required_inputs?: string[] }[];
   resume_instructions: string;
-  current_state?: { variables?: Record<string, unknown>; open_decisions?: string[]; blockers?: string[] };
+  current_state: { blockers: string[]; variables?: Record<string, unknown>; open_decisions?: string[] };
   confidence_assessment?: { completed_work_confidence?: string; remaining_effort_confidence?: string; notes?: string };
   escalation_recommendation?: string;
 }

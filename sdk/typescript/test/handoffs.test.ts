@@ -18,6 +18,7 @@ const LEAST = {
       completed_work: [{ step: "One" }],
       remaining_work: [{ step: "Two" }],
       resume_instructions: "Do two.",
+      current_state: { blockers: [] },
     },
     { task_description: "Do both.", termination_reason: "TIMEOUT" },
   ],
