@@ -10,7 +10,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
     <Page>
       <div className="space-y-3 border-b pb-3">
         <PageHeader title="Settings" />
-        <Tabs label="Settings">
+        <Tabs label="Settings" className="flex-wrap">
           <TabLink href="/settings/users">Users</TabLink>
           <TabLink href="/settings/agents">Agents</TabLink>
           <TabLink href="/settings/tools">Tools</TabLink>
