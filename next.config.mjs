@@ -9,6 +9,8 @@ export default {
   allowedDevOrigins: ["127.0.0.1"],
   // Otherwise a lock file in a folder above is taken for the project's root.
   turbopack: { root: import.meta.dirname },
+  // A browser asks for this if it has not yet met the link to the icon, which may come late in a streamed page.
+  rewrites: () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   // The optimizer writes into the install folder, which may be read-only.
   images: { unoptimized: true },
   // `npm test` checks types once, outside the build.

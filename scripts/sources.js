@@ -4,6 +4,7 @@ import { join } from "node:path";
 
 const FOLDERS = ["app", "components", "db", "lib", "prompts", "public", "scripts", "server"];
 const FILES = [
+  "instrumentation-client.ts",
   "next.config.mjs",
   "package-lock.json",
   "package.json",

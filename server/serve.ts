@@ -22,12 +22,14 @@ export interface Addresses {
 export async function serve(lifetime: Lifetime, settings: Settings, { dev = false } = {}): Promise<Addresses> {
   if (!dev) requireBuiltPages();
 
+  const site = { dev, publicUrl: settings.publicUrl };
+
   // The port is taken first, so that a clash is reported before anything is created.
   let handlers: Handlers | undefined;
   const listener = await listen(
     settings.host,
     settings.port,
-    router(() => handlers),
+    router(site, () => handlers),
   );
   lifetime.defer(listener.close);
 
@@ -37,7 +39,7 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
     writeNote(settings.dataFolder, "address", publicUrl);
 
-  const pages = await startPages(lifetime, listener, { dev, publicUrl: settings.publicUrl });
+  const pages = await startPages(lifetime, listener, site);
   // In development Next serves the API too, and reloads it. Next needs the real Request and Response classes.
   const serveApi = dev ? pages : getRequestListener(api.fetch, { overrideGlobalObjects: false });
 

@@ -14,10 +14,10 @@ const defaultOptions = {
   mutations: { networkMode: "always" },
 } as const;
 
-export function Providers({ children }: { children: ReactNode }) {
+export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
   const [client] = useState(() => new QueryClient({ defaultOptions }));
   return (
-    <ThemeProvider attribute="class" disableTransitionOnChange>
+    <ThemeProvider attribute="class" disableTransitionOnChange nonce={nonce}>
       <QueryClientProvider client={client}>
         <NuqsAdapter>{children}</NuqsAdapter>
         <Toasts />

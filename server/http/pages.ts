@@ -5,6 +5,7 @@ import { Failure } from "../failure";
 import type { Lifetime } from "../lifetime";
 import { PACKAGE_ROOT } from "../package-root";
 import type { Listener } from "./listen";
+import type { Site } from "./security-headers";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -26,11 +27,7 @@ export function requireBuiltPages(): void {
 }
 
 /** Starts Next inside this process. */
-export async function startPages(
-  lifetime: Lifetime,
-  listener: Listener,
-  { dev, publicUrl }: { dev: boolean; publicUrl?: string },
-): Promise<Handler> {
+export async function startPages(lifetime: Lifetime, listener: Listener, { dev, publicUrl }: Site): Promise<Handler> {
   Object.assign(process.env, {
     NODE_ENV: dev ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",

@@ -2,14 +2,7 @@ import type { RequestListener, ServerResponse } from "node:http";
 import { databaseAnswers } from "@/lib/install/database-answers";
 import { logFailure } from "@/lib/log-failure";
 import type { Handler } from "./pages";
-
-const SECURITY_HEADERS = Object.entries({
-  "content-security-policy": "frame-ancestors 'none'; object-src 'none'; base-uri 'none'; img-src 'self' data: blob:",
-  "x-frame-options": "DENY",
-  "x-content-type-options": "nosniff",
-  // An invitation's address is a credential. `no-referrer` would also blank the Origin that server actions check.
-  "referrer-policy": "same-origin",
-});
+import { type Site, secure } from "./security-headers";
 
 export interface Handlers {
   api: Handler;
@@ -31,9 +24,9 @@ const health: Handler = async (_request, response) => {
 };
 
 /** `current` gives nothing while the server is starting or stopping. */
-export function router(current: () => Handlers | undefined): RequestListener {
+export function router(site: Site, current: () => Handlers | undefined): RequestListener {
   return (request, response) => {
-    for (const [name, value] of SECURITY_HEADERS) response.setHeader(name, value);
+    secure(site, request, response);
     const handlers = current();
     if (!handlers) return unavailable(response, "Holdshort is starting or stopping. Try again in a moment.");
 

@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+export interface Site {
+  dev: boolean;
+  publicUrl?: string;
+}
+
+const UNUSED_FEATURES = ["camera", "display-capture", "geolocation", "microphone", "payment", "usb"];
+
+const FIXED = Object.entries({
+  "x-frame-options": "DENY",
+  "x-content-type-options": "nosniff",
+  // An invitation's address is a credential. `no-referrer` would also blank the Origin that server actions check.
+  "referrer-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "permissions-policy": UNUSED_FEATURES.map((feature) => `${feature}=()`).join(", "),
+});
+
+const contentPolicy = (nonce: string, dev: boolean) =>
+  [
+    "default-src 'self'",
+    // In development React evaluates code to rebuild the server's stack traces.
+    `script-src 'self' 'nonce-${nonce}'${dev ? " 'unsafe-eval'" : ""}`,
+    // The editors and the dialogs write styles as they run.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "frame-src 'none'",
+    "frame-ancestors 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+  ].join("; ");
+
+/** Next reads the nonce from the request, so it is written there too, over whatever the caller sent. */
+export function secure({ dev, publicUrl }: Site, request: IncomingMessage, response: ServerResponse): void {
+  const nonce = randomBytes(18).toString("base64");
+  const policy = contentPolicy(nonce, dev);
+  request.headers["content-security-policy"] = policy;
+  request.headers["x-nonce"] = nonce;
+  response.setHeader("content-security-policy", policy);
+  for (const [name, value] of FIXED) response.setHeader(name, value);
+  // Subdomains are left alone, since they may not be the install's to promise for.
+  if (publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
+}
