@@ -11,6 +11,7 @@ export function Navigation({ places }: { places: { href: string; label: string; 
         <TabLink
           key={href}
           href={href}
+          className="max-[25rem]:px-1"
           aria-label={short && label}
           current={href === "/" && inReview ? true : undefined}
         >

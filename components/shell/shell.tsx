@@ -10,6 +10,7 @@ import { Mark } from "./wordmark";
 
 const PLACES: { href: string; label: string; short?: string; permission: Permission }[] = [
   { href: "/", label: "Queue", permission: "review.read" },
+  { href: "/insights", label: "Insights", permission: "insights.read" },
   { href: "/audit", label: "Audit", permission: "audit.read" },
   { href: "/submit", label: "Post a payload", short: "Post", permission: "review.submit" },
   { href: "/settings", label: "Settings", permission: "install.configure" },

@@ -1,6 +1,6 @@
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
-import { agentQuery } from "@/lib/insights/read";
+import { insightsQuery } from "@/lib/insights/read";
 import { atOneMoment } from "@/lib/insights/sums";
 import { parseInput } from "@/lib/parse-input";
 import { measureHealth } from "./measure";
@@ -9,6 +9,6 @@ import type { Health } from "./types";
 /** Measured afresh, so the page does not wait for the next check. */
 export async function readHealth(actor: Actor, input: unknown): Promise<Health> {
   authorize(actor, "insights.read");
-  const { agent } = parseInput(agentQuery, input);
+  const { agent } = parseInput(insightsQuery, input);
   return atOneMoment((tx, now) => measureHealth(tx, now, agent));
 }

@@ -15,9 +15,8 @@ import { DECIDERS, DEFAULT_PERIOD, type Grouping, type Insights, MISSES, PERIODS
 
 const MAX_GROUPS = 100;
 
-export const agentQuery = z.object({ agent: agentName.optional() });
-
-const insightsQuery = agentQuery.extend({
+export const insightsQuery = z.object({
+  agent: agentName.optional(),
   period: z.enum(PERIODS).default(DEFAULT_PERIOD),
   zone: z.string().max(64).refine(isZone, "Expected a time zone, such as Europe/Paris").default("UTC"),
 });

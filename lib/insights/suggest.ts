@@ -8,8 +8,9 @@ import { parseInput } from "@/lib/parse-input";
 import type { Policy } from "@/lib/policy/compile";
 import { currentPolicy } from "@/lib/policy/current";
 import { truncate } from "@/lib/text";
-import { agentQuery } from "./read";
-import { arrivedIn, atOneMoment, countWhere, daysBefore, waitWithin } from "./sums";
+import { startsOf } from "./edges";
+import { insightsQuery } from "./read";
+import { arrivedIn, atOneMoment, countWhere, waitWithin } from "./sums";
 import { SUGGESTION_DAYS, type Suggestion } from "./types";
 
 const APPROVED = sql`decision_type = 'approve' and ${DECIDED_BY_PERSON}`;
@@ -30,10 +31,10 @@ const isAllowed = ({ rules }: Policy, agent: string, tool: string) =>
 /** The tools that people always approve unchanged, most approved first. */
 export async function suggestRules(actor: Actor, input: unknown): Promise<Suggestion[]> {
   authorize(actor, "insights.read");
-  const query = parseInput(agentQuery, input);
+  const query = parseInput(insightsQuery, input);
 
   return atOneMoment(async (tx, until) => {
-    const from = daysBefore(until, SUGGESTION_DAYS);
+    const [from = until] = startsOf(`${SUGGESTION_DAYS}d`, query.zone, until);
     const { minimum_sample } = await readThresholds(tx);
     const policy = await currentPolicy(tx);
     const approvals = countWhere(APPROVED);

@@ -32,7 +32,7 @@ function firstDraft(): Draft {
   return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
-function newReview(
+export function newReview(
   caller: Caller,
   agent: string,
   body: Uint8Array,
@@ -97,7 +97,7 @@ function newReview(
   return { row, payload, forwardTo: rule?.to_agent };
 }
 
-function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
+export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
   const { kind, risk, priority, queue, checksum, degraded, routing } = row;
   const data = {
     kind,

@@ -31,7 +31,7 @@ export interface Applied {
 }
 
 /** What follows from a change, so that no transition has to remember it. */
-function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<ReviewRow>): Partial<ReviewRow> {
+export function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<ReviewRow>): Partial<ReviewRow> {
   return {
     // A draft applies only to a pending review, so whatever ends the wait ends the draft.
     ...(status && row.draft?.status === "pending" && { draft: { ...row.draft, status: "skipped" } }),

@@ -2,12 +2,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { COMMAND_LINE } from "@/lib/access/actors";
+import { writePast } from "@/lib/demo/write-past";
+import { checkHealth } from "@/lib/health/check";
 import { applyPolicy } from "@/lib/policy/apply";
 import { runtime } from "@/lib/runtime";
 import { printBanner } from "../banner";
 import { play, say } from "../demo/agent";
-import { addSampleUsers, sampleClients } from "../demo/cast";
-import { makeHistory } from "../demo/history";
+import { addSampleUsers, sampleAgents } from "../demo/cast";
+import { planHistory } from "../demo/history";
 import { SAMPLE_POLICY } from "../demo/policy";
 import { failedPayout, incidentHandover, unclearQuarter, unfinishedTranslation } from "../demo/stories/handoffs";
 import { deployment, migration } from "../demo/stories/operations";
@@ -34,9 +36,12 @@ export function demo(flags: AddressFlags): Promise<void> {
     runtime().log.level = "warn";
 
     const users = await addSampleUsers();
-    const { asAgent, asUser } = sampleClients(localUrl, stopping);
-    await makeHistory(asAgent, asUser);
     await applyPolicy(COMMAND_LINE, SAMPLE_POLICY);
+    const asAgent = sampleAgents(localUrl, stopping);
+    const past = planHistory(new Date());
+    for (const { agent } of past.scenes) await asAgent(agent);
+    await writePast(past);
+    await checkHealth();
 
     printBanner(`The Holdshort demo is ready at ${publicUrl}`, [
       ...(localUrl === publicUrl ? [] : [`Listening on  ${localUrl}`, ""]),

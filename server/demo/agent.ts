@@ -15,7 +15,7 @@ interface Resumed {
 }
 
 /** Waits for the decision and claims it. */
-export async function claim(post: Post, review: PostedReview): Promise<Resumed & { attemptId: string }> {
+async function claim(post: Post, review: PostedReview): Promise<Resumed & { attemptId: string }> {
   const attemptId = randomUUID();
   const request = { resume_token: review.resume_token, attempt_id: attemptId, checksum: review.checksum };
   for (;;) {

@@ -3,7 +3,6 @@ export interface PostedReview {
   id: string;
   number: number;
   title: string;
-  version: number;
   checksum: string;
   resume_token: string;
 }

@@ -25,7 +25,7 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
   expect(new Set(queue.map((review) => review.kind)).size).toBe(5);
   expect(queue.flatMap((review) => review.warnings)).toEqual([]);
   expect(queue.find((review) => review.tool_call?.name === "deploy_service").masked_paths).not.toEqual([]);
-  expect([(await list("finished")).length, (await list("rejected")).length]).toEqual([3, 1]);
+  expect((await manager.send("GET", "/audit?action=alert.raised")).json.items).toHaveLength(1);
 
   const deployment = queue.find((review) => review.policy.rule === "production deployments");
   expect(deployment).toMatchObject({ queue: "release", approvals: { needed: 2 } });
@@ -44,7 +44,7 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
     () => demo.log.match(/ waits: /g).length === 10 && demo.log.match(/ is done: /g).length === 7,
     "next steps",
   );
-  expect(await list("finished")).toHaveLength(10);
+  expect(await list(`finished&from=${queue.map((review) => review.created_at).sort()[0]}`)).toHaveLength(7);
   expect(demo.log).toContain("pretends to run refund_invoice");
 
   const reply = (await list("pending")).find((review) => review.tool_call.name === "send_reply");

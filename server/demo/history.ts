@@ -1,74 +1,67 @@
 import type { Role } from "@/lib/access/types";
-import { claim } from "./agent";
-import type { Post, PostedReview } from "./client";
+import type { Past } from "@/lib/demo/types";
+import { QUIET_TASKS, ROUTINES } from "./routines";
 
-interface PastReview {
-  agent: string;
-  question: string;
-  risk: string;
-  call: { tool: string; arguments: object };
-  by: Role;
-  decision: { type: string; [field: string]: unknown };
-  outcome?: { status: string; result?: string; error?: string };
+const SEED = 20_871;
+const DAYS = 30;
+const [MINUTE, HOUR] = [60_000, 3_600_000];
+const [OPENS, CLOSES] = [8, 18];
+
+/** Lehmer's generator, from 0 to 1. */
+function seeded(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
 }
 
-const outage = { invoice: "INV-20871", currency: "USD", reason: "service_outage" };
+function peopleFor(chance: number): Role[] {
+  if (chance < 0.66) return ["operator", "manager", "admin"];
+  return chance < 0.9 ? ["manager", "operator", "admin"] : ["admin", "manager", "operator"];
+}
 
-const PAST: PastReview[] = [
-  {
-    agent: "sample-support",
-    question: "Refund 180 USD for a seat that was billed twice on INV-20864?",
-    risk: "medium",
-    call: {
-      tool: "refund_invoice",
-      arguments: { invoice: "INV-20864", amount: 180, currency: "USD", reason: "billing_error" },
-    },
-    by: "operator",
-    decision: { type: "approve" },
-    outcome: { status: "succeeded", result: "Refund on INV-20864 accepted by the payment provider." },
-  },
-  {
-    agent: "sample-support",
-    question: "Refund the whole of INV-20871 after the outage?",
-    risk: "medium",
-    call: { tool: "refund_invoice", arguments: { ...outage, amount: 1440 } },
-    by: "operator",
-    decision: { type: "edit", arguments: { ...outage, amount: 144 }, note: "Their contract gives 10% for an outage." },
-    outcome: { status: "succeeded", result: "Refund on INV-20871 accepted by the payment provider." },
-  },
-  {
-    agent: "sample-database",
-    question: "Drop the table invoices_old to free 90 GB?",
-    risk: "critical",
-    call: { tool: "run_sql", arguments: { database: "billing-production", sql: "DROP TABLE invoices_old;" } },
-    by: "manager",
-    decision: { type: "reject", note: "We must keep invoices for seven years. Move them to cold storage." },
-  },
-  {
-    agent: "sample-release",
-    question: "Deploy notifications 2.3.1 to production?",
-    risk: "high",
-    call: {
-      tool: "deploy_service",
-      arguments: { service: "notifications", version: "2.3.1", environment: "production" },
-    },
-    by: "manager",
-    decision: { type: "approve", confirm: true, note: "Staging looks fine." },
-    outcome: { status: "failed", error: "The health check failed, and 2.3.0 was put back." },
-  },
-];
+/** A month in a sample office that keeps this machine's hours. All of it is over by `now`. */
+export function planHistory(now: Date): Past {
+  const random = seeded(SEED);
+  const past: Past = { scenes: [], tasks: [] };
+  const midnights = Array.from(
+    { length: DAYS + 1 },
+    (_, index) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - DAYS + index),
+  );
+  /** Most are seen within minutes, and now and then one is overlooked. */
+  const delay = (n: number) =>
+    n % 14 === 0 ? (1.2 + 1.9 * ((n / 14) % 3)) * HOUR : 0.7 * MINUTE * 70 ** ((random() + random()) / 2);
 
-/** Takes a few reviews through their whole life, so that the history and the audit have something to show. */
-export async function makeHistory(asAgent: (name: string) => Promise<Post>, asUser: (role: Role) => Promise<Post>) {
-  for (const { agent, question, risk, call, by, decision, outcome } of PAST) {
-    const [post, postAsUser] = [await asAgent(agent), await asUser(by)];
-    const review = await post<PostedReview>("/reviews", {
-      decision_required: question,
-      risk_level: risk,
-      pending_action: call,
-    });
-    await postAsUser(`/reviews/${review.id}/decision`, { ...decision, version: review.version });
-    const { attemptId } = await claim(post, review);
-    if (outcome) await post(`/reviews/${review.id}/outcome`, { ...outcome, attempt_id: attemptId });
+  for (const { agent, perDay, late, scene } of ROUTINES) {
+    let [n, owed] = [0, 0];
+    for (const [index, midnight] of midnights.entries()) {
+      owed += perDay(DAYS - index, midnight.getDay() % 6 === 0) * (0.7 + 0.6 * random());
+      const hours = Array.from({ length: Math.floor(owed) }, () =>
+        random() < late ? CLOSES + (24 - CLOSES) * random() : OPENS + (CLOSES - OPENS) * random(),
+      ).sort((a, b) => a - b);
+      owed %= 1;
+
+      for (const hour of hours) {
+        const at = Math.round(midnight.getTime() + hour * HOUR);
+        const usually = (hour < CLOSES ? at : midnight.getTime() + (24 + OPENS) * HOUR) + delay(n + 1);
+        // Somebody has just cleared the queue.
+        const seenAt = Math.round(Math.min(usually, now.getTime() - (10 + 20 * random()) * MINUTE));
+        const { task, decision = { type: "approve" }, outcome = "succeeded", payload } = scene(n++, new Date(at));
+        const endedAt = seenAt + (outcome === "unknown" ? HOUR : 0) + 5 * MINUTE;
+        if (seenAt <= at || endedAt >= now.getTime()) continue;
+        past.scenes.push({ agent, payload, at, seenAt, people: peopleFor(random()), decision, outcome });
+        if (task) past.tasks.push({ agent, ...task, at: endedAt });
+      }
+    }
   }
+
+  for (const [agent, perDay] of Object.entries(QUIET_TASKS)) {
+    for (let n = DAYS * perDay; n > 0; n--) {
+      const at = Math.round(now.getTime() - ((n - random() / 2) * 24 * HOUR) / perDay);
+      past.tasks.push({ agent, taskId: `task-${9000 - n}`, status: random() < 0.03 ? "failed" : "succeeded", at });
+    }
+  }
+  past.scenes.sort((a, b) => a.at - b.at);
+  return past;
 }

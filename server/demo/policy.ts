@@ -5,7 +5,7 @@ export const SAMPLE_POLICY = `queues:
     members: [operator@example.com, manager@example.com, admin@example.com]
 
 rules:
-  # Raise this limit and try a dry run: an operator once cut a refund of 1440 USD.
+  # Raise this limit and try a dry run: operators have cut refunds of 1440 USD.
   - name: small refunds
     when:
       tool: refund_invoice

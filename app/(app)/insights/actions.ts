@@ -1,0 +1,8 @@
+"use server";
+
+import { asUser } from "@/app/action";
+import { setThresholds } from "@/lib/health/thresholds";
+
+export async function setThresholdsAction(thresholds: Record<string, string>) {
+  return asUser((admin) => setThresholds(admin, thresholds));
+}

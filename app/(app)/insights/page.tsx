@@ -1,0 +1,12 @@
+import type { Metadata } from "next";
+import { requireUser } from "@/app/session";
+import { InsightsPage } from "@/components/insights/insights-page";
+import { can } from "@/lib/access/permissions";
+import { listAgentNames } from "@/lib/agents/list-names";
+
+export const metadata: Metadata = { title: "Insights" };
+
+export default async function Insights() {
+  const user = await requireUser("insights.read");
+  return <InsightsPage agents={await listAgentNames()} isAdmin={can(user, "install.configure")} />;
+}

@@ -1,0 +1,14 @@
+import { signedInJson } from "@/app/session";
+import { readHealth } from "@/lib/health/read";
+import { readInsights } from "@/lib/insights/read";
+import { suggestRules } from "@/lib/insights/suggest";
+
+export const GET = signedInJson(async (user, request) => {
+  const query = Object.fromEntries(new URL(request.url).searchParams);
+  const [insights, health, suggestions] = await Promise.all([
+    readInsights(user, query),
+    readHealth(user, query),
+    suggestRules(user, query),
+  ]);
+  return { insights, health, suggestions };
+});

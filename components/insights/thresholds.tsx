@@ -1,0 +1,57 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { SlidersHorizontal } from "lucide-react";
+import { useState } from "react";
+import { setThresholdsAction } from "@/app/(app)/insights/actions";
+import { ActionDialog } from "@/components/accounts/action-dialog";
+import { TextField } from "@/components/accounts/form";
+import { Button } from "@/components/ui/button";
+import { DEFAULT_THRESHOLDS, SIGNAL_NAMES, type Thresholds } from "@/lib/health/types";
+
+const FIELDS: [name: keyof Thresholds, label: string, hint: string][] = [
+  ["clarifications", SIGNAL_NAMES.clarifications, "Clarifications, as a percentage of the tasks that ended."],
+  ["answers", SIGNAL_NAMES.answers, "The percentage after which the agent asked again or failed."],
+  ["validation", SIGNAL_NAMES.validation, "The percentage of payloads degraded, or with a failed draft."],
+  ["snapshot_size", SIGNAL_NAMES.snapshot_size, "A spike is this many times the agent's median size."],
+  ["minimum_sample", "Minimum sample", "Fewer than this raise no alert and suggest no rule."],
+];
+
+export function ThresholdsButton({ thresholds }: { thresholds: Thresholds }) {
+  const client = useQueryClient();
+  const [isOpen, setOpen] = useState(false);
+
+  async function submit(value: (name: string) => string) {
+    const result = await setThresholdsAction(Object.fromEntries(FIELDS.map(([name]) => [name, value(name)])));
+    if (result.ok) await client.invalidateQueries({ queryKey: ["insights"] });
+    return result;
+  }
+
+  return (
+    <>
+      <Button size="sm" onClick={() => setOpen(true)}>
+        <SlidersHorizontal aria-hidden />
+        Thresholds
+      </Button>
+      {isOpen && (
+        <ActionDialog
+          title="Thresholds"
+          description="A signal above its threshold raises an alert, here and through the channels."
+          confirmLabel="Save thresholds"
+          submit={submit}
+          onClose={() => setOpen(false)}
+        >
+          {FIELDS.map(([name, label, hint]) => (
+            <TextField
+              key={name}
+              name={name}
+              label={label}
+              hint={`${hint} Default: ${DEFAULT_THRESHOLDS[name]}.`}
+              type="number"
+              step="any"
+              defaultValue={thresholds[name]}
+            />
+          ))}
+        </ActionDialog>
+      )}
+    </>
+  );
+}
