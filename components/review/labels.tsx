@@ -23,12 +23,12 @@ const RISK_NAMES: Record<Level, string> = {
 const SOON = 60 * 60_000;
 const IMMINENT = 10 * 60_000;
 
-export function KindLabel({ kind }: { kind: Kind }) {
+export function KindLabel({ kind, nameClassName }: { kind: Kind; nameClassName?: string }) {
   const Icon = KIND_ICONS[kind];
   return (
     <span className="inline-flex shrink-0 items-center gap-1.5">
       <Icon aria-hidden className="size-3.5" />
-      {KIND_NAMES[kind]}
+      <span className={nameClassName}>{KIND_NAMES[kind]}</span>
     </span>
   );
 }

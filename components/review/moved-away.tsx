@@ -4,7 +4,7 @@ import { useWorkspace } from "@/components/queue/workspace";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
-/** `queue` is known only where the user's own decision sent the review there. */
+/** `queue` is known only where the user's own edit or move sent the review there. */
 export function MovedAway({ number, queue }: { number: number; queue?: string }) {
   const { next, search } = useWorkspace();
   const message = useRef<HTMLDivElement>(null);
@@ -24,7 +24,7 @@ export function MovedAway({ number, queue }: { number: number; queue?: string })
         }
       >
         {queue
-          ? "What you sent is saved, and nothing runs until they approve it. You are not in that queue, so you no longer see the review."
+          ? "Your change is saved, and nothing runs until they decide. You are not in that queue, so you no longer see the review."
           : "It has moved to a queue that you are not a member of, or you were taken off its queue."}
       </EmptyState>
     </div>

@@ -1,5 +1,7 @@
 import { ArrowLeft } from "lucide-react";
+import Link from "next/link";
 import { useWorkspace } from "@/components/queue/workspace";
+import { sessionHref } from "@/components/session/address";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Time } from "@/components/ui/time";
@@ -7,12 +9,14 @@ import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "./labels";
 import { ReviewTitle } from "./review-title";
+import { Teamwork } from "./teamwork";
+import { Viewers } from "./viewers";
 import { timeoutOf } from "./words";
 
 export function ReviewToolbar({ review }: { review: ReviewHead }) {
   const { search } = useWorkspace();
   return (
-    <div className="flex h-12 shrink-0 items-center gap-2.5 border-b pr-4 pl-1 lg:pl-4">
+    <div className="@container relative z-10 flex h-12 shrink-0 items-center gap-2.5 border-b pr-4 pl-1 lg:pl-4">
       <ButtonLink
         href={`/${search}`}
         variant="ghost"
@@ -23,19 +27,23 @@ export function ReviewToolbar({ review }: { review: ReviewHead }) {
         <ArrowLeft aria-hidden />
       </ButtonLink>
       <span className="font-medium tabular-nums">#{review.number}</span>
-      <span className="flex min-w-0 overflow-hidden text-muted">
-        <KindLabel kind={review.kind} />
+      <span className="flex shrink-0 text-muted">
+        <KindLabel kind={review.kind} nameClassName="@max-md:sr-only" />
       </span>
       <CopyButton text={review.url} label="Copy the link to this review" className="max-sm:hidden" />
-      <span className="ml-auto flex items-center gap-2">
+      <span className="ml-auto flex min-w-0 items-center gap-2">
+        <Viewers id={review.id} />
         <RiskLabel risk={review.risk} />
         <StatusLabel review={review} />
       </span>
+      <Teamwork review={review} />
     </div>
   );
 }
 
 export function ReviewHeader({ review }: { review: ReviewHead }) {
+  const { user } = useWorkspace();
+  const { assignee, session_id } = review;
   const pending = review.status === "pending";
   return (
     <header className="mb-5 space-y-1.5">
@@ -44,7 +52,15 @@ export function ReviewHeader({ review }: { review: ReviewHead }) {
       </h1>
       <div className="space-y-0.5 text-muted">
         <p>
-          <AgentLine text={review.agent} className="font-medium text-ink" /> paused <Time at={review.created_at} />
+          <AgentLine text={review.agent} className="font-medium text-ink" /> paused{" "}
+          {session_id && (
+            <>
+              <Link href={sessionHref(review.agent, session_id)} prefetch={false} className="link">
+                its session
+              </Link>{" "}
+            </>
+          )}
+          <Time at={review.created_at} />
           {review.requested_by && (
             <>
               , acting for <AgentLine text={review.requested_by} />
@@ -70,6 +86,13 @@ export function ReviewHeader({ review }: { review: ReviewHead }) {
           <p>
             <TimeLeft deadline={review.deadline} className="font-medium text-ink" />. On{" "}
             <Time at={review.deadline} format="minute" /> <AgentLine text={timeoutOf(review)} />.
+          </p>
+        )}
+        {pending && assignee && (
+          <p>
+            Assigned to{" "}
+            <AgentLine text={assignee.id === user.id ? "you" : assignee.name} className="font-medium text-ink" />. That
+            lapses <Time at={assignee.until} />.
           </p>
         )}
       </div>

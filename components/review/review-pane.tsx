@@ -12,6 +12,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { can } from "@/lib/access/permissions";
 import { isRefusal } from "@/lib/errors";
 import type { ReviewState } from "@/lib/reviews/types";
+import { CommentBox } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
 import { Notices } from "./notices";
@@ -112,7 +113,7 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
             </>
           )}
           <Routing review={review} />
-          <Timeline state={state} />
+          <Timeline state={state}>{can(user, "review.decide") && <CommentBox id={review.id} />}</Timeline>
           <Identifiers review={review} />
         </div>
       </div>

@@ -5,7 +5,9 @@ import { SummarySection } from "@/components/model/summary-section";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { ExactCall } from "./exact-call";
 import { Notices } from "./notices";
+import { Precedent } from "./precedent";
 import { MaskedPayload } from "./reveal";
+import { Turn } from "./turn";
 
 interface ReviewSectionsProps {
   state: ReviewState;
@@ -20,10 +22,16 @@ export function ReviewSections({ state, body, guide, onPickOption }: ReviewSecti
   return (
     <>
       {body.tool_call && <ExactCall key={body.version} review={review} call={body.tool_call} body={body} />}
+      {body.tool_call && (
+        <div className="-mt-5 mb-5">
+          <Precedent id={review.id} />
+        </div>
+      )}
       <DraftNotice state={state} />
       <KindLead content={body.content} review={review} onPickOption={onPickOption} />
       <Notices state={state} />
       {guide}
+      <Turn id={review.id} />
       <SummarySection state={state} />
       <KindView content={body.content} review={review} />
       <MaskedPayload review={review} />

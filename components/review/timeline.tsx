@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { describeEvent } from "@/components/audit/describe-event";
 import { cn } from "@/components/ui/cn";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -35,6 +36,21 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
           {row.data.changes.length > 0 && <Changes changes={row.data.changes} />}
         </>
       );
+    case "review.commented":
+      return <AgentText text={row.data.text} className="block rounded-lg border bg-canvas px-3 py-2" />;
+    case "review.extended":
+      return (
+        <Facts className={CARD}>
+          <Fact label="Was due">
+            <Time at={row.data.was_due} format="minute" />
+          </Fact>
+          <Fact label="Extended to">
+            <Time at={row.data.deadline} format="minute" />
+          </Fact>
+          <TextFact label="Note" text={row.data.note} />
+        </Facts>
+      );
+    case "review.moved":
     case "review.revoked":
       return (
         <Facts className={CARD}>
@@ -62,7 +78,7 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
   }
 }
 
-export function Timeline({ state: { timeline, review } }: { state: ReviewState }) {
+export function Timeline({ state: { timeline, review }, children }: { state: ReviewState; children?: ReactNode }) {
   return (
     <Section title="Timeline" className="border-t pt-6">
       <ol aria-label="Timeline">
@@ -88,6 +104,7 @@ export function Timeline({ state: { timeline, review } }: { state: ReviewState }
           </li>
         ))}
       </ol>
+      {children}
     </Section>
   );
 }

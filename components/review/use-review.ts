@@ -11,7 +11,9 @@ export const stateQuery = (id: string) =>
     queryFn: () => readJson<ReviewState>(`reviews/${encodeURIComponent(id)}/state`),
   });
 
-/** The queue to which the user's own decision has sent the review, out of their sight. Forgotten with the page. */
+export const surroundingsKey = (id: string) => ["review", id, "surroundings"];
+
+/** The queue to which the user's own edit or move has sent the review, out of their sight. Forgotten with the page. */
 export function useMovedTo(id: string) {
   const client = useQueryClient();
   const queryKey = ["review", id, "moved"];
@@ -41,6 +43,7 @@ export function useRefresh(id: string): () => Promise<void> {
   const client = useQueryClient();
   return async () => {
     await client.invalidateQueries({ queryKey: stateQuery(id).queryKey });
+    void client.invalidateQueries({ queryKey: surroundingsKey(id) });
     void client.invalidateQueries({ queryKey: QUEUE_KEY });
   };
 }

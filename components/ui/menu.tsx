@@ -8,7 +8,14 @@ import { cn } from "./cn";
 const ITEM_CLASS =
   "flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none select-none data-disabled:opacity-50 data-highlighted:bg-selected max-md:h-11 [&_svg]:size-4 [&_svg]:text-muted";
 
-export function Menu({ trigger, children }: { trigger: ReactNode; children: ReactNode }) {
+interface MenuProps {
+  trigger: ReactNode;
+  /** Called once the focus is back on the trigger. */
+  onClosed?: () => void;
+  children: ReactNode;
+}
+
+export function Menu({ trigger, onClosed, children }: MenuProps) {
   return (
     <Primitive.Root modal={false}>
       <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
@@ -17,6 +24,7 @@ export function Menu({ trigger, children }: { trigger: ReactNode; children: Reac
           align="end"
           sideOffset={4}
           collisionPadding={8}
+          onCloseAutoFocus={() => onClosed && queueMicrotask(onClosed)}
           className="z-50 max-w-72 min-w-48 rounded-lg border bg-surface p-1 shadow-lg"
         >
           {children}

@@ -199,3 +199,12 @@ export interface Surroundings {
   /** Where this user may move it. */
   queues: string[];
 }
+
+/** One agent's reviews under one session id, oldest first, as far as the user may see them. */
+export interface SessionPage {
+  items: ReviewHead[];
+  next_cursor: string | null;
+  total: number;
+  /** Those that used the same id, as the receiver of a handoff may. */
+  other_agents: string[];
+}

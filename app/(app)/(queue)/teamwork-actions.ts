@@ -1,0 +1,28 @@
+"use server";
+
+import { asUser } from "@/app/action";
+import { assign } from "@/lib/reviews/assign";
+import { comment } from "@/lib/reviews/comments";
+import { countsIn } from "@/lib/reviews/decision";
+import { extend } from "@/lib/reviews/extend";
+import { move } from "@/lib/reviews/move";
+
+export async function assignAction(id: string, assignee: string | null) {
+  return asUser(async (user) => void (await assign(user, id, { assignee })));
+}
+
+export async function commentAction(id: string, text: string) {
+  return asUser(async (user) => void (await comment(user, id, { text })));
+}
+
+export async function extendAction(id: string, input: { deadline: string; note: string }) {
+  return asUser(async (user) => void (await extend(user, id, input)));
+}
+
+/** Gives the queue that the review has moved to, if the user can no longer see it there. */
+export async function moveAction(id: string, input: { queue: string; note: string }) {
+  return asUser(async (user) => {
+    const { queue } = await move(user, id, input);
+    return countsIn(user, queue) ? undefined : queue;
+  });
+}

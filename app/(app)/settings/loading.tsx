@@ -1,0 +1,1 @@
+export { ContentLoading as default } from "@/components/ui/page-loading";

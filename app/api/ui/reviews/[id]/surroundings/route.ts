@@ -1,0 +1,4 @@
+import { signedInJson } from "@/app/session";
+import { readSurroundings } from "@/lib/reviews/read-surroundings";
+
+export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readSurroundings(user, id));
