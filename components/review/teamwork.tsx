@@ -3,7 +3,7 @@ import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { assignAction } from "@/app/(app)/(queue)/teamwork-actions";
-import { type Command, useCommands } from "@/components/keyboard/commands";
+import { type Command, useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { useWorkspace } from "@/components/queue/workspace";
@@ -29,6 +29,7 @@ export function Teamwork({ review }: { review: ReviewHead }) {
   const [open, setOpen] = useState<"assign" | "move" | "extend" | null>(null);
   const close = () => setOpen(null);
   const dialogs = useDialogs(open !== null, close);
+  usePausedKeys(open !== null);
 
   const { id, agent, session_id } = review;
   const decides = can(user, "review.decide");
