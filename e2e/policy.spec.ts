@@ -154,7 +154,7 @@ test("an edit moves a call to a queue where two people approve it", async ({
   browserErrors,
 }) => {
   test.slow();
-  browserErrors.allow(/404.*\/state/);
+  browserErrors.allow(/404.*\/api\/ui\/reviews\//);
   await signInAs("operator");
   const [first, second] = [await signInAs("operator", await newPage()), await signInAs("operator", await newPage())];
   const paying = (condition) => ({ tool: "pay", condition });

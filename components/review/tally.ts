@@ -7,7 +7,7 @@ const counted = (words: Record<string, string>, values: (string | undefined)[]) 
   Object.entries(words)
     .map(([value, word]) => ({ word, count: values.filter((each) => each === value).length }))
     .filter(({ count }) => count > 0)
-    .map(({ word, count }) => `${count} ${word}`)
+    .map(({ word, count }) => `${count}\u00a0${word}`)
     .join(", ");
 
 /** How earlier calls were decided, and how they ended: "3 approved, 1 rejected" and "2 succeeded, 1 failed". */

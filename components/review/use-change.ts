@@ -19,7 +19,7 @@ export function useChange(id: string) {
     const result = await callAction(action);
     if (result.ok && result.value) setMovedTo(result.value);
     else await refresh();
-    setError(result.ok ? null : result.message);
+    setError(result.ok ? null : (result.errors[0]?.detail ?? result.message));
     setPending(false);
     running.current = false;
     return result.ok;

@@ -7,7 +7,6 @@ import { useSearchParams } from "next/navigation";
 import { Fragment } from "react";
 import { isOutage, readJson } from "@/components/shell/server";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
@@ -93,7 +92,6 @@ function Session({ agent, id }: { agent: string; id: string }) {
             may see, oldest first.
           </>
         }
-        actions={<CopyButton text={id} label="Copy the session id" />}
       />
       {query.error && (
         <Notice tone="warning" role="status" title="The server is out of reach">

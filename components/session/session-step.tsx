@@ -10,12 +10,13 @@ import type { ReviewHead } from "@/lib/reviews/types";
 
 function Ending({ review }: { review: ReviewHead }) {
   const { decision } = review;
-  const waited = decision?.by.type === "user" && Date.parse(decision.at) - Date.parse(review.created_at);
-  const said = [decision?.answer, decision?.context, decision?.note, review.withdrawal_reason].filter(Boolean);
+  const waited = decision?.by.type === "user" ? Date.parse(decision.at) - Date.parse(review.created_at) : 0;
+  const chosen = review.options.find(({ id }) => id === decision?.option)?.label;
+  const said = [chosen, decision?.answer, decision?.context, decision?.note, review.withdrawal_reason];
   return (
     <>
       <p>
-        <AgentLine text={`${endingOf(review)}${waited ? ` after ${formatSpan(waited)}` : ""}.`} />{" "}
+        <AgentLine text={`${endingOf(review)}${waited >= 1000 ? ` after ${formatSpan(waited)}` : ""}.`} />{" "}
         <AgentLine text={progressOf(review)} className="text-muted" />
       </p>
       {[...new Set(said)].map(

@@ -13,6 +13,8 @@ export async function expectAccessible(page) {
     ),
   );
   const { violations } = await new AxeBuilder({ page })
+    // The other mode opens a second page each time, for the sake of frames, and no page has any.
+    .setLegacyMode()
     .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
     .analyze();
   expect(violations.flatMap(({ id, help, nodes }) => nodes.map((node) => `${id}: ${help}: ${node.html}`))).toEqual([]);
