@@ -9,20 +9,23 @@ import {
   Scale,
   X,
 } from "lucide-react";
-import dynamic from "next/dynamic";
-import { type KeyboardEvent, type MouseEvent, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
+import { useCommands } from "@/components/keyboard/commands";
+import { KeyHint } from "@/components/keyboard/key-hint";
+import { onDemand } from "@/components/keyboard/on-demand";
 import { useWorkspace } from "@/components/queue/workspace";
 import { approvalsOf, endingOf, progressOf } from "@/components/review/words";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { isOffered, type Move, wordingOf } from "./moves";
+import { LastDecision } from "./last-decision";
+import { isOffered, MOVE_KEYS, type Move, wordingOf } from "./moves";
+import { dropHeldKey, dropRepeatedClick } from "./one-step";
+import { useArrival } from "./use-arrival";
 import type { Drafting } from "./use-draft";
 
-const DecisionForm = dynamic(() => import("./decision-form").then((module) => module.DecisionForm), {
-  loading: () => <div className="h-14" />,
-});
+const useForm = onDemand(() => import("./decision-form"));
 
 /** In the order of the buttons. */
 const ICONS: [Move, LucideIcon][] = [
@@ -34,20 +37,6 @@ const ICONS: [Move, LucideIcon][] = [
   ["settle", Scale],
   ["revoke", CornerUpLeft],
 ];
-
-// One press is one step. Each step puts a new button under the pointer or the focus, which the same press must not reach.
-function dropRepeatedClick(event: MouseEvent) {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button, a")) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
-
-function dropHeldKey(event: KeyboardEvent) {
-  const typing = event.target instanceof HTMLTextAreaElement && !event.metaKey && !event.ctrlKey;
-  if (!event.repeat || event.key !== "Enter" || typing) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
 
 interface DecisionBarProps {
   state: ReviewState;
@@ -71,13 +60,23 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
     return () => setFrozen(false);
   }, [writing, setFrozen]);
 
-  // Fetched ahead, since a server that has been upgraded meanwhile no longer has this page's scripts.
-  useEffect(() => {
-    if (hasMoves) import("./decision-form").catch(() => undefined);
-  }, [hasMoves]);
+  // No decision is offered until its form is here, so that the key after it cannot be lost.
+  const form = useForm(true);
+  const ready = form && body && body.version >= review.version;
+  const open = (name: Move) => body && drafting.open(name, body.version);
+  useCommands(
+    ICONS.map(([name]) => ({
+      label: wordingOf(name, review).label,
+      key: MOVE_KEYS[name],
+      group: "Decide",
+      disabled: !ready || writing || !isOffered(name, state),
+      run: () => open(name),
+    })),
+  );
 
   // When the form goes, the focus comes to the bar and never to a button on it.
   const bar = useRef<HTMLElement>(null);
+  useArrival(bar, drafting);
   const wasWriting = useRef(false);
   useEffect(() => {
     if (wasWriting.current && !writing) bar.current?.focus();
@@ -96,10 +95,11 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
         writing && "shadow-[0_-8px_24px_-12px_rgb(0_0_0/0.18)]",
       )}
     >
-      {move && body ? (
-        <DecisionForm key={move} move={move} state={state} body={body} drafting={drafting} />
+      {move && body && form ? (
+        <form.DecisionForm key={move} move={move} state={state} body={body} drafting={drafting} />
       ) : (
         <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
+          <LastDecision shownId={review.id} />
           <div role="status" className="min-w-48 flex-1 empty:hidden">
             {!pending && (
               <>
@@ -116,16 +116,18 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
               <span className="text-muted">{state.can.withheld ?? "Waiting for a decision."}</span>
             )}
           </div>
-          <div className="flex gap-2 empty:hidden max-sm:w-full max-sm:*:flex-auto max-sm:*:px-2">
+          <div className="ml-auto flex gap-2 empty:hidden max-sm:w-full max-sm:*:flex-auto max-sm:*:px-2">
             {offered.map(([name, Icon], index) => (
               <Button
                 key={name}
                 variant={pending && index === 0 && name !== "reject" && !state.can.withheld ? "primary" : "secondary"}
-                disabled={!body || body.version < review.version}
-                onClick={() => body && drafting.open(name, body.version)}
+                disabled={!ready}
+                aria-keyshortcuts={MOVE_KEYS[name]}
+                onClick={() => open(name)}
               >
                 <Icon aria-hidden className={cn(offered.length > 3 && "max-sm:hidden")} />
                 {wordingOf(name, review).label}
+                <KeyHint of={MOVE_KEYS[name]} className="-mr-1" />
               </Button>
             ))}
             {!pending && next && (

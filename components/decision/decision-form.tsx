@@ -1,4 +1,7 @@
-import { useEffect, useId, useRef } from "react";
+import { useId, useLayoutEffect, useRef } from "react";
+import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
+import { KeyHint } from "@/components/keyboard/key-hint";
+import { keyOf } from "@/components/keyboard/keys";
 import { endingOf } from "@/components/review/words";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -9,6 +12,7 @@ import { Confirmation } from "./confirmation";
 import { DecisionFields } from "./decision-fields";
 import { Landing } from "./landing";
 import { isOffered, type Move, wordingOf } from "./moves";
+import { COMMIT_KEY } from "./one-step";
 import { useCommit } from "./use-commit";
 import type { Drafting } from "./use-draft";
 
@@ -44,14 +48,14 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
   const editorFailure = move === "edit" && step === "write" && failure?.errors.length ? failure : null;
 
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     // On a touch screen, a focused field would raise the keyboard over the review.
     const typing = step === "write" && matchMedia("(pointer: fine)").matches;
     const field = typing ? form.current?.querySelector<HTMLElement>("input:checked:not([value='']), textarea") : null;
     (field ?? form.current)?.focus();
   }, [step]);
 
-  const submit = () => blocked || advance();
+  const submit = (onward: boolean) => blocked || advance(onward);
   const title = {
     write: move === "edit" ? "Edit the arguments" : wording.label,
     compare: "Check your changes",
@@ -66,6 +70,13 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           ? `Yes, ${wording.commit.toLowerCase()}`
           : wording.commit;
 
+  // For when the focus is elsewhere on the page. Inside the form, these two keys work while typing too.
+  usePausedKeys(busy);
+  useCommands([
+    { label, key: COMMIT_KEY, group: "Decide", disabled: blocked, run: () => submit(true) },
+    { label: "Close the form", key: "escape", group: "Decide", run: drafting.close },
+  ]);
+
   return (
     <form
       ref={form}
@@ -74,14 +85,14 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
       className="flex min-h-0 flex-col"
       onSubmit={(event) => {
         event.preventDefault();
-        submit();
+        submit(false);
       }}
       onKeyDown={(event) => {
-        if (event.nativeEvent.isComposing) return;
-        if (event.key === "Escape" && !busy) drafting.close();
-        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        const key = event.key && keyOf(event);
+        if (event.nativeEvent.isComposing || (key !== "escape" && key !== COMMIT_KEY)) return;
         event.preventDefault();
-        submit();
+        if (key === COMMIT_KEY) submit(true);
+        else if (!busy) drafting.close();
       }}
     >
       <div className="relative min-h-0 overflow-y-auto" tabIndex={step === "write" ? undefined : 0}>
@@ -170,8 +181,9 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           <Button disabled={busy} onClick={step === "write" ? drafting.close : back}>
             {step !== "write" ? "Back" : overtaken ? "Close" : "Cancel"}
           </Button>
-          <span className="ml-auto text-xs text-muted max-sm:hidden">
-            <kbd className="font-sans">{/Mac|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl"} + Enter</kbd>
+          <span className="ml-auto flex items-center gap-1.5 text-xs text-muted max-md:hidden">
+            <KeyHint of={COMMIT_KEY} className="opacity-100" />
+            {following ? "continues" : move === "revoke" ? "commits" : "commits, and opens the next review"}
           </span>
         </div>
       </div>

@@ -5,6 +5,29 @@ import { plural } from "@/lib/text";
 export const MOVES = [...DECISION_TYPES, "revoke", "settle"] as const;
 export type Move = (typeof MOVES)[number];
 
+export const MOVE_KEYS: Record<Move, string> = {
+  approve: "a",
+  edit: "e",
+  reject: "r",
+  answer: "w",
+  requeue: "q",
+  revoke: "v",
+  settle: "s",
+};
+
+const DONE: Record<Move, string> = {
+  approve: "Approved",
+  edit: "Edited and approved",
+  reject: "Rejected",
+  answer: "Answered",
+  requeue: "Requeued",
+  revoke: "Reopened",
+  settle: "Settled",
+};
+
+export const resultOf = (move: Move, { number }: ReviewHead, stillPending: boolean): string =>
+  stillPending ? `#${number} now waits for another approval.` : `${DONE[move]} #${number}.`;
+
 export interface Wording {
   /** On the button that opens the form. */
   label: string;

@@ -1,10 +1,11 @@
 import { useRef, useState } from "react";
 import { decideAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
 import type { ActionResult } from "@/app/action";
+import { useWorkspace } from "@/components/queue/workspace";
 import { useMovedTo, useRefresh } from "@/components/review/use-review";
 import { callAction, type Failure } from "@/components/shell/server";
-import type { EditPreview, ReviewHead } from "@/lib/reviews/types";
-import { type Move, needsConfirmation } from "./moves";
+import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
+import { type Move, needsConfirmation, resultOf } from "./moves";
 import type { Draft, Drafting } from "./use-draft";
 
 export type Step = "write" | "compare" | "confirm";
@@ -28,7 +29,7 @@ function send(
   move: Move,
   draft: Draft,
   confirm: boolean,
-): Promise<ActionResult<string | undefined>> {
+): Promise<ActionResult<{ status: Status; movedTo: string | null } | undefined>> {
   const { version } = draft;
   const note = orNull(draft.note);
   if (move === "revoke") return revokeAction(id, { version, note });
@@ -53,6 +54,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
+  const { moveOn } = useWorkspace();
   const refresh = useRefresh(review.id);
   const { setMovedTo } = useMovedTo(review.id);
 
@@ -64,7 +66,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
   if (needsConfirmation(move, review) || preview?.requires_confirmation) steps.push("confirm");
   const following = steps[steps.indexOf(step) + 1];
 
-  async function attempt(): Promise<Failure | null> {
+  async function attempt(onward: boolean): Promise<Failure | null> {
     const lack = missing(move, draft, review);
     if (lack) return problem(lack);
     if (following === "compare") {
@@ -80,18 +82,30 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
       return null;
     }
     const result = await callAction(() => send(review, move, draft, step === "confirm"));
-    if (result.ok && result.value) setMovedTo(result.value);
+    if (!result.ok) {
+      await refresh();
+      return result;
+    }
+    const movedTo = result.value?.movedTo;
+    // A review that was just reopened is there to be decided, so the page stays on it.
+    const leaves =
+      onward &&
+      move !== "revoke" &&
+      moveOn({ review, result: resultOf(move, review, result.value?.status === "pending") });
+    // Forgotten before the wait, in which the page may turn away and come back.
+    if (leaves) clear();
+    if (movedTo) setMovedTo(movedTo);
     else await refresh();
-    if (!result.ok) return result;
-    clear();
+    if (!leaves) clear();
     return null;
   }
 
-  async function advance() {
+  /** With `onward`, a commit leads on to the next review. */
+  async function advance(onward: boolean) {
     if (running.current) return;
     running.current = true;
     setBusy(true);
-    setFailure(await attempt());
+    setFailure(await attempt(onward));
     setBusy(false);
     running.current = false;
   }

@@ -50,3 +50,9 @@ export const listCommands = () =>
   [...sources].flatMap(({ current }) =>
     current.map((command) => ({ ...command, group: command.group ?? "This review" })),
   );
+
+/** Where two commands share a key, it goes to the earlier group. */
+export const commandFor = (key: string): Command | undefined =>
+  listCommands()
+    .filter((command) => command.key === key && !command.disabled)
+    .sort((a, b) => GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group))[0];

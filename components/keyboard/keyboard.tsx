@@ -3,7 +3,7 @@
 import { Search } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { keysArePaused, listCommands, useCommands } from "./commands";
+import { commandFor, keysArePaused, useCommands } from "./commands";
 import { KeyHint } from "./key-hint";
 import { ariaKeys, isSingleKey, isTyping, keyOf } from "./keys";
 import { onDemand } from "./on-demand";
@@ -46,10 +46,7 @@ export function Keyboard({ places }: { places: Place[] }) {
       return;
     }
     if (key !== PALETTE_KEY && (isTyping(event.target) || (isSingleKey(key) && !singleKeys.get()))) return;
-    const run =
-      key === PALETTE_KEY
-        ? () => setOpen("palette")
-        : listCommands().find((command) => command.key === key && !command.disabled)?.run;
+    const run = key === PALETTE_KEY ? () => setOpen("palette") : commandFor(key)?.run;
     if (!run) return;
     event.preventDefault();
     if (!event.repeat && !keysArePaused()) run();

@@ -2,6 +2,7 @@
 
 import { Hourglass, Inbox } from "lucide-react";
 import dynamic from "next/dynamic";
+import { KeyHint } from "@/components/keyboard/key-hint";
 import { Mark } from "@/components/shell/wordmark";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -37,11 +38,12 @@ export function QueueHome() {
       className="h-full bg-canvas"
       action={
         <ButtonLink variant="primary" href={`/reviews/${next.id}${search}`}>
-          Open the most pressing
+          {search ? "Open the first" : "Open the most pressing"}
+          <KeyHint of="j" />
         </ButtonLink>
       }
     >
-      The queue is in order of priority, then deadline.
+      {!search && "The queue is in order of priority, then deadline. "}Press ? for the keys.
     </EmptyState>
   );
 }

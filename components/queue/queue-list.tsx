@@ -1,11 +1,12 @@
-import { Archive, CheckCheck, CircleAlert, CirclePlay } from "lucide-react";
+import { Archive, CheckCheck, CircleAlert, CirclePlay, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { QueueView, ReviewHead } from "@/lib/reviews/types";
-import { QueueRow } from "./queue-row";
+import { isRefusal } from "@/lib/errors";
+import { isFiltered, type Listing } from "./filters";
 import type { Queue } from "./use-queue";
-import { useWorkspace } from "./workspace";
+import { VIEW_NAMES } from "./views";
 
 const EMPTY = {
   open: { icon: CheckCheck, title: "All clear", text: "No agent is waiting. New reviews appear here as they arrive." },
@@ -43,15 +44,31 @@ const EMPTY = {
 };
 
 interface QueueListProps {
-  view: QueueView;
+  listing: Listing;
   queue: Queue;
-  rows: ReviewHead[];
-  selectedId: string | null;
+  empty: boolean;
+  onList: (listing: Listing) => void;
   onMore: () => void;
+  /** The rows. */
+  children: ReactNode;
 }
 
-export function QueueList({ view, queue: { query, items }, rows, selectedId, onMore }: QueueListProps) {
-  const { search } = useWorkspace();
+export function QueueList({
+  listing: { view, filters },
+  queue: { query, items },
+  empty,
+  onList,
+  onMore,
+  children,
+}: QueueListProps) {
+  const clear = <Button onClick={() => onList({ view, filters: {} })}>Clear the filters</Button>;
+  if (!items && isRefusal(query.error) && query.error.code === "invalid_request") {
+    return (
+      <EmptyState icon={CircleAlert} title="A filter is not valid" action={clear}>
+        {query.error.message}
+      </EmptyState>
+    );
+  }
   if (!items && query.errorUpdateCount > 0) {
     return (
       <EmptyState
@@ -75,7 +92,24 @@ export function QueueList({ view, queue: { query, items }, rows, selectedId, onM
       </div>
     );
   }
-  if (!rows.length) {
+  if (empty && isFiltered(filters)) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No review matches"
+        className="flex-1"
+        action={
+          <>
+            {clear}
+            {view !== "all" && <Button onClick={() => onList({ view: "all", filters })}>Look in all reviews</Button>}
+          </>
+        }
+      >
+        Nothing in “{VIEW_NAMES[view]}” passes these filters.
+      </EmptyState>
+    );
+  }
+  if (empty) {
     const { icon, title, text } = EMPTY[view];
     return (
       <EmptyState icon={icon} title={title} className="flex-1">
@@ -85,11 +119,7 @@ export function QueueList({ view, queue: { query, items }, rows, selectedId, onM
   }
   return (
     <div className="relative min-h-0 flex-1 overflow-y-auto">
-      <ul aria-label="Reviews">
-        {rows.map((row) => (
-          <QueueRow key={row.id} row={row} search={search} selected={row.id === selectedId} />
-        ))}
-      </ul>
+      {children}
       {query.hasNextPage && (
         <div className="p-3">
           <Button

@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { Users } from "lucide-react";
-import Link from "next/link";
-import { memo } from "react";
+import { UserRound, Users } from "lucide-react";
+import { memo, useEffect, useRef } from "react";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/review/labels";
 import { ReviewTitle } from "@/components/review/review-title";
 import { stateQuery } from "@/components/review/use-review";
@@ -10,37 +9,84 @@ import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import { DEFAULT_QUEUE } from "@/lib/access/types";
 import type { ReviewHead } from "@/lib/reviews/types";
+import { type Go, hrefOf, isPlainClick } from "./use-address";
+
+/** A checkbox that the whole margin of its row answers for. */
+export function Tick({ label, checked, onChange }: { label: string; checked: boolean; onChange: () => void }) {
+  return (
+    <label className="absolute inset-y-0 left-0 grid w-9 cursor-pointer place-items-center">
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={checked}
+        onChange={onChange}
+        className="size-3.5 cursor-pointer accent-ink"
+      />
+    </label>
+  );
+}
 
 interface QueueRowProps {
   row: ReviewHead;
   search: string;
+  userId: string;
   selected: boolean;
+  inTurn: boolean;
+  ticked: boolean;
+  /** Null for a user who may not decide. */
+  onTick: ((rows: ReviewHead[]) => void) | null;
+  go: Go;
 }
 
-export const QueueRow = memo(function QueueRow({ row, search, selected }: QueueRowProps) {
+export const QueueRow = memo(function QueueRow({
+  row,
+  search,
+  userId,
+  selected,
+  inTurn,
+  ticked,
+  onTick,
+  go,
+}: QueueRowProps) {
   // The selected row may have left this view. The pane beside it still knows how it stands.
-  const { data } = useQuery({ ...stateQuery(row.id), enabled: false });
+  const { data } = useQuery({ ...stateQuery(row.id), enabled: false, subscribed: selected });
   const review = selected && data ? data.review : row;
+  const pending = review.status === "pending";
+  const assignee = pending ? review.assignee : null;
+
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (selected) item.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+
   return (
-    <li className="border-b">
-      <Link
-        href={`/reviews/${review.id}${search}`}
-        prefetch={false}
+    <li
+      ref={item}
+      className={cn(
+        "relative scroll-my-16 border-b pl-9",
+        selected ? "bg-subtle shadow-[inset_2px_0_var(--ink)]" : "hover:bg-subtle/60",
+        ticked && "bg-info-soft hover:bg-info-soft",
+      )}
+    >
+      {onTick && pending && <Tick label={`Select #${review.number}`} checked={ticked} onChange={() => onTick([row])} />}
+      <a
+        href={hrefOf({ id: row.id, search })}
         aria-current={selected ? "page" : undefined}
         className={cn(
-          "relative block space-y-1 px-4 py-2.5 focus-visible:-outline-offset-2",
-          selected ? "bg-subtle shadow-[inset_2px_0_var(--ink)]" : "hover:bg-subtle/60",
+          "block space-y-1 py-2.5 pr-4 focus-visible:-outline-offset-2",
+          inTurn && "ml-1.5 border-l-2 pl-3",
         )}
+        onClick={(event) => {
+          if (!isPlainClick(event)) return;
+          event.preventDefault();
+          go({ id: row.id, search }, selected ? "replace" : "push");
+        }}
       >
         <span className="flex items-center justify-between gap-3">
           <span className="truncate font-medium">
             <ReviewTitle review={review} />
           </span>
-          {review.status === "pending" ? (
-            <TimeLeft deadline={review.deadline} className="text-xs" />
-          ) : (
-            <StatusLabel review={review} />
-          )}
+          {pending ? <TimeLeft deadline={review.deadline} className="text-xs" /> : <StatusLabel review={review} />}
         </span>
         <span className="flex h-5 items-center gap-1.5 text-xs text-muted">
           <KindLabel kind={review.kind} />
@@ -49,21 +95,27 @@ export const QueueRow = memo(function QueueRow({ row, search, selected }: QueueR
             text={review.queue === DEFAULT_QUEUE ? review.agent : `${review.agent} · ${review.queue}`}
             className="mr-auto truncate"
           />
-          {review.status === "pending" && review.approvals.needed > 1 && (
+          {pending && review.approvals.needed > 1 && (
             <Badge title="Approvals">
               <Users aria-hidden />
               {review.approvals.by.length} of {review.approvals.needed}
               <span className="sr-only"> approvals</span>
             </Badge>
           )}
+          {assignee && (
+            <span className="flex max-w-24 shrink-0 items-center gap-0.5 text-ink">
+              <UserRound role="img" aria-label="Assigned to" className="size-3.5 shrink-0" />
+              <AgentLine text={assignee.id === userId ? "You" : assignee.name} className="truncate" />
+            </span>
+          )}
           {review.priority !== review.risk &&
-            review.status === "pending" &&
+            pending &&
             (review.priority === "critical" || review.priority === "high") && (
-              <span className="shrink-0 font-medium text-ink first-letter:uppercase">{review.priority} priority</span>
+              <span className="truncate font-medium text-ink first-letter:uppercase">{review.priority} priority</span>
             )}
           <RiskLabel risk={review.risk} />
         </span>
-      </Link>
+      </a>
     </li>
   );
 });

@@ -1,52 +1,55 @@
-import { ArrowDown } from "lucide-react";
-import { Button } from "@/components/ui/button";
+import { useCommands } from "@/components/keyboard/commands";
 import { cn } from "@/components/ui/cn";
-import { TabLink, Tabs } from "@/components/ui/tabs";
-import type { QueuePage, QueueView } from "@/lib/reviews/types";
+import { Tabs } from "@/components/ui/tabs";
+import { QUEUE_VIEWS, type QueueView } from "@/lib/reviews/types";
+import { type Listing, searchOf } from "./filters";
+import { isPlainClick } from "./use-address";
+import { VIEW_NAMES } from "./views";
+import { useWorkspace } from "./workspace";
 
-const TABS = ["open", "halted", "closed"] as const;
-const LABELS = { open: "Open", halted: "Halted", closed: "Closed" };
+/** In these, any review at all is a sign of trouble. */
+const TROUBLED: QueueView[] = ["escalated", "unknown", "halted"];
 
-interface QueueTabsProps {
-  view: QueueView;
-  counts: QueuePage["counts"];
-  onChange: (view: QueueView) => void;
-  held: number;
-  onShowHeld: () => void;
-}
-
-export function QueueTabs({ view, counts, onChange, held, onShowHeld }: QueueTabsProps) {
+export function QueueTabs({ listing, onChange }: { listing: Listing; onChange: (search: string) => void }) {
+  const { counts } = useWorkspace();
+  const tabs = QUEUE_VIEWS.map((view) => ({
+    view,
+    search: searchOf({ ...listing, view }),
+    count: view === "closed" || view === "all" ? 0 : counts[view],
+  }));
+  useCommands(
+    tabs.map(({ view, search }, index) => ({
+      label: VIEW_NAMES[view],
+      key: String(index + 1),
+      group: "Views",
+      run: () => onChange(search),
+    })),
+  );
   return (
-    <div className="flex h-12 shrink-0 items-center justify-between gap-2 border-b px-2">
-      <Tabs label="Views of the queue">
-        {TABS.map((name) => (
-          <TabLink
-            key={name}
-            href={`?view=${name}`}
-            current={name === view}
-            onClick={(event) => {
-              if (event.metaKey || event.ctrlKey || event.shiftKey) return;
-              event.preventDefault();
-              onChange(name);
-            }}
-          >
-            {LABELS[name]}{" "}
-            {name !== "closed" && counts[name] > 0 && (
-              <span className={cn("text-xs tabular-nums", name === "halted" ? "text-warning" : "text-muted")}>
-                {counts[name].toLocaleString("en")}
-              </span>
-            )}
-          </TabLink>
-        ))}
-      </Tabs>
-      <div aria-live="polite">
-        {held > 0 && (
-          <Button size="sm" onClick={onShowHeld}>
-            <ArrowDown aria-hidden />
-            {held} new
-          </Button>
-        )}
-      </div>
-    </div>
+    <Tabs label="Views of the queue" className="shrink-0 flex-wrap border-b px-2 py-1.5">
+      {tabs.map(({ view, search, count }) => (
+        <a
+          key={view}
+          href={`/${search}`}
+          aria-current={view === listing.view ? "page" : undefined}
+          className={cn(
+            "inline-flex h-7 items-center gap-1 rounded-md px-2 font-medium whitespace-nowrap focus-visible:-outline-offset-2 max-md:h-9",
+            view === listing.view ? "bg-selected" : "text-muted hover:bg-subtle hover:text-ink",
+          )}
+          onClick={(event) => {
+            if (!isPlainClick(event)) return;
+            event.preventDefault();
+            onChange(search);
+          }}
+        >
+          {VIEW_NAMES[view]}{" "}
+          {count > 0 && (
+            <span className={cn("text-xs tabular-nums", TROUBLED.includes(view) ? "text-warning" : "text-muted")}>
+              {count.toLocaleString("en")}
+            </span>
+          )}
+        </a>
+      ))}
+    </Tabs>
   );
 }

@@ -1,20 +1,38 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { WifiOff } from "lucide-react";
-import { useParams } from "next/navigation";
-import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
+import { stateQuery, useReview } from "@/components/review/use-review";
 import { isOutage } from "@/components/shell/server";
 import { cn } from "@/components/ui/cn";
+import { can } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
-import { QUEUE_VIEWS, type QueuePage } from "@/lib/reviews/types";
+import type { QueuePage } from "@/lib/reviews/types";
+import { readListing, searchOf } from "./filters";
+import { QueueHeader } from "./queue-header";
 import { QueueList } from "./queue-list";
-import { QueueTabs } from "./queue-tabs";
+import { QueueRows } from "./queue-rows";
+import { SelectionBar } from "./selection-bar";
+import { useAddress } from "./use-address";
+import { useLive } from "./use-live";
 import { useQueue } from "./use-queue";
 import { useRows } from "./use-rows";
+import { useSelection } from "./use-selection";
+import { useStepping } from "./use-stepping";
 import { type Workspace, WorkspaceContext } from "./workspace";
 
-const viewParser = parseAsStringLiteral(QUEUE_VIEWS).withDefault("open").withOptions({ history: "push" });
+/** Keeps a review loaded, so that turning to it takes no time. */
+function Preload({ id }: { id: string }) {
+  useReview(id);
+  return null;
+}
+
+function TabTitle({ id, waiting }: { id: string | null; waiting: number }) {
+  const number = useQuery({ ...stateQuery(id ?? ""), enabled: false }).data?.review.number;
+  const place = id ? `Review${number ? ` #${number}` : ""}` : "Queue";
+  return <title>{`${waiting > 0 ? `(${waiting}) ` : ""}${place} · Holdshort`}</title>;
+}
 
 interface SplitViewProps {
   user: UserActor;
@@ -24,26 +42,32 @@ interface SplitViewProps {
 
 /** The queue, with a review beside it. A narrow window shows one of the two. */
 export function SplitView({ user, firstPage, children }: SplitViewProps) {
-  const selectedId = useParams<{ id?: string }>().id ?? null;
-  const [view, setView] = useQueryState("view", viewParser);
+  const address = useAddress();
+  const { id: selectedId, search, go } = address;
+  const listing = readListing(new URLSearchParams(search));
   const [frozen, setFrozen] = useState(false);
   const [firstAgent, setFirstAgent] = useState<Workspace["firstAgent"]>(null);
-  const queue = useQueue(view, firstPage);
-  const { rows, held, showHeld } = useRows(view, queue.items, selectedId, frozen);
+  const queue = useQueue(search, firstPage);
+  const { rows, held, showHeld } = useRows(search, queue.items, selectedId, frozen);
+  const { ahead, ...stepping } = useStepping({ userId: user.id, view: listing.view, address, queue, rows });
+  const current = rows.find((row) => row.id === selectedId);
+  const selection = useSelection(rows, search, current, can(user, "review.decide"));
+  useLive();
 
   // The counts stay while another view loads.
   const [latest, setLatest] = useState(firstPage);
   if (queue.latest && queue.latest !== latest) setLatest(queue.latest);
   const { counts, used } = latest;
-
-  const place = rows.findIndex((row) => row.id === selectedId);
-  const others = [...rows.slice(place + 1), ...rows.slice(0, Math.max(place, 0))];
-  const next = others.find((row) => row.status === "pending") ?? null;
-  const search = view === "open" ? "" : `?view=${view}`;
   const hasList = used || selectedId !== null;
 
   return (
-    <WorkspaceContext value={{ user, counts, used, next, search, setFrozen, firstAgent, setFirstAgent }}>
+    <WorkspaceContext
+      value={{ user, counts, used, selectedId, search, ...stepping, setFrozen, firstAgent, setFirstAgent }}
+    >
+      <TabTitle id={selectedId} waiting={counts.open} />
+      {ahead.map((id) => (
+        <Preload key={id} id={id} />
+      ))}
       <div className="flex h-full flex-col">
         <div role="status" aria-label="Connection">
           {isOutage(queue.query.error) && (
@@ -53,6 +77,9 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
             </p>
           )}
         </div>
+        <p role="status" aria-label="Last decision" className="sr-only">
+          {stepping.decided?.result}
+        </p>
         <div className="flex min-h-0 flex-1">
           {hasList && (
             <section
@@ -63,15 +90,18 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
               )}
             >
               {!selectedId && <h1 className="sr-only">Queue</h1>}
-              <QueueTabs view={view} counts={counts} onChange={setView} held={held} onShowHeld={showHeld} />
+              <QueueHeader listing={listing} go={go} held={held} onShowHeld={showHeld} />
               <QueueList
-                key={view}
-                view={view}
+                key={search}
+                listing={listing}
                 queue={queue}
-                rows={rows}
-                selectedId={selectedId}
+                empty={rows.length === 0}
+                onList={(other) => go({ id: selectedId, search: searchOf(other) })}
                 onMore={() => setFrozen(false)}
-              />
+              >
+                <QueueRows rows={rows} selection={selection} go={go} />
+              </QueueList>
+              {selection.mayDecide && <SelectionBar selection={selection} />}
             </section>
           )}
           <div className={cn("min-w-0 flex-1", hasList && !selectedId && "max-lg:hidden")}>{children}</div>

@@ -2,33 +2,39 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { readJson } from "@/components/shell/server";
 import { followServerClock } from "@/components/ui/clock";
-import type { QueuePage, QueueView } from "@/lib/reviews/types";
+import { isRefusal } from "@/lib/errors";
+import { byTurn } from "@/lib/reviews/turns";
+import type { QueuePage } from "@/lib/reviews/types";
 
-export const POLL_MILLISECONDS = 2000;
+export const POLL_MILLISECONDS = 3000;
 export const QUEUE_KEY = ["queue"];
 
-async function readPage(view: QueueView, cursor: string): Promise<QueuePage> {
-  const page = await readJson<QueuePage>(`queue?${new URLSearchParams(cursor ? { view, cursor } : { view })}`);
+async function readPage(search: string, cursor: string): Promise<QueuePage> {
+  const params = new URLSearchParams(search);
+  if (cursor) params.set("cursor", cursor);
+  const page = await readJson<QueuePage>(`queue?${params}`);
   followServerClock(page.now);
   return page;
 }
 
-/** One view of the queue, kept fresh. `firstPage` is the open view as the server rendered it. */
-export function useQueue(view: QueueView, firstPage: QueuePage) {
+/** One listing of the queue, kept fresh. `firstPage` is the whole open view as the server rendered it. */
+export function useQueue(search: string, firstPage: QueuePage) {
   const query = useInfiniteQuery({
-    queryKey: [...QUEUE_KEY, view],
-    queryFn: ({ pageParam }) => readPage(view, pageParam),
+    queryKey: [...QUEUE_KEY, search],
+    queryFn: ({ pageParam }) => readPage(search, pageParam),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
-    initialData: view === "open" ? { pages: [firstPage], pageParams: [""] } : undefined,
-    refetchInterval: POLL_MILLISECONDS,
+    initialData: search ? undefined : { pages: [firstPage], pageParams: [""] },
+    refetchInterval: ({ state }) => !isRefusal(state.error) && POLL_MILLISECONDS,
+    // For the count in the title of a tab that is out of sight.
+    refetchIntervalInBackground: true,
   });
   const pages = query.data?.pages;
-  // A review that moves between two reads can be on both pages.
-  const items = useMemo(
-    () => pages && [...new Map(pages.flatMap((page) => page.items).map((item) => [item.id, item])).values()],
-    [pages],
-  );
+  const items = useMemo(() => {
+    // A review that moves between two reads can be on both pages.
+    const distinct = pages && new Map(pages.flatMap((page) => page.items).map((item) => [item.id, item]));
+    return distinct && byTurn([...distinct.values()]).flat();
+  }, [pages]);
   return { query, items, latest: pages?.[0] };
 }
 

@@ -1,16 +1,16 @@
 import { useState } from "react";
-import type { QueueView, ReviewHead } from "@/lib/reviews/types";
+import type { ReviewHead } from "@/lib/reviews/types";
 import { steadyRows } from "./steady-rows";
 
 const NONE: ReviewHead[] = [];
 
 /** The rows on screen, and how many arrivals are held back while they are frozen. */
-export function useRows(view: QueueView, items: ReviewHead[] = NONE, selectedId: string | null, frozen: boolean) {
-  const inputs = { view, items, selectedId, frozen };
+export function useRows(search: string, items: ReviewHead[] = NONE, selectedId: string | null, frozen: boolean) {
+  const inputs = { search, items, selectedId, frozen };
   const [last, setLast] = useState({ ...inputs, rows: items });
   let { rows } = last;
-  if (last.view !== view || last.items !== items || last.selectedId !== selectedId || last.frozen !== frozen) {
-    rows = steadyRows(last.view === view ? rows : NONE, items, selectedId, frozen);
+  if (last.search !== search || last.items !== items || last.selectedId !== selectedId || last.frozen !== frozen) {
+    rows = steadyRows(last.search === search ? rows : NONE, items, selectedId, frozen);
     setLast({ ...inputs, rows });
   }
   const shown = new Set(rows.map((row) => row.id));

@@ -2,14 +2,30 @@ import { createContext, use } from "react";
 import type { UserActor } from "@/lib/access/types";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
 
+/** A decision that was committed by key, after which the page went on. */
+export interface Decided {
+  /** As it was on screen. */
+  review: ReviewHead;
+  /** A short sentence. */
+  result: string;
+}
+
 /** What the pane on the right knows of the queue beside it. */
 export interface Workspace {
   user: UserActor;
   counts: QueuePage["counts"];
   used: boolean;
-  /** The pending review to turn to after the selected one. */
+  selectedId: string | null;
+  /** The review to turn to after the selected one. */
   next: ReviewHead | null;
-  /** Keeps the current view when added to an address. */
+  /** Whether a key led to the selected review. */
+  stepped: boolean;
+  decided: Decided | null;
+  /** Announces a decision, and turns to the next review if there is one. Says whether it did. */
+  moveOn: (decided: Decided) => boolean;
+  /** Returns to the review that was last decided. */
+  goBack: () => void;
+  /** Keeps the current view and filters when added to an address. */
   search: string;
   /** While a decision is being written, the rows stay as they are. */
   setFrozen: (frozen: boolean) => void;

@@ -21,6 +21,9 @@ import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewContent } from "@/lib/payloads/types";
 
 export * from "@/db/types";
+export type { reviewFilters } from "./filters";
+export type { Sort } from "./order";
+export type { BulkCall } from "./read-calls";
 
 export interface Assignee extends ActorRef {
   /** When the assignment lapses. */

@@ -2,6 +2,7 @@
 
 import { asUser } from "@/app/action";
 import { decide } from "@/lib/reviews/decide";
+import { decideMany } from "@/lib/reviews/decide-many";
 import { countsIn } from "@/lib/reviews/decision";
 import { previewEdit } from "@/lib/reviews/preview-edit";
 import { revealText } from "@/lib/reviews/reveal";
@@ -10,12 +11,16 @@ import { settle } from "@/lib/reviews/settle";
 import type { DecisionInput, JsonText } from "@/lib/reviews/types";
 import { requestSummary } from "@/lib/summaries/request";
 
-/** Gives the queue that the review has moved to, if the user can no longer see it there. */
+/** `movedTo` is the queue that the review has moved to, if the user can no longer see it there. */
 export async function decideAction(id: string, input: DecisionInput) {
   return asUser(async (user) => {
-    const { queue } = await decide(user, id, input);
-    return countsIn(user, queue) ? undefined : queue;
+    const { queue, status } = await decide(user, id, input);
+    return { status, movedTo: countsIn(user, queue) ? null : queue };
   });
+}
+
+export async function decideManyAction(input: Parameters<typeof decideMany>[1]) {
+  return asUser((user) => decideMany(user, input));
 }
 
 export async function previewEditAction(id: string, argumentsText: JsonText) {

@@ -1,12 +1,16 @@
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireUser } from "@/app/session";
 import { SplitView } from "@/components/queue/split-view";
-import { readQueue } from "@/lib/reviews/read-queue";
+import { readWholeTurns } from "@/lib/reviews/read-whole-turns";
+
+/** The split view writes the title, which has a live count in it. */
+export const metadata: Metadata = { title: null };
 
 export default async function QueueLayout({ children }: { children: ReactNode }) {
   const user = await requireUser("review.read");
   return (
-    <SplitView user={user} firstPage={await readQueue(user, { view: "open" })}>
+    <SplitView user={user} firstPage={await readWholeTurns(user, {})}>
       {children}
     </SplitView>
   );

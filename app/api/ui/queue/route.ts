@@ -1,6 +1,6 @@
 import { signedInJson } from "@/app/session";
-import { readQueue } from "@/lib/reviews/read-queue";
+import { readWholeTurns } from "@/lib/reviews/read-whole-turns";
 
 export const GET = signedInJson((user, request) =>
-  readQueue(user, Object.fromEntries(new URL(request.url).searchParams)),
+  readWholeTurns(user, Object.fromEntries(new URL(request.url).searchParams)),
 );

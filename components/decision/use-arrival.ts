@@ -1,0 +1,20 @@
+import { type RefObject, useEffectEvent, useLayoutEffect } from "react";
+import { isTyping } from "@/components/keyboard/keys";
+import { useWorkspace } from "@/components/queue/workspace";
+import type { Drafting } from "./use-draft";
+
+/** Readies a review that a key has led to. `bar` is any part of it. */
+export function useArrival(bar: RefObject<HTMLElement | null>, { draft, close }: Drafting): void {
+  const { stepped } = useWorkspace();
+  const arrive = useEffectEvent(() => {
+    if (!stepped) return;
+    // A form left open earlier would let the next press commit a review that nobody has looked at. Its text is kept.
+    if (draft.move) close();
+    else if (isTyping(document.activeElement)) return;
+    // From the heading, a screen reader names the review and the arrow keys scroll it.
+    const heading = bar.current?.closest("article")?.querySelector("h1");
+    heading?.setAttribute("tabindex", "-1");
+    heading?.focus({ preventScroll: true });
+  });
+  useLayoutEffect(() => arrive(), []);
+}

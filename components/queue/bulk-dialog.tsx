@@ -1,0 +1,187 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useLayoutEffect, useRef, useState } from "react";
+import { decideManyAction } from "@/app/(app)/(queue)/actions";
+import { COMMIT_KEY, dropHeldKey, dropRepeatedClick } from "@/components/decision/one-step";
+import { KeyHint } from "@/components/keyboard/key-hint";
+import { keyOf } from "@/components/keyboard/keys";
+import { callAction, isOutage, readJson } from "@/components/shell/server";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Skeleton } from "@/components/ui/skeleton";
+import { Textarea } from "@/components/ui/textarea";
+import type { BulkCall, BulkResult } from "@/lib/reviews/types";
+import { plural } from "@/lib/text";
+import { BulkItem } from "./bulk-item";
+import { QUEUE_KEY } from "./use-queue";
+
+const READ_TIMEOUT_SECONDS = 60;
+
+const WORDS = {
+  approve: { verb: "Approve", noun: "call", consequence: "Each call runs once, exactly as shown." },
+  reject: { verb: "Reject", noun: "review", consequence: "Nothing runs, and each agent is told to stop." },
+};
+
+export interface Bulk {
+  type: keyof typeof WORDS;
+  ids: string[];
+}
+
+interface BulkProps {
+  bulk: Bulk;
+  onDecided: (ids: string[]) => void;
+  onClose: () => void;
+}
+
+export function BulkDialog({ bulk, onDecided, onClose }: BulkProps) {
+  const [busy, setBusy] = useState(false);
+  // Read once, so that the versions which are sent are the ones that were shown.
+  const { data, error } = useQuery({
+    queryKey: ["calls", bulk.ids],
+    queryFn: () =>
+      readJson<BulkCall[]>(`calls?${new URLSearchParams(bulk.ids.map((id) => ["id", id]))}`, READ_TIMEOUT_SECONDS),
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const { verb, consequence } = WORDS[bulk.type];
+  return (
+    <Dialog
+      open
+      onOpenChange={() => busy || onClose()}
+      title={`${verb} the selected reviews`}
+      description={consequence}
+      className="max-h-[calc(100dvh-1.5rem)] max-w-2xl max-sm:p-4 sm:-mt-[8vh] sm:max-h-[88dvh]"
+    >
+      {data ? (
+        <BulkForm bulk={bulk} calls={data} busy={busy} onBusy={setBusy} onDecided={onDecided} onClose={onClose} />
+      ) : error ? (
+        <Notice tone="danger" role="alert" title="The calls did not load">
+          {isOutage(error) ? "The server did not answer. Close this and try again." : error.message}
+        </Notice>
+      ) : (
+        <div role="status" aria-label="Loading the calls">
+          <Skeleton className="h-40" />
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+interface BulkFormProps extends BulkProps {
+  calls: BulkCall[];
+  busy: boolean;
+  onBusy: (busy: boolean) => void;
+}
+
+function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose }: BulkFormProps) {
+  const client = useQueryClient();
+  const [note, setNote] = useState("");
+  const [results, setResults] = useState<BulkResult[] | null>(null);
+  const [failure, setFailure] = useState<string | null>(null);
+  const included = calls.filter(({ barred }) => !barred[type]);
+  const leftOut = ids.length - included.length;
+
+  // No call is approved that has not been on screen.
+  const list = useRef<HTMLUListElement>(null);
+  const [endSeen, setEndSeen] = useState(type === "reject" || included.length === 0);
+  function noteEnd() {
+    const box = list.current;
+    if (box && box.scrollHeight - box.scrollTop - box.clientHeight < 2) setEndSeen(true);
+  }
+  useLayoutEffect(noteEnd);
+  useLayoutEffect(() => list.current?.focus(), []);
+
+  async function submit() {
+    if (busy) return;
+    if (results) return onClose();
+    if (included.length === 0) return;
+    list.current?.focus();
+    if (!endSeen) return list.current?.scrollBy(0, list.current.clientHeight * 0.9);
+    onBusy(true);
+    const reviews = included.map(({ review: { id, version } }) => ({ id, version }));
+    const result = await callAction(() => decideManyAction({ type, reviews, note: note.trim() ? note : null }));
+    onBusy(false);
+    setFailure(result.ok ? null : result.message);
+    if (!result.ok) return;
+    setResults(result.value);
+    list.current?.scrollTo(0, 0);
+    onDecided(result.value.filter(({ ok }) => ok).map(({ id }) => id));
+    void client.invalidateQueries({ queryKey: QUEUE_KEY });
+  }
+
+  const { verb, noun } = WORDS[type];
+  const recorded = results?.filter(({ ok }) => ok).length;
+  return (
+    <form
+      className="flex min-h-0 flex-col gap-3"
+      onClickCapture={dropRepeatedClick}
+      onKeyDownCapture={dropHeldKey}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void submit();
+      }}
+      onKeyDown={(event) => {
+        if (keyOf(event) !== COMMIT_KEY || event.nativeEvent.isComposing) return;
+        event.preventDefault();
+        void submit();
+      }}
+    >
+      <ul
+        ref={list}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        tabIndex={0}
+        aria-label="Calls"
+        onScroll={noteEnd}
+        className="relative -m-1 min-h-24 space-y-2 overflow-y-auto rounded-lg p-1"
+      >
+        {[...calls.filter(({ barred }) => barred[type]), ...included].map(({ review, barred }) => (
+          <BulkItem
+            key={review.id}
+            review={review}
+            barred={barred[type]}
+            result={results?.find(({ id }) => id === review.id)}
+            onLeave={onClose}
+          />
+        ))}
+      </ul>
+      {!results && included.length > 0 && (
+        <Field label="Note for each (optional)" className="shrink-0">
+          <Textarea
+            rows={1}
+            dir="auto"
+            value={note}
+            readOnly={busy}
+            className="min-h-8"
+            onChange={(event) => setNote(event.target.value)}
+          />
+        </Field>
+      )}
+      {failure && (
+        <Notice tone="danger" role="alert">
+          {failure} Sending it again decides none twice.
+        </Notice>
+      )}
+      <DialogFooter>
+        <p role="status" className="mr-auto self-center text-muted empty:hidden max-sm:w-full">
+          {results && `${recorded} of ${plural(results.length, "decision")} recorded. `}
+          {leftOut > 0 && `${leftOut} left out.`}
+        </p>
+        {!results && (
+          <Button disabled={busy} onClick={onClose}>
+            Cancel
+          </Button>
+        )}
+        <Button
+          type="submit"
+          variant={results || !endSeen ? "secondary" : type === "reject" ? "danger" : "primary"}
+          pending={busy}
+          disabled={included.length === 0}
+        >
+          {results ? "Done" : endSeen ? `${verb} ${plural(included.length, noun)}` : "Show the next calls"}
+          <KeyHint of={COMMIT_KEY} />
+        </Button>
+      </DialogFooter>
+    </form>
+  );
+}

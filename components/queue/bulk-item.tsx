@@ -1,0 +1,52 @@
+import Link from "next/link";
+import { RiskLabel } from "@/components/review/labels";
+import { ReviewTitle } from "@/components/review/review-title";
+import { Badge } from "@/components/ui/badge";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { JsonValue } from "@/components/values/json-value";
+import type { BulkResult, ListedReview } from "@/lib/reviews/types";
+import { useWorkspace } from "./workspace";
+
+const ENDINGS: Partial<Record<string, string>> = { pending: "Needs another approval", rejected: "Rejected" };
+
+interface BulkItemProps {
+  review: ListedReview;
+  /** Why it is left out. */
+  barred: string | null;
+  result: BulkResult | undefined;
+  onLeave: () => void;
+}
+
+export function BulkItem({ review, barred, result, onLeave }: BulkItemProps) {
+  const { search } = useWorkspace();
+  const call = barred || result ? null : review.tool_call;
+  const problem = barred ?? (result?.ok === false ? result.detail : null);
+  return (
+    <li className="overflow-hidden rounded-lg border">
+      <div className="space-y-0.5 bg-canvas px-3 py-2">
+        <div className="flex items-start gap-2">
+          <Link
+            href={`/reviews/${review.id}${search}`}
+            prefetch={false}
+            onClick={onLeave}
+            className="link shrink-0 text-muted tabular-nums"
+          >
+            #{review.number}
+          </Link>
+          <span className="mr-auto min-w-0 font-medium">
+            {call ? <AgentText mono text={call.name} className="font-semibold" /> : <ReviewTitle review={review} />}
+          </span>
+          {barred && <Badge tone="warning">Left out</Badge>}
+          {result && (
+            <Badge tone={result.ok ? "success" : "danger"}>
+              {result.ok ? (ENDINGS[result.status] ?? "Approved") : "Not decided"}
+            </Badge>
+          )}
+          {!barred && !result && <RiskLabel risk={review.risk} />}
+        </div>
+        <AgentLine text={problem ?? review.agent} className="block text-xs text-muted" />
+      </div>
+      {call && <JsonValue json={call.arguments} className="border-t px-3 py-2" />}
+    </li>
+  );
+}

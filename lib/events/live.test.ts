@@ -1,0 +1,50 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { endSignIn, startSignIn } from "@/lib/accounts/sign-ins";
+import { seal } from "@/lib/audit/seal";
+import { runtime } from "@/lib/runtime";
+import { userClient, withApi } from "@/test/api";
+import { checkpoint } from "@/test/payloads";
+import { followChanges } from "./live";
+import { startWakingReaders } from "./waiting";
+
+const t = withApi();
+let stopWaking;
+beforeAll(() => {
+  stopWaking = startWakingReaders();
+});
+afterAll(() => stopWaking());
+
+async function follow(signal = new AbortController().signal) {
+  const { actor } = await userClient("operator");
+  const signInId = await runtime().db.transaction((tx) => startSignIn(tx, actor));
+  await seal();
+  const changes = followChanges(signInId, signal);
+  expect((await changes.next()).value).toBe("changed");
+  return { actor, signInId, changes };
+}
+
+async function post(count = 1) {
+  for (let made = 0; made < count; made++) await t.agent.create(checkpoint());
+  await seal();
+}
+
+test("a burst is told once, and a review of another queue not at all", async () => {
+  const { changes } = await follow();
+  await post(3);
+  expect((await changes.next()).value).toBe("changed");
+
+  const { id } = await t.agent.create(checkpoint());
+  await runtime().db.$client`update reviews set queue = 'elsewhere' where id = ${id}`;
+  await seal();
+  expect((await changes.next()).value).toBe("quiet");
+});
+
+test("it ends with the sign-in, the account and the connection", async () => {
+  const hangUp = new AbortController();
+  const [signedOut, disabled, gone] = [await follow(), await follow(), await follow(hangUp.signal)];
+  await endSignIn(signedOut.signInId);
+  await runtime().db.$client`update users set disabled_at = now() where id = ${disabled.actor.id}`;
+  hangUp.abort();
+  await post();
+  for (const { changes } of [signedOut, disabled, gone]) expect((await changes.next()).done).toBe(true);
+});

@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, eq, gt, lte } from "drizzle-orm";
+import { audit, auditSeals, reviews } from "@/db/schema";
+import { authorize } from "@/lib/access/permissions";
+import type { UserActor } from "@/lib/access/types";
+import { findSignedInUser } from "@/lib/accounts/sign-ins";
+import { visibleTo } from "@/lib/reviews/stored";
+import { runtime } from "@/lib/runtime";
+import { lastPlace } from "./cursor";
+import { mayWait, untilNews } from "./waiting";
+
+/** Well inside the time after which proxies end a silent connection. */
+const HEARTBEAT_MS = 15_000;
+/** The changes of a burst are told as one. */
+const REST_MS = 250;
+
+async function anyVisible(user: UserActor, after: number, end: number): Promise<boolean> {
+  const rows = await runtime()
+    .db.select({ id: audit.id })
+    .from(auditSeals)
+    .innerJoin(audit, eq(audit.id, auditSeals.auditId))
+    .innerJoin(reviews, eq(reviews.id, audit.reviewId))
+    .where(and(gt(auditSeals.position, after), lte(auditSeals.position, end), visibleTo(user)))
+    .limit(1);
+  return rows.length > 0;
+}
+
+/**
+ * Tells a page when to read again: at the start, and after any change to a review that its user may see. The user is
+ * looked up afresh before each word, so it ends with the sign-in. It holds no database connection in between.
+ */
+export async function* followChanges(signInId: string, signal: AbortSignal): AsyncGenerator<"changed" | "quiet"> {
+  let seen: number | null = null;
+  while (mayWait(signal)) {
+    const user = await findSignedInUser(signInId);
+    if (!user) return;
+    authorize(user, "review.read");
+    const [end] = await lastPlace();
+    const changed = seen === null || (end > seen && (await anyVisible(user, seen, end)));
+    seen = end;
+    yield changed ? "changed" : "quiet";
+    await sleep(REST_MS);
+    if (mayWait(signal)) await untilNews(user, seen, HEARTBEAT_MS, signal);
+  }
+}
