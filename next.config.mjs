@@ -11,6 +11,7 @@ export default {
   turbopack: { root: import.meta.dirname },
   // A browser asks for this if it has not yet met the link to the icon, which may come late in a streamed page.
   rewrites: () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
+  redirects: () => [{ source: "/settings", destination: "/settings/users", permanent: false }],
   // The optimizer writes into the install folder, which may be read-only.
   images: { unoptimized: true },
   // `npm test` checks types once, outside the build.

@@ -132,7 +132,11 @@ test("an address with no review says so", async ({ page, signInAs, browserErrors
 
 test("the navigation follows the role, and the chosen theme lasts", async ({ page, signInAs }) => {
   await signInAs("auditor");
-  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText(["Queue", "Audit"]);
+  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText([
+    "Queue",
+    "Insights",
+    "Audit",
+  ]);
   await page.getByRole("button", { name: /Account menu/ }).click();
   await page.getByRole("menuitemradio", { name: "Dark" }).click();
   await page.reload();

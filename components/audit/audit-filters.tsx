@@ -31,8 +31,8 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
       from: toLocalDay(from),
       to: toLocalDay(to),
     })) {
-      // What was typed while the page was still loading stays.
-      if (!hydrated.current && !value) continue;
+      // What was typed while the page was still loading stays. The server has filled in all but the days.
+      if (!hydrated.current && !(value && (name === "from" || name === "to"))) continue;
       const control = form.current?.elements.namedItem(name);
       if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
     }
