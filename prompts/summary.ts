@@ -66,25 +66,10 @@ const SITUATIONS: Record<Kind, Situation> = {
   },
 };
 
-/** Without one, a small model answers in single words. */
-export const SUMMARY_EXAMPLE = {
-  body: {
-    pause_reason: "The seedlings are dry",
-    pending_action: { tool: "open_sprinkler", arguments: { bed: "tulips", minutes: 40 } },
-  },
-  reply: {
-    asked: "The agent asks to run open_sprinkler on the tulips bed for 40 minutes.",
-    why: "The agent says that the seedlings are dry.",
-    will_happen: "The tulips bed is watered for 40 minutes.",
-    undo: "The data does not tell.",
-    check: "Check that the seedlings are in the tulips bed.",
-  },
-};
-
-/** For the top of a review's page. */
+/** For the top of a review's page. It has no example: a small model copies one in place of the review. */
 export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
   name: "summary",
-  version: 3,
+  version: 4,
   system: [
     "An AI agent has paused and waits for a person to decide. You brief that person, who will not read the agent's trace.",
     "Reply with one JSON object and nothing else. Each value is one or two short, plain sentences:",
@@ -96,8 +81,6 @@ export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
       '"check": what the person should look at first, such as anything that does not match',
     ].join("\n"),
     GROUND_RULES,
-    "An example from other work. Take its form, and none of its facts:",
-    `${dataBlock("example", JSON.stringify(SUMMARY_EXAMPLE.body))}\n${JSON.stringify(SUMMARY_EXAMPLE.reply)}`,
   ].join("\n\n"),
   fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record }) {
     const { lead, asked, effects } = SITUATIONS[kind];

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Issue, Kind } from "@/db/types";
 import { droppedGoals } from "@/lib/grounding/goals";
+import { repeatedSteps } from "@/lib/grounding/repeated-steps";
 import { valueAt } from "@/lib/json/pointer";
 import { type JsonObject, membersOf } from "@/lib/json/value";
 import { toolFailure } from "@/lib/payloads/kinds/tool-failure";
@@ -48,13 +49,18 @@ const DRAFTING = {
     schema: incompleteTaskDraft,
     optional: ["caveats"],
     places: {
-      summary: (reply) => reply.summary,
-      // The agent acts on this, so it still ends with the step that code found to be next.
+      // Code's sentences hold facts, the count of steps and the next one, so they stay beside the model's.
+      summary: (reply, payload) => sentences(reply.summary, scalarText(payload.get("summary")) ?? null),
       resume_instructions: (reply, payload) =>
         sentences(reply.resume_instructions, scalarText(payload.get("resume_instructions")) ?? null),
       "confidence_assessment.notes": (reply) => reply.caveats,
       estimated_remaining_effort: (reply) => (reply.remaining_effort === "unknown" ? "" : reply.remaining_effort),
     },
+    check: (reply, payload) =>
+      repeatedSteps(reply.resume_instructions, payload).map((step) => ({
+        pointer: "/resume_instructions",
+        detail: `“${step}” is done already. Give only the steps that remain.`,
+      })),
   }),
 
   tool_failure: define({

@@ -123,7 +123,7 @@ describe.each(RAW_KINDS)("a draft of %s", (kind) => {
 
 test("prose replaces code's stock sentences, and keeps those that guard against doing a thing twice", () => {
   expect(drafted(rawContext("incomplete_task"))).toMatchObject({
-    summary: REPLIES.incomplete_task.summary,
+    summary: `${REPLIES.incomplete_task.summary} The task stopped with 1 of 2 steps done. The time ran out.`,
     resume_instructions: expect.stringMatching(/^Get the glossary.*Do not repeat.*Translate the shipping articles$/),
     estimated_remaining_effort: "medium",
   });
@@ -196,4 +196,17 @@ describe("a snapshot's goals", () => {
 test("a question must be one, and there must be an action", () => {
   expect(faults(rawContext("clarification"), { question: "Use the fiscal quarter." })).toHaveLength(1);
   expect(faults(rawContext("tool_failure"), { actions: [] })).toHaveLength(1);
+});
+
+test("instructions never order a completed step again", () => {
+  const ordering = (resume_instructions, body = rawContext("incomplete_task")) => faults(body, { resume_instructions });
+  expect(ordering("Translate the billing articles, then the rest.")).toEqual([expect.stringContaining("done already")]);
+  expect(ordering("Do not translate the billing articles again. Translate the shipping articles.")).toEqual([]);
+  const longer = withRaw("incomplete_task", { remaining_steps: ["Translate the billing articles for partners"] });
+  expect(ordering("Translate the billing articles for partners.", longer)).toEqual([]);
+});
+
+test("one line in several fields is refused", () => {
+  const line = "The gateway's log.";
+  expect(faults(rawContext("tool_failure"), { cost_of_delay: line })).toEqual([expect.stringContaining("repeats")]);
 });

@@ -1,5 +1,5 @@
 import type { Issue, Kind, Level } from "@/db/types";
-import { checkProse } from "@/lib/grounding/check";
+import { checkProse, checkRepeats } from "@/lib/grounding/check";
 import { factsOf } from "@/lib/grounding/facts";
 import { recordOf } from "@/lib/grounding/record";
 import type { JsonObject } from "@/lib/json/value";
@@ -58,6 +58,7 @@ export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<
           ? checkText(`/${field}`, prose, optional.includes(field))
           : prose.flatMap((text, index) => checkText(`/${field}/${index}`, text, false)),
       ),
+      ...checkRepeats(reply),
       ...(check?.(reply, maskedPayload) ?? []),
     ],
   };

@@ -24,3 +24,14 @@ export function checkProse(pointer: string, text: string, { facts, risk, maxLeng
     ),
   ].map((detail) => ({ pointer, detail }));
 }
+
+/** A small model fills a reply with one line over and over. "The data does not tell" can be honest more than once. */
+export function checkRepeats(reply: object): Issue[] {
+  const texts = Object.entries(reply).filter(
+    ([, text]) => typeof text === "string" && text.includes(" ") && !/\b(not (say|tell)|unknown)\b/i.test(text),
+  );
+  return texts.flatMap(([field, text]) => {
+    const [first] = texts.find(([, other]) => other.trim() === text.trim()) ?? [];
+    return first === field ? [] : { pointer: `/${field}`, detail: `It repeats "${first}". Say something of its own.` };
+  });
+}

@@ -42,7 +42,7 @@ function withoutNumbering(text: string): string {
   });
 }
 
-const wordsOnly = (text: string) => ` ${text.replace(/[^\p{L}\d]+/gu, " ").trim()} `;
+export const wordsOnly = (text: string) => ` ${text.replace(/[^\p{L}\d]+/gu, " ").trim()} `;
 
 function misquotes(text: string, facts: Facts): string[] {
   const quotes = Array.from(text.matchAll(/["“`]([^"“”`]+)["”`]/g), ([, quoted = ""]) => quoted);

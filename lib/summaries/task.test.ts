@@ -3,7 +3,6 @@ import { z } from "zod";
 import { readPayload } from "@/lib/payloads/read-payload";
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { CALL_ROOM, RECORD_ROOM } from "@/prompts/fit";
-import { SUMMARY_EXAMPLE } from "@/prompts/summary";
 import { bytesOf, rawContext, samples } from "@/test/payloads";
 import { PARTIAL_CALL, summaryTask, summaryText } from "./task";
 
@@ -97,11 +96,6 @@ describe("the check", () => {
     [{ undo: " " }, "/undo Write a sentence"],
     [{ why: "word ".repeat(200) }, "/why It is too long"],
   ])("refuses %o", (parts, fault) => expect(faults(task, reply(parts))).toEqual([expect.stringContaining(fault)]));
-
-  test("passes the example for its own call and for no other", () => {
-    expect(faults(taskFor(SUMMARY_EXAMPLE.body), SUMMARY_EXAMPLE.reply)).toEqual([]);
-    expect(faults(task, reply({ why: SUMMARY_EXAMPLE.reply.why }))).toEqual([expect.stringContaining("“seedling”")]);
-  });
 
   test("wants the failed tool's name, and a snapshot's open goals", () => {
     const vague = reply({ asked: "The agent waits to publish the packages." });

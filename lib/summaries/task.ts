@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { DecisionType, Issue, Kind, Level } from "@/db/types";
-import { checkProse } from "@/lib/grounding/check";
+import { checkProse, checkRepeats } from "@/lib/grounding/check";
 import { factsOf } from "@/lib/grounding/facts";
 import { droppedGoals } from "@/lib/grounding/goals";
 import { hasName } from "@/lib/grounding/inventions";
@@ -64,12 +64,7 @@ const MIN_ASKED_LENGTH = 12;
 
 /** Small models fill the parts with a bare name, a bare yes, or one line over and over. The template is better. */
 function checkSubstance(parts: SummaryParts, tool: string): Issue[] {
-  const issues = LABELS.flatMap(([part], index) => {
-    const same = LABELS.slice(0, index).find(([earlier]) => flat(parts[earlier]) === flat(parts[part]));
-    // "The data does not tell" can be the honest answer to more than one.
-    const repeats = same && !/\b(not (say|tell)|unknown)\b/i.test(parts[part]);
-    return repeats ? { pointer: `/${part}`, detail: `It repeats "${same[0]}". Say something of its own.` } : [];
-  });
+  const issues = checkRepeats(parts);
   if (flat(parts.asked.replace(tool, "")).length < MIN_ASKED_LENGTH) {
     issues.push({ pointer: "/asked", detail: "Write a full sentence, with the values that matter." });
   }
