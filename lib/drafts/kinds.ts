@@ -89,7 +89,11 @@ const DRAFTING = {
     prompt: snapshotPrompt,
     schema: snapshotDraft,
     optional: ["handoff_notes"],
-    places: { state_summary: (reply) => reply.state_summary, handoff_notes: (reply) => reply.handoff_notes },
+    places: {
+      state_summary: (reply) => reply.state_summary,
+      // A snapshot can reach its receiver with no person in between.
+      handoff_notes: (reply) => reply.handoff_notes.trim() && `A model's note, unchecked: ${reply.handoff_notes}`,
+    },
     check: (reply, payload) =>
       droppedGoals(reply.state_summary, payload).map((detail) => ({ pointer: "/state_summary", detail })),
   }),

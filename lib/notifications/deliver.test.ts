@@ -171,6 +171,15 @@ describe("who is told", () => {
     expect(people.sent().at(-1).notice).toMatchObject({ total: 2, reviews: waiting.map((id) => ({ id })) });
     expect(await program.heard()).toHaveLength(FLOOD + 4);
   });
+
+  test("a review that is critical or nearly due is not held back by a flood", async () => {
+    const people = await listening("people");
+    for (let sent = 0; sent < FLOOD; sent++) await create();
+    await people.settle();
+    await create(checkpoint({ risk_level: "critical" }));
+    await create(checkpoint({ timeout_threshold: "9m" }));
+    expect(await people.heard()).toEqual(Array(FLOOD + 2).fill("arrived"));
+  });
 });
 
 describe("when a receiver fails", () => {

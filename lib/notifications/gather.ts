@@ -1,6 +1,6 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, lt, or } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { deliveries } from "@/db/schema";
+import { deliveries, reviews } from "@/db/schema";
 import { FOR_ATTENTION, fromNow, sameReader, schedule, WAITING } from "./deliveries";
 import type { DeliveryRow } from "./types";
 
@@ -32,9 +32,16 @@ async function openDigest(tx: Transaction, delivery: DeliveryRow): Promise<strin
   return digest?.id;
 }
 
+/** A critical review, or one that could end before a digest is sent and read. */
+async function cannotWait(tx: Transaction, { reviewId }: DeliveryRow): Promise<boolean> {
+  const pressing = or(eq(reviews.priority, "critical"), lt(reviews.deadline, fromNow(2 * WINDOW_MS)));
+  return reviewId !== null && (await tx.$count(reviews, and(eq(reviews.id, reviewId), pressing))) > 0;
+}
+
 /** Puts the notice into a digest if it is part of a flood. It runs in the channel's lane, so the count is exact. */
 export async function gatherIfFlooded(tx: Transaction, delivery: DeliveryRow): Promise<boolean> {
   if ((await tx.$count(deliveries, and(sentLately(delivery), FOR_ATTENTION))) < FLOOD) return false;
+  if (await cannotWait(tx, delivery)) return false;
   const digestId = await openDigest(tx, delivery);
   await tx.update(deliveries).set({ state: "gathered", digestId, detail: null }).where(eq(deliveries.id, delivery.id));
   return true;

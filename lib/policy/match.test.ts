@@ -44,6 +44,21 @@ test.each(['{"amount":"5"}', "{}", '{"amount":null}'])("a condition that fails o
   expect(found).toMatchObject({ rule: { name: "rule 1" }, effect: "review", failure: expect.any(String) });
 });
 
+test("a condition that fails does not get a call past the review rules after it", () => {
+  const rules = [
+    { when: { condition: "args.method == 'gift'" }, effect: "deny" },
+    { when: { condition: "args.amount > 100" }, effect: "review", risk: "high" },
+    { effect: "review", queue: "managers", approvals: 2 },
+    { effect: "review", approvals: 5 },
+  ];
+  const gate = { name: "rule 1", queue: "managers", approvals: 2 };
+  expect(match(rules, { args: '{"amount":"900"}' })).toMatchObject({
+    effect: "review",
+    rule: { ...gate, risk: "high" },
+  });
+  expect(match(rules, { args: '{"amount":9}' }).rule).toMatchObject({ ...gate, risk: undefined });
+});
+
 test("a condition that gives no true or false has failed", () => {
   expect(match([{ when: { condition: "args.n" }, effect: "allow" }], { args: '{"n":1}' }).effect).toBe("review");
 });

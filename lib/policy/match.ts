@@ -1,4 +1,4 @@
-import type { Effect, Kind, Level } from "@/db/types";
+import { type Effect, type Kind, LEVELS, type Level } from "@/db/types";
 import type { JsonObject } from "@/lib/json/value";
 import type { CompiledRule, Policy } from "./compile";
 import { toCel, type Variables } from "./condition";
@@ -63,15 +63,36 @@ function variablesOf({ agent, tool, kind, priority, args, payload }: Subject): (
   };
 }
 
+/** The first rule's settings, with what it leaves open and whatever is stricter taken from the second. */
+const stricter = (first: CompiledRule, second: CompiledRule): CompiledRule => ({
+  ...second,
+  ...first,
+  risk: LEVELS.find((level) => level === first.risk || level === second.risk),
+  approvals: Math.max(first.approvals ?? 1, second.approvals ?? 1),
+});
+
 /** The first rule that catches the subject. A condition that fails catches it for a person, and never falls through. */
 export function matchPolicy({ rules }: Policy, subject: Subject): Match | Miss {
   const variables = variablesOf(subject);
+  const test = (rule: CompiledRule) =>
+    fits(rule, subject) && (rule.condition?.evaluate(variables(rule.condition.reads)) ?? true);
+
+  /** An agent can make a condition fail by leaving out an argument, which must not get it past a later review rule. */
+  function withLaterGates(failed: CompiledRule): CompiledRule {
+    let gate = failed;
+    for (const rule of rules.slice(rules.indexOf(failed) + 1)) {
+      const result = rule.effect === "review" && test(rule);
+      if (result) gate = stricter(gate, rule);
+      if (result === true) break;
+    }
+    return gate;
+  }
+
   let skipped: Match["skipped"] = null;
   for (const rule of rules) {
-    if (!fits(rule, subject)) continue;
-    const result = rule.condition?.evaluate(variables(rule.condition.reads)) ?? true;
+    const result = test(rule);
     if (result === false) continue;
-    if (result !== true) return { rule, effect: "review", failure: result.failure, skipped };
+    if (result !== true) return { rule: withLaterGates(rule), effect: "review", failure: result.failure, skipped };
     const reason = obstacle(rule, subject);
     if (!reason) return { rule, effect: rule.effect, failure: null, skipped };
     skipped ??= { name: rule.name, reason };

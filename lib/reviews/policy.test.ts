@@ -3,6 +3,7 @@ import { COMMAND_LINE } from "@/lib/access/actors";
 import { authenticate } from "@/lib/access/authenticate";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { applyPolicy } from "@/lib/policy/apply";
+import { exportPolicy } from "@/lib/policy/versions";
 import { age, agentClient, userClient, withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { clarification, incompleteTask, snapshot, toolFailure } from "@/test/payloads";
@@ -210,6 +211,18 @@ describe("an edit", () => {
       const edited = ok(await edit(first, await pay(5000), amount));
       expect(edited).toMatchObject({ status: "pending", queue: "treasury", approvals: { needed: 2 } });
     }
+  });
+
+  test("under the same rule does not undo an escalation, whatever else the policy has gained", async () => {
+    const review = await t.agent.create(call("deploy", { amount: 1 }));
+    await age(review, "6 days");
+    await sweep();
+    const { queues, rules } = (await exportPolicy(COMMAND_LINE)).document;
+    await apply(
+      queues,
+      rules.map((rule) => (rule.name === "ladder" ? { ...rule, queue: "treasury" } : rule)),
+    );
+    expect(ok(await edit(t.manager, review, 2)).queue).toBe("desk");
   });
 
   test("that raises the risk needs confirming", async () => {

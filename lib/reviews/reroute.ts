@@ -58,7 +58,8 @@ export async function rerouteEdit(
     throw new Refusal("denied_by_policy", `The rule "${routing.rule}" denies these arguments. ${routing.reason}`);
   }
   // Under the same rule it stays where it is, which may be further up the ladder.
-  const isAnotherRule = routing.rule !== review.row.routing.rule || routing.version !== review.row.routing.version;
+  const { routing: was, escalated } = review.row;
+  const isAnotherRule = routing.rule !== was.rule || (routing.version !== was.version && !escalated);
   const takesOver = rule && routing.effect === "review" && isAnotherRule;
   return { ...stricter(review.row, route), ...(takesOver && takeOver(review, route, rule)) };
 }
