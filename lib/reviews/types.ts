@@ -21,6 +21,9 @@ import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewContent } from "@/lib/payloads/types";
 
 export * from "@/db/types";
+export type { reviewFilters } from "./filters";
+export type { Sort } from "./order";
+export type { BulkCall } from "./read-calls";
 
 export interface Assignee extends ActorRef {
   /** When the assignment lapses. */
@@ -198,4 +201,13 @@ export interface Surroundings {
   assignable: Person[];
   /** Where this user may move it. */
   queues: string[];
+}
+
+/** One agent's reviews under one session id, oldest first, as far as the user may see them. */
+export interface SessionPage {
+  items: ReviewHead[];
+  next_cursor: string | null;
+  total: number;
+  /** Those that used the same id, as the receiver of a handoff may. */
+  other_agents: string[];
 }
