@@ -11,6 +11,7 @@ import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { ClientSnippets } from "./client-snippets";
 import { pauseCommand } from "./commands";
 import { useWorkspace } from "./workspace";
 
@@ -111,6 +112,7 @@ export function FirstUse() {
             {firstAgent && (
               <CodeBlock code={pauseCommand(location.origin, firstAgent.key)} copyLabel="Copy the command" />
             )}
+            {firstAgent && <ClientSnippets agentKey={firstAgent.key} />}
             <p role="status" className="flex items-center gap-2 text-muted empty:hidden">
               {reached === 2 && (
                 <>
