@@ -37,6 +37,9 @@ test("an empty install leads an admin from a key to a finished review", async ({
   expect((await runShown(page, "pending_action")).status).toBe("pending");
   await expect(partsOf(waiting).rows).toHaveCount(1);
 
+  await page.getByLabel("Or connect your own agent").selectOption("Python");
+  await expect(page.getByRole("main")).toContainText(/HOLDSHORT_API_KEY=hs_agent_.*from holdshort import Holdshort/s);
+
   await page.getByRole("link", { name: "Open the review" }).click();
   const { press, status } = partsOf(page);
   await press("Approve", "Approve and run");

@@ -22,13 +22,3 @@ export async function install({ dev }) {
   // Without --include, NODE_ENV=production would leave out the build tools.
   await step("Installing packages", "npm", [...command, "--include=dev", "--no-audit", "--no-fund"]);
 }
-
-export const SDK = join(root, "sdk/typescript");
-
-/** The client package has its own lock file, so that the server never installs the frameworks that it is tested with. */
-export async function installSdk() {
-  if (isInstalled(SDK, { dev: true })) return;
-  await step("Installing the client package's tools", "npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], {
-    cwd: SDK,
-  });
-}

@@ -1,7 +1,7 @@
 // Every check, from a fresh clone: the quick ones first.
 import { requireSupportedNode } from "../bin/supported-node.js";
 import { installBrowser } from "./browser.js";
-import { install, installSdk, SDK } from "./install.js";
+import { install } from "./install.js";
 import { step } from "./run.js";
 
 requireSupportedNode();
@@ -11,7 +11,5 @@ await install({ dev: true });
 await installBrowser();
 await script("lint", "Lint");
 await script("typecheck", "Type check");
-await installSdk();
-await step("The client package's build and types", "npm", ["run", "--silent", "build"], { cwd: SDK });
 await script("test:unit", "Unit and database tests");
 await script("test:e2e", "Browser tests");

@@ -49,7 +49,10 @@ issue_refund("sample-1042", 49.5)`,
   {
     name: "OpenAI Agents",
     install: installWithNpm(),
-    code: adapter("openai-agents", 'const agent = new Agent({ name: "Support", tools: withReview(tools, { runId }) });'),
+    code: adapter(
+      "openai-agents",
+      'const agent = new Agent({ name: "Support", tools: withReview(tools, { runId }) });',
+    ),
     page: "openai-agents",
   },
   {
