@@ -114,9 +114,13 @@ test("half an edit outlives an upgrade and a reload", async ({ page, signInAs, a
   await page.unroute(`**/reviews/${review.id}`);
   await Promise.all([page.waitForEvent("load"), press("Reload")]);
 
-  await expect(editor).toHaveValue(/"amount": 75/);
+  await expect(editor).toContainText(/"amount": 75/);
   await expect(note).toHaveValue("Only the shipping");
   await press("Review changes", "Run with these changes");
   await expect(status).toContainText("Edited and approved");
-  expect(await page.evaluate(() => Object.keys(sessionStorage).filter((key) => key.includes("draft")))).toEqual([]);
+  expect(
+    await page.evaluate(() =>
+      Object.keys({ ...sessionStorage, ...localStorage }).filter((key) => key.includes("draft")),
+    ),
+  ).toEqual([]);
 });

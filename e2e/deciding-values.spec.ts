@@ -74,7 +74,7 @@ test("the call leads the page, and nothing in the agent's text hides, loads or r
   expect(requests.filter((url) => url.includes("beacon"))).toEqual([]);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   await press("Edit");
-  await expect(editor).toHaveValue(/a\\u202eb/);
+  await expect(editor).toContainText(/a\\u202eb/);
 });
 
 test("on a phone, a padded command can be read to its end with the buttons in view", async ({ page, agent }) => {

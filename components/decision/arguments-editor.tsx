@@ -1,68 +1,45 @@
-import { Undo2 } from "lucide-react";
 import { useMemo } from "react";
-import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/textarea";
-import { AgentLine } from "@/components/values/agent-text";
-import { fieldName } from "@/components/values/changes";
-import { escapeHidden } from "@/lib/hidden-characters";
-import { parseStored } from "@/lib/json/parse";
-import { formatJson } from "@/lib/json/stringify";
-import type { Issue, JsonText } from "@/lib/reviews/types";
+import { Editor } from "@/components/editor/editor";
+import { startingText } from "@/components/editor/source";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { Issue, ReviewBody } from "@/lib/reviews/types";
+import { MASK } from "@/lib/secrets/types";
+import type { Drafting } from "./use-draft";
 
-const MAX_ROWS = 12;
-
-interface ArgumentsEditorProps {
-  original: JsonText;
-  /** Null while it is untouched. */
-  text: string | null;
+interface ArgumentsEditorProps extends Pick<Drafting, "draft" | "update"> {
+  reviewId: string;
+  body: ReviewBody;
   locked: boolean;
   errors: Issue[];
-  onChange: (text: string | null) => void;
 }
 
-/** Edits the arguments as text, which goes to the server as typed, so no digit is lost. */
-export function ArgumentsEditor({ original, text, locked, errors, onChange }: ArgumentsEditorProps) {
-  const start = useMemo(() => escapeHidden(formatJson(parseStored(original))), [original]);
-  const problems = errors.length > 0 && (
-    <ul className="space-y-0.5">
-      {errors.map(({ pointer, detail }) => (
-        <li key={pointer + detail}>
-          {pointer ? <AgentLine mono text={fieldName(pointer)} className="font-semibold" /> : "The arguments"}:{" "}
-          <AgentLine text={detail} />
-        </li>
-      ))}
-    </ul>
-  );
+const masksIn = (text: string) => text.split(MASK).length - 1;
+
+/** Edits the arguments as text, which goes to the server as it is, so no digit is lost. */
+export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors }: ArgumentsEditorProps) {
+  const json = body.tool_call?.arguments ?? "{}";
+  const original = useMemo(() => startingText(json), [json]);
+  const masks = useMemo(() => masksIn(original), [original]);
   return (
-    <div className="relative">
-      <Field
-        label="Arguments, as JSON"
-        error={problems}
-        hint={original.includes("••••••••") && "Leave a mask where it is to keep the real value."}
-      >
-        <Textarea
-          value={text ?? start}
-          readOnly={locked}
-          rows={Math.max(4, start.split("\n", MAX_ROWS).length)}
-          spellCheck={false}
-          autoCapitalize="none"
-          autoCorrect="off"
-          className="max-h-[30dvh] font-mono"
-          onChange={(event) => onChange(event.target.value)}
+    // The editor takes the room of the call above it, unless the call has changed and must be read again.
+    <div data-editor data-roomy={draft.version === body.version || undefined} className="space-y-2">
+      {draft.apart ? (
+        <Skeleton className="h-40" />
+      ) : (
+        <Editor
+          reviewId={reviewId}
+          schema={body.input_schema}
+          original={original}
+          edited={draft.arguments}
+          locked={locked}
+          refused={errors}
+          onChange={(text) => update({ arguments: text, secret: text !== null && masks > 0 && masksIn(text) < masks })}
         />
-      </Field>
-      {text !== null && (
-        <Button
-          variant="ghost"
-          size="sm"
-          disabled={locked}
-          className="absolute -top-1 right-0"
-          onClick={() => onChange(null)}
-        >
-          <Undo2 aria-hidden />
-          Reset
-        </Button>
+      )}
+      {draft.secret && (
+        <p className="text-xs text-muted">
+          A masked value was replaced, so this draft lasts only until the tab closes.
+        </p>
       )}
     </div>
   );

@@ -91,7 +91,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
       onClickCapture={dropRepeatedClick}
       onKeyDownCapture={dropHeldKey}
       className={cn(
-        "flex max-h-[72%] shrink-0 flex-col border-t bg-canvas",
+        "flex max-h-[72%] shrink-0 flex-col border-t bg-canvas has-data-roomy:max-h-[calc(100%-3rem)]",
         writing && "shadow-[0_-8px_24px_-12px_rgb(0_0_0/0.18)]",
       )}
     >

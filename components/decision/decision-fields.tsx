@@ -50,11 +50,12 @@ export function DecisionFields({
     <>
       {move === "edit" && body.tool_call && (
         <ArgumentsEditor
-          original={body.tool_call.arguments}
-          text={draft.arguments}
+          reviewId={review.id}
+          body={body}
+          draft={draft}
+          update={update}
           locked={locked}
           errors={errors}
-          onChange={(edited) => update({ arguments: edited })}
         />
       )}
       {move === "answer" && review.options.length > 0 && (

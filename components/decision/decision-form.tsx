@@ -16,7 +16,7 @@ import { COMMIT_KEY } from "./one-step";
 import { useCommit } from "./use-commit";
 import type { Drafting } from "./use-draft";
 
-const COLUMN = "mx-auto w-full max-w-3xl px-4 md:px-8";
+const COLUMN = "mx-auto w-full max-w-3xl px-4 group-has-data-editor:max-w-7xl md:px-8";
 
 interface DecisionFormProps {
   move: Move;
@@ -82,7 +82,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
       ref={form}
       tabIndex={-1}
       aria-labelledby={titleId}
-      className="flex min-h-0 flex-col"
+      className="group flex min-h-0 flex-col"
       onSubmit={(event) => {
         event.preventDefault();
         submit(false);

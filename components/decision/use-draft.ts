@@ -1,4 +1,12 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import {
+  draftKey,
+  type Lifetime,
+  loadArguments,
+  loadDraft,
+  saveDraft,
+  tidyDrafts,
+} from "@/components/editor/draft-store";
 import { MOVES, type Move } from "./moves";
 
 export interface Draft {
@@ -14,6 +22,10 @@ export interface Draft {
   outcome: string;
   /** Null until the user changes them. They start from the masked call, so no stored secret is ever in here. */
   arguments: string | null;
+  /** The arguments are large, and have not come back from storage yet. */
+  apart: boolean;
+  /** The user has replaced a mask, so the arguments may hold a secret of their own. */
+  secret: boolean;
 }
 
 const BLANK: Draft = {
@@ -26,34 +38,40 @@ const BLANK: Draft = {
   toAgent: "",
   outcome: "",
   arguments: null,
+  apart: false,
+  secret: false,
 };
 
 function load(key: string): Draft {
-  try {
-    const draft: Draft = { ...BLANK, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") };
-    return { ...draft, move: MOVES.find((move) => move === draft.move) ?? null };
-  } catch {
-    return BLANK;
-  }
+  const draft: Draft = { ...BLANK, ...loadDraft(key) };
+  return { ...draft, move: MOVES.find((move) => move === draft.move) ?? null };
 }
 
-/** False where the browser has no room for it, or allows no storage. */
-function save(key: string, draft: Draft): boolean {
-  try {
-    // An older draft must not outlive a newer one that does not fit.
-    sessionStorage.removeItem(key);
-    if (draft !== BLANK) sessionStorage.setItem(key, JSON.stringify(draft));
-    return true;
-  } catch {
-    return false;
-  }
+/** A form that is merely open is not worth keeping, and a secret must not rest on the disk. */
+function lifetimeOf(draft: Draft): Lifetime {
+  const typed = draft.note || draft.context || draft.answer || draft.apart || draft.arguments !== null;
+  return typed && !draft.secret ? "browser" : "tab";
 }
 
-/** What a user has typed about one review. It lasts as long as the tab, through reloads and a new sign-in. */
+/** What a user has typed about one review. It outlives a reload, a closed tab and a sign-in that ran out. */
 export function useDraft(userId: string, reviewId: string) {
-  const key = `holdshort.draft.${userId}.${reviewId}`;
-  const [{ draft, saved }, setState] = useState(() => ({ draft: load(key), saved: true }));
-  const replace = (next: Draft) => setState({ draft: next, saved: save(key, next) });
+  const key = draftKey(userId, reviewId);
+  const [draft, setDraft] = useState(() => load(key));
+  const [saved, setSaved] = useState(true);
+
+  useEffect(() => void tidyDrafts(userId), [userId]);
+  useEffect(() => {
+    if (!draft.apart) return;
+    void loadArguments(key).then((text) =>
+      setDraft((now) => (now.apart ? { ...now, apart: false, arguments: text ?? null } : now)),
+    );
+  }, [key, draft.apart]);
+
+  function replace(next: Draft) {
+    setDraft(next);
+    setSaved(true);
+    saveDraft(key, next === BLANK ? null : next, lifetimeOf(next), () => setSaved(false));
+  }
   const update = (change: Partial<Draft>) => replace({ ...draft, ...change });
   return {
     draft,

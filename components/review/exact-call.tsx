@@ -21,7 +21,7 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
             </p>
           )}
         </div>
-        <JsonValue json={reveal.json ?? call.arguments} className="px-4 py-3" />
+        <JsonValue json={reveal.json ?? call.arguments} schema={body.input_schema} className="px-4 py-3" />
         {masked > 0 && <MaskNote count={masked} reveal={reveal} className="border-t bg-canvas px-4 py-2" />}
       </section>
       {edited && (

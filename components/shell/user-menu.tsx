@@ -4,6 +4,7 @@ import { LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useTheme } from "next-themes";
 import { startTransition } from "react";
+import { forgetDrafts } from "@/components/editor/draft-store";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import type { Role } from "@/lib/access/types";
@@ -52,7 +53,7 @@ export function UserMenu({ name, email, userRole, signOut }: UserMenuProps) {
       <MenuSeparator />
       <MenuChoices label="Theme" value={theme} onChange={setTheme} choices={THEMES} />
       <MenuSeparator />
-      <MenuItem onSelect={() => startTransition(async () => void (await signOut()))}>
+      <MenuItem onSelect={() => startTransition(async () => void (await forgetDrafts().then(signOut)))}>
         <LogOut aria-hidden />
         Sign out
       </MenuItem>

@@ -1,6 +1,6 @@
 "use client";
 
-import { memo, useState } from "react";
+import { type ComponentType, memo, useState } from "react";
 import { cn } from "@/components/ui/cn";
 import { truncate } from "@/lib/text";
 import { MarkedText } from "./marked-text";
@@ -8,7 +8,7 @@ import { headOf } from "./segments";
 import { ShowMore } from "./show-more";
 
 const FIRST_PIECE = 5000;
-const LARGEST_PIECE = 500_000;
+const LARGEST_PIECE = 200_000;
 const LINE_LENGTH = 300;
 
 interface AgentTextProps {
@@ -18,15 +18,34 @@ interface AgentTextProps {
   className?: string;
 }
 
-const Piece = memo(MarkedText);
+/** The part of `whole` that starts at `from`. */
+export interface PieceProps {
+  whole: string;
+  from: number;
+  text: string;
+  exact: boolean;
+}
+
+interface Pieces {
+  firstPiece?: number;
+  piece?: ComponentType<PieceProps>;
+}
+
+const PlainPiece = memo(MarkedText);
 
 /** Untrusted text, as text. Nothing in it can hide, and all of it can be reached. */
-export function AgentText({ text, mono = false, className }: AgentTextProps) {
+export function AgentText({
+  text,
+  mono = false,
+  className,
+  firstPiece = FIRST_PIECE,
+  piece: Piece = PlainPiece,
+}: AgentTextProps & Pieces) {
   const [count, setCount] = useState(1);
   const pieces: { from: number; text: string }[] = [];
   let shown = 0;
   while (pieces.length < count && shown < text.length) {
-    const piece = headOf(text.slice(shown), Math.min(FIRST_PIECE * 4 ** pieces.length, LARGEST_PIECE));
+    const piece = headOf(text.slice(shown), Math.min(firstPiece * 4 ** pieces.length, LARGEST_PIECE));
     pieces.push({ from: shown, text: piece });
     shown += piece.length;
   }
@@ -36,7 +55,7 @@ export function AgentText({ text, mono = false, className }: AgentTextProps) {
       className={cn("wrap-anywhere whitespace-pre-wrap [tab-size:4]", mono && "font-mono", className)}
     >
       {pieces.map((piece) => (
-        <Piece key={piece.from} text={piece.text} exact={mono} />
+        <Piece key={piece.from} whole={text} {...piece} exact={mono} />
       ))}
       {shown < text.length && (
         <ShowMore left={text.length - shown} noun="character" onClick={() => setCount(count + 1)} />

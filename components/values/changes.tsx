@@ -1,14 +1,16 @@
 "use client";
 
 import dynamic from "next/dynamic";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { Skeleton } from "@/components/ui/skeleton";
-import { parseStored } from "@/lib/json/parse";
 import { toPath } from "@/lib/json/pointer";
 import type { Change, JsonText } from "@/lib/reviews/types";
+import { MASK } from "@/lib/secrets/types";
 import { AgentText } from "./agent-text";
 import { ChangeSide } from "./change-side";
+import { isListChange, itemChanges } from "./item-changes";
 import { JsonValue } from "./json-value";
+import { readString } from "./members";
 import { ShowMore } from "./show-more";
 
 const WordDiff = dynamic(() => import("./word-diff").then((module) => module.WordDiff), {
@@ -16,20 +18,17 @@ const WordDiff = dynamic(() => import("./word-diff").then((module) => module.Wor
 });
 
 const FIRST_CHANGES = 50;
-/** Shorter text is compared at a glance, and longer text is shown in pieces. */
-const WORD_DIFF = { from: 40, to: 50_000 };
+/** Shorter text is compared at a glance. */
+const WORD_DIFF_FROM = 40;
 
 /** A JSON pointer as a person would name the field. */
 export const fieldName = (pointer: string): string => toPath(pointer).join(" › ") || "(whole value)";
 
-function textOf(json: JsonText | null): string | null {
-  const value = json?.startsWith('"') && json.length <= WORD_DIFF.to ? parseStored(json) : null;
-  return typeof value === "string" ? value : null;
-}
+const textOf = (json: JsonText | null) => (json?.startsWith('"') ? readString(json) : null);
 
 function Sides({ change }: { change: Change }) {
-  const [before, after] = [textOf(change.before), textOf(change.after)];
-  if (before !== null && after !== null && Math.max(before.length, after.length) >= WORD_DIFF.from) {
+  const [before, after] = useMemo(() => [textOf(change.before), textOf(change.after)], [change]);
+  if (before !== null && after !== null && Math.max(before.length, after.length) >= WORD_DIFF_FROM) {
     return <WordDiff before={before} after={after} />;
   }
   return (["before", "after"] as const).map((side) => {
@@ -44,14 +43,16 @@ function Sides({ change }: { change: Change }) {
   });
 }
 
-export function Changes({ changes }: { changes: Change[] }) {
+export function Changes({ changes: recorded }: { changes: Change[] }) {
+  const changes = useMemo(() => recorded.flatMap(itemChanges), [recorded]);
+  const hasMaskedList = recorded.some((change) => isListChange(change) && change.after?.includes(MASK));
   const [limit, setLimit] = useState(FIRST_CHANGES);
   if (!changes.length) return <p className="text-muted">Nothing changed.</p>;
   return (
     <div>
       <ul aria-label="Changes" className="divide-y overflow-hidden rounded-lg border bg-surface">
-        {changes.slice(0, limit).map((change) => (
-          <li key={change.pointer}>
+        {changes.slice(0, limit).map((change, index) => (
+          <li key={`${index}${change.pointer}`}>
             <div className="flex items-baseline justify-between gap-3 px-3 py-1.5 text-xs">
               <AgentText mono text={fieldName(change.pointer)} className="min-w-0 font-medium" />
               <span className="text-muted">
@@ -63,7 +64,14 @@ export function Changes({ changes }: { changes: Change[] }) {
         ))}
       </ul>
       {changes.length > limit && (
-        <ShowMore left={changes.length - limit} noun="change" onClick={() => setLimit(limit * 3)} />
+        <ShowMore
+          left={changes.length - limit}
+          noun="change"
+          onClick={() => setLimit(limit + Math.min(limit * 2, 500))}
+        />
+      )}
+      {hasMaskedList && (
+        <p className="mt-1.5 text-xs text-muted">Masked values in a list that grew or shrank are not compared.</p>
       )}
     </div>
   );

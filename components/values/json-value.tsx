@@ -1,13 +1,16 @@
 "use client";
 
 import { ChevronRight } from "lucide-react";
-import { useMemo, useState } from "react";
+import { memo, useMemo, useState } from "react";
 import { cn } from "@/components/ui/cn";
 import { parseStored } from "@/lib/json/parse";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import type { JsonText } from "@/lib/reviews/types";
 import { AgentText } from "./agent-text";
+import { memberShapes, type Shape, shapesOf, typeOfValue } from "./shapes";
 import { ShowMore } from "./show-more";
+import { TextBlock } from "./text-block";
+import { textKindOf } from "./text-kind";
 
 const FIRST_MEMBERS = 100;
 /** A nested value that holds more values than this starts folded. */
@@ -15,6 +18,12 @@ const OPEN_SIZE = 80;
 
 type Container = JsonObject | Json[];
 
+interface Place {
+  value: Container;
+  shape?: Shape;
+}
+
+const shapeFor = (value: Json, shapes: Shape[]) => shapes.find((shape) => shape.type === typeOfValue(value));
 const sizeOf = (value: Container) => (isObject(value) ? value.size : value.length);
 const isContainer = (value: Json): value is Container => isObject(value) || Array.isArray(value);
 const hasMembers = (value: Json): value is Container => isContainer(value) && sizeOf(value) > 0;
@@ -41,7 +50,7 @@ function Leaf({ value }: { value: Json }) {
   return <span className="font-semibold italic">{String(value)}</span>;
 }
 
-function Nested({ value }: { value: Container }) {
+function Nested({ value, shape }: Place) {
   const [open, setOpen] = useState(() => spend(value, OPEN_SIZE) >= 0);
   const size = sizeOf(value);
   return (
@@ -62,14 +71,14 @@ function Nested({ value }: { value: Container }) {
       </button>
       {open && (
         <div className="mt-1 ml-0.5 border-l pl-3">
-          <Members value={value} />
+          <Members value={value} shape={shape} />
         </div>
       )}
     </>
   );
 }
 
-function Members({ value, ruled = false }: { value: Container; ruled?: boolean }) {
+function Members({ value, shape, ruled = false }: Place & { ruled?: boolean }) {
   const [limit, setLimit] = useState(FIRST_MEMBERS);
   const members: [string | number, Json][] = [];
   for (const member of value.entries()) {
@@ -81,8 +90,11 @@ function Members({ value, ruled = false }: { value: Container; ruled?: boolean }
     <div className="@container min-w-40">
       <dl className={cn("grid grid-cols-[fit-content(40%)_minmax(0,1fr)]", ruled && "divide-y")}>
         {members.map(([key, item]) => {
+          const itemShape = shape && shapeFor(item, memberShapes(shape, String(key)));
+          const kind = typeof item === "string" && item !== "" && textKindOf(item, String(key), itemShape);
           // In a narrow place, a value that is long, nested or has a long key takes the full width, under its key.
-          const wide = hasMembers(item) || String(key).length > 14 || (typeof item === "string" && item.length > 40);
+          const wide =
+            hasMembers(item) || kind || String(key).length > 14 || (typeof item === "string" && item.length > 40);
           return (
             <div
               key={key}
@@ -95,7 +107,13 @@ function Members({ value, ruled = false }: { value: Container; ruled?: boolean }
                 {key === "" ? <i className="font-sans">empty key</i> : <AgentText mono text={String(key)} />}
               </dt>
               <dd className={cn("min-w-0", wide && "@max-sm:col-span-2")}>
-                {hasMembers(item) ? <Nested value={item} /> : <Leaf value={item} />}
+                {kind ? (
+                  <TextBlock text={item} kind={kind} />
+                ) : hasMembers(item) ? (
+                  <Nested value={item} shape={itemShape} />
+                ) : (
+                  <Leaf value={item} />
+                )}
               </dd>
             </div>
           );
@@ -112,12 +130,23 @@ function Members({ value, ruled = false }: { value: Container; ruled?: boolean }
   );
 }
 
+interface JsonValueProps {
+  json: JsonText;
+  /** It helps to tell SQL, commands and patches from other text. */
+  schema?: JsonText | null;
+  className?: string;
+}
+
 /** JSON laid out for reading: fields in their own order, with every digit. */
-export function JsonValue({ json, className }: { json: JsonText; className?: string }) {
+export const JsonValue = memo(function JsonValue({ json, schema, className }: JsonValueProps) {
   const value = useMemo(() => parseStored(json), [json]);
+  const shape = useMemo(() => {
+    const root = schema && parseStored(schema);
+    return root ? shapeFor(value, shapesOf(root, root)) : undefined;
+  }, [schema, value]);
   return (
     <div className={cn("min-w-0 overflow-x-auto font-mono text-[0.78125rem]/5", className)}>
-      {hasMembers(value) ? <Members value={value} ruled /> : <Leaf value={value} />}
+      {hasMembers(value) ? <Members value={value} shape={shape} ruled /> : <Leaf value={value} />}
     </div>
   );
-}
+});

@@ -1,7 +1,7 @@
 import { cn } from "@/components/ui/cn";
 import { toSegments } from "./segments";
 
-const LABEL_CLASS =
+export const LABEL_CLASS =
   "rounded-sm border border-warning/30 bg-warning-soft px-1 font-mono text-[0.6875rem] font-medium whitespace-nowrap text-warning";
 
 /** The whole of `text`, with labels in place of what cannot be seen. The caller bounds its length. */

@@ -1,40 +1,55 @@
 "use client";
 
-import { diffWordsWithSpace } from "diff";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
+import { AgentText } from "./agent-text";
 import { ChangeSide } from "./change-side";
-import { JsonValue } from "./json-value";
-import { MarkedText } from "./marked-text";
+import { headOf } from "./segments";
+import { diffText } from "./text-diff";
 
-/** Beyond this many changed words the comparison is slow, and its marks no longer help. */
-const MAX_EDITS = 400;
+const CONTEXT = 160;
+const FOLD_FROM = 600;
+
+/** A long stretch that did not change is folded, so that the change is in view. */
+function Unchanged({ text, first, last }: { text: string; first: boolean; last: boolean }) {
+  const [open, setOpen] = useState(false);
+  if (open || text.length < FOLD_FROM) return <AgentText mono text={text} />;
+  const head = first ? "" : headOf(text, CONTEXT);
+  const tail = last ? "" : text.slice(headOf(text, text.length - CONTEXT).length);
+  return (
+    <>
+      <AgentText mono text={head} />
+      <button
+        type="button"
+        onClick={() => setOpen(true)}
+        className="mx-1 min-h-6 rounded-sm border bg-surface px-1.5 font-sans text-xs text-muted hover:text-ink"
+      >
+        Show {(text.length - head.length - tail.length).toLocaleString("en")} unchanged characters
+      </button>
+      <AgentText mono text={tail} />
+    </>
+  );
+}
 
 export function WordDiff({ before, after }: { before: string; after: string }) {
-  const parts = useMemo(() => diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }), [before, after]);
+  const parts = useMemo(() => diffText(before, after), [before, after]);
   return (["before", "after"] as const).map((side) => {
-    const Changed = side === "before" ? "del" : "ins";
+    const [own, Changed, tint] =
+      side === "before" ? (["removed", "del", "bg-danger/20"] as const) : (["added", "ins", "bg-success/20"] as const);
     return (
       <ChangeSide key={side} side={side}>
-        {parts ? (
-          <span dir="ltr" className="quoted font-mono text-[0.78125rem]/5 wrap-anywhere whitespace-pre-wrap">
-            {parts.map((part, index) => {
-              if (side === "before" ? part.added : part.removed) return null;
-              const Tag = part.added || part.removed ? Changed : "span";
-              return (
-                <Tag
-                  key={index}
-                  className={
-                    Tag === "del" ? "rounded-xs bg-danger/20" : Tag === "ins" ? "rounded-xs bg-success/20" : undefined
-                  }
-                >
-                  <MarkedText text={part.value} exact />
-                </Tag>
-              );
-            })}
-          </span>
-        ) : (
-          <JsonValue json={JSON.stringify(side === "before" ? before : after)} />
-        )}
+        <span dir="ltr" className="quoted font-mono text-[0.78125rem]/5">
+          {parts.map(({ type, text }, index) =>
+            type === "same" ? (
+              <Unchanged key={index} text={text} first={index === 0} last={index === parts.length - 1} />
+            ) : (
+              type === own && (
+                <Changed key={index} className={`rounded-xs ${tint}`}>
+                  <AgentText mono text={text} />
+                </Changed>
+              )
+            ),
+          )}
+        </span>
       </ChangeSide>
     );
   });

@@ -41,4 +41,4 @@ export async function openReview(page, review, origin = "") {
 }
 
 /** Replaces part of the text in the arguments editor. */
-export const retype = async (editor, from, to) => editor.fill((await editor.inputValue()).replace(from, to));
+export const retype = async (editor, from, to) => editor.fill((await editor.innerText()).replace(from, to));

@@ -1,0 +1,116 @@
+import { del, get, keys, set } from "idb-keyval";
+
+const PREFIX = "holdshort.draft.";
+const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
+/** Local storage holds about 5 MB in all, and blocks the page while it writes. Longer arguments go to IndexedDB. */
+const LONGEST_INLINE = 100_000;
+const PAUSE_MILLISECONDS = 400;
+
+interface Stored {
+  arguments?: string | null;
+  /** The arguments are in IndexedDB. */
+  apart?: boolean;
+  at?: number;
+}
+
+/** `tab` ends when the tab closes. `browser` lasts a week, or until the user signs out. */
+export type Lifetime = "tab" | "browser";
+
+const waiting = new Map<string, { write: () => void; timer: number }>();
+
+export const draftKey = (userId: string, reviewId: string): string => `${PREFIX}${userId}.${reviewId}`;
+
+function read(storage: Storage, key: string): Stored | null {
+  try {
+    return JSON.parse(storage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+const isFresh = (stored: Stored | null) => Date.now() - (stored?.at ?? 0) < KEPT_MILLISECONDS;
+
+/** A browser that allows no storage throws at any use of it, and then there is nothing to read or to remove. */
+async function attempt<Value>(use: () => Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await use();
+  } catch {
+    return undefined;
+  }
+}
+
+function cancel(key: string): void {
+  clearTimeout(waiting.get(key)?.timer);
+  waiting.delete(key);
+}
+
+function writeWaiting(): void {
+  for (const { write } of [...waiting.values()]) write();
+}
+
+export function loadDraft(key: string): Stored {
+  try {
+    const lasting = read(localStorage, key);
+    return read(sessionStorage, key) ?? (lasting && isFresh(lasting) ? lasting : {});
+  } catch {
+    return {};
+  }
+}
+
+/** The arguments of a draft that is stored `apart`. */
+export function loadArguments(key: string): Promise<string | undefined> {
+  writeWaiting();
+  return attempt(() => get<string>(key));
+}
+
+/** Null removes the draft. `onFailure` is called, at once or later, where the browser has no room or allows no storage. */
+export function saveDraft(key: string, draft: Stored | null, lifetime: Lifetime, onFailure: () => void): void {
+  const text = draft?.arguments ?? "";
+  const apart = lifetime === "browser" && text.length > LONGEST_INLINE;
+  cancel(key);
+  try {
+    if (!apart && !draft?.apart && read(localStorage, key)?.apart) void attempt(() => del(key));
+    // An older draft must not outlive a newer one that does not fit.
+    sessionStorage.removeItem(key);
+    localStorage.removeItem(key);
+    if (!draft) return;
+    const stored = { ...draft, ...(apart && { arguments: null, apart }), at: Date.now() };
+    (lifetime === "tab" ? sessionStorage : localStorage).setItem(key, JSON.stringify(stored));
+  } catch {
+    if (draft) onFailure();
+    return;
+  }
+  if (!apart) return;
+  async function write() {
+    cancel(key);
+    if (await attempt(() => set(key, text).then(() => true))) return;
+    void attempt(() => del(key));
+    onFailure();
+  }
+  waiting.set(key, { write, timer: window.setTimeout(write, PAUSE_MILLISECONDS) });
+  document.addEventListener("visibilitychange", writeWaiting);
+}
+
+async function removeDrafts(keep: (key: string, storage: Storage) => boolean): Promise<void> {
+  await attempt(async () => {
+    for (const storage of [localStorage, sessionStorage]) {
+      for (const key of Object.keys(storage)) {
+        if (!key.startsWith(PREFIX) || keep(key, storage)) continue;
+        cancel(key);
+        storage.removeItem(key);
+      }
+    }
+    const orphans = (await keys<string>()).filter((key) => key.startsWith(PREFIX) && !read(localStorage, key)?.apart);
+    await Promise.all(orphans.map((key) => del(key)));
+  });
+}
+
+/** For signing out: what was typed may be a secret, and the next person may use the same browser. */
+export const forgetDrafts = (): Promise<void> => removeDrafts(() => false);
+
+/** Removes drafts that are old, and those of anyone else who left without signing out. */
+export const tidyDrafts = (userId: string): Promise<void> =>
+  removeDrafts(
+    (key, storage) =>
+      key.startsWith(draftKey(userId, "")) && (storage === sessionStorage || isFresh(read(storage, key))),
+  );
