@@ -86,7 +86,7 @@ test("the form and the JSON edit one text, which outlives its tab", async ({
 
   await field("amount").fill("1,5");
   await press("Review changes");
-  await expect(field("amount")).toHaveAccessibleDescription(/Not a complete number/);
+  await expect(field("amount")).toHaveAccessibleDescription(/Not a number/);
 
   page = await context.newPage();
   await first.close();

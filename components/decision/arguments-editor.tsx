@@ -2,6 +2,7 @@ import { useMemo } from "react";
 import { Editor } from "@/components/editor/editor";
 import { startingText } from "@/components/editor/source";
 import { Skeleton } from "@/components/ui/skeleton";
+import { AgentLine } from "@/components/values/agent-text";
 import type { Issue, ReviewBody } from "@/lib/reviews/types";
 import { MASK } from "@/lib/secrets/types";
 import type { Drafting } from "./use-draft";
@@ -22,7 +23,8 @@ export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors 
   const masks = useMemo(() => masksIn(original), [original]);
   return (
     // The editor takes the room of the call above it, unless the call has changed and must be read again.
-    <div data-editor data-roomy={draft.version === body.version || undefined} className="space-y-2">
+    <div data-editor data-roomy={draft.version === body.version || undefined} className="space-y-1">
+      <AgentLine mono text={body.tool_call?.name ?? ""} className="block text-base font-semibold" />
       {draft.apart ? (
         <Skeleton className="h-40" />
       ) : (
@@ -37,7 +39,7 @@ export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors 
         />
       )}
       {draft.secret && (
-        <p className="text-xs text-muted">
+        <p className="pt-1 text-xs text-muted">
           A masked value was replaced, so this draft lasts only until the tab closes.
         </p>
       )}

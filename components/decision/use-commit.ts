@@ -70,7 +70,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
     const lack = missing(move, draft, review);
     if (lack) return problem(lack);
     if (following === "compare") {
-      const result = await callAction(() => previewEditAction(review.id, draft.arguments ?? ""));
+      const result = await callAction(() => previewEditAction(review.id, { arguments: draft.arguments ?? "" }));
       if (!result.ok) return result;
       if (!result.value.changes.length)
         return problem("These are the same arguments. To run the call as it is, cancel and approve it.");

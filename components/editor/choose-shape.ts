@@ -1,5 +1,4 @@
 import { sourceOf, splitMembers } from "@/components/values/members";
-import { escapeHidden } from "@/components/values/segments";
 import {
   choicesOf,
   fitOf,
@@ -9,6 +8,7 @@ import {
   type Shape,
   typeOfValue,
 } from "@/components/values/shapes";
+import { escapeHidden } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";

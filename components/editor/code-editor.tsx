@@ -45,7 +45,7 @@ export function CodeEditor({ className, ...props }: CodeOptions & { className?: 
       data-control
       onFocus={(event) => event.target === event.currentTarget && view.current?.focus()}
       className={cn(
-        "max-h-72 min-h-16 min-w-0 rounded-md border bg-surface font-mono text-[0.78125rem] max-md:text-[1rem] [&_.cm-scroller]:rounded-[5px]",
+        "flex max-h-72 min-h-16 min-w-0 flex-col rounded-md border bg-surface font-mono text-[0.78125rem] max-md:text-[1rem] [&_.cm-scroller]:rounded-[5px]",
         "-outline-offset-1 outline-focus has-[.cm-focused]:outline-2",
         props.invalid ? "border-danger" : "border-control/70",
         className,

@@ -2,8 +2,8 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { LABEL_CLASS } from "@/components/values/marked-text";
-import { codeOf, IN_VALUES } from "@/components/values/segments";
 import { PATCH_LINE_CLASS } from "@/components/values/text-kind";
+import { codeOf, IN_VALUES } from "@/lib/hidden-characters";
 
 class HiddenCharacter extends WidgetType {
   constructor(readonly character: string) {
@@ -57,7 +57,7 @@ export const jsonColours = syntaxHighlighting(
 );
 
 export const theme = EditorView.theme({
-  "&": { maxHeight: "inherit", minHeight: "inherit" },
+  "&": { minHeight: "0", flexGrow: "1" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "inherit", lineHeight: "1.6", overflow: "auto", flexGrow: "1" },
   ".cm-content": { padding: "6px 0", caretColor: "var(--ink)", outline: "none" },

@@ -69,7 +69,6 @@ export function createCodeView(parent: HTMLElement, first: CodeOptions) {
         theme,
         hiddenCharacters,
         EditorView.lineWrapping,
-        EditorView.cspNonce.of(document.querySelector<HTMLElement>("script[nonce]")?.nonce ?? ""),
         settings.of(configure()),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.some((change) => change.annotation(Transaction.remote))) return;

@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { useEffect, useId, useMemo, useRef, useState } from "react";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import type { Issue, JsonText } from "@/lib/reviews/types";
@@ -48,7 +48,7 @@ export function Editor({ reviewId, schema, original, edited, locked, refused, on
     [settled, showsJson, text, issues],
   );
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // This comes after the decision's form has placed the focus. On a touch screen it would raise the keyboard.
     if (matchMedia("(pointer: fine)").matches) queueMicrotask(() => focusControl(box.current));
   }, []);

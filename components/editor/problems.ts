@@ -2,7 +2,7 @@ import { isRefusal } from "@/lib/errors";
 import { parseJson } from "@/lib/json/parse";
 import { toPath, toPointer } from "@/lib/json/pointer";
 import type { Issue } from "@/lib/reviews/types";
-import { isFormable, isJson, locate, withStandIns } from "./source";
+import { isFormable, isJson, locate, MAX_FORM_DEPTH, withStandIns } from "./source";
 
 const MAX_PROBLEMS = 20;
 
@@ -32,7 +32,8 @@ export function localIssues(text: string): Issue[] {
       const { path, start, end } = locate(text, (members, _, base) =>
         members.find((member) => base + member.start <= offset && offset < base + member.end),
       );
-      const detail = text.slice(start, end) === '?""' ? "Needs a value" : "Not a complete number or JSON value";
+      const wrong = path.length > MAX_FORM_DEPTH ? "Not valid JSON" : "Not a number. Write it like 1200 or 12.50";
+      const detail = text.slice(start, end) === '?""' ? "Needs a value" : wrong;
       return { pointer: toPointer(path), detail };
     });
 }

@@ -1,12 +1,14 @@
 // The form reads and writes pieces of the JSON text itself, so what it does not touch cannot change.
 import { endOfString, type Member, readString, sourceOf, splitMembers } from "@/components/values/members";
-import { escapeHidden } from "@/components/values/segments";
 import type { ValueType } from "@/components/values/shapes";
+import { escapeHidden } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { formatJson } from "@/lib/json/stringify";
 
 /** Longer text gets no indentation, no colours, no second view and no check by the server while typing. */
 export const LARGE_TEXT = 250_000;
+/** Deeper values would have no width left, so the form edits them as JSON. */
+export const MAX_FORM_DEPTH = 6;
 const LINE_LENGTH = 100;
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
@@ -19,7 +21,11 @@ const TYPES: Record<string, ValueType> = {
   n: "null",
 };
 
-export const writeString = (text: string): string => escapeHidden(JSON.stringify(text));
+/** Printable ASCII hides nothing, and passing over it keeps megabytes quick. A keycap emoji starts with it. */
+const escapeUnusual = (text: string): string =>
+  /[^\n -~]/.test(text) ? text.replace(/[#*0-9]?[^\n -~]+/g, escapeHidden) : text;
+
+export const writeString = (text: string): string => escapeUnusual(JSON.stringify(text));
 
 /**
  * What was typed and is not a value yet, such as `?"1,5"`. It is not JSON, so it can never be sent as something else,
@@ -80,7 +86,7 @@ function breakLines(json: string): string {
 }
 
 export const startingText = (json: string): string =>
-  escapeHidden(json.length > LARGE_TEXT ? breakLines(json) : formatJson(parseStored(json)));
+  escapeUnusual(json.length > LARGE_TEXT ? breakLines(json) : formatJson(parseStored(json)));
 
 export const replaceMember = (source: string, { start, end }: Member, value: string): string =>
   source.slice(0, start) + value + source.slice(end);

@@ -12,7 +12,7 @@ const ABOUT_ARGUMENTS = ["invalid_arguments", "denied_by_policy", "too_deep", "t
 async function check(reviewId: string, text: string): Promise<Issue[] | null> {
   const local = localIssues(text);
   if (local.length || text.length > LARGE_TEXT) return local;
-  const result = await callAction(() => previewEditAction(reviewId, text));
+  const result = await callAction(() => previewEditAction(reviewId, { arguments: text }));
   if (result.ok) return [];
   if (!ABOUT_ARGUMENTS.includes(result.code)) return null;
   return result.errors.length ? result.errors : [{ pointer: "", detail: result.message }];

@@ -10,10 +10,9 @@ import { ChoiceControl, focusControl, JsonControl, MaskControl, NumberControl, T
 import { FieldHeader, ShapePicker } from "./field-header";
 import { IssueList } from "./issue-list";
 import { MemberFields } from "./member-fields";
+import { MAX_FORM_DEPTH } from "./source";
 import { nameOf, rulesOf, typeName } from "./words";
 
-/** Deeper objects and lists would have no width left, so they are edited as JSON. */
-const MAX_FORM_DEPTH = 6;
 const FIRST_OF_DESCRIPTION = 400;
 const WHOLE_MASK = new RegExp(`^"${MASK}(?:#[\\d.]+)?"$`);
 const PROSE = /^(?:body|content|message|description|text|comment|notes?|prompt|instructions|reason|rationale|script)$/;
@@ -109,7 +108,10 @@ export function ValueField(props: ValueFieldProps) {
         controlId={id}
         name={key}
         label={label}
-        note={[props.required && (source === undefined ? "required, not set" : "required"), pickable && code]
+        note={[
+          props.required && (source === undefined ? "required, not set" : "required"),
+          pickable && code.toLowerCase() !== key && code,
+        ]
           .filter(Boolean)
           .join(", ")}
         changed={changed && !grouped}

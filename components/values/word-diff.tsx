@@ -13,8 +13,8 @@ const FOLD_FROM = 600;
 function Unchanged({ text, first, last }: { text: string; first: boolean; last: boolean }) {
   const [open, setOpen] = useState(false);
   if (open || text.length < FOLD_FROM) return <AgentText mono text={text} />;
-  const head = first ? "" : headOf(text, CONTEXT);
-  const tail = last ? "" : text.slice(headOf(text, text.length - CONTEXT).length);
+  const head = first ? "" : headOf(text, CONTEXT).replace(/\s\S{0,30}$/, "");
+  const tail = last ? "" : text.slice(headOf(text, text.length - CONTEXT).length).replace(/^\S{0,30}\s/, "");
   return (
     <>
       <AgentText mono text={head} />

@@ -23,8 +23,9 @@ export async function decideManyAction(input: Parameters<typeof decideMany>[1]) 
   return asUser((user) => decideMany(user, input));
 }
 
-export async function previewEditAction(id: string, argumentsText: JsonText) {
-  return asUser((user) => previewEdit(user, id, argumentsText));
+/** The text comes inside an object, since React refuses a bare string of over a million characters. */
+export async function previewEditAction(id: string, input: { arguments: JsonText }) {
+  return asUser((user) => previewEdit(user, id, input.arguments));
 }
 
 export async function revokeAction(id: string, input: { version: number; note: string | null }) {
