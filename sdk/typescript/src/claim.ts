@@ -6,7 +6,7 @@ import type { Continuation, Outcome, Review } from "./types.js";
 
 const LONGEST_POLL_MS = 50_000;
 /** Tidying up after an abort must not keep the caller for long. */
-const TIDY_UP = () => ({ retryMs: 1000, signal: AbortSignal.timeout(3000) });
+export const TIDY_UP = () => ({ retryMs: 1000, signal: AbortSignal.timeout(3000) });
 
 export interface ClaimOptions {
   /** How long to wait for a decision. For ever, or until the review's deadline, if left out. */

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type ClaimOptions, claim, withdrawQuietly } from "./claim.js";
+import { type ClaimOptions, claim, TIDY_UP, withdrawQuietly } from "./claim.js";
 import { HoldshortError, hasCode } from "./errors.js";
 import type * as Handoffs from "./handoff-types.js";
-import { type Connection, request } from "./http.js";
+import { type Connection, type RequestOptions, request } from "./http.js";
 import { Registry, type ToolDescription } from "./registry.js";
 import type { Continuation, Envelope, Issue, Kind, Outcome, Review } from "./types.js";
 
@@ -73,10 +73,13 @@ export class Holdshort {
     // Hashed, since a header cannot carry every string.
     const key = idempotencyKey ? sha256(idempotencyKey) : hasOwnKey ? undefined : randomUUID();
     const headers = key ? { "idempotency-key": key } : undefined;
-    const { value: review } = await request<Review>(this.#connection, "POST", "/reviews", {
-      body: payload,
-      headers,
-      signal,
+    const send = (how: RequestOptions) =>
+      request<Review>(this.#connection, "POST", "/reviews", { body: payload, headers, ...how });
+    signal?.throwIfAborted();
+    const { value: review } = await send({ signal }).catch((error: unknown) => {
+      if (!signal?.aborted || keepOpen) throw error;
+      // It may have been stored all the same, and only its key can find it to be withdrawn.
+      return send(TIDY_UP()).catch(() => Promise.reject(error));
     });
     if (!review.resume_token) throw new HoldshortError({ code: "unexpected_reply", detail: "The reply is no review." });
     if (signal?.aborted && !keepOpen) await withdrawQuietly(this.#connection, review.id);

@@ -33,9 +33,26 @@ export interface Guarded<Args, Result> {
   resume(id: string, options?: Pick<CallOptions, "waitMs" | "signal">): Promise<Attempt<Result>>;
 }
 
-/** The caller's own values wherever the decision left them as they were, so a Date stays a Date and 5n stays 5n. */
+const OPTIONS = ["context", "idempotencyKey", "signal", "keepOpen", "waitMs"];
+
+/** A second argument that was meant for the tool, such as `{ dryRun: true }`, must not be dropped in silence. */
+function requireKnown(options: CallOptions): void {
+  const stray = isRecord(options) ? Object.keys(options).find((name) => !OPTIONS.includes(name)) : String(options);
+  if (stray !== undefined) {
+    throw new TypeError(`A guarded tool takes its arguments as one object, and ${stray} is no option of the call.`);
+  }
+  if (options.context?.preconditions) {
+    throw new TypeError("Give preconditions as a function on the tool, so that they can be read again at the claim.");
+  }
+}
+
+/** The decided values, in the types that the caller used, so a Date stays a Date and 5n stays 5n. */
 function withOriginals(decided: unknown, original: unknown): unknown {
   if (original === undefined || original instanceof RawJson) return decided;
+  if (typeof original === "bigint" && Number.isInteger(decided)) return BigInt(decided as number);
+  if (original instanceof Date && typeof decided === "string" && /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(decided)) {
+    return Number.isNaN(Date.parse(decided)) ? decided : new Date(decided);
+  }
   if (Array.isArray(decided) && Array.isArray(original))
     return decided.map((item, i) => withOriginals(item, original[i]));
   const isPlain = isRecord(original) && Object.getPrototypeOf(original) === Object.prototype;
@@ -69,10 +86,15 @@ export function guard<Args extends object, Result>(
   const tool: Tool<Args, Result> =
     typeof given === "function" ? { name: given.name, run: (args) => given(args) } : given;
   if (!tool.name) throw new TypeError("A guarded tool needs a name. Pass a named function, or { name, run }.");
+  if (/Generator/.test((typeof given === "function" ? given : tool.run).constructor.name)) {
+    throw new TypeError("A generator does its work after it returns. Guard a function that consumes it.");
+  }
   holdshort?.register(tool);
   const client = () => holdshort ?? defaultClient();
 
-  async function suspend(args: Args, { context, ...options }: CallOptions = {}): Promise<Review> {
+  async function suspend(args: Args, given: CallOptions = {}): Promise<Review> {
+    requireKnown(given);
+    const { context, ...options } = given;
     return client().checkpoint(tool, args, { ...context, preconditions: await tool.preconditions?.(args) }, options);
   }
 
@@ -87,7 +109,11 @@ export function guard<Args extends object, Result>(
       await report({ status: "failed", error: messageOf(error).slice(0, MAX_RESULT_LENGTH) });
       throw error;
     }
-    await report(outcomeOf(tool.isFailure?.(result) ? "failed" : "succeeded", result));
+    // A result that the test cannot even read is not the one that was expected.
+    const failed = await Promise.resolve(result)
+      .then(() => tool.isFailure?.(result))
+      .catch(() => true);
+    await report(outcomeOf(failed ? "failed" : "succeeded", result));
     return { ran: true, replayed: false, edited: isEdited(review), result, message, review };
   }
 

@@ -119,6 +119,38 @@ test("a precondition that changes during the wait takes it back to a person", as
   expect(await result).toEqual({ got: 1 });
 });
 
+test("what would be dropped or never run is refused before anything is posted", async () => {
+  const { guarded, query } = newTool();
+  for (const second of [{ dryRun: true }, 5, { context: { preconditions: { row: "1" } } }]) {
+    await expect(guarded({ n: 1 }, second)).rejects.toThrow(TypeError);
+  }
+  expect(() => guard(async function* lazy() {}, t.client)).toThrow("generator");
+  expect(await t.reviews(query)).toEqual([]);
+});
+
+test("an edit keeps the caller's types, and a failure test that throws loses no result", async () => {
+  const { guarded, run, query } = newTool({ isFailure: (result) => result.absent.field });
+  const result = guarded({ n: 5n, at: new Date(0) });
+  await t.decide(query, "edit", { arguments: { n: 6, at: "2026-01-02T03:04:05Z" } });
+  expect([await result, run.mock.calls[0][0].at]).toEqual([{ got: 6n }, new Date("2026-01-02T03:04:05Z")]);
+  expect((await t.reviews(query))[0].outcome.status).toBe("failed");
+});
+
+test("aborting while the post is under way withdraws the review too", async () => {
+  const cancel = new AbortController();
+  const url = await standIn(async (request, response) => {
+    const { method, headers } = request;
+    const reply = await fetch(t.server.url + request.url, { method, headers, body: await buffer(request) });
+    cancel.abort(new Error("Stopped"));
+    response.writeHead(reply.status).end(await reply.text());
+  });
+  const client = new Holdshort({ url, apiKey: t.env.HOLDSHORT_API_KEY });
+  const session_id = randomUUID();
+  const asking = client.clarification({ session_id, raw: { original_request: "Go" } }, { signal: cancel.signal });
+  await expect(asking).rejects.toThrow("Stopped");
+  expect(await t.reviews(`session_id=${session_id}`)).toMatchObject([{ status: "withdrawn" }]);
+});
+
 test("aborting withdraws the review", async () => {
   const { guarded, query } = newTool();
   const cancel = new AbortController();

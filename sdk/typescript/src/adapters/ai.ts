@@ -83,8 +83,8 @@ function reviewed(name: string, tool: Tool, options: RunOptions<Execution>): Too
     return saved && parsed?.success && isDeepStrictEqual(parsed.value, input) ? saved : input;
   }
 
-  async function parse(edit: object): Promise<unknown> {
-    const parsed = await validate(edit);
+  async function parse(decided: object): Promise<unknown> {
+    const parsed = await validate(decided);
     if (parsed.success) return parsed.value;
     throw new Error(`The tool's schema refused the arguments, so it did not run. ${parsed.error.message}`);
   }
@@ -103,17 +103,21 @@ function reviewed(name: string, tool: Tool, options: RunOptions<Execution>): Too
     toModelOutput: tool.toModelOutput && modelOutputOf(tool.toModelOutput.bind(tool)),
     async execute(input: object, execution: Execution) {
       const description = typeof tool.description === "string" ? tool.description : undefined;
+      const args = await asWritten(input, execution);
+      // Where only the parsed input is known, that is what was shown, and parsing it again would transform it twice.
+      const isParsed = args === input && !written.has(input);
       const attempt = await attemptStep(
         {
           tool: { name, description, inputSchema: await schema.jsonSchema },
-          args: await asWritten(input, execution),
+          args,
           callId: execution.toolCallId,
           runId: runIdOf(options, execution),
           turn: turnOf(execution.messages),
           messages: execution.messages,
           runtime: execution,
           signal: execution.abortSignal,
-          run: async (edit) => finalOutput(await execute(edit ? await parse(edit) : input, execution)),
+          run: async (decided, edited) =>
+            finalOutput(await execute(isParsed && !edited ? decided : await parse(decided), execution)),
         },
         options,
       );

@@ -85,8 +85,8 @@ async function attemptCall(tool: StructuredToolInterface, call: ToolCall, config
       signal: config.signal,
       waitMs: options.suspend ? 0 : undefined,
       isFailure: (result) => "message" in result && result.message.status === "error",
-      async run(edit) {
-        output = await tool.invoke({ ...call, args: edit ?? call.args }, config);
+      async run(args) {
+        output = await tool.invoke({ ...call, args }, config);
         return record(output);
       },
     },

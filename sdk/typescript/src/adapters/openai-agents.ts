@@ -1,5 +1,5 @@
 import { type FunctionTool, invokeFunctionTool, type RunContext, type Tool } from "@openai/agents";
-import { isRecord, stringifyExact } from "../json.js";
+import { isRecord, parseExact, stringifyExact } from "../json.js";
 import { attemptStep, cannotReview, noticeOf, type RunOptions, runIdOf, withNotice } from "./step.js";
 
 /** The SDK catches a tool's error, and by default returns text that begins like this. */
@@ -43,6 +43,9 @@ function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunC
     async invoke(runContext, input, details) {
       const args = argumentsOf(input);
       if (!args) return `${name} did not run. Its arguments must be a JSON object.`;
+      if (/\d{16}/.test(input) && !survivesParsing(stringifyExact(parseExact(input)))) {
+        return `${tool.name} did not run, since it would round a long number. Send that number as a string.`;
+      }
       const attempt = await attemptStep(
         {
           tool: { name, description, inputSchema: parameters },
@@ -54,9 +57,9 @@ function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunC
           runtime: runContext,
           signal: details?.signal,
           isFailure: (result) => typeof result === "string" && result.startsWith(CAUGHT_ERROR),
-          async run(edit) {
-            if (!edit) return invokeFunctionTool({ tool, runContext, input, details });
-            const edited = stringifyExact(edit);
+          async run(decided, isEdited) {
+            if (!isEdited) return invokeFunctionTool({ tool, runContext, input, details });
+            const edited = stringifyExact(decided);
             if (!survivesParsing(edited))
               return `${CAUGHT_ERROR} It did not start, since it would round a long number.`;
             const toolCall = details?.toolCall && { ...details.toolCall, arguments: edited };

@@ -36,8 +36,8 @@ export interface Step<Runtime, Result> {
   runtime: Runtime;
   signal?: AbortSignal;
   waitMs?: number;
-  /** `edit` is the new arguments, if a person changed them. They have not met the tool's own parser yet. */
-  run(edit: object | undefined): Promise<Result>;
+  /** `decided` has not met the tool's own parser yet. The framework's own copy may have changed during the wait. */
+  run(decided: object, edited: boolean): Promise<Result>;
   isFailure?(result: Result): boolean;
 }
 
@@ -63,9 +63,9 @@ export async function attemptStep<Runtime, Result>(
       ...tool,
       isFailure: step.isFailure,
       async run(decidedArgs, { review, message }) {
-        if (!isEdited(review)) return step.run(undefined);
+        if (!isEdited(review)) return step.run(decidedArgs, false);
         // Without the edit, the model would blame the error on the arguments that it wrote.
-        return step.run(decidedArgs).catch((cause: unknown) => {
+        return step.run(decidedArgs, true).catch((cause: unknown) => {
           throw new Error(`${message}\n\nThe edited call failed: ${messageOf(cause)}`, { cause });
         });
       },

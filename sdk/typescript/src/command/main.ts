@@ -2,9 +2,10 @@
 import { parseArgs } from "node:util";
 
 const USAGE = `Usage:
-  holdshort-agent mcp [--wait SECONDS] -- COMMAND...
+  holdshort-agent mcp [--wait SECONDS] [--name NAME] -- COMMAND...
       Puts a stdio MCP server behind review. A call that nobody has decided after --wait (default 45)
-      is answered "not run, still pending", and finds the same review when it is repeated.
+      is answered "not run, still pending", and finds the same review when it is repeated. --name tells
+      the operator which server it is, and keeps its approvals apart from those of another.
 
   holdshort-agent claude-hook [--timeout SECONDS]
       A Claude Code hook for PreToolUse, PostToolUse and PostToolUseFailure. Give the hook's own
@@ -25,10 +26,13 @@ async function main([command, ...args]: string[]): Promise<number> {
     return 0;
   }
   if (command === "mcp") {
-    const { values } = parseArgs({ args: own, options: { wait: { type: "string", default: "45" } } });
+    const { values } = parseArgs({
+      args: own,
+      options: { wait: { type: "string", default: "45" }, name: { type: "string" } },
+    });
     const [program, ...rest] = args.slice(own.length + 1);
     if (!program) throw new Error("Give the MCP server's command after --.");
-    return (await import("./mcp.js")).proxy(program, rest, milliseconds("--wait", values.wait));
+    return (await import("./mcp.js")).proxy(program, rest, milliseconds("--wait", values.wait), values.name);
   }
   if (command === "claude-hook") {
     const { values } = parseArgs({ args, options: { timeout: { type: "string", default: "60" } } });

@@ -30,7 +30,7 @@ function withNotice(reply: Message, { message, review }: Continuation): Message 
 }
 
 /** Relays every message both ways, but holds each tool call until it is decided. Returns the server's exit code. */
-export function proxy(program: string, args: string[], waitMs: number): Promise<number> {
+export function proxy(program: string, args: string[], waitMs: number, server: string | undefined): Promise<number> {
   const client = new Holdshort({ retryMs: 5000 });
   const upstream = startUpstream(program, args, write);
   const held = new Map<string, AbortController>();
@@ -47,7 +47,12 @@ export function proxy(program: string, args: string[], waitMs: number): Promise<
     // A client that gives up will ask again, and must find the same review.
     const options = { signal, keepOpen: true };
     try {
-      const review = await client.checkpoint(tool, new RawJson(text), { dedupe_key }, options);
+      const review = await client.checkpoint(
+        tool,
+        new RawJson(text),
+        { dedupe_key, context_snapshot: { server, working_directory: process.cwd() } },
+        options,
+      );
       const decided = await client.resume(review, { ...options, waitMs: end - Date.now() });
       if (decided) return decided.action === "run" ? decided : await declined(decided);
       const pending = stillPending(tool.name, review);
@@ -89,7 +94,7 @@ export function proxy(program: string, args: string[], waitMs: number): Promise<
     const params = isRecord(call.params) ? call.params : {};
     const name = String(params.name);
     const text = (params.arguments != null && textAt(line, ["params", "arguments"])) || "{}";
-    const key = callKey([program, ...args], name, text);
+    const key = callKey([server, process.cwd(), program, ...args], name, text);
     const cancel = new AbortController();
     held.set(stringifyExact(call.id), cancel);
     try {

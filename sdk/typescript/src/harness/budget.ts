@@ -25,7 +25,11 @@ export function budget(options: BudgetOptions): { spend(steps?: number): Promise
         ...options.context,
         raw: { ...options.progress(), termination_reason },
       });
-      throw new HandedOffError(await handoff);
+      const review = await handoff.catch((error: unknown) => {
+        handoff = undefined;
+        throw error;
+      });
+      throw new HandedOffError(review);
     },
   };
 }
