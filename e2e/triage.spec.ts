@@ -248,8 +248,11 @@ test("many are decided at once, each as shown and with its own result", async ({
   await agent.withdraw(late);
   await keys(page, COMMIT);
   expect((await agent.read(tall)).status).toBe("pending");
-  await keys(page, "End");
-  await expect(dialog.getByRole("button", { name: "Approve 2 calls" })).toBeVisible();
+  await expect(async () => {
+    const more = dialog.getByRole("button", { name: "Show the next calls" });
+    if (await more.isVisible()) await keys(page, "PageDown");
+    await expect(dialog.getByRole("button", { name: "Approve 2 calls" })).toBeVisible({ timeout: 500 });
+  }).toPass();
   await keys(page, COMMIT);
   await expect(calls).toHaveText([/Left out/, /Left out/, /Approved/, /Not decided.*withdr/]);
   await expect(dialog.getByRole("status")).toHaveText("1 of 2 decisions recorded. 2 left out.");

@@ -10,7 +10,10 @@ export function WhatTheySaw({ data }: { data: DecisionData }) {
     <Section title="What they saw">
       <Facts>
         <TextFact label="Title" text={data.title} />
-        <TextFact label={summary.source === "model" ? `Summary by ${summary.model}` : "Summary"} text={summary.text} />
+        <TextFact
+          label={summary.source === "model" ? `Summary by ${summary.model}` : "Summary"}
+          text={data.bulk ? null : summary.text}
+        />
         <Fact label="Version">{data.version}</Fact>
         <Fact label="Risk">{data.risk}</Fact>
         <TextFact label="Queue" text={data.queue} />

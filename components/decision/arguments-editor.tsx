@@ -1,6 +1,8 @@
 import { useMemo } from "react";
 import { Editor } from "@/components/editor/editor";
 import { startingText } from "@/components/editor/source";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { AgentLine } from "@/components/values/agent-text";
 import type { Issue, ReviewBody } from "@/lib/reviews/types";
@@ -16,15 +18,39 @@ interface ArgumentsEditorProps extends Pick<Drafting, "draft" | "update"> {
 
 const masksIn = (text: string) => text.split(MASK).length - 1;
 
+/** A value that is no mask, under a name that sounds secret. */
+const NAMED_SECRET = /(?:passw|passphrase|secret|token|api.?key|authorization)[^"]{0,20}":\s*"[^"•]/i;
+
 /** Edits the arguments as text, which goes to the server as it is, so no digit is lost. */
 export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors }: ArgumentsEditorProps) {
   const json = body.tool_call?.arguments ?? "{}";
   const original = useMemo(() => startingText(json), [json]);
   const masks = useMemo(() => masksIn(original), [original]);
+  // The draft is the whole call, so it still has the old values of whatever a colleague has changed since.
+  const outdated = draft.arguments !== null && draft.basedOn !== body.version && body.changes.length > 0;
+
+  function change(text: string | null) {
+    const secret = text !== null && ((masks > 0 && masksIn(text) < masks) || NAMED_SECRET.test(text));
+    update({ arguments: text, secret, basedOn: draft.arguments === null ? body.version : draft.basedOn });
+  }
+
   return (
     // The editor takes the room of the call above it, unless the call has changed and must be read again.
     <div data-editor data-roomy={draft.version === body.version || undefined} className="space-y-1">
       <AgentLine mono text={body.tool_call?.name ?? ""} className="block text-base font-semibold" />
+      {outdated && (
+        <Notice
+          tone="warning"
+          title="Your draft began from an earlier version of this call"
+          action={
+            <Button size="sm" onClick={() => change(null)}>
+              Start from the present call
+            </Button>
+          }
+        >
+          Sending it would undo what has been edited since.
+        </Notice>
+      )}
       {draft.apart ? (
         <Skeleton className="h-40" />
       ) : (
@@ -35,13 +61,11 @@ export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors 
           edited={draft.arguments}
           locked={locked}
           refused={errors}
-          onChange={(text) => update({ arguments: text, secret: text !== null && masks > 0 && masksIn(text) < masks })}
+          onChange={change}
         />
       )}
       {draft.secret && (
-        <p className="pt-1 text-xs text-muted">
-          A masked value was replaced, so this draft lasts only until the tab closes.
-        </p>
+        <p className="pt-1 text-xs text-muted">This draft may hold a secret, so it lasts only until the tab closes.</p>
       )}
     </div>
   );

@@ -22,9 +22,11 @@ export interface Draft {
   outcome: string;
   /** Null until the user changes them. They start from the masked call, so no stored secret is ever in here. */
   arguments: string | null;
+  /** The version whose call the arguments began from. */
+  basedOn: number;
   /** The arguments are large, and have not come back from storage yet. */
   apart: boolean;
-  /** The user has replaced a mask, so the arguments may hold a secret of their own. */
+  /** The arguments may hold a secret that the user typed. */
   secret: boolean;
 }
 
@@ -38,6 +40,7 @@ const BLANK: Draft = {
   toAgent: "",
   outcome: "",
   arguments: null,
+  basedOn: 0,
   apart: false,
   secret: false,
 };

@@ -15,7 +15,12 @@ function parse(json: string): unknown {
   }
 }
 
-/** The rule goes as early as it can without overriding a denial. At the end, the rules that catch its calls today would hide it. */
+/** A rule that singles out some calls, or asks more of them than one approval. */
+const isGate = ({ effect, when, risk, approvals }: DraftRule): boolean =>
+  effect === "deny" ||
+  (effect === "review" && (when.condition !== "" || /high|critical/.test(risk) || Number(approvals) > 1));
+
+/** The rule goes as early as it can without overriding a gate. At the end, the rules that catch its calls today would hide it. */
 export function addSuggestion(source: string, json: string): Suggested | { problem: string } {
   const fields = parse(json);
   if (!isFields(fields)) return { problem: "The link's suggestion is not a rule in JSON, so nothing was added." };
@@ -25,6 +30,6 @@ export function addSuggestion(source: string, json: string): Suggested | { probl
   const rule = toDraftRule(fields);
   const present = rules.findIndex((other) => JSON.stringify(other) === JSON.stringify(rule));
   if (present >= 0) return { source, rule, index: present };
-  const index = rules.findLastIndex(({ effect }) => effect === "deny") + 1;
+  const index = rules.findLastIndex(isGate) + 1;
   return { source: insertRule(index, fields)(source), rule, index };
 }

@@ -85,9 +85,13 @@ function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose
   // No call is approved that has not been on screen.
   const list = useRef<HTMLUListElement>(null);
   const [endSeen, setEndSeen] = useState(type === "reject" || included.length === 0);
+  // How far the list has been shown without a gap, so that a jump to its end does not count.
+  const seenTo = useRef(0);
   function noteEnd() {
     const box = list.current;
-    if (box && box.scrollHeight - box.scrollTop - box.clientHeight < 2) setEndSeen(true);
+    if (!box || box.scrollTop > seenTo.current + 2) return;
+    seenTo.current = Math.max(seenTo.current, box.scrollTop + box.clientHeight);
+    if (box.scrollHeight - seenTo.current < 2) setEndSeen(true);
   }
   useLayoutEffect(noteEnd);
   useLayoutEffect(() => list.current?.focus(), []);
@@ -97,7 +101,7 @@ function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose
     if (results) return onClose();
     if (included.length === 0) return;
     list.current?.focus();
-    if (!endSeen) return list.current?.scrollBy(0, list.current.clientHeight * 0.9);
+    if (!endSeen) return list.current?.scrollTo(0, seenTo.current - list.current.clientHeight * 0.1);
     onBusy(true);
     const reviews = included.map(({ review: { id, version } }) => ({ id, version }));
     const result = await callAction(() => decideManyAction({ type, reviews, note: note.trim() ? note : null }));

@@ -96,7 +96,8 @@ export function ClientSnippets({ agentKey }: { agentKey: string }) {
           />
           <CodeBlock code={client.code} copyLabel="Copy the snippet" />
           <p className="text-muted">
-            The rest is in <code>docs/{client.page}.md</code>, in Holdshort's folder.
+            Give each agent a key of its own, since a key has one list of tools. The rest is in{" "}
+            <code>docs/{client.page}.md</code>, in Holdshort's folder.
           </p>
         </>
       )}

@@ -73,7 +73,7 @@ export const QueueRow = memo(function QueueRow({
         href={hrefOf({ id: row.id, search })}
         aria-current={selected ? "page" : undefined}
         className={cn(
-          "block space-y-1 py-2.5 pr-4 focus-visible:-outline-offset-2",
+          "-ml-1.5 block space-y-1 py-2.5 pr-4 pl-1.5 focus-visible:-outline-offset-2",
           inTurn && "ml-1.5 border-l-2 pl-3",
         )}
         onClick={(event) => {

@@ -96,8 +96,8 @@ function auditData(
     channel: by.type === "user" ? by.channel : null,
     approvals: approvals && { have: approvals.length, needed: landed.approvalsNeeded },
     moved_to: landed.queue === row.queue ? null : landed.queue,
-    rule: landed.routing.rule,
-    policy_version: landed.routing.version,
+    rule: row.routing.rule,
+    policy_version: row.routing.version,
   };
 }
 
