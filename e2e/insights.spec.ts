@@ -101,7 +101,7 @@ test("an admin goes from an alert and the figures to reviews, thresholds and a r
     await expect(page.getByRole("list", { name: "Suggested rules" }).getByRole("listitem")).toHaveCount(1);
     await page.getByRole("link", { name: "Try an allow rule for look_up" }).click();
     await expect(page).toHaveURL(/settings\/policy/);
-    await expect(page.getByRole("main")).toContainText(`allow look_up for ${agent.name}`);
+    await expect(page.getByRole("dialog", { name: "Dry run" })).toContainText(`allow look_up for ${agent.name}`);
   });
 
   await test.step("an operator has no insights", async () => {
