@@ -9,3 +9,8 @@ CREATE TRIGGER audit_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit
 --> statement-breakpoint
 -- ALWAYS keeps it in force when session_replication_role is set to replica.
 ALTER TABLE audit ENABLE ALWAYS TRIGGER audit_is_append_only;
+--> statement-breakpoint
+CREATE TRIGGER audit_seals_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_seals
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+ALTER TABLE audit_seals ENABLE ALWAYS TRIGGER audit_seals_is_append_only;

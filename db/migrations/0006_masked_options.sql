@@ -1,1 +1,0 @@
-ALTER TABLE "reviews" ADD COLUMN "masked_options" text;
