@@ -133,6 +133,19 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
     await expectReady(page, third);
   });
 
+  await test.step("an urgent arrival waits for the decision at hand, and then comes first", async () => {
+    const [mine, after] = await inOrder(agent, [call("mine"), call("after")]);
+    await expect(partsOf(page).rows).toHaveCount(3);
+    await keys(page, "j");
+    await expectReady(page, mine);
+    const urgent = await agent.create(call("urgent", { risk_level: "critical" }));
+    await expect(partsOf(page).rows).toHaveCount(4);
+    for (const following of [urgent, after, third]) {
+      await keys(page, "r", COMMIT);
+      await expectReady(page, following);
+    }
+  });
+
   await test.step("single keys can be turned off in the help", async () => {
     await keys(page, "?");
     const help = page.getByRole("dialog", { name: "Keyboard shortcuts" });

@@ -138,7 +138,9 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
             )}
           </div>
           {pending && hasMoves && review.requires_confirmation && !state.can.withheld && (
-            <p className="ml-auto text-xs text-muted max-sm:hidden">You will be asked to confirm</p>
+            <p className="order-first -mb-0.5 w-full text-right text-xs text-muted max-sm:hidden">
+              You will be asked to confirm
+            </p>
           )}
         </div>
       )}

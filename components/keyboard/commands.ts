@@ -8,7 +8,7 @@ export interface Command {
   label: string;
   /**
    * In lower case: "t", "shift+x", "?", "escape" or "mod+enter", where mod is Cmd or Ctrl.
-   * The queue has A, B, E, F, J, K, Q, R, S, V, W, X, / and the digits.
+   * docs/operators.md lists the ones that are taken.
    */
   key?: string;
   /** "This review" unless given. */

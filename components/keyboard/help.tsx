@@ -1,4 +1,6 @@
 import { useState } from "react";
+import { MOVE_KEYS, MOVES } from "@/components/decision/moves";
+import { COMMIT_KEY } from "@/components/decision/one-step";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { Dialog } from "@/components/ui/dialog";
@@ -6,12 +8,21 @@ import { GROUPS, listCommands } from "./commands";
 import { KEY_CLASS, useKeyName } from "./key-hint";
 import { singleKeys } from "./preference";
 
-/** These have no command to list while the help is open. */
-const ALWAYS = [
-  { group: "Decide", label: "Commit, and go to the next review", key: "mod+enter" },
-  { group: "Decide", label: "Close the form, and keep the text", key: "escape" },
-  { group: "Go to", label: "A command, a page or a review", key: "mod+k" },
-];
+/** Listed wherever the queue is, though they are commands only while a review or its form is open. */
+const DECIDING = [
+  ...MOVES.map((move) => ({ label: move.charAt(0).toUpperCase() + move.slice(1), key: MOVE_KEYS[move] })),
+  { label: "Commit, and go to the next review", key: COMMIT_KEY },
+  { label: "Close the form, and keep the text", key: "escape" },
+].map((shortcut) => ({ ...shortcut, group: "Decide" }));
+
+function listShortcuts() {
+  const commands = listCommands().filter(({ group }) => group !== "Decide");
+  return [
+    ...(commands.some(({ group }) => group === "Queue") ? DECIDING : []),
+    ...commands,
+    { group: "Go to", label: "A command, a page or a review", key: "mod+k" },
+  ];
+}
 
 function Shortcut({ label, keys }: { label: string; keys: string }) {
   return (
@@ -25,10 +36,7 @@ function Shortcut({ label, keys }: { label: string; keys: string }) {
 }
 
 export function Help({ onClose }: { onClose: () => void }) {
-  const [commands] = useState(() => [
-    ...listCommands().filter(({ group, key }) => !ALWAYS.some((each) => each.group === group && each.key === key)),
-    ...ALWAYS,
-  ]);
+  const [commands] = useState(listShortcuts);
   return (
     <Dialog
       open

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { stateQuery, useReview } from "@/components/review/use-review";
+import { useSurroundings } from "@/components/review/use-surroundings";
 import { isOutage } from "@/components/shell/server";
 import { cn } from "@/components/ui/cn";
 import { can } from "@/lib/access/permissions";
@@ -25,6 +26,7 @@ import { type Workspace, WorkspaceContext } from "./workspace";
 /** Keeps a review loaded, so that turning to it takes no time. */
 function Preload({ id }: { id: string }) {
   useReview(id);
+  useSurroundings(id);
   return null;
 }
 

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useCommands } from "@/components/keyboard/commands";
+import { turnKey } from "@/lib/reviews/turns";
 import type { QueueView, ReviewHead } from "@/lib/reviews/types";
 import type { useAddress } from "./use-address";
 import type { Queue } from "./use-queue";
@@ -34,7 +35,15 @@ export function useStepping({ userId, view, address: { id, search, go }, queue: 
     !(row.id === decided?.review.id && row.version === decided.review.version) &&
     (view === "unknown" || (row.status === "pending" && !row.approvals.by.some((by) => by.id === userId)));
   const place = rows.findIndex((row) => row.id === id);
-  const next = [...rows.slice(place + 1), ...rows.slice(0, Math.max(place, 0))].find(waits) ?? null;
+  const current = rows[place];
+
+  // Rows above the one that the user picked are left for last. An urgent arrival is not among them, so it comes sooner.
+  const [passed, setPassed] = useState({ at: "", ids: new Set<string>() });
+  if (current && passed.at !== current.id + search)
+    setPassed({ at: current.id + search, ids: new Set(rows.slice(0, place).map((row) => row.id)) });
+  const waiting = rows.filter((row) => row !== current && waits(row));
+  const onward = current ? waiting.filter((row) => !passed.ids.has(row.id)) : waiting;
+  const next = onward.find((row) => current && turnKey(row) === turnKey(current)) ?? onward[0] ?? waiting[0] ?? null;
   const [above, below] = [rows[place - 1], rows[place + 1]];
 
   const { fetchNextPage } = query;
@@ -69,6 +78,7 @@ export function useStepping({ userId, view, address: { id, search, go }, queue: 
     now.current = (done) => {
       setDecided(done);
       if (!next || done.review.id !== id) return false;
+      setPassed({ ...passed, at: next.id + search });
       step(next);
       return true;
     };
