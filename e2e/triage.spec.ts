@@ -140,10 +140,14 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
     await expectReady(page, mine);
     const urgent = await agent.create(call("urgent", { risk_level: "critical" }));
     await expect(partsOf(page).rows).toHaveCount(4);
+    // The list falls behind, and still leads to no review twice.
+    const json = await page.evaluate(async () => (await fetch("/api/ui/queue")).json());
+    await page.route("**/api/ui/queue*", (route) => route.fulfill({ json }));
     for (const following of [urgent, after, third]) {
       await keys(page, "r", COMMIT);
       await expectReady(page, following);
     }
+    await page.unrouteAll();
   });
 
   await test.step("single keys can be turned off in the help", async () => {

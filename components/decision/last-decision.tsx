@@ -8,7 +8,7 @@ export function LastDecision({ shownId }: { shownId: string }) {
   const { decided, stepped, goBack } = useWorkspace();
   if (!decided || !stepped || decided.review.id === shownId) return null;
   return (
-    <p className="flex items-center gap-1.5 text-muted">
+    <p className="flex items-center gap-1.5 text-muted has-[+:not(:empty)]:w-full">
       <CircleCheck aria-hidden className="size-4 shrink-0 text-success" />
       {decided.result}
       <Button

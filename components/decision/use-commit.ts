@@ -1,8 +1,9 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { decideAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
 import type { ActionResult } from "@/app/action";
 import { useWorkspace } from "@/components/queue/workspace";
-import { useMovedTo, useRefresh } from "@/components/review/use-review";
+import { stateQuery, useMovedTo, useRefresh } from "@/components/review/use-review";
 import { callAction, type Failure } from "@/components/shell/server";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
 import { type Move, needsConfirmation, resultOf } from "./moves";
@@ -54,6 +55,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
+  const client = useQueryClient();
   const { moveOn } = useWorkspace();
   const refresh = useRefresh(review.id);
   const { setMovedTo } = useMovedTo(review.id);
@@ -92,11 +94,11 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
       onward &&
       move !== "revoke" &&
       moveOn({ review, result: resultOf(move, review, result.value?.status === "pending") });
-    // Forgotten before the wait, in which the page may turn away and come back.
-    if (leaves) clear();
     if (movedTo) setMovedTo(movedTo);
+    // The queue is left to the stream. Starting its read over after each decision, it might never finish.
+    else if (leaves) void client.invalidateQueries({ queryKey: stateQuery(review.id).queryKey });
     else await refresh();
-    if (!leaves) clear();
+    clear();
     return null;
   }
 

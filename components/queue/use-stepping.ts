@@ -21,6 +21,8 @@ interface Scene {
 export function useStepping({ userId, view, address: { id, search, go }, queue: { query, items }, rows }: Scene) {
   const [steppedTo, setSteppedTo] = useState<string | null>(null);
   const [decided, setDecided] = useState<Decided | null>(null);
+  /** The version at which each review was decided here. */
+  const [handled, setHandled] = useState(new Map<string, number>());
   if (steppedTo && id && steppedTo !== id) setSteppedTo(null);
 
   function step(to: ReviewHead, how?: "replace") {
@@ -28,11 +30,11 @@ export function useStepping({ userId, view, address: { id, search, go }, queue: 
     go({ id: to.id, search }, how);
   }
 
-  // Rows that are frozen, or a moment behind a decision, may look as if they still waited.
+  // Rows that are frozen, or a few decisions behind, may look as if they still waited.
   const fresh = new Set(items);
   const waits = (row: ReviewHead) =>
     fresh.has(row) &&
-    !(row.id === decided?.review.id && row.version === decided.review.version) &&
+    handled.get(row.id) !== row.version &&
     (view === "unknown" || (row.status === "pending" && !row.approvals.by.some((by) => by.id === userId)));
   const place = rows.findIndex((row) => row.id === id);
   const current = rows[place];
@@ -77,6 +79,7 @@ export function useStepping({ userId, view, address: { id, search, go }, queue: 
   useLayoutEffect(() => {
     now.current = (done) => {
       setDecided(done);
+      setHandled(new Map(handled).set(done.review.id, done.review.version));
       if (!next || done.review.id !== id) return false;
       setPassed({ ...passed, at: next.id + search });
       step(next);
