@@ -47,6 +47,8 @@ await install({ dev: launcherOnly || !upToDate });
 if (!upToDate) {
   await buildLauncher();
   if (!launcherOnly) {
+    // A cache from another folder, or from a build that was cut short, can crash the compiler.
+    rmSync(join(root, ".next/cache"), { recursive: true, force: true });
     await step("Building Holdshort", process.execPath, ["node_modules/next/dist/bin/next", "build"], {
       env: { NODE_ENV: "production" },
     });

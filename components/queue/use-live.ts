@@ -5,9 +5,10 @@ import { QUEUE_KEY } from "./use-queue";
 const NAME = "holdshort.live";
 const RETRY_MILLISECONDS = 3000;
 
-/** A body follows its review's version, and can be megabytes. */
-const isLive = ({ queryKey: [subject, , part] }: Query) =>
-  subject === QUEUE_KEY[0] || (subject === "review" && part !== "body");
+/** A body follows its review's version, and can be megabytes. Reading again would cancel a further page that is on its way. */
+const isLive = ({ queryKey: [subject, , part], state }: Query) =>
+  (subject === QUEUE_KEY[0] && !(state.fetchStatus === "fetching" && state.fetchMeta?.fetchMore)) ||
+  (subject === "review" && part !== "body");
 
 /** One round of reads at a time, and one more if anything changed during it. */
 function refresher(client: QueryClient): () => Promise<void> {
