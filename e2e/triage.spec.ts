@@ -42,7 +42,7 @@ const COMMIT = "Control+Enter";
 test("an operator clears the queue by keyboard", async ({ page, signInAs, agent }) => {
   const [risky, first, second, third, fourth] = await inOrder(agent, [
     call("drop_table", { risk_level: "high" }),
-    ...["first", "second", "third", "fourth"].map((tool) => call(tool)),
+    ...["first", "second", "third", "fourth"].map((tool) => call(tool, {}, { amount: 5 })),
   ]);
   const statusOf = async (review) => (await agent.read(review)).status;
   await signInAs("operator");
@@ -59,6 +59,12 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
     await page.keyboard.up("j");
     await expectReady(page, first);
     await expect(page.getByRole("heading", { level: 1 })).toBeFocused();
+  });
+
+  await test.step("E puts the focus in the first argument", async () => {
+    await keys(page, "e");
+    await expect(bar.getByRole("textbox", { name: "amount", exact: true })).toBeFocused();
+    await keys(page, "Escape");
   });
 
   await test.step("letters are text in a field, and a form is left open", async () => {

@@ -17,6 +17,7 @@ import { useCommit } from "./use-commit";
 import type { Drafting } from "./use-draft";
 
 const COLUMN = "mx-auto w-full max-w-3xl px-4 group-has-data-editor:max-w-7xl md:px-8";
+const FIRST_FIELD = "[data-control], input[name]:checked:not([value='']), textarea";
 
 interface DecisionFormProps {
   move: Move;
@@ -51,7 +52,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
   useLayoutEffect(() => {
     // On a touch screen, a focused field would raise the keyboard over the review.
     const typing = step === "write" && matchMedia("(pointer: fine)").matches;
-    const field = typing ? form.current?.querySelector<HTMLElement>("input:checked:not([value='']), textarea") : null;
+    const field = typing ? form.current?.querySelector<HTMLElement>(FIRST_FIELD) : null;
     (field ?? form.current)?.focus();
   }, [step]);
 
