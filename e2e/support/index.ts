@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { createInstall } from "../../test/server";
+import { makeAccountsHere } from "./accounts";
 import { apiClient } from "./api";
 
 export { createInstall, unique } from "../../test/server";
@@ -26,7 +27,15 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
-  server: [async ({ install }, use) => use(await install.serve()), { scope: "worker" }],
+  server: [
+    async ({ install }, use) => {
+      const server = await install.serve();
+      const close = makeAccountsHere(install, server.url);
+      await use(server);
+      await close();
+    },
+    { scope: "worker" },
+  ],
   baseURL: ({ server }, use) => use(server.url),
 
   /** Fails the test on an error in any page. `browserErrors.allow(/404/)` lets an expected one pass. */

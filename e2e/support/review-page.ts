@@ -40,5 +40,8 @@ export async function openReview(page, review, origin = "") {
   return partsOf(page);
 }
 
-/** Replaces part of the text in the arguments editor. */
-export const retype = async (editor, from, to) => editor.fill((await editor.innerText()).replace(from, to));
+/** Replaces part of the text in a field or in the arguments editor. */
+export async function retype(editor, from, to) {
+  const text = await editor.evaluate((element) => element.value ?? element.innerText);
+  await editor.fill(text.replace(from, to));
+}

@@ -1,0 +1,36 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { COMMAND_LINE } from "../../lib/access/actors";
+import { addTokenFor } from "../../lib/accounts/add-token";
+import { addUser } from "../../lib/accounts/add-user";
+import { addAgent } from "../../lib/agents/add-agent";
+import { closeRuntime, openRuntime } from "../../lib/runtime";
+import { unique } from "../../test/server";
+
+/**
+ * Makes a running install's users, tokens and agents in this process, with the functions that the commands call.
+ * A command costs about a second, and every test needs several. Returns the function that closes the connection.
+ */
+export function makeAccountsHere(install, publicUrl) {
+  const note = (name) => readFileSync(join(install.dataFolder, name), "utf8").trim();
+  openRuntime({
+    databaseUrl:
+      install.databaseUrl ??
+      `postgres://holdshort:${note("postgres-password")}@127.0.0.1:${note("postgres-port")}/postgres`,
+    secret: note("secret"),
+    publicUrl,
+    rateLimit: 1,
+    logTo: process.stderr,
+  });
+  Object.assign(install, {
+    addAgent: (name = unique("agent")) => addAgent(COMMAND_LINE, name),
+    addToken: async (email) => (await addTokenFor(COMMAND_LINE, email)).token,
+    async addUser(role, email = `${unique(role)}@example.com`) {
+      const password = randomBytes(12).toString("hex");
+      await addUser(COMMAND_LINE, { email, role, password });
+      return { email, role, password };
+    },
+  });
+  return closeRuntime;
+}
