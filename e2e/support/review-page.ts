@@ -42,6 +42,6 @@ export async function openReview(page, review, origin = "") {
 
 /** Replaces part of the text in a field or in the arguments editor. */
 export async function retype(editor, from, to) {
-  const text = await editor.evaluate((element) => element.value ?? element.innerText);
+  const text = (await editor.evaluate((element) => element.value)) ?? (await editor.innerText());
   await editor.fill(text.replace(from, to));
 }
