@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { succeeds } from "./run.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+// The headless shell first: it runs the tests in two thirds of the time.
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const DOWNLOAD_PATIENCE_MS = 120_000;
 const APT_PATIENCE_MS = 300_000;
 
@@ -22,7 +23,7 @@ async function installWithApt() {
   await succeeds("apt-get", ["update", "-qq"], options);
   await succeeds(
     "apt-get",
-    ["install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"],
+    ["install", "-y", "-qq", "--no-install-recommends", "chromium-headless-shell", "fonts-liberation"],
     options,
   );
 }
