@@ -1,8 +1,18 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 
-export function connect(url: string) {
-  const client = postgres(url, { max: 10, connect_timeout: 10, onnotice: () => {} });
+/**
+ * Whether a pooler such as PgBouncer stands in between, which may lose a connection's prepared statements.
+ * A pooler gives each client a process id of its own making, and PostgreSQL gives the true one.
+ */
+export async function isPooled(url: string): Promise<boolean> {
+  const client = postgres(url, { max: 1, prepare: false, connect_timeout: 10, onnotice: () => {} });
+  const rows = await client`select pg_backend_pid() as pid`.finally(() => client.end({ timeout: 1 }));
+  return rows[0]?.pid !== rows.state.pid;
+}
+
+export function connect(url: string, { pooled = false } = {}) {
+  const client = postgres(url, { max: 10, prepare: !pooled, connect_timeout: 10, onnotice: () => {} });
   return drizzle(client, { casing: "snake_case" });
 }
 

@@ -33,7 +33,7 @@ async function migrateJobs(url: string): Promise<void> {
 /** Brings the database up to date and returns how many migrations that took. Replicas may call it together. */
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
   const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
-  const client = postgres(url, { max: 2, connect_timeout: 10, onnotice: () => {} });
+  const client = postgres(url, { max: 2, prepare: false, connect_timeout: 10, onnotice: () => {} });
   try {
     await requireSuitable(client);
     // The lock belongs to a transaction on a connection of its own, since a pooler would not keep a session's.

@@ -4,6 +4,8 @@ import type { ModelSettings } from "@/lib/model/settings";
 
 export interface RuntimeOptions {
   databaseUrl: string;
+  /** Whether a pooler stands in front of the database. */
+  pooled?: boolean;
   secret: string;
   /** The address in links, with no slash at the end. */
   publicUrl: string;
@@ -28,7 +30,7 @@ export function openRuntime({ logTo, ...options }: RuntimeOptions): Runtime {
     { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     logTo,
   );
-  holder.holdshortRuntime = { ...options, db: connect(options.databaseUrl), log, state: new Map() };
+  holder.holdshortRuntime = { ...options, db: connect(options.databaseUrl, options), log, state: new Map() };
   return holder.holdshortRuntime;
 }
 

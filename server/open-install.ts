@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { DestinationStream } from "pino";
+import { isPooled } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { claimDatabase } from "@/lib/install/claim-database";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
@@ -39,7 +40,7 @@ export async function openInstall(
     );
   });
 
-  openRuntime({ ...options, databaseUrl, secret, rateLimit, model });
+  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, model });
   lifetime.defer(closeRuntime);
   if (!(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");

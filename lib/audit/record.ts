@@ -4,11 +4,26 @@ import { refOf } from "@/lib/access/actors";
 import type { Actor } from "@/lib/access/types";
 import type { AuditEvent } from "./types";
 
-/** Takes the transaction of the change itself, so that neither is stored without the other. */
-export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
+export type NewAuditRow = typeof audit.$inferInsert;
+
+export function auditRowOf(actor: Actor, event: AuditEvent, reviewId?: string): NewAuditRow {
   const { type, id, name } = refOf(actor);
   const { action, data } = event;
   const agent = "agent" in data ? data.agent : type === "agent" ? name : null;
   const tool = "tool" in data ? data.tool : null;
-  await tx.insert(audit).values({ action, actorType: type, actorId: id, actorName: name, reviewId, agent, tool, data });
+  return {
+    action,
+    actorType: type,
+    actorId: id ?? null,
+    actorName: name,
+    reviewId,
+    agent: agent ?? null,
+    tool: tool ?? null,
+    data,
+  };
+}
+
+/** Takes the transaction of the change itself, so that neither is stored without the other. */
+export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
+  await tx.insert(audit).values(auditRowOf(actor, event, reviewId));
 }

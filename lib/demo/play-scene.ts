@@ -1,37 +1,35 @@
 import { randomUUID } from "node:crypto";
-import type { Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { refOf, TIMEOUT } from "@/lib/access/actors";
 import type { AgentActor, UserActor } from "@/lib/access/types";
+import type { NewAuditRow } from "@/lib/audit/record";
 import { creation } from "@/lib/reviews/create";
 import { countsIn, decisionTransition } from "@/lib/reviews/decision";
 import { prepareEdit } from "@/lib/reviews/edit";
 import { finish } from "@/lib/reviews/outcome";
 import { later, type StoredReview } from "@/lib/reviews/stored";
 import { timeOut } from "@/lib/reviews/time-out";
-import { implied, type Transition } from "@/lib/reviews/transition";
+import { advance, auditRowFor, type Transition } from "@/lib/reviews/transition";
 import type { Scene } from "./types";
 
 const HOUR_MS = 3_600_000;
 const WORK_MS = 8000;
 const SECOND_APPROVAL_MS = 200_000;
 
-/** Takes a review through its life in memory, by the product's own transitions. Returns its end, and each step. */
+/** Takes a review through its life in memory, by the product's own transitions. Returns its end, and its audit rows. */
 export async function playScene(
-  tx: Transaction,
+  db: Queryable,
   scene: Scene,
   start: StoredReview,
   agent: AgentActor,
   users: UserActor[],
 ) {
-  const steps: (Pick<Transition, "by" | "event"> & { at: Date })[] = [];
+  const history: (NewAuditRow & { at: Date })[] = [];
   let review = start;
-  function take(step: Transition | null | undefined): void {
-    if (!step) return;
-    const { row, payload, now } = review;
-    steps.push({ by: step.by, event: step.event, at: now });
-    const set = step.set && { ...step.set, ...implied(row, step.set) };
-    review = { row: { ...row, ...set }, payload: { ...payload, ...step.setPayload }, now };
-    take(step.next?.(review));
+  function take(step: Transition): void {
+    const applied = advance({ review, steps: [] }, step);
+    history.push(...applied.steps.map((taken) => ({ ...auditRowFor(taken), at: review.now })));
+    review = applied.review;
   }
   function waitUntil(now: Date): StoredReview {
     review = { ...review, now };
@@ -42,14 +40,14 @@ export async function playScene(
 
   take(creation(agent, review.row, undefined));
   while (isPending() && review.row.deadline.getTime() <= scene.seenAt)
-    take(await timeOut(tx, waitUntil(review.row.deadline)));
+    take(await timeOut(db, waitUntil(review.row.deadline)));
 
   const { arguments: edited, option, ...choice } = scene.decision;
   for (const role of scene.people) {
     const user = users.find((each) => each.role === role && countsIn(each, review.row.queue));
     if (!user || !isPending()) continue;
     const { row } = waitUntil(new Date(review.row.approvals.length ? secondAt() : scene.seenAt));
-    const edit = edited && (await prepareEdit(tx, review, JSON.stringify(edited)));
+    const edit = edited && (await prepareEdit(db, review, JSON.stringify(edited)));
     const chosen = option === undefined ? undefined : row.options[option];
     take(decisionTransition(user, review, { ...choice, edit, option: chosen, confirmed: row.requiresConfirmation }));
   }
@@ -58,7 +56,7 @@ export async function playScene(
   if (row.status !== "decided") {
     const event = { action: "review.abort_delivered", data: { status: row.status } } as const;
     take({ by: agent, event, set: { abortDeliveredAt: now, agentLastSeenAt: now } });
-    return { review, steps };
+    return { review, history };
   }
 
   const runs = row.tool !== null && row.decisionType !== "answer";
@@ -79,5 +77,5 @@ export async function playScene(
     const setPayload = { outcomeData: { result: null, error: null } };
     take({ ...finish(agent, waitUntil(later(now, WORK_MS)), scene.outcome, null), setPayload });
   }
-  return { review, steps };
+  return { review, history };
 }

@@ -20,12 +20,20 @@ export const queueSummary = (db: Queryable, row: ReviewRow): Promise<void> =>
 
 const isReadyForSummary = (row: ReviewRow): boolean => row.status === "pending" && row.draft?.status !== "pending";
 
-/** A draft for raw context, and then a summary for each version that waits for a person. */
-export async function queueModelWork(db: Queryable, { before, after }: Moved): Promise<void> {
-  if (!runtime().model) return;
-  if (!before && after.draft?.status === "pending") {
-    await enqueue(db, DRAFT_JOB, { id: after.id }, { priority: rank(after) });
-  }
+const needsDraft = ({ before, after }: Moved): boolean => !before && after.draft?.status === "pending";
+
+function needsSummary({ before, after }: Moved): boolean {
   const hadItsTurn = before && isReadyForSummary(before) && before.version === after.version;
-  if (isReadyForSummary(after) && !hadItsTurn) await queueSummary(db, after);
+  return isReadyForSummary(after) && !hadItsTurn;
+}
+
+export const needsModelWork = (moved: Moved): boolean =>
+  runtime().model !== undefined && (needsDraft(moved) || needsSummary(moved));
+
+/** A draft for raw context, and then a summary for each version that waits for a person. */
+export async function queueModelWork(db: Queryable, moved: Moved): Promise<void> {
+  if (!needsModelWork(moved)) return;
+  const { after } = moved;
+  if (needsDraft(moved)) await enqueue(db, DRAFT_JOB, { id: after.id }, { priority: rank(after) });
+  else await queueSummary(db, after);
 }

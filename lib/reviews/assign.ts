@@ -19,13 +19,13 @@ export async function assign(user: Caller, id: string, input: z.input<typeof ass
   authorize(user, "review.decide");
   const { assignee: wanted } = parseInput(assignRequest, input);
 
-  const assigned = await changePending(user, id, async ({ row, now }, tx) => {
+  const assigned = await changePending(user, id, async ({ row, now }, db) => {
     const was = assigneeOf(row, now);
     if (wanted === null) {
       const set = { assigneeId: null, assigneeName: null, assignedUntil: null };
       return was && { by: user, event: { action: "review.unassigned", data: { was: was.name } }, set };
     }
-    const people = await whoMayDecide(tx, row.queue);
+    const people = await whoMayDecide(db, row.queue);
     const person = people.find((each) => (wanted === "me" ? each.id === user.id : each.email === wanted));
     if (!person) {
       const errors = [{ pointer: "/assignee", detail: `Not someone who may decide in the ${row.queue} queue` }];

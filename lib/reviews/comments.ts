@@ -40,9 +40,9 @@ export async function listComments(user: Caller, id: string): Promise<Comment[]>
 export async function comment(user: Caller, id: string, input: z.input<typeof commentRequest>): Promise<Comment[]> {
   authorize(user, "review.decide");
   const request = parseInput(commentRequest, input);
-  await changeReview(user, id, async (review, tx) => {
-    const text = maskText(request.text, await secretsOf(tx, review));
-    const last = (await commentsOn(tx, id)).findLast(({ by }) => by.id === user.id);
+  await changeReview(user, id, async (review, db) => {
+    const text = maskText(request.text, await secretsOf(db, review));
+    const last = (await commentsOn(db, id)).findLast(({ by }) => by.id === user.id);
     if (last?.text === text && review.now.getTime() - Date.parse(last.at) < RETRY_MS) return null;
     return { by: user, event: { action: "review.commented", data: { text } } };
   });

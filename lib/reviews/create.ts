@@ -1,6 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { sql } from "drizzle-orm";
-import { payloads, reviews } from "@/db/schema";
+import { v7 as orderedId } from "uuid";
+import type { Queryable } from "@/db/client";
+import { reviews } from "@/db/schema";
+import { columnsOf, Statement } from "@/db/statement";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
@@ -18,9 +19,10 @@ import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
 import { askedBy, routeReview } from "./route";
 import { storeAndShow } from "./shown";
-import type { ReviewRow } from "./stored";
+import { later, type ReviewRow, type StoredReview } from "./stored";
 import { applyTransition, logTransition, type Transition } from "./transition";
 import type { Draft, Issue, Review } from "./types";
+import { insertReview } from "./write";
 
 export interface Created {
   review: Review;
@@ -32,6 +34,14 @@ function firstDraft(): Draft {
   return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
+const BLANK = columnsOf(reviews).blank;
+
+/** A new review's number, and the database's clock. */
+export async function drawTicket(db: Queryable): Promise<{ number: number; now: Date }> {
+  const [[number, now] = []] = await new Statement().run(db, "select nextval('reviews_number_seq'), clock_timestamp()");
+  return { number: Number(number), now: new Date(String(now)) };
+}
+
 export function newReview(
   caller: Caller,
   agent: string,
@@ -39,7 +49,8 @@ export function newReview(
   admission: Admission,
   keys: ReplayKeys,
   policy: Policy,
-) {
+  { number, now }: Awaited<ReturnType<typeof drawTicket>>,
+): StoredReview & { forwardTo: string | undefined } {
   const { reading, toAgent, baseline } = admission;
   const { envelope } = reading;
   const shown = storeAndShow(reading, admission.schemas);
@@ -58,20 +69,26 @@ export function newReview(
     payload: reading.payload,
     secrets: shown.secrets,
   });
-  const id = randomUUID();
-  const row = {
+  // Ids that rise with time go to the end of each index, so a write costs the same however long the history is.
+  const id = orderedId();
+  const row: ReviewRow = {
+    ...BLANK,
     ...facts,
     ...route,
     ...keys,
     ...shown.row,
     id,
-    status: "pending" as const,
+    number,
+    status: "pending",
+    version: 1,
+    createdAt: now,
+    escalated: false,
     toAgent,
-    agentLastSeenAt: caller.type === "agent" ? sql`now()` : null,
+    agentLastSeenAt: caller.type === "agent" ? now : null,
     checkpointId: envelope.checkpointId,
     sessionId: envelope.sessionId,
     taskId: envelope.taskId,
-    correlationId: envelope.correlationId ?? randomUUID(),
+    correlationId: envelope.correlationId ?? orderedId(),
     groupId: envelope.groupId,
     requestedBy: envelope.requestedBy,
     contentDigest: reading.contentDigest,
@@ -82,7 +99,7 @@ export function newReview(
     options: reading.options,
     approvals: [],
     halting: halts(reading.kind, envelope),
-    deadline: sql`now() + ${route.timeoutMs}::float8 * interval '1 millisecond'`,
+    deadline: later(now, route.timeoutMs),
     defaultOption: envelope.defaultOption,
   };
   const payload = {
@@ -94,7 +111,7 @@ export function newReview(
     maskedOutcomeData: null,
     replacedSummaries: null,
   };
-  return { row, payload, forwardTo: rule?.to_agent };
+  return { row, payload, now, forwardTo: rule?.to_agent };
 }
 
 export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
@@ -116,17 +133,12 @@ export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefin
 }
 
 /** Returns null if a request with the same key got there first. */
-async function insert(caller: Caller, body: Uint8Array, values: ReturnType<typeof newReview>) {
-  const applied = await runtime().db.transaction(async (tx) => {
-    const [row] = await tx.insert(reviews).values(values.row).onConflictDoNothing().returning();
-    if (!row) return null;
-    await tx.insert(payloads).values({ ...values.payload, original: Buffer.from(body) });
-    return applyTransition(
-      tx,
-      { row, payload: values.payload, now: row.createdAt },
-      creation(caller, row, values.forwardTo),
-    );
-  });
+async function insert(caller: Caller, body: Uint8Array, { forwardTo, ...start }: ReturnType<typeof newReview>) {
+  const original = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  const first = creation(caller, start.row, forwardTo);
+  const applied = await applyTransition(runtime().db, start, first, (db, review, events) =>
+    insertReview(db, review, original, events),
+  );
   for (const step of applied?.steps ?? []) logTransition(...step);
   return applied?.review ?? null;
 }
@@ -142,7 +154,8 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
     const halt = reading.action && (await findHalt(runtime().db, { agent, ...reading.envelope }));
     if (halt) throw haltRefusal(halt, halt.id);
     const policy = await currentPolicy(runtime().db);
-    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy));
+    const ticket = await drawTicket(runtime().db);
+    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, ticket));
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }

@@ -1,4 +1,4 @@
-import type { Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
@@ -51,13 +51,13 @@ function chosenOption(row: ReviewRow, id: string): Option {
   return option;
 }
 
-async function requireReceiver(tx: Transaction, row: ReviewRow, name: string): Promise<void> {
+async function requireReceiver(db: Queryable, row: ReviewRow, name: string): Promise<void> {
   if (row.kind === "snapshot" && name !== row.agent) throw badField("to_agent", "A snapshot goes back to its sender");
-  if (!(await isAgent(tx, name))) throw badField("to_agent", "No agent has this name");
+  if (!(await isAgent(db, name))) throw badField("to_agent", "No agent has this name");
 }
 
 async function checkChoice(
-  tx: Transaction,
+  db: Queryable,
   user: Caller,
   review: StoredReview,
   request: DecisionRequest,
@@ -65,18 +65,18 @@ async function checkChoice(
   const { row, payload } = review;
   const { type, note, context, answer, to_agent } = request;
   const option = request.option ? chosenOption(row, request.option) : undefined;
-  if (to_agent) await requireReceiver(tx, row, to_agent);
-  const edit = request.arguments == null ? undefined : await prepareEdit(tx, review, request.arguments);
+  if (to_agent) await requireReceiver(db, row, to_agent);
+  const edit = request.arguments == null ? undefined : await prepareEdit(db, review, request.arguments);
   if (type === "approve" && row.kind === "checkpoint" && row.reopening) {
     // The schema may be what changed.
-    requireValidArguments(parseObject(payload.arguments), await currentSchemas(tx, review));
+    requireValidArguments(parseObject(payload.arguments), await currentSchemas(db, review));
   }
   if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) {
     throw refuseFields("confirmation_required", "This review needs a second step", [
       { pointer: "/confirm", detail: "Send true to confirm the decision" },
     ]);
   }
-  const secrets = edit?.secrets ?? (await secretsOf(tx, review));
+  const secrets = edit?.secrets ?? (await secretsOf(db, review));
   const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
   return {
     type,
@@ -98,15 +98,15 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
   const request = parseInput(decisionRequest, input);
   const requestDigest = digest(JSON.stringify([user.id, { ...request, summary_id: undefined }]));
 
-  const decided = await changeReview(user, id, async (review, tx) => {
+  const decided = await changeReview(user, id, async (review, db) => {
     const { row } = review;
     if (isRetry(row, requestDigest)) return null;
-    const tooLate = await refuseUnlessOpen(tx, review);
+    const tooLate = await refuseUnlessOpen(db, review);
     if (tooLate) return tooLate;
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
     if (request.type === "approve" && hasApproved(user, row)) return null;
-    return decisionTransition(user, review, { ...(await checkChoice(tx, user, review, request)), requestDigest, bulk });
+    return decisionTransition(user, review, { ...(await checkChoice(db, user, review, request)), requestDigest, bulk });
   });
   return presentReview(user, decided);
 }

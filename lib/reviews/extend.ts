@@ -20,7 +20,7 @@ export async function extend(user: Caller, id: string, input: z.input<typeof ext
   const refuse = (detail: string) =>
     refuseFields("invalid_request", "The deadline cannot be set", [{ pointer: "/deadline", detail }]);
 
-  const extended = await changePending(user, id, async (review, tx) => {
+  const extended = await changePending(user, id, async (review, db) => {
     const { row, now } = review;
     if (deadline.getTime() === row.deadline.getTime()) return null;
     if (deadline < row.deadline) throw refuse("It is earlier than the present deadline");
@@ -29,7 +29,7 @@ export async function extend(user: Caller, id: string, input: z.input<typeof ext
     const data = {
       was_due: row.deadline.toISOString(),
       deadline: deadline.toISOString(),
-      note: await maskAbout(tx, review, request.note),
+      note: await maskAbout(db, review, request.note),
     };
     return { by: user, event: { action: "review.extended", data }, set: { deadline } };
   });

@@ -1,7 +1,8 @@
-import type { Transaction } from "@/db/client";
+import type { Queryable, Transaction } from "@/db/client";
 import type { ReviewEventBody } from "@/lib/audit/types";
-import { queueModelWork } from "@/lib/model/queue";
+import { needsModelWork, queueModelWork } from "@/lib/model/queue";
 import { queueNotices } from "@/lib/notifications/queue";
+import { enabledChannels } from "@/lib/notifications/routes";
 import { queueSlackUpdates } from "@/lib/notifications/slack/refresh";
 import type { ReviewRow } from "./stored";
 
@@ -12,6 +13,9 @@ export interface Moved {
   after: ReviewRow;
   events: ReviewEventBody[];
 }
+
+export const mayNeedFollowUp = async (db: Queryable, moved: Moved): Promise<boolean> =>
+  needsModelWork(moved) || (await enabledChannels(db)).length > 0;
 
 /**
  * Enqueues the work that follows a transition. It runs once in the writing transaction, after the last step, so a

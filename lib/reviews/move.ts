@@ -24,10 +24,10 @@ export async function move(user: Caller, id: string, input: z.input<typeof moveR
   authorize(user, "review.decide");
   const { queue, note } = parseInput(moveRequest, input);
 
-  const moved = await changePending(user, id, async (review, tx) => {
+  const moved = await changePending(user, id, async (review, db) => {
     const { row } = review;
     if (queue === row.queue) return null;
-    const { queues } = await currentPolicy(tx);
+    const { queues } = await currentPolicy(db);
     if (!queues.includes(queue)) {
       throw refuseFields("invalid_request", "The review cannot be moved", [
         { pointer: "/queue", detail: "There is no such queue" },
@@ -39,7 +39,7 @@ export async function move(user: Caller, id: string, input: z.input<typeof moveR
         "You could not approve this review alone, so you may move it only to the managers.",
       );
     }
-    const data = { from: row.queue, to: queue, note: await maskAbout(tx, review, note) };
+    const data = { from: row.queue, to: queue, note: await maskAbout(db, review, note) };
     return { by: user, event: { action: "review.moved", data }, set: { queue } };
   });
   return presentReview(user, moved);

@@ -50,7 +50,7 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
   const request = parseInput(outcomeRequest, input);
   const data = { result: request.result ?? null, error: request.error ?? null };
 
-  const finished = await changeReview(agent, id, async (review, tx) => {
+  const finished = await changeReview(agent, id, async (review, db) => {
     const { row, payload } = review;
     if (row.attemptId === null) {
       throw conflict("not_resumed", row, `Review #${row.number} is ${row.status}. Only a resume has an outcome.`);
@@ -62,7 +62,7 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
       if (row.outcome?.status === request.status && isSameData(payload.outcomeData, data)) return null;
       throw alreadyFinished(row);
     }
-    const setPayload = { outcomeData: data, maskedOutcomeData: masked(data, await secretsOf(tx, review)) };
+    const setPayload = { outcomeData: data, maskedOutcomeData: masked(data, await secretsOf(db, review)) };
     return { ...finish(agent, review, request.status, null), setPayload };
   });
   return presentReview(agent, finished);

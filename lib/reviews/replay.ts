@@ -1,10 +1,10 @@
-import { and, eq } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import type { Reading } from "@/lib/payloads/reading";
 import { runtime } from "@/lib/runtime";
-import { type ReviewRow, type StoredReview, selectStored } from "./stored";
+import { type ReviewRow, readStored, type StoredReview } from "./stored";
 
 export type ReplayKeys = Pick<ReviewRow, "idempotencyKey" | "dedupeKey">;
 
@@ -24,7 +24,7 @@ export async function findReplayed(agent: string, keys: ReplayKeys, reading: Rea
     ? [reviews.idempotencyKey, keys.idempotencyKey]
     : [reviews.dedupeKey, keys.dedupeKey];
   if (key === null) return null;
-  const [first] = await selectStored(runtime().db).where(and(eq(reviews.agent, agent), eq(column, key)));
+  const [first] = await readStored(runtime().db, sql`${reviews.agent} = ${agent} and ${column} = ${key}`);
   if (!first) return null;
   if (first.row.kind === reading.kind && first.row.contentDigest === reading.contentDigest) return first;
   const what = reading.kind === "checkpoint" ? "another tool or other arguments" : "other content";

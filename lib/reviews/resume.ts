@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
@@ -52,7 +52,7 @@ function deliverAbort(agent: Caller, { row, now }: StoredReview): Transition | n
   };
 }
 
-async function claim(tx: Transaction, agent: Caller, review: StoredReview, request: ResumeRequest) {
+async function claim(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest) {
   const { row, payload, now } = review;
   const action = actionFor(row, agent.name) === "run" ? "run" : "continue";
   const fault = checksumFault(row, request.checksum);
@@ -60,9 +60,9 @@ async function claim(tx: Transaction, agent: Caller, review: StoredReview, reque
 
   let digest = row.checksum;
   if (action === "run") {
-    const halt = await findHalt(tx, row);
+    const halt = await findHalt(db, row);
     if (halt) return refused(agent, haltRefusal(halt, row.id));
-    const reopening = await reopenIfStale(tx, agent, review, request);
+    const reopening = await reopenIfStale(db, agent, review, request);
     if (reopening) return reopening;
     digest = digestOfArguments(payload.arguments ?? "");
     if (digest !== row.argumentsDigest) throw new Error(`The arguments of review ${row.id} are not those decided.`);
@@ -74,14 +74,14 @@ async function claim(tx: Transaction, agent: Caller, review: StoredReview, reque
   } satisfies Transition;
 }
 
-function step(tx: Transaction, agent: Caller, review: StoredReview, request: ResumeRequest) {
+function step(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest) {
   const { row, now } = review;
   if (!isResumeToken(request.resume_token, row, agent.name)) {
     return refused(agent, new Refusal("invalid_resume_token", "This resume token is not yours for this review."));
   }
   if (row.status === "pending") return null;
   if (actionFor(row, agent.name) === "abort") return deliverAbort(agent, review);
-  if (row.status === "decided") return claim(tx, agent, review, request);
+  if (row.status === "decided") return claim(db, agent, review, request);
   const mayRetry = row.status === "resumed" && row.resumedAt && now < later(row.resumedAt, RETRY_WINDOW_MS);
   return mayRetry && row.attemptId === request.attempt_id ? null : refused(agent, alreadyResumed(row));
 }
@@ -96,7 +96,7 @@ export async function resume(
   authorize(agent, "review.resume");
   const request = parseInput(resumeRequest, input);
   const stored = await whilePending(wait, async () =>
-    noteAgentSeen(agent, await changeReview(agent, id, (review, tx) => step(tx, agent, review, request))),
+    noteAgentSeen(agent, await changeReview(agent, id, (review, db) => step(db, agent, review, request))),
   );
   return {
     review: presentReview(agent, stored),

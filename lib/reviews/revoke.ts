@@ -20,7 +20,7 @@ export async function revoke(user: Caller, id: string, input: z.input<typeof rev
   authorize(user, "review.decide");
   const request = parseInput(revokeRequest, input);
 
-  const revoked = await changeReview(user, id, async (review, tx) => {
+  const revoked = await changeReview(user, id, async (review, db) => {
     const { row } = review;
     const isRetry = row.reopening?.reason === "revoked" && row.reopening.by.id === user.id;
     if (row.status === "pending" && isRetry) return null;
@@ -29,8 +29,8 @@ export async function revoke(user: Caller, id: string, input: z.input<typeof rev
       throw conflict("not_revocable", row, `Review #${row.number} is ${row.status}, so there is nothing to revoke.`);
     }
     if (request.version && request.version !== row.version) throw versionConflict(row);
-    const note = await maskAbout(tx, review, request.note);
-    const set = await reopened(tx, review, { reason: "revoked", by: refOf(user), note, stale: [] });
+    const note = await maskAbout(db, review, request.note);
+    const set = await reopened(db, review, { reason: "revoked", by: refOf(user), note, stale: [] });
     const data = { was: row.status, decision: row.decision?.type ?? null, note, version: set.version };
     return { by: user, event: { action: "review.revoked", data }, set };
   });

@@ -15,9 +15,9 @@ export async function settle(user: Caller, id: string, input: z.input<typeof set
   authorize(user, "review.decide");
   const { status, note } = parseInput(settleRequest, input);
 
-  const settled = await changeReview(user, id, async (review, tx) => {
+  const settled = await changeReview(user, id, async (review, db) => {
     const { row } = review;
-    if (row.outcome?.status === "unknown") return finish(user, review, status, await maskAbout(tx, review, note));
+    if (row.outcome?.status === "unknown") return finish(user, review, status, await maskAbout(db, review, note));
     if (!row.outcome) throw conflict("conflict", row, `The outcome of review #${row.number} is not marked unknown.`);
     if (row.outcome.by.id === user.id && row.outcome.status === status) return null;
     throw alreadyFinished(row);

@@ -1,4 +1,4 @@
-import type { Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { refOf } from "@/lib/access/actors";
 import type { Caller } from "@/lib/access/types";
 import { describeDuration } from "@/lib/duration";
@@ -63,23 +63,23 @@ const raisedRisk = ({ row }: StoredReview, { tool }: Registry): StaleField[] =>
 
 /** Reopens an approved call if what it was approved on has changed. The new facts become its baseline. */
 export async function reopenIfStale(
-  tx: Transaction,
+  db: Queryable,
   agent: Caller,
   review: StoredReview,
   request: ResumeRequest,
 ): Promise<Transition | null> {
   const { row } = review;
   if (!row.baseline || row.tool === null) return null;
-  const registry = await findTool(tx, row.agent, row.tool);
+  const registry = await findTool(db, row.agent, row.tool);
   const baseline = observe(row.baseline, registry, request);
   const changed = [...differences(row.baseline, baseline), ...raisedRisk(review, registry), ...lapse(review)];
   if (changed.length === 0) return null;
 
-  const known = await secretsOf(tx, review);
+  const known = await secretsOf(db, review);
   const show = (value: string | null) => value && truncate(maskText(value, known), 500);
   const stale = changed.map(({ field, was, now }) => ({ field, was: show(was), now: show(now) }));
   const staleFields = stale.map(({ field }) => field);
-  const set = await reopened(tx, review, { reason: "stale", by: refOf(agent), note: null, stale });
+  const set = await reopened(db, review, { reason: "stale", by: refOf(agent), note: null, stale });
   const risk = highestRisk(set.risk ?? row.risk, registry.tool?.risk);
   const requiresConfirmation = (set.requiresConfirmation ?? row.requiresConfirmation) || isHighRisk(risk);
   const message = `The approval is stale (${staleFields.join(", ")}). Nothing may run, and a person will look again.`;

@@ -25,7 +25,7 @@ function markUnknown({ row, now }: StoredReview): Transition | null {
   };
 }
 
-/** `step` looks again under the lock, so any number of replicas can sweep at once. */
+/** `step` looks again, so any number of replicas can sweep at once. */
 export async function sweepWhere(
   by: Actor,
   due: SQL,
@@ -50,7 +50,7 @@ async function sweepUnreachable(): Promise<void> {
   await sweepWhere(
     SYSTEM,
     MAY_BE_UNREACHABLE,
-    (review, tx) => escalateIfUnreachable(tx, review),
+    (review, db) => escalateIfUnreachable(db, review),
     Number.MAX_SAFE_INTEGER,
   );
   seen.count = count;
@@ -58,7 +58,7 @@ async function sweepUnreachable(): Promise<void> {
 
 /** Meets the deadlines that have passed, and marks the resumes that nobody has reported on for an hour. */
 export async function sweep(): Promise<void> {
-  await sweepWhere(TIMEOUT, OVERDUE, (review, tx) => (isOverdue(review) ? timeOut(tx, review) : null));
+  await sweepWhere(TIMEOUT, OVERDUE, (review, db) => (isOverdue(review) ? timeOut(db, review) : null));
   await sweepWhere(TIMEOUT, UNREPORTED, markUnknown);
   await sweepUnreachable();
 }

@@ -1,4 +1,4 @@
-import type { Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { TIMEOUT } from "@/lib/access/actors";
 import type { Actor } from "@/lib/access/types";
 import { alreadyDecided } from "./conflicts";
@@ -10,7 +10,7 @@ import { changeReview, type Transition } from "./transition";
 export const isOverdue = ({ row, now }: StoredReview): boolean => row.status === "pending" && now >= row.deadline;
 
 /** What happens at the deadline. None of the three paths runs a tool or releases a snapshot. */
-export async function timeOut(tx: Transaction, review: StoredReview): Promise<Transition> {
+export async function timeOut(db: Queryable, review: StoredReview): Promise<Transition> {
   const { row, now } = review;
   const [nextQueue, ...laterQueues] = row.escalateTo;
   if (row.onTimeout === "escalate" && nextQueue) {
@@ -27,7 +27,7 @@ export async function timeOut(tx: Transaction, review: StoredReview): Promise<Tr
 
   const option = row.onTimeout === "default" && row.options.find(({ id }) => id === row.defaultOption);
   const needsPerson = row.requiresConfirmation || row.halting || !row.allowedDecisions.includes("answer");
-  if (option && !needsPerson && !(await findHalt(tx, row))) {
+  if (option && !needsPerson && !(await findHalt(db, row))) {
     return decisionTransition(TIMEOUT, review, { type: "answer", option });
   }
 
@@ -39,11 +39,11 @@ export async function timeOut(tx: Transaction, review: StoredReview): Promise<Tr
 }
 
 /** Refuses a request that comes too late. A deadline that has passed is met first, so that the refusal is true. */
-export async function refuseUnlessOpen(tx: Transaction, review: StoredReview): Promise<Transition | null> {
+export async function refuseUnlessOpen(db: Queryable, review: StoredReview): Promise<Transition | null> {
   if (review.row.status !== "pending") throw alreadyDecided(review.row);
-  return isOverdue(review) ? { ...(await timeOut(tx, review)), thenRefuse: alreadyDecided(review.row) } : null;
+  return isOverdue(review) ? { ...(await timeOut(db, review)), thenRefuse: alreadyDecided(review.row) } : null;
 }
 
 /** `changeReview`, for what can be done only while a review is open. */
 export const changePending = (actor: Actor, id: string, step: Parameters<typeof changeReview>[2]) =>
-  changeReview(actor, id, async (review, tx) => (await refuseUnlessOpen(tx, review)) ?? step(review, tx));
+  changeReview(actor, id, async (review, db) => (await refuseUnlessOpen(db, review)) ?? step(review, db));

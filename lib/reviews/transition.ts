@@ -1,16 +1,15 @@
-import { eq } from "drizzle-orm";
-import type { Transaction } from "@/db/client";
-import { payloads, reviews } from "@/db/schema";
+import type { Queryable, Transaction } from "@/db/client";
 import type { Actor } from "@/lib/access/types";
-import { recordAudit } from "@/lib/audit/record";
+import { auditRowOf, type NewAuditRow } from "@/lib/audit/record";
 import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
-import { followUp } from "./follow-up";
+import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
-import { found, type PayloadRow, type ReviewRow, type StoredReview, selectStored, visibleReview } from "./stored";
+import { found, type PayloadRow, type ReviewRow, readStored, type StoredReview, visibleReview } from "./stored";
 import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
+import { updateReview } from "./write";
 
 /** One step in a review's life. A change cannot be written without the event that audits it. */
 export interface Transition {
@@ -20,6 +19,8 @@ export interface Transition {
   setPayload?: Partial<PayloadRow>;
   /** Sees the review as this step leaves it, and may take a further one in the same transaction. */
   next?: (review: StoredReview) => Transition | null;
+  /** Writes to other tables, in the same transaction. */
+  alongside?: (tx: Transaction) => Promise<unknown>;
   /** Thrown after the commit, for a refusal that changes or records something. */
   thenRefuse?: Refusal;
 }
@@ -31,7 +32,7 @@ export interface Applied {
 }
 
 /** What follows from a change, so that no transition has to remember it. */
-export function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<ReviewRow>): Partial<ReviewRow> {
+function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<ReviewRow>): Partial<ReviewRow> {
   return {
     // A draft applies only to a pending review, so whatever ends the wait ends the draft.
     ...(status && row.draft?.status === "pending" && { draft: { ...row.draft, status: "skipped" } }),
@@ -45,32 +46,46 @@ export function implied(row: ReviewRow, { status, queue, decision, outcome }: Pa
   };
 }
 
-async function write(tx: Transaction, { row, payload, now }: StoredReview, step: Transition): Promise<StoredReview> {
-  const { by, event, setPayload } = step;
-  const set = step.set && { ...step.set, ...implied(row, step.set) };
-  const data = { number: row.number, agent: row.agent, tool: row.tool, ...event.data };
-  if (set) await tx.update(reviews).set(set).where(eq(reviews.id, row.id));
-  if (setPayload) await tx.update(payloads).set(setPayload).where(eq(payloads.reviewId, row.id));
-  await recordAudit(tx, by, { action: event.action, data } as ReviewEvent, row.id);
-  if (row.status === "pending" && set?.status) await announce(tx, row.id);
-  return { row: { ...row, ...set }, payload: { ...payload, ...setPayload }, now };
+/** Takes a transition and those that it leads to, in memory. */
+export function advance({ review, steps }: Applied, step: Transition | null | undefined): Applied {
+  if (!step) return { review, steps };
+  const row = step.set ? { ...review.row, ...step.set, ...implied(review.row, step.set) } : review.row;
+  const after = { row, payload: { ...review.payload, ...step.setPayload }, now: review.now };
+  return advance({ review: after, steps: [...steps, [row, step]] }, step.next?.(after));
 }
 
-/** Writes a transition and the work that follows it in the caller's transaction, which must hold the review's lock. */
-export async function applyTransition(tx: Transaction, start: StoredReview, first: Transition): Promise<Applied> {
-  const steps: Applied["steps"] = [];
-  let review = start;
-  const take = async (step: Transition | null | undefined) => {
-    if (!step) return;
-    review = await write(tx, review, step);
-    steps.push([review.row, step]);
-    await take(step.next?.(review));
-  };
-  await take(first);
+export function auditRowFor([row, { by, event }]: Applied["steps"][number]): NewAuditRow {
+  const data = { number: row.number, agent: row.agent, tool: row.tool, ...event.data };
+  return auditRowOf(by, { action: event.action, data } as ReviewEvent, row.id);
+}
+
+type Write = (db: Queryable, review: StoredReview, events: NewAuditRow[]) => Promise<boolean>;
+
+/**
+ * Stores a transition with its audit rows and the work that follows it, or returns null if `write` finds that
+ * another request got there first. Where no work follows, that is one statement and no round trip for a transaction.
+ */
+export async function applyTransition(
+  db: Queryable,
+  start: StoredReview,
+  first: Transition,
+  write: Write,
+): Promise<Applied | null> {
   const before = first.event.action === "review.created" ? null : start.row;
-  if (!before || first.set) await take(await escalateIfUnreachable(tx, review));
-  await followUp(tx, { before, after: review.row, events: steps.map(([, { event }]) => event) });
-  return { review, steps };
+  const taken = advance({ review: start, steps: [] }, first);
+  const applied = !before || first.set ? advance(taken, await escalateIfUnreachable(db, taken.review)) : taken;
+  const { review, steps } = applied;
+  const moved = { before, after: review.row, events: steps.map(([, { event }]) => event) };
+  const events = steps.map(auditRowFor);
+
+  const alone = !steps.some(([, step]) => step.alongside) && !(await mayNeedFollowUp(db, moved));
+  if (alone) return (await write(db, review, events)) ? applied : null;
+  return db.transaction(async (tx) => {
+    if (!(await write(tx, review, events))) return null;
+    for (const [, step] of steps) await step.alongside?.(tx);
+    await followUp(tx, moved);
+    return applied;
+  });
 }
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */
@@ -91,20 +106,30 @@ export function logTransition(row: ReviewRow, { by, event }: Transition): void {
 }
 
 /**
- * The only way in which a stored review changes. `step` sees the review under its lock, so of two competing
- * requests the second sees what the first did. It returns null to leave the review as it is.
+ * The only way in which a stored review changes. What `step` returns is stored only if the review is still as `step`
+ * saw it. If not, `step` is asked again under the review's lock, so of two competing requests the second sees what
+ * the first did. So `step` must only read. It returns null to leave the review as it is.
  */
 export async function changeReview(
   actor: Actor,
   id: string,
-  step: (review: StoredReview, tx: Transaction) => Transition | null | Promise<Transition | null>,
+  step: (review: StoredReview, db: Queryable) => Transition | null | Promise<Transition | null>,
 ): Promise<StoredReview> {
-  const { review, steps } = await runtime().db.transaction(async (tx): Promise<Applied> => {
-    // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
-    const review = found(await selectStored(tx).where(visibleReview(actor, id)).for("no key update"));
-    const transition = await step(review, tx);
-    return transition ? applyTransition(tx, review, transition) : { review, steps: [] };
-  });
+  async function attempt(db: Queryable, lock: boolean) {
+    const read = found(await readStored(db, visibleReview(actor, id), { lock }));
+    const transition = await step(read, db);
+    if (!transition) return { review: read, steps: [], was: read.row.status };
+    const applied = await applyTransition(db, read, transition, (on, after, events) =>
+      updateReview(on, read, after, events),
+    );
+    return applied && { ...applied, was: read.row.status };
+  }
+  const { db } = runtime();
+  const result = (await attempt(db, false)) ?? (await db.transaction((tx) => attempt(tx, true)));
+  if (!result) throw new Error(`Review ${id} changed under its lock.`);
+
+  const { review, steps, was } = result;
+  if (was === "pending" && review.row.status !== "pending") announce(review.row.id);
   for (const taken of steps) logTransition(...taken);
   for (const [, { thenRefuse }] of steps) if (thenRefuse) throw thenRefuse;
   return review;

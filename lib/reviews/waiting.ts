@@ -1,10 +1,9 @@
 import { and, ne, sql } from "drizzle-orm";
-import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
+import { announcer } from "./announcer";
 
-const CHANNEL = "holdshort_reviews";
 const POLL_MS = 1000;
 
 const waiting = () => processState("waiters", () => ({ byReview: new Map<string, Set<() => void>>(), closed: false }));
@@ -13,9 +12,10 @@ function wake(id: string): void {
   for (const waiter of waiting().byReview.get(id) ?? []) waiter();
 }
 
-/** Tells every replica, once the transaction commits, that a review is no longer pending. */
-export async function announce(tx: Transaction, id: string): Promise<void> {
-  await tx.execute(sql`select pg_notify(${CHANNEL}, ${id})`);
+/** Call it once a review's leaving `pending` is committed. */
+export function announce(id: string): void {
+  wake(id);
+  announcer().tell(id);
 }
 
 /** One query for all waiters. It catches what a notice missed, as behind a pooler that drops them. */
@@ -33,7 +33,7 @@ async function poll(): Promise<void> {
 export async function startWaking({ listen = true } = {}): Promise<() => Promise<void>> {
   const state = waiting();
   state.closed = false;
-  const listener = listen ? await runtime().db.$client.listen(CHANNEL, wake) : null;
+  const listener = listen ? await announcer().listen(wake) : null;
   const stopPolling = repeat("the poll for waiters", POLL_MS, poll);
   return async () => {
     state.closed = true;

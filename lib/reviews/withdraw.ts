@@ -17,14 +17,14 @@ export async function withdraw(agent: Caller, id: string, input: z.input<typeof 
   authorize(agent, "review.resume");
   const request = parseInput(withdrawRequest, input);
 
-  const withdrawn = await changeReview(agent, id, async (review, tx) => {
+  const withdrawn = await changeReview(agent, id, async (review, db) => {
     const { row } = review;
     if (row.agent !== agent.name)
       throw new Refusal("forbidden", "Only the agent that posted a review may withdraw it.");
     if (row.status === "withdrawn") return null;
     if (row.attemptId !== null) throw alreadyResumed(row);
     if (row.status !== "pending" && row.status !== "decided") throw alreadyDecided(row);
-    const reason = await maskAbout(tx, review, request.reason);
+    const reason = await maskAbout(db, review, request.reason);
     // The halt was lifted so that another agent would go on. Without that, the sender would have its task back.
     const halting = row.halting || (resumerOf(row) !== row.agent && halts(row.kind, row));
     return {

@@ -38,15 +38,15 @@ export const summaryJob = (model: ModelSettings): Job<AtVersion> => ({
     const { trimmed, prompt } = task;
     // The search reads `text` from the stored JSON, where it must come first and `source` second.
     const summary: Summary = { text: summaryText(parts), source: "model", model: model.name, id, parts, trimmed };
-    await changeReview(SYSTEM, wanted.id, async (review, tx) => {
+    await changeReview(SYSTEM, wanted.id, (review) => {
       if (!isWanted(review.row)) return null;
-      await markDone(tx, summaryKey(wanted));
       const written = { model: model.name, prompt: prompt.name, prompt_version: prompt.version, trimmed };
       return {
         by: SYSTEM,
         event: { action: "review.summarized", data: { ...written, version: wanted.version, summary_id: id } },
         set: { summary },
         setPayload: { replacedSummaries: withReplaced(review) },
+        alongside: (tx) => markDone(tx, summaryKey(wanted)),
       };
     });
   },

@@ -11,12 +11,15 @@ import type { Review } from "@/lib/reviews/types";
 /** Has the model write a new summary, in the background. While one is on its way, asking again changes nothing. */
 export async function requestSummary(user: Caller, id: string): Promise<Review> {
   authorize(user, "review.decide");
-  const review = await changeReview(user, id, async ({ row }, tx) => {
+  const review = await changeReview(user, id, async ({ row }, db) => {
     requireModel();
     if (row.status !== "pending") throw alreadyDecided(row);
-    if (row.draft?.status === "pending" || (await isQueued(tx, summaryKey(row)))) return null;
-    await queueSummary(tx, row);
-    return { by: user, event: { action: "review.summary_requested", data: { version: row.version } } };
+    if (row.draft?.status === "pending" || (await isQueued(db, summaryKey(row)))) return null;
+    return {
+      by: user,
+      event: { action: "review.summary_requested", data: { version: row.version } },
+      alongside: (tx) => queueSummary(tx, row),
+    };
   });
   return presentReview(user, review);
 }
