@@ -1,4 +1,4 @@
-// Bundles the evals and runs them. They need neither the pages nor a database, so nothing else is built.
+// Bundles a TypeScript program of this project and runs it: `node scripts/run-typescript.js ENTRY [ARGUMENTS…]`.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { requireSupportedNode } from "../bin/supported-node.js";
@@ -8,11 +8,12 @@ import { root } from "./run.js";
 requireSupportedNode();
 await install({ dev: true });
 
-const outfile = join(root, "node_modules/.cache/holdshort/eval.mjs");
+const [entry] = process.argv.splice(2, 1);
+const outfile = join(root, "node_modules/.cache/holdshort", `${entry}.mjs`);
 const { build } = await import("esbuild");
 await build({
   absWorkingDir: root,
-  entryPoints: ["prompts/evals/main.ts"],
+  entryPoints: [entry],
   outfile,
   bundle: true,
   platform: "node",

@@ -1,0 +1,69 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { createDatabase } from "@/test/server";
+import { checkpoint } from "./checkpoint";
+import { client } from "./http";
+import { byTurns, medianMs, rate } from "./measure";
+import { type Figure, round } from "./report";
+import { openStage } from "./stage";
+
+interface Peer {
+  cycle(checkpoint: object): Promise<void>;
+  close(): Promise<unknown>;
+}
+
+async function openLangGraph(databaseUrl: string): Promise<Peer> {
+  const peer = await import(pathToFileURL(resolve("bench/peers/langgraph.js")).href);
+  return peer.openLangGraph(databaseUrl);
+}
+
+async function openFloor(databaseUrl: string): Promise<Peer> {
+  const server = fork("bench/peers/floor.js", [databaseUrl]);
+  const [url] = await once(server, "message");
+  const send = client(url);
+  return {
+    async cycle(body) {
+      const { id } = await send<{ id: string }>("POST", "/post", body);
+      await send("POST", `/decide/${id}`, {});
+      await send("POST", `/resume/${id}`, {});
+    },
+    close: async () => server.disconnect(),
+  };
+}
+
+/** Post, decide and resume, beside LangGraph's pause and the floor. */
+export async function measureCycle(postgresUrl: string): Promise<Figure[]> {
+  const database = await createDatabase(postgresUrl);
+  const peers = {
+    holdshort: await openStage(),
+    langGraph: await openLangGraph(database.url),
+    floor: await openFloor(database.url),
+  };
+  const work = (peer: Peer) => () => peer.cycle(checkpoint());
+  try {
+    await byTurns(peers, (peer: Peer) => rate(work(peer), 8), 1);
+    const rates = await byTurns(peers, (peer: Peer) => rate(work(peer), 4));
+    const times = await byTurns(peers, (peer: Peer) => medianMs(work(peer), 100));
+    const compared = ({ holdshort, langGraph, floor }: typeof rates, unit: string) =>
+      `${round(holdshort)}${unit}, which is ${round(holdshort / langGraph)} times LangGraph's ${round(langGraph)}${unit}. The floor: ${round(floor)}${unit}`;
+    return [
+      {
+        measure: "Post, decide and resume: cycles a second at 32 concurrent",
+        result: compared(rates, ""),
+        goal: "3 times or more",
+        met: rates.holdshort >= 3 * rates.langGraph,
+      },
+      {
+        measure: "The same cycle alone: median time",
+        result: compared(times, " ms"),
+        goal: "0.5 times or less",
+        met: times.holdshort <= times.langGraph / 2,
+      },
+    ];
+  } finally {
+    for (const peer of Object.values(peers)) await peer.close();
+    await database.drop();
+  }
+}

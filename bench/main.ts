@@ -1,0 +1,46 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Argument, Command } from "commander";
+import postgres from "postgres";
+import { joinCluster } from "@/server/postgres/cluster";
+import { measureCycle } from "./cycle";
+import { measureLargePayload } from "./large-payload";
+import { type Figure, TABLE_HEAD, tableRow } from "./report";
+import { measureRules } from "./rules";
+import { measureWaiters } from "./waiters";
+
+const PARTS: Record<string, (postgresUrl: string) => Promise<Figure[]>> = {
+  cycle: measureCycle,
+  rules: measureRules,
+  waiters: measureWaiters,
+  payload: measureLargePayload,
+};
+
+const { args } = new Command("npm run bench --")
+  .description("Measure the production build, on a PostgreSQL of its own or on TEST_DATABASE_URL.")
+  .addArgument(new Argument("[parts...]", "what to measure (default: all)").choices(Object.keys(PARTS)))
+  .parse();
+
+async function describeMachine(url: string): Promise<string> {
+  const sql = postgres(url);
+  const [server] = await sql`select split_part(current_setting('server_version'), ' ', 1) as version,
+    current_setting('fsync') as fsync, current_setting('synchronous_commit') as commit`.finally(() => sql.end());
+  const durability = `fsync ${server?.fsync}, synchronous_commit ${server?.commit}`;
+  return `${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, PostgreSQL ${server?.version}, ${durability}`;
+}
+
+const folder = mkdtempSync(join(tmpdir(), "holdshort-bench-"));
+const cluster = process.env.TEST_DATABASE_URL ? undefined : await joinCluster(folder);
+const url = cluster?.url ?? String(process.env.TEST_DATABASE_URL);
+process.env.TEST_DATABASE_URL = url;
+try {
+  console.log(`${await describeMachine(url)}\n\n${TABLE_HEAD}`);
+  for (const [name, measure] of Object.entries(PARTS)) {
+    if (args.length === 0 || args.includes(name))
+      for (const figure of await measure(url)) console.log(tableRow(figure));
+  }
+} finally {
+  await cluster?.leave();
+  rmSync(folder, { recursive: true, force: true });
+}
