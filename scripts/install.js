@@ -7,7 +7,7 @@ const INSTALLED = "node_modules/.package-lock.json";
 
 const packagesIn = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {});
 
-function isInstalled(folder, { dev }) {
+export function isInstalled(folder, { dev }) {
   const installed = packagesIn(join(folder, INSTALLED));
   return Object.entries(packagesIn(join(folder, "package-lock.json"))).every(([path, wanted]) => {
     if (installed[path]) return installed[path].version === wanted.version;
