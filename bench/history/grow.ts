@@ -1,0 +1,66 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import postgres, { type Sql } from "postgres";
+import { seal } from "@/lib/audit/seal";
+import { writePast } from "@/lib/demo/write-past";
+import { closeRuntime, openRuntime } from "@/lib/runtime";
+import type { Install } from "@/test/server";
+import { COPIED, copyDay, keepSamples } from "./copy-day";
+import { addCast, BACKLOG, planDay, postBacklog } from "./sample-day";
+
+const APPEND_ONLY = ["audit", "audit_seals"];
+
+async function forgetHistory(sql: Sql): Promise<void> {
+  const guards = await sql<{ of: string; name: string }[]>`
+    select tgrelid::regclass::text as of, tgname as name from pg_trigger
+    where tgrelid = any (${APPEND_ONLY}::regclass[]) and not tgisinternal`;
+  // One message is one transaction, so the triggers are never seen to be off.
+  await sql.unsafe(`
+    ${guards.map(({ of, name }) => `alter table ${of} disable trigger ${name};`).join("")}
+    truncate ${COPIED}, audit_seals, sealer_progress, alerts restart identity cascade;
+    ${guards.map(({ of, name }) => `alter table ${of} enable always trigger ${name};`).join("")}`);
+}
+
+/** Building an index, or checking a foreign key, is far quicker once at the end than for each row. */
+async function withoutIndexes(sql: Sql, load: () => Promise<void>): Promise<void> {
+  const parts = await sql<{ drop: string; make: string }[]>`
+    select 'drop index ' || indexrelid::regclass as drop, pg_get_indexdef(indexrelid) as make from pg_index
+    where indrelid = any (${COPIED}::regclass[]) and not exists (select from pg_constraint where conindid = indexrelid)
+    union all
+    select format('alter table %s drop constraint %I', conrelid::regclass, conname),
+      format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+    from pg_constraint where conrelid = any (${COPIED}::regclass[]) and contype = 'f'`;
+  for (const { drop } of parts) await sql.unsafe(drop);
+  await load();
+  for (const { make } of parts) await sql.unsafe(make);
+}
+
+/**
+ * Gives an install a sealed history of `toCount` reviews, or a few more, of which BACKLOG are pending. A larger one
+ * reaches further back, and numbers must rise with time, so it replaces the reviews and audit rows that were there.
+ * The install needs a database of its own on a server, and must not be serving.
+ */
+export async function growHistory(install: Install, toCount: number): Promise<void> {
+  const { databaseUrl } = install;
+  if (!databaseUrl) throw new Error("A history needs an install on TEST_DATABASE_URL.");
+  await install.runJson(["migrate"]);
+  const secret = readFileSync(join(install.dataFolder, "secret"), "utf8").trim();
+  openRuntime({ databaseUrl, secret, publicUrl: "http://127.0.0.1", rateLimit: 1, logTo: { write() {} } });
+  const connection = { jit: "off", work_mem: "256MB", maintenance_work_mem: "512MB", synchronous_commit: "off" };
+  const sql = postgres(databaseUrl, { max: 1, max_lifetime: null, onnotice: () => {}, connection });
+  try {
+    const now = new Date();
+    await addCast();
+    await forgetHistory(sql);
+    await writePast(planDay(now));
+    await keepSamples(sql);
+    await forgetHistory(sql);
+    await withoutIndexes(sql, () => copyDay(sql, toCount - BACKLOG, now));
+    await sql`analyze`;
+    await postBacklog();
+    await seal();
+    await sql`vacuum analyze`;
+  } finally {
+    await Promise.all([sql.end(), closeRuntime()]);
+  }
+}

@@ -1,0 +1,68 @@
+import type { QueuePage } from "@/lib/reviews/types";
+import type { Install } from "@/test/server";
+import { medianMs } from "../measure";
+
+type Get = (path: string) => Promise<string>;
+
+const DAY_MS = 86_400_000;
+
+/** Signs in as a browser does. Its reads throw on anything but 200, so that no refusal is ever timed. */
+async function signIn(url: string, { email, password }: { email: string; password: string }): Promise<Get> {
+  const cookiesOf = ({ headers }: Response) =>
+    headers
+      .getSetCookie()
+      .map((cookie) => cookie.split(";")[0])
+      .join("; ");
+  const start = await fetch(`${url}/api/auth/csrf`);
+  const body = new URLSearchParams({ ...(await start.json()), email, password });
+  const form = { method: "POST", body, headers: { cookie: cookiesOf(start) }, redirect: "manual" } as const;
+  const cookie = cookiesOf(await fetch(`${url}/api/auth/callback/credentials`, form));
+  return async (path) => {
+    const response = await fetch(url + path, { headers: { cookie }, redirect: "manual" });
+    if (response.status !== 200) throw new Error(`GET ${path} answered ${response.status}.`);
+    return response.text();
+  };
+}
+
+/** Each page's address, and then the reads that the browser makes for it. */
+async function pagesOf(get: Get): Promise<Record<string, string[]>> {
+  async function first(query: string) {
+    const [item] = (JSON.parse(await get(`/api/ui/queue?${query}`)) as QueuePage).items;
+    if (!item) throw new Error(`The history has no review for ${query}.`);
+    return item;
+  }
+  const { id } = await first("tool=refund_invoice");
+  const oldest = await first("view=all&sort=oldest&tool=refund_invoice");
+  const rare = String(oldest.session_id);
+  if ((await first(`view=all&q=${rare}`)).id !== oldest.id) throw new Error(`The search missed ${rare}.`);
+
+  const search = (word: string) => [`/?view=all&q=${word}`, `/api/ui/queue?view=all&q=${word}`];
+  const insights = (period: string) => [`/insights?period=${period}`, `/api/ui/insights?period=${period}`];
+  const dayAfter = new Date(Date.parse(oldest.created_at) + DAY_MS).toISOString();
+  return {
+    Queue: ["/"],
+    Review: [`/reviews/${id}`, ...["state", "body", "surroundings"].map((part) => `/api/ui/reviews/${id}/${part}`)],
+    "Search, a common word": search("refund"),
+    "Search, a rare old word": search(rare),
+    "Search, a word that matches nothing": search("quince"),
+    Audit: ["/audit"],
+    "Audit, by person and action": ["/audit?actor=manager@example.com&action=review.rejected"],
+    "Audit, the first day": [`/audit?to=${dayAfter}`],
+    "Insights, 30 days": insights("30d"),
+    "Insights, 90 days": insights("90d"),
+  };
+}
+
+/** The median milliseconds of each page with its reads, one after another, for a manager. Grow a history first. */
+export async function measurePages(install: Install, url: string, times = 21): Promise<Record<string, number>> {
+  const get = await signIn(url, await install.addUser("manager"));
+  const medians: Record<string, number> = {};
+  for (const [name, paths] of Object.entries(await pagesOf(get))) {
+    const open = async () => {
+      for (const path of paths) await get(path);
+    };
+    await medianMs(open, times); // A warm-up, or the first install to be measured would look the slower.
+    medians[name] = await medianMs(open, times);
+  }
+  return medians;
+}
