@@ -163,3 +163,11 @@ export interface Reopening {
   note: string | null;
   stale: StaleField[];
 }
+
+/** Says that one audit signing key followed another. Each signs it, so whoever trusts either can trust the other. */
+export interface Handover {
+  from: string;
+  to: string;
+  from_signature: string;
+  to_signature: string;
+}

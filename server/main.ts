@@ -64,6 +64,28 @@ printing(policy.command("export"))
   .description("print the policy in force, as it was written")
   .action(async (flags) => (await import("./commands/policy")).print(flags));
 
+const audit = program.command("audit").description("prove that the audit history is whole");
+
+printing(audit.command("verify"))
+  .description("check every row against the signed chain; name the first bad one and exit 1")
+  .option("--head <file>", "heads that were kept elsewhere, which show a cut-off end")
+  .option("--file <file>", "check an export, or - for standard input, with no database and no secret")
+  .option("--public-key <hex>", "the key to trust for --file")
+  .action(async (flags) => (await import("./commands/audit")).verify(flags));
+
+printing(audit.command("export"))
+  .description("write the signed chain, which verifies offline")
+  .argument("[file]", "where to write it (default: standard output)")
+  .action(async (file, flags) => (await import("./commands/audit")).exportTo(file, flags));
+
+printing(audit.command("head"))
+  .description("print the newest signed head as JSON, to keep elsewhere")
+  .action(async () => (await import("./commands/audit")).head());
+
+printing(audit.command("key"))
+  .description("print the public key that exports verify against")
+  .action(async (flags) => (await import("./commands/audit")).key(flags));
+
 // A closed terminal or pipe must not keep the database from being stopped.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 

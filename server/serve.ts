@@ -44,9 +44,9 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   const serveApi = dev ? pages : getRequestListener(api.fetch, { overrideGlobalObjects: false });
 
   // These end in reverse: new requests are refused, waiting ones are released, and the rest get time to finish.
+  lifetime.defer(startSealing());
   await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
-  lifetime.defer(startSealing());
   lifetime.defer(listener.close);
   lifetime.defer(await startWaking());
   lifetime.defer(startWakingReaders());

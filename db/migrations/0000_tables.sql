@@ -98,6 +98,8 @@ CREATE TABLE "health_settings" (
 CREATE TABLE "install" (
 	"id" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"secret_fingerprint" text NOT NULL,
+	"earlier_secrets" text,
+	"handovers" text DEFAULT '[]' NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "install_has_one_row" CHECK ("install"."id")
 );
@@ -295,9 +297,21 @@ CREATE TABLE "viewers" (
 	"seen_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "audit_heads" (
+	"block" bigint PRIMARY KEY NOT NULL,
+	"position" bigint NOT NULL,
+	"hash" text NOT NULL,
+	"settled_id" bigint NOT NULL,
+	"signed_at" text NOT NULL,
+	"public_key" text NOT NULL,
+	"signature" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "audit_seals" (
 	"position" bigint PRIMARY KEY NOT NULL,
 	"audit_id" bigint NOT NULL,
+	"hash" "bytea" NOT NULL,
+	"mark" "bytea" NOT NULL,
 	CONSTRAINT "audit_seals_auditId_unique" UNIQUE("audit_id")
 );
 --> statement-breakpoint

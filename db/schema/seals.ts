@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, pgTable } from "drizzle-orm/pg-core";
+import { bigint, boolean, check, pgTable, text } from "drizzle-orm/pg-core";
+import { bytes } from "../columns";
 
 /**
  * Gives each committed audit row its place in one sequence with no gaps. Audit ids cannot serve: they are drawn
@@ -8,9 +9,24 @@ import { bigint, boolean, check, pgTable } from "drizzle-orm/pg-core";
 export const auditSeals = pgTable("audit_seals", {
   position: bigint({ mode: "number" }).primaryKey(),
   auditId: bigint({ mode: "number" }).notNull().unique(),
+  /** Of the row and the hash before it. */
+  hash: bytes().notNull(),
+  /** Ties the hash to its position, under the secret. */
+  mark: bytes().notNull(),
 });
 
-/** Spares the sealer from looking at old rows. Without its row, the sealer looks at all of them once. */
+/** The newest signed head of each block of seals, in the very text that was signed. */
+export const auditHeads = pgTable("audit_heads", {
+  block: bigint({ mode: "number" }).primaryKey(),
+  position: bigint({ mode: "number" }).notNull(),
+  hash: text().notNull(),
+  settledId: bigint({ mode: "number" }).notNull(),
+  signedAt: text().notNull(),
+  publicKey: text().notNull(),
+  signature: text().notNull(),
+});
+
+/** Tells the sealer when it has nothing to do. Which rows it seals is decided by the signed head alone. */
 export const sealerProgress = pgTable(
   "sealer_progress",
   {

@@ -18,6 +18,7 @@ const PERMISSIONS = {
   "tool.register": { holders: ["agent"], doing: "register tools" },
   "task.report": { holders: ["agent"], doing: "report tasks" },
   "audit.read": { holders: ["manager", "auditor", "admin"], doing: "read the audit history" },
+  "audit.verify": { holders: ["manager", "auditor", "admin", "command"], doing: "verify the audit history" },
   "insights.read": { holders: ["manager", "auditor", "admin"], doing: "read insights" },
   "policy.read": { holders: ["manager", "auditor", "admin", "command"], doing: "read the policy" },
   "install.configure": { holders: ["admin", "command"], doing: "change this install's settings" },

@@ -1,15 +1,22 @@
-import { and, eq, gt, lte, notExists, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { audit, auditSeals, sealerProgress } from "@/db/schema";
+import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
+import { append } from "./chain/append";
+import { findEnd, SEALER_LOCK, sealerMemory } from "./chain/end";
+import { BREAK, STORED_ROW, toStoredRow } from "./chain/hash";
+import type { Head, StoredRow } from "./chain/types";
 
 const SEAL_MS = 100;
+const LEAVING_MS = 1000;
 const BATCH = 5000;
 
-const NEWEST_ID = sql`(select coalesce(max(id), 0) from ${audit})`;
+export const LAST_DRAWN_ID = sql`coalesce(pg_sequence_last_value('audit_id_seq'), 0)`;
+// A row with an id that was never drawn is not Holdshort's, and would settle every id below it.
+const NEWEST_ID = sql`(select coalesce(max(id), 0) from ${audit} where id <= (select ${LAST_DRAWN_ID}))`;
 const SETTLED_ID = sql`coalesce((select settled_id from ${sealerProgress}), 0)`;
-const LAST_POSITION = sql`(select coalesce(max(position), 0) from ${auditSeals})`;
 
 /** The highest committed id at one moment, and the transactions that could then still commit a lower one. */
 interface Sighting {
@@ -42,59 +49,60 @@ function finalUpTo(now: Sighting): number {
   return stillWriting || earlier.newestId > now.newestId ? 0 : earlier.newestId;
 }
 
-async function findUnsealed(tx: Transaction, afterId: number, upToId: number): Promise<number[]> {
-  // The bounds are repeated for the seals, which keeps the plan from reading all of them.
-  const seal = tx
-    .select()
-    .from(auditSeals)
-    .where(and(eq(auditSeals.auditId, audit.id), gt(auditSeals.auditId, afterId)));
-  const rows = await tx
-    .select({ id: audit.id })
-    .from(audit)
-    .where(and(gt(audit.id, afterId), lte(audit.id, upToId), notExists(seal)))
-    .orderBy(audit.id)
-    .limit(BATCH);
-  return rows.map(({ id }) => id);
+async function findUnsealed(tx: Transaction, afterId: number, upToId: number): Promise<StoredRow[]> {
+  // `offset 0` keeps each seal a look-up in the index, whatever the planner believes about the tables.
+  const rows = await tx.execute(sql`
+    select ${STORED_ROW} from ${audit}
+    where audit.id > ${afterId} and audit.id <= ${upToId}
+      and not exists (select from ${auditSeals} where audit_id = audit.id offset 0)
+    order by audit.id limit ${sql.raw(String(BATCH))}`);
+  return rows.map(toStoredRow);
 }
 
-async function append(tx: Transaction, ids: number[]): Promise<void> {
-  await tx.execute(sql`
-    insert into ${auditSeals} (position, audit_id)
-    select ${LAST_POSITION} + place, id from unnest(${`{${ids.join(",")}}`}::bigint[]) with ordinality as batch (id, place)`);
-}
+/** `due` if more rows are waiting. The lock lasts for the transaction only, so it works through a pooler. */
+async function sealBatch(tx: Transaction): Promise<{ due: boolean; head?: Head }> {
+  const [turn] = await tx.execute(sql`select pg_try_advisory_xact_lock(${SEALER_LOCK}) as taken`);
+  if (!turn?.taken) return { due: false };
 
-/** Returns whether more rows are waiting. The lock lasts for the transaction only, so it works through a pooler. */
-async function sealBatch(tx: Transaction): Promise<boolean> {
-  const [turn] = await tx.execute(sql`select pg_try_advisory_xact_lock(hashtext('holdshort sealer')) as taken`);
-  if (!turn?.taken) return false;
-
+  const end = await findEnd(tx);
   const now = await sight(tx);
-  const ids = await findUnsealed(tx, now.settledId, now.newestId);
-  if (ids.length) await append(tx, ids);
+  // Only the signed bound counts: a row that turns up below it was slipped in, and is never sealed.
+  const rows = await findUnsealed(tx, end.settled_id, now.newestId);
+  const reached = Math.min(finalUpTo(now), Number(rows[BATCH - 1]?.[0] ?? now.newestId));
+  const settledId = Math.max(reached, end.settled_id);
 
-  const settledId = Math.min(finalUpTo(now), ids[BATCH - 1] ?? now.newestId);
   if (settledId > now.settledId)
     await tx
       .insert(sealerProgress)
       .values({ settledId })
       .onConflictDoUpdate({ target: sealerProgress.id, set: { settledId } });
-  return ids.length === BATCH;
+  if (!rows.length && (settledId === end.settled_id || end.hash === BREAK)) return { due: false };
+  return { due: rows.length === BATCH, head: await append(tx, end, rows, settledId) };
 }
 
-/** Gives committed audit rows their places, unless another replica is doing so. Idle, it costs two index look-ups. */
+/** Links committed audit rows into the chain, unless another replica is doing so. Idle, it costs two index look-ups. */
 export async function seal(stopping?: AbortSignal): Promise<void> {
   const { db } = runtime();
   const [work] = await db.execute(sql`select ${NEWEST_ID} > ${SETTLED_ID} as due`);
   let due = Boolean(work?.due);
-  // Each statement must see what was committed before it began, whatever the database's default.
-  while (due && !stopping?.aborted) due = await db.transaction(sealBatch, { isolationLevel: "read committed" });
+  while (due && !stopping?.aborted) {
+    // Each statement must see what was committed before it began, whatever the database's default.
+    const batch = await db.transaction(sealBatch, { isolationLevel: "read committed" });
+    if (batch.head) sealerMemory().head = batch.head;
+    due = batch.due;
+  }
 }
+
+/** For a process that is about to end, and may be the only one. It does not stay to work off a backlog. */
+export const sealBeforeLeaving = (): Promise<void> =>
+  seal(AbortSignal.timeout(LEAVING_MS)).catch((error) => logFailure("the sealer", error));
 
 export function startSealing(): () => Promise<void> {
   const stopping = new AbortController();
   const stop = repeat("the sealer", SEAL_MS, () => seal(stopping.signal));
-  return () => {
+  return async () => {
     stopping.abort();
-    return stop();
+    await stop();
+    await sealBeforeLeaving();
   };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { sealBeforeLeaving } from "@/lib/audit/seal";
 import { readNote } from "../data-folder";
 import { localUrl } from "../http/listen";
 import { withLifetime } from "../lifetime";
@@ -11,12 +12,12 @@ export interface OutputFlags {
 
 /**
  * Runs a short command against the database, whether or not the server is running, and prints its result.
- * Standard output gets the result alone.
+ * Standard output gets the result alone. The audit rows that it wrote are sealed, since no server may be there to.
  */
 export function withInstall<Result>(
-  { json }: OutputFlags,
-  work: (install: { migrationsApplied: number }) => Promise<Result>,
-  describe: (result: Result) => string,
+  { json, sealing = true }: OutputFlags & { sealing?: boolean },
+  work: (install: { migrationsApplied: number; stopping: AbortSignal }) => Promise<Result>,
+  describe: (result: Result) => string | null,
 ): Promise<void> {
   const settings = loadSettings();
   const { dataFolder, databaseUrl, host, port } = settings;
@@ -28,7 +29,9 @@ export function withInstall<Result>(
     const publicUrl = settings.publicUrl ?? readNote(dataFolder, "address") ?? localUrl(host, port);
     const migrationsApplied = await openInstall(lifetime, settings, { publicUrl, logTo: process.stderr });
     lifetime.stopping.throwIfAborted();
-    const result = await work({ migrationsApplied });
-    console.log(json ? JSON.stringify(result) : describe(result));
+    const result = await work({ migrationsApplied, stopping: lifetime.stopping });
+    if (sealing) await sealBeforeLeaving();
+    const output = json ? JSON.stringify(result) : describe(result);
+    if (output !== null) console.log(output);
   });
 }
