@@ -1,19 +1,33 @@
-const VERBATIM = Symbol.for("holdshort.verbatim");
+/** Stands in for JSON text while `JSON.stringify` runs. It never leaves `serialize`, so no other string can equal it. */
+const MARK = `verbatim ${crypto.randomUUID()}`;
+
+/** Set only while `serialize` runs. */
+let texts: string[] | undefined;
 
 export interface Verbatim {
-  [VERBATIM]: string;
+  toJSON(): string;
 }
 
 /** Marks JSON text for `serialize` to copy as it is. */
-export const verbatim = (text: string | null): Verbatim | null => (text === null ? null : { [VERBATIM]: text });
+export function verbatim(text: string | null): Verbatim | null {
+  if (text === null) return null;
+  return {
+    toJSON() {
+      if (!texts) throw new Error("Verbatim JSON must go through `serialize`.");
+      texts.push(text);
+      return MARK;
+    },
+  };
+}
 
 /** `JSON.stringify` for plain data that has JSON text inside it. */
 export function serialize(value: unknown): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);
-  if (VERBATIM in value) return (value as Verbatim)[VERBATIM];
-  if (Array.isArray(value)) return `[${value.map(serialize).join(",")}]`;
-  const members = Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => `${JSON.stringify(key)}:${serialize(item)}`);
-  return `{${members.join(",")}}`;
+  const found: string[] = [];
+  texts = found;
+  try {
+    const parts = JSON.stringify(value ?? null).split(`"${MARK}"`);
+    return parts.reduce((whole, part, index) => whole + found[index - 1] + part);
+  } finally {
+    texts = undefined;
+  }
 }

@@ -1,12 +1,20 @@
 import { isNumber, isObject, type Json } from "./value";
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
+const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
+
+const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
 /** Compact text with every digit and the order of keys kept. NUL and half emoji are escaped, so it can be stored. */
 export function stringifyJson(value: Json): string {
+  if (typeof value === "string") return quote(value);
   if (isObject(value)) {
-    return `{${Array.from(value, ([key, item]) => `${JSON.stringify(key)}:${stringifyJson(item)}`).join(",")}}`;
+    const members: string[] = [];
+    for (const [key, item] of value) members.push(`${quote(key)}:${stringifyJson(item)}`);
+    return `{${members.join(",")}}`;
   }
   if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
-  return isNumber(value) ? value.digits : JSON.stringify(value);
+  return isNumber(value) ? value.digits : String(value);
 }
 
 /** The same, indented for a person. */
