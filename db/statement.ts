@@ -7,19 +7,6 @@ import type { Queryable } from "./client";
 
 const dialect = new PgDialect({ casing: "snake_case" });
 
-/** Builds a drizzle query with placeholders once, and has PostgreSQL plan it once for each connection. */
-export function prepared<Values extends Record<string, unknown>, Result>(
-  build: (db: Queryable) => { prepare(name: string): { execute(values: Values): Promise<Result> } },
-): (db: Queryable, values: Values) => Promise<Result> {
-  const built = new WeakMap<Queryable, { execute(values: Values): Promise<Result> }>();
-  return (db, values) => {
-    // The driver makes up its own names. drizzle only wants to be given one.
-    const query = built.get(db) ?? build(db).prepare("");
-    built.set(db, query);
-    return query.execute(values);
-  };
-}
-
 /** Collects the values of a statement whose text is written by hand. Values never go into the text. */
 export class Statement {
   private readonly values: unknown[] = [];
@@ -49,9 +36,11 @@ export function columnsOf<Table extends PgTable>(table: Table, ...leftOut: (keyo
     .filter(([key]) => !leftOut.includes(key))
     .map(([key, column]) => ({ key, column, name: `"${toSnakeCase(key)}"` }));
 
+  const writable = new Map(all.filter(({ column }) => !column.generated).map((each) => [each.key, each]));
+
   /** The columns that `row` gives a value, and those values' places. */
   function bind(statement: Statement, row: Partial<Row>): { names: string[]; places: string[] } {
-    const given = all.filter(({ key, column }) => row[key] !== undefined && !column.generated);
+    const given = Object.keys(row).flatMap((key) => (row[key] !== undefined && writable.get(key)) || []);
     return {
       names: given.map(({ name }) => name),
       places: given.map(({ key, column }) =>
@@ -60,22 +49,25 @@ export function columnsOf<Table extends PgTable>(table: Table, ...leftOut: (keyo
     };
   }
 
+  // Parsed, because V8 makes an object that gets this many keys one by one a slow dictionary, and so its copies.
+  const blank: Row = JSON.parse(JSON.stringify(Object.fromEntries(all.map(({ key }) => [key, null]))));
+
   return {
     bind,
     count: all.length,
     list: all.map(({ name }) => `"${getTableName(table)}".${name}`).join(", "),
     /** A row with null in every column. */
-    blank: Object.fromEntries(all.map(({ key }) => [key, null])) as Row,
+    blank,
     assignments(statement: Statement, row: Partial<Row>): string {
       const { names, places } = bind(statement, row);
       return names.map((name, index) => `${name} = ${places[index]}`).join(", ");
     },
     /** Reads what `list` selected, starting at `from`. */
     read(values: unknown[], from = 0): Row {
-      const row: Record<string, unknown> = {};
+      const row: Record<string, unknown> = { ...blank };
       for (const { key, column } of all) {
         const value = values[from++];
-        row[key] = value === null ? null : column.mapFromDriverValue(value);
+        if (value !== null) row[key] = column.mapFromDriverValue(value);
       }
       return row as Row;
     },

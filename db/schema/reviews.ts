@@ -33,10 +33,10 @@ import {
   type Summary,
   TIMEOUT_PATHS,
 } from "../types";
-import { agents } from "./agents";
 import { level } from "./levels";
 
-const agentName = () => text().references(() => agents.name);
+/** No foreign key: agents are never deleted, and every post of one agent would queue to lock its row. */
+const agentName = () => text();
 
 export const DRAFT_IS_PENDING = sql`draft like '%"status":"pending"%'`;
 

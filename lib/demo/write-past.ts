@@ -5,7 +5,7 @@ import { auditRowOf } from "@/lib/audit/record";
 import { readPayload } from "@/lib/payloads/read-payload";
 import { currentPolicy } from "@/lib/policy/current";
 import { admit } from "@/lib/reviews/admit";
-import { drawTicket, newReview } from "@/lib/reviews/create";
+import { circumstancesOf, newReview } from "@/lib/reviews/create";
 import { replayKeys } from "@/lib/reviews/replay";
 import { found } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
@@ -19,13 +19,15 @@ async function inBatches<Row>(rows: Row[], write: (batch: Row[]) => Promise<unkn
   for (let from = 0; from < rows.length; from += BATCH) await write(rows.slice(from, from + BATCH));
 }
 
-async function live(scene: Scene, agent: AgentActor, people: UserActor[], number: number) {
+async function live(scene: Scene, agent: AgentActor, people: UserActor[]) {
   const { db } = runtime();
   const original = Buffer.from(JSON.stringify(scene.payload));
   const reading = readPayload(original);
-  const [admission, policy] = [await admit(agent.name, reading), await currentPolicy(db)];
-  const ticket = { number, now: new Date(scene.at) };
-  const start = newReview(agent, agent.name, original, admission, replayKeys(reading, undefined), policy, ticket);
+  const keys = replayKeys(reading, undefined);
+  const { registry, number } = await circumstancesOf(agent.name, reading, keys);
+  const [admission, policy] = [await admit(reading, registry), await currentPolicy(db)];
+  const arrival = { number: Number(number), now: new Date(scene.at) };
+  const start = newReview(agent, agent.name, original, admission, keys, policy, arrival);
   const { review, history } = await playScene(db, scene, start, agent, people);
   return { row: review.row, payload: { ...review.payload, original }, history };
 }
@@ -40,8 +42,7 @@ export async function writePast(past: Past): Promise<void> {
   const known = await db.select({ id: agents.id, name: agents.name }).from(agents);
   const agentOf = (name: string): AgentActor => ({ type: "agent", ...found(known.filter((it) => it.name === name)) });
   const lives: Awaited<ReturnType<typeof live>>[] = [];
-  for (const scene of past.scenes)
-    lives.push(await live(scene, agentOf(scene.agent), people, (await drawTicket(db)).number));
+  for (const scene of past.scenes) lives.push(await live(scene, agentOf(scene.agent), people));
   const endings = past.tasks.map(({ agent, taskId, status, at }) => ({
     ...auditRowOf(agentOf(agent), { action: "task.ended", data: { task_id: taskId, status } }),
     at: new Date(at),

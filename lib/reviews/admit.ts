@@ -6,7 +6,7 @@ import { toPointer } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Action, Reading } from "@/lib/payloads/reading";
 import { runtime } from "@/lib/runtime";
-import { findTool } from "@/lib/tools/find";
+import type { Registry } from "@/lib/tools/find";
 import { checkSchema } from "@/lib/tools/schema";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "./arguments";
 import { registrationOf } from "./staleness";
@@ -27,8 +27,7 @@ export async function isAgent(db: Queryable, name: string): Promise<boolean> {
   return !name.includes("\0") && (await db.$count(agents, eq(agents.name, name))) > 0;
 }
 
-async function admitAction(agent: string, action: Action) {
-  const registry = await findTool(runtime().db, agent, action.tool);
+function admitAction(action: Action, registry: Registry) {
   if (registry.hasRegistry && !registry.tool) {
     throw refuseFields("unknown_tool", "The call is refused", [
       { pointer: "/pending_action/tool", detail: "This agent's registry has no tool of that name" },
@@ -55,9 +54,9 @@ const withUnknownReceiver = (reading: Reading): Reading => ({
   allowedDecisions: reading.allowedDecisions.filter((type) => type !== "approve"),
 });
 
-export async function admit(agent: string, reading: Reading): Promise<Admission> {
+export async function admit(reading: Reading, registry: Registry): Promise<Admission> {
   const plain = { reading, toolRisk: null, postedSchema: null, schemas: [], baseline: null, toAgent: null };
-  if (reading.action) return { ...plain, ...(await admitAction(agent, reading.action)) };
+  if (reading.action) return { ...plain, ...admitAction(reading.action, registry) };
   const { toAgent } = reading.envelope;
   if (reading.kind !== "snapshot" || toAgent === null) return plain;
   if (await isAgent(runtime().db, toAgent)) return { ...plain, toAgent };

@@ -1,20 +1,21 @@
 import { v7 as orderedId } from "uuid";
-import type { Queryable } from "@/db/client";
 import { reviews } from "@/db/schema";
-import { columnsOf, Statement } from "@/db/statement";
+import { columnsOf } from "@/db/statement";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import { stringifyJson } from "@/lib/json/stringify";
 import { readPayload } from "@/lib/payloads/read-payload";
+import type { Reading } from "@/lib/payloads/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { currentPolicy } from "@/lib/policy/current";
 import { runtime } from "@/lib/runtime";
 import { type Admission, admit, isAgent } from "./admit";
 import { digestOfArguments } from "./arguments";
 import { decisionByPolicy } from "./by-policy";
-import { findHalt, haltRefusal, halts } from "./halts";
+import { readCircumstances } from "./circumstances";
+import { haltRefusal, halts } from "./halts";
 import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
 import { askedBy, routeReview } from "./route";
@@ -36,12 +37,6 @@ function firstDraft(): Draft {
 
 const BLANK = columnsOf(reviews).blank;
 
-/** A new review's number, and the database's clock. */
-export async function drawTicket(db: Queryable): Promise<{ number: number; now: Date }> {
-  const [[number, now] = []] = await new Statement().run(db, "select nextval('reviews_number_seq'), clock_timestamp()");
-  return { number: Number(number), now: new Date(String(now)) };
-}
-
 export function newReview(
   caller: Caller,
   agent: string,
@@ -49,7 +44,7 @@ export function newReview(
   admission: Admission,
   keys: ReplayKeys,
   policy: Policy,
-  { number, now }: Awaited<ReturnType<typeof drawTicket>>,
+  { number, now }: { number: number; now: Date },
 ): StoredReview & { forwardTo: string | undefined } {
   const { reading, toAgent, baseline } = admission;
   const { envelope } = reading;
@@ -143,25 +138,33 @@ async function insert(caller: Caller, body: Uint8Array, { forwardTo, ...start }:
   return applied?.review ?? null;
 }
 
+export function circumstancesOf(agent: string, { envelope, action }: Reading, keys?: ReplayKeys) {
+  const { taskId, sessionId } = envelope;
+  return readCircumstances(runtime().db, { agent, taskId, sessionId, tool: action?.tool ?? null }, keys);
+}
+
 async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
   const reading = readPayload(body);
   const keys = replayKeys(reading, idempotencyKey);
   for (;;) {
+    const { registry, halt, number, now } = await circumstancesOf(agent, reading, keys);
     // A replay comes first: it gets its review even if the registry has changed or the task has halted since.
-    const first = await findReplayed(agent, keys, reading);
-    if (first) return { review: presentReview(caller, first), replayed: true };
-    const admission = await admit(agent, reading);
-    const halt = reading.action && (await findHalt(runtime().db, { agent, ...reading.envelope }));
-    if (halt) throw haltRefusal(halt, halt.id);
+    if (number === null) {
+      const first = await findReplayed(agent, keys, reading);
+      if (first) return { review: presentReview(caller, first), replayed: true };
+      continue;
+    }
+    const admission = await admit(reading, registry);
+    if (halt && reading.action) throw haltRefusal(halt, halt.id);
     const policy = await currentPolicy(runtime().db);
-    const ticket = await drawTicket(runtime().db);
-    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, ticket));
+    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, { number, now }));
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }
 
 async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
-  const { reading, schemas } = await admit(agent, readPayload(body));
+  const posted = readPayload(body);
+  const { reading, schemas } = await admit(posted, (await circumstancesOf(agent, posted)).registry);
   return { degraded: reading.degraded, warnings: storeAndShow(reading, schemas).row.warnings };
 }
 

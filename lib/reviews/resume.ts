@@ -5,9 +5,10 @@ import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { digestOfArguments } from "./arguments";
+import { readCircumstances } from "./circumstances";
 import { alreadyResumed } from "./conflicts";
 import { actionFor, type Continuation, continuationOf } from "./continuation";
-import { findHalt, haltRefusal } from "./halts";
+import { haltRefusal } from "./halts";
 import { noteAgentSeen } from "./last-seen";
 import { presentReview } from "./present";
 import { isResumeToken } from "./resume-token";
@@ -60,9 +61,9 @@ async function claim(db: Queryable, agent: Caller, review: StoredReview, request
 
   let digest = row.checksum;
   if (action === "run") {
-    const halt = await findHalt(db, row);
+    const { halt, registry } = await readCircumstances(db, row);
     if (halt) return refused(agent, haltRefusal(halt, row.id));
-    const reopening = await reopenIfStale(db, agent, review, request);
+    const reopening = await reopenIfStale(db, agent, review, request, registry);
     if (reopening) return reopening;
     digest = digestOfArguments(payload.arguments ?? "");
     if (digest !== row.argumentsDigest) throw new Error(`The arguments of review ${row.id} are not those decided.`);

@@ -5,7 +5,7 @@ import { describeDuration } from "@/lib/duration";
 import { Refusal } from "@/lib/errors";
 import { maskText } from "@/lib/secrets/mask";
 import { truncate } from "@/lib/text";
-import { findTool } from "@/lib/tools/find";
+import type { Registry } from "@/lib/tools/find";
 import { reopened } from "./reopen";
 import { highestRisk, isHighRisk } from "./route";
 import type { ResumeRequest } from "./schemas";
@@ -13,8 +13,6 @@ import { secretsOf } from "./shown";
 import type { StoredReview } from "./stored";
 import type { Transition } from "./transition";
 import type { Baseline, StaleField } from "./types";
-
-type Registry = Awaited<ReturnType<typeof findTool>>;
 
 /** An agent without a registry may call any tool, so for it every tool counts as listed. */
 export const registrationOf = ({ hasRegistry, tool }: Registry): Baseline["registered"] => ({
@@ -67,10 +65,10 @@ export async function reopenIfStale(
   agent: Caller,
   review: StoredReview,
   request: ResumeRequest,
+  registry: Registry,
 ): Promise<Transition | null> {
   const { row } = review;
   if (!row.baseline || row.tool === null) return null;
-  const registry = await findTool(db, row.agent, row.tool);
   const baseline = observe(row.baseline, registry, request);
   const changed = [...differences(row.baseline, baseline), ...raisedRisk(review, registry), ...lapse(review)];
   if (changed.length === 0) return null;

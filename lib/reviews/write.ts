@@ -23,10 +23,16 @@ async function write(db: Queryable, statement: Statement, review: string, payloa
   return written.length > 0;
 }
 
+function changed<Row extends ReviewRow | PayloadRow>(before: Row, after: Row): Partial<Row> {
+  const changes: Partial<Row> = {};
+  for (const key in after) if (after[key] !== before[key]) changes[key] = after[key];
+  return changes;
+}
+
 /** Stores nothing if another review holds its replay key. */
 export function insertReview(db: Queryable, { row, payload }: StoredReview, original: Buffer, events: NewAuditRow[]) {
   const statement = new Statement();
-  const head = reviewColumns.bind(statement, row);
+  const head = reviewColumns.bind(statement, changed(reviewColumns.blank, row));
   const body = payloadColumns.bind(statement, { ...payload, original });
   return write(
     db,
@@ -35,12 +41,6 @@ export function insertReview(db: Queryable, { row, payload }: StoredReview, orig
     `insert into payloads (${body.names}) select ${body.places} from review`,
     events,
   );
-}
-
-function changed<Row extends ReviewRow | PayloadRow>(before: Row, after: Row): Partial<Row> {
-  const changes: Partial<Row> = {};
-  for (const key in after) if (after[key] !== before[key]) changes[key] = after[key];
-  return changes;
 }
 
 /** Stores nothing if the review has been written since `before` was read. */
