@@ -1,5 +1,6 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import type { Sockets } from "./sockets";
 
 /**
  * Whether a pooler such as PgBouncer stands in between, which may lose a connection's prepared statements.
@@ -11,8 +12,20 @@ export async function isPooled(url: string): Promise<boolean> {
   return rows[0]?.pid !== rows.state.pid;
 }
 
-export function connect(url: string, { pooled = false } = {}) {
-  const client = postgres(url, { max: 10, prepare: !pooled, connect_timeout: 10, onnotice: () => {} });
+/** PostgreSQL then frees the locks of a replica that has vanished in 25 seconds, not two hours. A pooler refuses these. */
+const KEEP_ALIVE = { tcp_keepalives_idle: 10, tcp_keepalives_interval: 5, tcp_keepalives_count: 3 };
+
+export function connect(url: string, { pooled = false, sockets }: { pooled?: boolean; sockets?: Sockets } = {}) {
+  const client = postgres(url, {
+    max: 10,
+    prepare: !pooled,
+    connect_timeout: 10,
+    // The default grows to 20 seconds, for which queries would go on failing after an outage.
+    backoff: 0.1,
+    socket: sockets?.connect,
+    connection: pooled ? {} : KEEP_ALIVE,
+    onnotice: () => {},
+  });
   return drizzle(client, { casing: "snake_case" });
 }
 

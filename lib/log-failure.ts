@@ -11,7 +11,7 @@ export function logFailure(during: string, error: unknown): void {
 }
 
 /** Socket errors, the driver's own, and PostgreSQL's for lost connections, too many of them, and shutdown. */
-const AWAY = /^(ECONN|ETIMEDOUT|EPIPE|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|CONNECT|08|53300|57P0)/;
+const AWAY = /^(ECONN|ETIMEDOUT|EPIPE|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN|CONNECT|08|53300|57P0)/;
 
 export function isDatabaseAway(error: unknown): boolean {
   const root = rootCause(error);

@@ -1,5 +1,6 @@
 import { type DestinationStream, type Logger, pino } from "pino";
 import { connect, type Database } from "@/db/client";
+import { createSockets, type Sockets } from "@/db/sockets";
 import type { ModelSettings } from "@/lib/model/settings";
 
 export interface RuntimeOptions {
@@ -18,6 +19,7 @@ export interface RuntimeOptions {
 
 export interface Runtime extends Omit<RuntimeOptions, "logTo"> {
   db: Database;
+  sockets: Sockets;
   log: Logger;
   state: Map<string, unknown>;
 }
@@ -30,7 +32,9 @@ export function openRuntime({ logTo, ...options }: RuntimeOptions): Runtime {
     { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     logTo,
   );
-  holder.holdshortRuntime = { ...options, db: connect(options.databaseUrl, options), log, state: new Map() };
+  const sockets = createSockets();
+  const db = connect(options.databaseUrl, { ...options, sockets });
+  holder.holdshortRuntime = { ...options, db, sockets, log, state: new Map() };
   return holder.holdshortRuntime;
 }
 

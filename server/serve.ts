@@ -1,6 +1,8 @@
 import { getRequestListener } from "@hono/node-server";
 import { startSealing } from "@/lib/audit/seal";
 import { startWakingReaders } from "@/lib/events/waiting";
+import { startWatchingDatabase } from "@/lib/install/watch-database";
+import { logFailure } from "@/lib/log-failure";
 import { startSweeping } from "@/lib/reviews/sweep";
 import { startWaking } from "@/lib/reviews/waiting";
 import { api } from "./api/app";
@@ -10,6 +12,7 @@ import { requireBuiltPages, startPages } from "./http/pages";
 import { type Handlers, router } from "./http/router";
 import { startBackgroundWork } from "./jobs";
 import type { Lifetime } from "./lifetime";
+import { serveMetrics } from "./metrics/serve";
 import { openInstall } from "./open-install";
 import type { Settings } from "./settings";
 
@@ -17,6 +20,8 @@ export interface Addresses {
   localUrl: string;
   publicUrl: string;
 }
+
+const logStray = (error: unknown) => logFailure("background work", error);
 
 /** Brings the whole server up. It stays up until the lifetime ends. */
 export async function serve(lifetime: Lifetime, settings: Settings, { dev = false } = {}): Promise<Addresses> {
@@ -35,6 +40,11 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
 
   const publicUrl = settings.publicUrl ?? listener.url;
   await openInstall(lifetime, settings, { publicUrl });
+  lifetime.defer(startWatchingDatabase());
+  // graphile-worker does not await the write that ends a job, and its failure in an outage must not end the process.
+  process.on("unhandledRejection", logStray);
+  lifetime.defer(() => process.off("unhandledRejection", logStray));
+  const metrics = serveMetrics(settings.metricsToken, listener.server);
   // With these three set there is nothing to keep, and the server runs on a read-only disk.
   if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
     writeNote(settings.dataFolder, "address", publicUrl);
@@ -53,6 +63,6 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   lifetime.defer(() => {
     handlers = undefined;
   });
-  handlers = { pages, api: serveApi };
+  handlers = { pages, api: serveApi, metrics };
   return { localUrl: listener.url, publicUrl };
 }

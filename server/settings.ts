@@ -15,6 +15,8 @@ export interface Settings {
   /** An origin, with no slash at the end. Unset unless it was given. */
   publicUrl?: string;
   secret?: string;
+  /** Unset while the metrics are off. */
+  metricsToken?: string;
   rateLimit: number;
   model?: ModelSettings;
 }
@@ -49,6 +51,11 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
       "an http or https address with no path, like https://holdshort.example.com",
     ),
     secret: setting("HOLDSHORT_SECRET", z.string().min(32), "at least 32 characters long (try `openssl rand -hex 32`)"),
+    metricsToken: setting(
+      "HOLDSHORT_METRICS_TOKEN",
+      z.string().regex(/^[!-~]{32,}$/),
+      "at least 32 ASCII characters with no space (try `openssl rand -hex 32`)",
+    ),
     rateLimit:
       setting(
         "HOLDSHORT_RATE_LIMIT",

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { runtime } from "@/lib/runtime";
 import { withRuntime } from "@/test/database";
 import { enqueue } from "./enqueue";
-import { beatAndRescue } from "./rescue";
+import { beatAndRescue, freeStrays } from "./rescue";
 import { startJobs } from "./run";
 
 withRuntime();
@@ -58,4 +58,19 @@ test("the jobs of a runner that has gone silent are freed, and those of a live o
   await beatAndRescue(["alive"]);
   const locks = (await waiting("held")).map((job) => [job.key, job.locked_by]);
   expect(Object.fromEntries(locks)).toEqual({ dead: null, alive: "alive" });
+});
+
+test("a runner frees the job and the lane that it has locked and is not running, and no other", async () => {
+  const sql = runtime().db.$client;
+  for (const key of ["stray", "running", "elsewhere"]) {
+    await enqueue(runtime().db, "locked", {}, { key, lane: key });
+    const lock = sql`locked_by = ${key === "elsewhere" ? "other" : "this"}, locked_at = now() - interval '1 minute'`;
+    await sql`update graphile_worker._private_jobs set ${lock} where key = ${key}`;
+    await sql`update graphile_worker._private_job_queues set ${lock} where queue_name = ${key}`;
+  }
+  const running = (await waiting("locked")).find(({ key }) => key === "running");
+  await freeStrays(["this"], [running.id]);
+  expect((await waiting("locked")).filter((job) => !job.locked_by)).toMatchObject([{ key: "stray" }]);
+  const free = await sql`select queue_name from graphile_worker._private_job_queues where locked_by is null`;
+  expect([...free]).toEqual([{ queue_name: "stray" }]);
 });

@@ -4,6 +4,7 @@ import { runtime } from "@/lib/runtime";
 
 export const HEARTBEAT_MS = 3000;
 const DEAD_BEFORE = sql`now() - interval '15 seconds'`;
+const STRAY_BEFORE = sql`now() - interval '10 seconds'`;
 
 /**
  * Says that these runners are alive, and frees the jobs of those that have gone silent. Left alone, graphile-worker
@@ -21,4 +22,20 @@ export async function beatAndRescue(runnerIds: string[]): Promise<void> {
     from graphile_worker.jobs
     where locked_at < ${DEAD_BEFORE} and locked_by not in (select id from ${jobRunners})
     having count(*) > 0`);
+}
+
+/**
+ * Frees the jobs that these runners have locked and are not running, with their lanes. That is what is left when the
+ * database goes away as a job is fetched or finished: graphile-worker does not try again.
+ */
+export async function freeStrays(runnerIds: string[], heldJobIds: string[]): Promise<void> {
+  const { db } = runtime();
+  await db.execute(sql`
+    update graphile_worker._private_jobs set locked_at = null, locked_by = null
+    where locked_by = any(${`{${runnerIds.join(",")}}`}::text[]) and locked_at < ${STRAY_BEFORE}
+      and id <> all(${`{${heldJobIds.join(",")}}`}::bigint[])`);
+  await db.execute(sql`
+    update graphile_worker._private_job_queues as lane set locked_at = null, locked_by = null
+    where locked_at < ${STRAY_BEFORE} and not exists (
+      select from graphile_worker._private_jobs where job_queue_id = lane.id and locked_at is not null)`);
 }

@@ -1,11 +1,15 @@
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, run, type Task, type WorkerEvents } from "graphile-worker";
 import { openJobPool } from "@/db/job-pool";
 import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
 import type { Job } from "./enqueue";
-import { beatAndRescue, HEARTBEAT_MS } from "./rescue";
+import { beatAndRescue, freeStrays, HEARTBEAT_MS } from "./rescue";
+
+/** While PostgreSQL is starting, a worker may sleep for two minutes between tries. */
+const STOP_PATIENCE_MS = 10_000;
 
 /** Jobs that share workers. However slow one group is, it takes no worker from another. */
 export interface JobGroup {
@@ -27,12 +31,17 @@ function taskOf(job: Job<never>, stopping: AbortSignal): [string, Task] {
 export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>> {
   const stop = new AbortController();
   const runnerIds: string[] = [];
+  const held = new Set<{ id: string }>();
+  const { databaseUrl, sockets } = runtime();
   // Each group listens on one connection. The others only fetch and release jobs.
-  const pgPool = openJobPool(runtime().databaseUrl, groups.length + 2);
+  const pgPool = openJobPool(databaseUrl, groups.length + 2, sockets);
 
   const start = ({ concurrency, jobs }: JobGroup) => {
     const events = new EventEmitter() as WorkerEvents;
     events.on("pool:create", ({ workerPool }) => runnerIds.push(workerPool.id));
+    events.on("job:start", ({ job }) => held.add(job));
+    // The job's end is stored just after this event.
+    events.on("job:complete", ({ job }) => setTimeout(() => held.delete(job), HEARTBEAT_MS).unref());
     return run({
       pgPool,
       events,
@@ -46,13 +55,18 @@ export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>
     });
   };
   const runners = await Promise.all(groups.map(start));
-  const stopBeating = repeat("the job runners' heartbeat", HEARTBEAT_MS, () => beatAndRescue(runnerIds));
+  const stopBeating = repeat("the job runners' heartbeat", HEARTBEAT_MS, async () => {
+    await beatAndRescue(runnerIds);
+    await freeStrays(
+      runnerIds,
+      Array.from(held, (job) => job.id),
+    );
+  });
 
   return async () => {
     const stopped = Promise.allSettled(runners.map((runner) => runner.stop()));
     stop.abort();
-    await stopped;
+    await Promise.race([stopped.then(() => pgPool.end()), sleep(STOP_PATIENCE_MS, null, { ref: false })]);
     await stopBeating();
-    await pgPool.end();
   };
 }

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { modelCalls, reviews } from "@/db/schema";
 import type { CallPurpose } from "@/db/types";
+import { observations } from "@/lib/metrics/observe";
 import { runtime } from "@/lib/runtime";
 import { truncate } from "@/lib/text";
 import { type Attempted, attemptTask, type Call } from "./attempt";
@@ -52,6 +53,7 @@ export async function askModel<Output>(
     const reply = purpose === "draft" && call.result === "invalid" ? truncate(text, LONGEST_KEPT_REPLY) : null;
     await db.insert(modelCalls).values({ ...facts, reviewId: review?.id, prompt, promptVersion, errors, reply });
     const { attempt, result, ms } = call;
+    observations().emit("modelCall", { ...call, purpose });
     log.info({ review_id: review?.id, purpose, model: settings.name, attempt, result, ms }, "model.called");
   }
 

@@ -3,6 +3,7 @@ import type { Queryable, Transaction } from "@/db/client";
 import { channels, deliveries } from "@/db/schema";
 import { SYSTEM } from "@/lib/access/actors";
 import type { Job } from "@/lib/jobs/enqueue";
+import { observations } from "@/lib/metrics/observe";
 import { runtime } from "@/lib/runtime";
 import { attempt, detailOf, noteHealth } from "./attempt";
 import { type ChannelRow, driverOf, recall, remember } from "./channels";
@@ -124,6 +125,7 @@ async function deliver(job: DeliveryJob, stopping: AbortSignal): Promise<void> {
   // An attempt that a shutdown cut short does not count. Its job stays for the next start.
   if (result.status === "retry") stopping.throwIfAborted();
   await db.transaction((tx) => finish(tx, channel, delivery, result));
+  observations().emit("delivery", { type: channel.type, result: result.status });
   if ("error" in result) log.warn({ delivery_id: id, channel_id: channel.id, review_id: reviewId }, "delivery.failed");
 }
 

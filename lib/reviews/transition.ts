@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/access/types";
 import { auditRowOf, type NewAuditRow } from "@/lib/audit/record";
 import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Refusal } from "@/lib/errors";
+import { observations } from "@/lib/metrics/observe";
 import { runtime } from "@/lib/runtime";
 import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
@@ -90,6 +91,7 @@ export async function applyTransition(
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */
 export function logTransition(row: ReviewRow, { by, event }: Transition): void {
+  observations().emit("transition", { action: event.action, actorType: by.type });
   runtime().log.info(
     {
       review_id: row.id,

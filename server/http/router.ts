@@ -1,38 +1,51 @@
-import type { RequestListener, ServerResponse } from "node:http";
+import type { RequestListener } from "node:http";
 import { databaseAnswers } from "@/lib/install/database-answers";
+import { databaseIsAway } from "@/lib/install/watch-database";
 import { logFailure } from "@/lib/log-failure";
 import type { Handler } from "./pages";
 import { type Site, secure } from "./security-headers";
+import { send } from "./send";
+import { blameOutage, sendUnavailable } from "./unavailable";
 
 export interface Handlers {
   api: Handler;
   pages: Handler;
+  metrics: Handler;
 }
 
-function sendJson(response: ServerResponse, status: number, type: string, body: object): void {
-  response.writeHead(status, { "content-type": type, "cache-control": "no-store" }).end(JSON.stringify(body));
-}
+const OK = JSON.stringify({ status: "ok" });
 
-function unavailable(response: ServerResponse, detail: string): void {
-  const problem = { title: "Service Unavailable", status: 503, code: "unavailable", detail };
-  sendJson(response.setHeader("retry-after", "1"), 503, "application/problem+json", problem);
-}
+const withoutDatabase: Handler = async (request, response) =>
+  sendUnavailable(request, response, "The database does not answer.");
 
-const health: Handler = async (_request, response) => {
-  if (await databaseAnswers()) sendJson(response, 200, "application/json", { status: "ok" });
-  else unavailable(response, "The database does not answer.");
+const ready: Handler = async (request, response) => {
+  if (await databaseAnswers()) send(response, 200, "application/json", OK);
+  else await withoutDatabase(request, response);
 };
+
+function choose(path: string, { api, pages, metrics }: Handlers): Handler {
+  if (path === "/api/metrics") return metrics;
+  // A page that is open may still need a script, to say that it has lost the server.
+  if (path.startsWith("/_next/static/")) return pages;
+  if (databaseIsAway()) return withoutDatabase;
+  if (path === "/api/health") return ready;
+  if (`${path}/`.startsWith("/api/v1/")) return api;
+  return (request, response) => {
+    blameOutage(response);
+    return pages(request, response);
+  };
+}
 
 /** `current` gives nothing while the server is starting or stopping. */
 export function router(site: Site, current: () => Handlers | undefined): RequestListener {
   return (request, response) => {
     secure(site, request, response);
-    const handlers = current();
-    if (!handlers) return unavailable(response, "Holdshort is starting or stopping. Try again in a moment.");
-
     const [path = ""] = (request.url ?? "").split("?", 1);
-    const handle = path === "/api/health" ? health : `${path}/`.startsWith("/api/v1/") ? handlers.api : handlers.pages;
-    handle(request, response).catch((error) => {
+    if (path === "/api/health/live") return send(response, 200, "application/json", OK);
+    const handlers = current();
+    if (!handlers) return sendUnavailable(request, response, "Holdshort is starting or stopping.");
+
+    choose(path, handlers)(request, response).catch((error) => {
       logFailure("request", error);
       if (response.headersSent) response.destroy();
       else response.writeHead(500).end();
