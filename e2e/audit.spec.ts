@@ -147,3 +147,25 @@ test("a search by agent and tool is exported, and leads to a record that prints"
   expect(await page.getByRole("main").evaluate((main) => main.scrollHeight <= main.clientHeight)).toBe(true);
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
+
+test("a manager verifies the history, saves its head, and is told of a head that was changed", async ({
+  page,
+  signInAs,
+}) => {
+  await signInAs("manager");
+  await openHistory(page);
+  await page.getByRole("button", { name: "Verify" }).click();
+  const dialog = page.getByRole("dialog");
+  const verify = () => dialog.getByRole("button", { name: "Verify now" }).click();
+  await verify();
+  await expect(dialog.getByRole("status").first()).toContainText("The history is whole");
+  await expectAccessible(page);
+
+  const saving = page.waitForEvent("download");
+  await dialog.getByRole("link", { name: "Save the newest head" }).click();
+  const head = JSON.parse(readFileSync(await (await saving).path(), "utf8"));
+  await expect(dialog).toContainText(head.public_key);
+  await dialog.getByLabel("Kept head").fill(JSON.stringify({ ...head, position: head.position + 1 }));
+  await verify();
+  await expect(dialog.getByRole("alert")).toContainText("was changed");
+});

@@ -84,6 +84,7 @@ export function describeEvent(row: AuditRow): string {
     case "tool.risk_changed":
       return `set the risk of ${truncate(row.data.tool, 80)} to ${row.data.to} for ${row.data.agent}`;
     case "audit.exported":
+      if (row.data.format === "chain") return "exported the signed chain of the audit history";
       return `exported the audit history as ${row.data.format === "csv" ? "CSV" : "JSON Lines"}`;
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;

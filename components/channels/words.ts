@@ -28,6 +28,7 @@ const REASONS: Record<ListedDelivery["reason"], string> = {
   ended: "Ended",
   changed: "Changed",
   digest: "Digest",
+  head: "Audit head",
   test: "Test",
   alert: "Health alert",
 };

@@ -55,7 +55,19 @@ export const deliveries = pgTable(
     recipient: text(),
 
     reason: text({
-      enum: ["arrived", "reopened", "escalated", "moved", "reminder", "ended", "changed", "digest", "test", "alert"],
+      enum: [
+        "arrived",
+        "reopened",
+        "escalated",
+        "moved",
+        "reminder",
+        "ended",
+        "changed",
+        "digest",
+        "test",
+        "alert",
+        "head",
+      ],
     }).notNull(),
     reviewId: reviewId(),
     auditId: bigint({ mode: "number" }),
@@ -94,4 +106,11 @@ export const channelMemories = pgTable(
 export const reminders = pgTable("reminders", {
   reviewId: reviewId().primaryKey(),
   deadline: instant().notNull(),
+});
+
+/** The last head of the audit chain that was queued for each channel. */
+export const sentHeads = pgTable("sent_heads", {
+  channelId: channelId().primaryKey(),
+  position: bigint({ mode: "number" }).notNull(),
+  queuedAt: instant().notNull().defaultNow(),
 });

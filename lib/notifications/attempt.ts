@@ -5,11 +5,12 @@ import { truncate } from "@/lib/text";
 import { type ChannelRow, driverOf, secretsOf } from "./channels";
 import type { Result, Sending } from "./driver";
 import { withoutSecrets } from "./settings";
+import type { HeadNotice, Notice } from "./types";
 
 const TIME_LIMIT_MS = 45_000;
 const MAX_ERROR_LENGTH = 300;
 
-type Attempt = Pick<Sending<unknown, unknown>, "deliveryId" | "notice" | "recipient" | "memory">;
+type Attempt = Pick<Sending<unknown, unknown>, "deliveryId" | "recipient" | "memory"> & { notice: Notice | HeadNotice };
 
 /** Calls the channel's driver. It never throws, ends even if the driver does not, and returns no secret. */
 export async function attempt(channel: ChannelRow, what: Attempt, stopping?: AbortSignal): Promise<Result<unknown>> {
@@ -23,13 +24,15 @@ export async function attempt(channel: ChannelRow, what: Attempt, stopping?: Abo
   });
 
   let secrets: Record<string, string> = {};
-  const send = async () => {
+  const send = async (): Promise<Result<unknown>> => {
     stopping?.throwIfAborted();
     const { id, name, agent } = channel;
     const driver = driverOf(channel);
     secrets = secretsOf(channel);
     const settings = driver.settings.parse({ ...channel.settings, ...secrets });
-    return driver.send({ ...what, channel: { id, name, agent }, settings, signal });
+    const { notice } = what;
+    if (notice.type !== "head") return driver.send({ ...what, notice, channel: { id, name, agent }, settings, signal });
+    return driver.heads?.send(notice, settings, signal) ?? { status: "skipped", reason: "It takes no heads." };
   };
   const result = await Promise.race([send(), abandoned]).catch(
     (error): Result => ({ status: "retry", error: error instanceof Error ? error.message : String(error) }),

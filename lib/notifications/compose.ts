@@ -12,8 +12,9 @@ import { runtime } from "@/lib/runtime";
 import { alertNotice } from "./alerts";
 import type { ChannelRow } from "./channels";
 import { type Closure, isForAttention } from "./deliveries";
+import { headNotice } from "./heads";
 import { maySee } from "./routes";
-import type { DeliveryRow, Notice, Reason, ReviewNotice } from "./types";
+import type { DeliveryRow, HeadNotice, Notice, Reason, ReviewNotice } from "./types";
 
 const DIGEST_LENGTH = 20;
 const MAX_TRACE_URL_LENGTH = 2000;
@@ -64,12 +65,17 @@ async function digestNotice(digest: DeliveryRow): Promise<Notice | Closure> {
 }
 
 /** The notice as things stand now, or why there no longer is one. */
-export async function composeNotice(channel: ChannelRow, delivery: DeliveryRow): Promise<Notice | Closure> {
+export async function composeNotice(
+  channel: ChannelRow,
+  delivery: DeliveryRow,
+): Promise<Notice | HeadNotice | Closure> {
   switch (delivery.reason) {
     case "digest":
       return digestNotice(delivery);
     case "alert":
       return alertNotice(delivery);
+    case "head":
+      return headNotice();
     case "test":
       return dropped("A test is sent only while its admin waits.");
     default:

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Queryable } from "@/db/client";
 import type { ReviewEvent } from "@/lib/audit/types";
 import type { ReviewRow } from "@/lib/reviews/stored";
-import type { Notice, Reason, SettingField, SettingValues } from "./types";
+import type { HeadNotice, Notice, Reason, SettingField, SettingValues } from "./types";
 
 export type Result<Memory = never> = (
   | { status: "delivered" }
@@ -64,6 +64,11 @@ export interface Driver<Settings = unknown, Memory = unknown> {
   alertRecipients?(db: Queryable): Promise<string[]>;
   /** Whether a channel with these settings gets health alerts. Without it, all do. */
   takesAlerts?(settings: SettingValues): boolean;
+  /** For a type that can carry heads of the audit chain. `everyMs` is undefined for a channel that wants none. */
+  heads?: {
+    everyMs(settings: SettingValues): number | undefined;
+    send(notice: HeadNotice, settings: Settings, signal: AbortSignal): Promise<Result>;
+  };
   /** May be called again for a delivery that arrived, as after a crash. Throwing counts as `retry`. */
   send(sending: Sending<Settings, Memory>): Promise<Result<Memory>>;
 }

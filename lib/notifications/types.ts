@@ -1,4 +1,5 @@
 import type { deliveries } from "@/db/schema";
+import type { Head } from "@/lib/audit/chain/types";
 import type { AlertEvent } from "@/lib/audit/health-events";
 import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
 import type { Kind, Level, ListedReview, ReviewHead } from "@/lib/reviews/types";
@@ -53,6 +54,12 @@ export interface AlertNotice {
 }
 
 export type Notice = ReviewNotice | DigestNotice | TestNotice | AlertNotice;
+
+/** The newest head of the audit chain. Only a driver with `heads` gets one. */
+export interface HeadNotice {
+  type: "head";
+  head: Head;
+}
 
 /** One setting of a type of channel, as the form shows it. */
 export interface SettingField {

@@ -6,6 +6,7 @@ import { runtime } from "@/lib/runtime";
 import { deliveryJob } from "./deliver";
 import { WAITING } from "./deliveries";
 import { linkJob } from "./email/link-job";
+import { sweepHeads } from "./heads";
 import { sweepReminders } from "./remind";
 
 const FEWEST_WORKERS = 4;
@@ -40,6 +41,7 @@ export function startDelivering(): () => Promise<void> {
   const stopSweeps = [
     repeat("the start of delivery workers", 1000, addWorkers),
     repeat("the sweep of reminders", 1000, sweepReminders),
+    repeat("the sweep of audit heads", 5000, sweepHeads),
     repeat("the pruning of deliveries", 60_000, pruneDeliveries),
   ];
   return async () => {

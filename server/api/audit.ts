@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { headShape } from "@/lib/audit/chain/heads";
+import { exportHead } from "@/lib/audit/chain/kept-heads";
 import { exportAudit, exportQuery } from "@/lib/audit/export";
 import { auditQuery, listAudit } from "@/lib/audit/list";
 import { type Endpoint, json, reply } from "./endpoint";
@@ -34,5 +36,16 @@ export const auditEndpoints: Endpoint[] = [
       const { body, headers } = await exportAudit(caller, query);
       return reply(body, 200, headers);
     },
+  },
+  {
+    method: "get",
+    path: "/audit/head",
+    operationId: "getAuditHead",
+    tag: "Audit",
+    summary: "Read the newest signed head of the audit chain",
+    description: "For managers, auditors and admins. Kept elsewhere, it shows later whether the history was cut short.",
+    responses: { 200: content(headShape.meta({ id: "AuditHead" }), "The head.") },
+    refusals: { 404: "not_found", 409: "conflict" },
+    handle: async ({ caller }) => json(await exportHead(caller)),
   },
 ];

@@ -4,6 +4,7 @@ import { requireUser } from "@/app/session";
 import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditHistory } from "@/components/audit/audit-history";
 import { exportHref, readFilters, toAuditQuery } from "@/components/audit/filters";
+import { VerifyDialog } from "@/components/audit/verify-dialog";
 import { buttonClass } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
@@ -36,14 +37,17 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
         title="Audit history"
         description="Who did what, and what they saw. Rows can be neither changed nor removed."
         actions={
-          page &&
-          FORMATS.map(([format, label]) => (
-            <a key={format} href={exportHref(filters, format)} download className={buttonClass()}>
-              <Download aria-hidden />
-              <span className="sr-only">Export these rows as </span>
-              {label}
-            </a>
-          ))
+          <>
+            <VerifyDialog />
+            {page &&
+              FORMATS.map(([format, label]) => (
+                <a key={format} href={exportHref(filters, format)} download className={buttonClass()}>
+                  <Download aria-hidden />
+                  <span className="sr-only">Export these rows as </span>
+                  {label}
+                </a>
+              ))}
+          </>
         }
       />
       <AuditFilters filters={filters} errors={errors} />

@@ -9,13 +9,17 @@ import { newestHead } from "./stored-heads";
 import type { Head } from "./types";
 
 /** The newest head, to be kept elsewhere. People take the public key from it, so it is never one merely stored. */
-export async function exportHead(actor: Actor): Promise<Head> {
-  authorize(actor, "audit.verify");
+export async function signedHead(): Promise<Head> {
   const head = await newestHead(runtime().db);
   if (!head) throw new Refusal("not_found", "The audit chain has no head: no row has been sealed.");
   if (!isSignedBy([signerOf(runtime().secret).publicKey], head))
     throw new Refusal("conflict", "The newest head is not signed by this install's key. Verify the audit history.");
   return head;
+}
+
+export async function exportHead(actor: Actor): Promise<Head> {
+  authorize(actor, "audit.verify");
+  return signedHead();
 }
 
 const keptHead = z.union([headShape, z.object({ data: headShape }).transform(({ data }) => data)]);

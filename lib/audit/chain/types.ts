@@ -46,3 +46,5 @@ export interface Progress {
   checked: number;
   total: number;
 }
+
+export type VerifyLine = Progress | Verdict | { error: string };

@@ -6,9 +6,9 @@ import { serialize } from "@/lib/json/serialize";
 import { runtime } from "@/lib/runtime";
 import { decrypt, encrypt } from "@/lib/secrets/encrypt";
 import type { Sending } from "../driver";
-import type { AlertNotice, TestNotice } from "../types";
+import type { AlertNotice, HeadNotice, TestNotice } from "../types";
 
-interface Message {
+export interface Message {
   eventId: string;
   body: string;
 }
@@ -24,6 +24,12 @@ function alertMessage(deliveryId: string, { cause, alertId, text, url }: AlertNo
   const id = eventIdOf(deliveryId);
   const data = { alert_id: alertId, ...cause.data, text, url };
   return { eventId: id, body: serialize({ id, type: cause.action, timestamp: cause.at, data }) };
+}
+
+/** Named after the head, since a retry carries the newest: the same id always has the same body. */
+export function headMessage({ head }: HeadNotice): Message {
+  const id = `evt_${head.signature.slice(0, 32)}`;
+  return { eventId: id, body: serialize({ id, type: "audit.head", timestamp: head.signed_at, data: head }) };
 }
 
 /** Stored before it is first sent, so that not even a crash makes a repeat differ. */
