@@ -34,6 +34,9 @@ export const REFUSAL_CODES = [
   "confirmation_required",
   "checksum_mismatch",
   "rate_limited",
+  "too_many_waits",
+  "too_many_pending",
+  "schemas_too_slow",
 ] as const;
 export type RefusalCode = (typeof REFUSAL_CODES)[number];
 

@@ -34,6 +34,9 @@ const STATUS = {
   confirmation_required: 422,
   checksum_mismatch: 422,
   rate_limited: 429,
+  too_many_waits: 429,
+  too_many_pending: 429,
+  schemas_too_slow: 429,
 } satisfies Record<RefusalCode, number>;
 
 export const statusOf = (code: RefusalCode): number => STATUS[code];

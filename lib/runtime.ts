@@ -1,6 +1,7 @@
 import { type DestinationStream, type Logger, pino } from "pino";
 import { connect, type Database } from "@/db/client";
 import { createSockets, type Sockets } from "@/db/sockets";
+import type { Bounds } from "@/lib/access/bounds";
 import type { ModelSettings } from "@/lib/model/settings";
 
 export interface RuntimeOptions {
@@ -12,6 +13,8 @@ export interface RuntimeOptions {
   publicUrl: string;
   /** Requests a second for each credential. */
   rateLimit: number;
+  /** Where they differ from the defaults. */
+  bounds?: Partial<Bounds>;
   model?: ModelSettings;
   /** Standard output unless given. */
   logTo?: DestinationStream;

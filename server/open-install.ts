@@ -24,7 +24,7 @@ export async function openInstall(
   settings: Settings,
   options: { publicUrl: string; logTo?: DestinationStream },
 ): Promise<number> {
-  const { dataFolder, rateLimit, model } = settings;
+  const { dataFolder, rateLimit, bounds, model } = settings;
   const secret = settings.secret ?? keptSecret(dataFolder, "secret");
 
   let { databaseUrl } = settings;
@@ -40,7 +40,7 @@ export async function openInstall(
     );
   });
 
-  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, model });
+  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, model });
   lifetime.defer(closeRuntime);
   if (!(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");

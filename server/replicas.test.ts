@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import postgres from "postgres";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { digest } from "@/lib/digest";
 import { apiClient, call, ok, refusal } from "@/test/client";
 import { checkpoint } from "@/test/payloads";
 import { createInstall, until } from "@/test/server";
@@ -51,6 +53,25 @@ test("a decision on one replica wakes an agent that waits on the other", async (
   const waiting = agents[0].resume(review, {}, 55);
   ok(await managers[1].decide(review, "approve"));
   expect(ok(await waiting).action).toBe("run");
+});
+
+test("a key revoked elsewhere ends its waits on both replicas, and claims no decision that follows", async () => {
+  const { name, key } = await install.addAgent();
+  const clients = servers.map(({ url }) => apiClient(url, key));
+  const [undecided, decided] = [await clients[0].create(checkpoint()), await clients[0].create(checkpoint())];
+  const sql = postgres(install.databaseUrl, { max: 1 });
+  onTestFinished(() => sql.end());
+  await sql`update reviews set agent_last_seen_at = null where agent = ${name}`;
+  const waits = [clients[0].get(`/reviews/${undecided.id}?wait=55`), clients[1].resume(decided, {}, 55)];
+  const unseen = () => sql`select from reviews where agent = ${name} and agent_last_seen_at is null`;
+  await until(async () => (await unseen()).length === 0, "the waits");
+
+  await sql`update agent_keys set revoked_at = now() where hash = ${digest(key)}`;
+  ok(await managers[0].decide(decided, "approve"));
+  expect((await Promise.all(waits)).map(refusal)).toEqual(Array(2).fill("401 unauthenticated"));
+  expect((await managers[1].read(decided)).status).toBe("decided");
+  const { items } = ok(await managers[0].get(`/audit?agent=${name}`));
+  expect(items.filter(({ action }) => action === "key.refused")).toHaveLength(1);
 });
 
 test("a body over the limit gets its refusal on a real connection", async () => {

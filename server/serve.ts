@@ -1,4 +1,5 @@
 import { getRequestListener } from "@hono/node-server";
+import { startWatchingHolds } from "@/lib/access/holds";
 import { startSealing } from "@/lib/audit/seal";
 import { startWakingReaders } from "@/lib/events/waiting";
 import { startWatchingDatabase } from "@/lib/install/watch-database";
@@ -58,6 +59,7 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
   lifetime.defer(listener.close);
+  lifetime.defer(startWatchingHolds());
   lifetime.defer(await startWaking());
   lifetime.defer(startWakingReaders());
   lifetime.defer(() => {

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { type Bounds, readBounds } from "@/lib/access/bounds";
 import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
 import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
 import { Failure, reasonOf } from "./failure";
@@ -18,6 +19,7 @@ export interface Settings {
   /** Unset while the metrics are off. */
   metricsToken?: string;
   rateLimit: number;
+  bounds: Partial<Bounds>;
   model?: ModelSettings;
 }
 
@@ -62,6 +64,7 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
         wholeNumber(1, Number.MAX_SAFE_INTEGER),
         "a whole number of requests a second, 1 or more",
       ) ?? 1000,
+    bounds: readBounds(env),
     model: readModelSettings(env) ?? undefined,
   };
 }

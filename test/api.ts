@@ -1,5 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll } from "vitest";
+import { startWatchingHolds } from "@/lib/access/holds";
 import { startWaking } from "@/lib/reviews/waiting";
 import { runtime } from "@/lib/runtime";
 import { api } from "@/server/api/app";
@@ -45,7 +46,7 @@ async function requireDocumented(method, pathname, response) {
 /** The API in this process. Every reply is held against the OpenAPI document. */
 async function transport(url, init) {
   const response = await api.request(url, init);
-  await requireDocumented(init.method, new URL(url).pathname, response.clone());
+  if (!init.signal?.aborted) await requireDocumented(init.method, new URL(url).pathname, response.clone());
   return response;
 }
 
@@ -70,12 +71,14 @@ export function withApi({ listen = true, ...options } = {}) {
     actions: async (review) => (await world.history(review)).map((row) => row.action.replace("review.", "")),
   };
   let stopWaking;
+  let stopWatching;
   beforeAll(async () => {
     stopWaking = await startWaking({ listen });
+    stopWatching = startWatchingHolds();
     Object.assign(world, { agent: await agentClient(), other: await agentClient() });
     for (const role of ["operator", "manager", "auditor"]) world[role] = await userClient(role);
   });
-  afterAll(() => stopWaking?.());
+  afterAll(() => Promise.all([stopWaking?.(), stopWatching?.()]));
   return world;
 }
 

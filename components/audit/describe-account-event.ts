@@ -37,6 +37,8 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return `created the token “${data.name}” for ${data.email}`;
     case "token.revoked":
       return `revoked the token “${data.name}” of ${data.email}`;
+    case "token.refused":
+      return `refused the token “${data.name}” of ${data.email}: ${data.reason === "disabled" ? "account disabled" : "revoked"}`;
     case "slack_member.linked":
       return `linked the Slack member ${data.member_id} to ${data.email}`;
     case "slack_member.unlinked":
@@ -49,6 +51,8 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return `rotated the key of ${data.agent}, ending the old one ${data.grace_hours ? `within ${plural(data.grace_hours, "hour")}` : "at once"}`;
     case "key.revoked":
       return `revoked the key of ${data.agent} that ends in ${data.hint}`;
+    case "key.refused":
+      return `refused the ${data.reason} key of ${data.agent} that ends in ${data.hint}`;
     case "setup_link.issued":
       return "printed a link that creates the first admin";
   }

@@ -32,8 +32,14 @@ function stream(onChange: () => void, signal: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   function connect() {
     source = new EventSource("/api/ui/live");
-    source.onmessage = onChange;
+    let heard = false;
+    source.onmessage = () => {
+      heard = true;
+      onChange();
+    };
     source.onerror = () => {
+      // A stream ends with its sign-in, and a read tells the page so.
+      if (heard) onChange();
       source?.close();
       timer = setTimeout(connect, RETRY_MILLISECONDS);
     };

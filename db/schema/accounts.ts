@@ -16,7 +16,7 @@ export const users = pgTable("users", {
   disabledAt: instant(),
 });
 
-/** Personal API tokens. Revoking one deletes its row. */
+/** Personal API tokens. A revoked one keeps its row, so that a later use of it can be audited. */
 export const tokens = pgTable(
   "tokens",
   {
@@ -30,6 +30,9 @@ export const tokens = pgTable(
     hint: text().notNull(),
     createdAt: instant().notNull().defaultNow(),
     lastUsedAt: instant(),
+    revokedAt: instant(),
+    /** When a refusal of it was last audited. */
+    lastRefusedAt: instant(),
   },
   (table) => [index("tokens_by_user").on(table.userId)],
 );

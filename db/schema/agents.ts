@@ -8,7 +8,7 @@ export const agents = pgTable("agents", {
   createdAt: instant().notNull().defaultNow(),
 });
 
-/** Revoking a key deletes its row. */
+/** A key that has ended keeps its row, so that a later use of it can be audited. */
 export const agentKeys = pgTable(
   "agent_keys",
   {
@@ -23,6 +23,9 @@ export const agentKeys = pgTable(
     lastUsedAt: instant(),
     /** The end of the grace period of a key that has been rotated out. */
     expiresAt: instant(),
+    revokedAt: instant(),
+    /** When a refusal of it was last audited. */
+    lastRefusedAt: instant(),
   },
   (table) => [index("agent_keys_by_agent").on(table.agentId)],
 );

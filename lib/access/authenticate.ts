@@ -3,6 +3,7 @@ import { agentKeys, agents, tokens, users } from "@/db/schema";
 import { keyIsLive } from "@/lib/agents/keys";
 import { digest } from "@/lib/digest";
 import { processState, runtime } from "@/lib/runtime";
+import { recordRefusal } from "./record-refusal";
 import { AGENT_KEY_PREFIX, USER_TOKEN_PREFIX } from "./secrets";
 import type { Caller } from "./types";
 import { actorColumns, toUserActor } from "./user-actor";
@@ -26,7 +27,7 @@ function prepareLookups() {
       .select({ ...actorColumns, due: useIsDue(tokens) })
       .from(tokens)
       .innerJoin(users, eq(users.id, tokens.userId))
-      .where(and(eq(tokens.hash, hash), isNull(users.disabledAt)))
+      .where(and(eq(tokens.hash, hash), isNull(tokens.revokedAt), isNull(users.disabledAt)))
       .prepare("authenticate_user"),
   };
 }
@@ -45,12 +46,14 @@ export async function authenticate(credential: string): Promise<Caller | null> {
   if (credential.startsWith(AGENT_KEY_PREFIX)) {
     const [agent] = await lookups.agent.execute({ hash });
     if (agent?.due) await recordUse(agentKeys, hash);
-    return agent ? { type: "agent", id: agent.id, name: agent.name } : null;
+    if (agent) return { type: "agent", id: agent.id, name: agent.name };
+    await recordRefusal(hash);
   }
   if (credential.startsWith(USER_TOKEN_PREFIX)) {
     const [user] = await lookups.user.execute({ hash });
     if (user?.due) await recordUse(tokens, hash);
-    return user ? toUserActor(user, "api") : null;
+    if (user) return toUserActor(user, "api");
+    await recordRefusal(hash);
   }
   return null;
 }

@@ -35,3 +35,9 @@ export interface SystemActor {
 /** Someone who presented a credential. */
 export type Caller = UserActor | AgentActor;
 export type Actor = Caller | SystemActor;
+
+/** A caller, and what they presented: the digest of a key or token, or the id of a sign-in. */
+export interface Access {
+  credential: string;
+  caller: Caller;
+}

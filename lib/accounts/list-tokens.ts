@@ -1,4 +1,4 @@
-import { desc, eq } from "drizzle-orm";
+import { and, desc, eq, isNull } from "drizzle-orm";
 import { tokens } from "@/db/schema";
 import type { Actor } from "@/lib/access/types";
 import { authorizeOwnAccount } from "@/lib/access/user-actor";
@@ -10,7 +10,7 @@ export async function listOwnTokens(actor: Actor): Promise<Token[]> {
   const rows = await runtime()
     .db.select()
     .from(tokens)
-    .where(eq(tokens.userId, actor.id))
+    .where(and(eq(tokens.userId, actor.id), isNull(tokens.revokedAt)))
     .orderBy(desc(tokens.createdAt));
   return rows.map(({ id, name, hint, createdAt, lastUsedAt }) => ({
     id,

@@ -62,6 +62,7 @@ test("users create and revoke their own tokens", async () => {
   expect(rows).toMatchObject([
     { action: "token.created", by: user.email, data: { name: "Weekly report" } },
     { action: "token.revoked", by: user.email, data: { name: "Weekly report" } },
+    { action: "token.refused", data: { reason: "revoked" } },
   ]);
 });
 

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { tokens } from "@/db/schema";
 import type { Actor } from "@/lib/access/types";
@@ -15,8 +15,9 @@ export async function revokeOwnToken(actor: Actor, tokenId: string): Promise<voi
   const { id } = parseInput(target, { id: tokenId });
   await runtime().db.transaction(async (tx) => {
     const [token] = await tx
-      .delete(tokens)
-      .where(and(eq(tokens.id, id), eq(tokens.userId, actor.id)))
+      .update(tokens)
+      .set({ revokedAt: sql`now()` })
+      .where(and(eq(tokens.id, id), eq(tokens.userId, actor.id), isNull(tokens.revokedAt)))
       .returning();
     if (!token) throw new Refusal("not_found", "You have no such token. It may already have been revoked.");
     const { name, hint } = token;

@@ -8,6 +8,8 @@ import { runtime } from "@/lib/runtime";
 
 export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
 
+export const signInIsLive = () => gt(signIns.expiresAt, sql`now()`);
+
 /** For a user who has proved who they are. Returns the id that their browser's cookie will hold. */
 export async function startSignIn(tx: Transaction, user: UserActor): Promise<string> {
   const id = crypto.randomUUID();
@@ -26,7 +28,7 @@ export async function findSignedInUser(signInId: string): Promise<UserActor | nu
     .db.select(actorColumns)
     .from(signIns)
     .innerJoin(users, eq(users.id, signIns.userId))
-    .where(and(eq(signIns.id, signInId), gt(signIns.expiresAt, sql`now()`), isNull(users.disabledAt)));
+    .where(and(eq(signIns.id, signInId), signInIsLive(), isNull(users.disabledAt)));
   return user ? toUserActor(user, "web") : null;
 }
 

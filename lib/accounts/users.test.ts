@@ -73,7 +73,7 @@ describe("managing users", () => {
       expect(await race([addTokenFor(COMMAND_LINE, email)])).toEqual(["conflict"]);
       await setDisabled(COMMAND_LINE, { email, disabled: false });
     });
-    expect(rows).toMatchObject([{ action: "user.disabled" }, { action: "user.enabled" }]);
+    expect(rows).toMatchObject([{ action: "user.disabled" }, { action: "token.refused" }, { action: "user.enabled" }]);
     expect(await authenticate(token)).toMatchObject({ email });
     expect(await findSignedInUser(signInId)).toBeNull();
   });

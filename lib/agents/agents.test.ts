@@ -78,7 +78,11 @@ test("a key is revoked once, and the agent can be given another", async () => {
     expect(await keysOf(name)).toEqual([]);
     await rotate(name, 0);
   });
-  expect(rows).toMatchObject([{ action: "key.revoked", data: { agent: name, hint } }, { action: "key.created" }]);
+  expect(rows).toMatchObject([
+    { action: "key.revoked", data: { agent: name, hint } },
+    { action: "key.refused" },
+    { action: "key.created" },
+  ]);
 });
 
 test("bad input changes no key", async () => {

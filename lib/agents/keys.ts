@@ -4,7 +4,7 @@ import { agentKeys, agents } from "@/db/schema";
 import { AGENT_KEY_PREFIX, newSecret } from "@/lib/access/secrets";
 import { Refusal } from "@/lib/errors";
 
-export const keyIsLive = sql`(${agentKeys.expiresAt} is null or ${agentKeys.expiresAt} > now())`;
+export const keyIsLive = sql`(${agentKeys.revokedAt} is null and coalesce(${agentKeys.expiresAt} > now(), true))`;
 
 export async function insertKey(tx: Transaction, agentId: string): Promise<{ key: string; hint: string }> {
   const { secret, hash, hint } = newSecret(AGENT_KEY_PREFIX);

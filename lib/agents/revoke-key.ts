@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { agentKeys } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
@@ -19,8 +19,9 @@ export async function revokeKey(actor: Actor, input: z.input<typeof revocation>)
   await runtime().db.transaction(async (tx) => {
     const agent = await lockAgent(tx, name);
     const [key] = await tx
-      .delete(agentKeys)
-      .where(and(eq(agentKeys.id, keyId), eq(agentKeys.agentId, agent.id)))
+      .update(agentKeys)
+      .set({ revokedAt: sql`now()` })
+      .where(and(eq(agentKeys.id, keyId), eq(agentKeys.agentId, agent.id), isNull(agentKeys.revokedAt)))
       .returning();
     if (!key) throw new Refusal("not_found", "That key has already been revoked.");
     await recordAudit(tx, actor, { action: "key.revoked", data: { agent: name, hint: key.hint } });

@@ -1,4 +1,4 @@
-import { and, eq, not, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { agentKeys } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
@@ -20,13 +20,12 @@ export async function rotateKey(actor: Actor, input: z.input<typeof rotation>): 
   const { name, graceHours } = parseInput(rotation, input);
   return runtime().db.transaction(async (tx) => {
     const agent = await lockAgent(tx, name);
-    const own = eq(agentKeys.agentId, agent.id);
+    const expiresAt = sql`least(${agentKeys.expiresAt}, now() + make_interval(hours => ${graceHours}))`;
     const replaced = await tx
       .update(agentKeys)
-      .set({ expiresAt: sql`least(${agentKeys.expiresAt}, now() + make_interval(hours => ${graceHours}))` })
-      .where(and(own, keyIsLive))
+      .set(graceHours === 0 ? { revokedAt: sql`now()` } : { expiresAt })
+      .where(and(eq(agentKeys.agentId, agent.id), keyIsLive))
       .returning({ id: agentKeys.id });
-    await tx.delete(agentKeys).where(graceHours === 0 ? own : and(own, not(keyIsLive)));
     const { key, hint } = await insertKey(tx, agent.id);
     await recordAudit(
       tx,

@@ -22,10 +22,12 @@ export type AccountEvent =
   | { action: "password.reset"; data: { email: string } }
   | { action: "token.created"; data: { email: string; name: string; hint: string } }
   | { action: "token.revoked"; data: { email: string; name: string; hint: string } }
+  | { action: "token.refused"; data: { email: string; name: string; hint: string; reason: "revoked" | "disabled" } }
   | { action: "slack_member.linked"; data: { email: string; workspace_id: string; member_id: string } }
   | { action: "slack_member.unlinked"; data: { email: string; workspace_id: string; member_id: string } }
   | { action: "agent.created"; data: { agent: string; hint: string } }
   | { action: "key.created"; data: { agent: string; hint: string } }
   | { action: "key.rotated"; data: { agent: string; hint: string; grace_hours: number } }
   | { action: "key.revoked"; data: { agent: string; hint: string } }
+  | { action: "key.refused"; data: { agent: string; hint: string; reason: "revoked" | "rotated" } }
   | { action: "setup_link.issued"; data: { valid_hours: number } };

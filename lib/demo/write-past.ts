@@ -25,7 +25,7 @@ async function live(scene: Scene, agent: AgentActor, people: UserActor[]) {
   const reading = readPayload(original);
   const keys = replayKeys(reading, undefined);
   const { registry, number } = await circumstancesOf(agent.name, reading, keys);
-  const [admission, policy] = [await admit(reading, registry), await currentPolicy(db)];
+  const [admission, policy] = [await admit(agent.name, reading, registry), await currentPolicy(db)];
   const arrival = { number: Number(number), now: new Date(scene.at) };
   const start = newReview(agent, agent.name, original, admission, keys, policy, arrival);
   const { review, history } = await playScene(db, scene, start, agent, people);

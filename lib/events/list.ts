@@ -2,7 +2,8 @@ import { and, eq, gt, lte, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { audit, auditSeals } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
-import type { Caller } from "@/lib/access/types";
+import { recheck } from "@/lib/access/recheck";
+import type { Access, Caller } from "@/lib/access/types";
 import { MAX_WAIT_SECONDS } from "@/lib/limits";
 import { pageQuery } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
@@ -51,14 +52,16 @@ async function readAfter(caller: Caller, [after]: Place, limit: number): Promise
 }
 
 /** In the order of sealing, oldest first. `signal` is aborted when the caller hangs up. */
-export async function listEvents(caller: Caller, query: unknown, signal?: AbortSignal): Promise<EventPage> {
-  authorize(caller, "review.read");
+export async function listEvents(access: Access, query: unknown, signal?: AbortSignal): Promise<EventPage> {
+  authorize(access.caller, "review.read");
   const { cursor, wait, limit } = parseInput(eventQuery, query);
   const end = Date.now() + wait * 1000;
-  let page = await readAfter(caller, await placeOf(cursor), limit);
+  let page = await readAfter(access.caller, await placeOf(cursor), limit);
   while (page.items.length === 0 && mayWait(signal) && Date.now() < end) {
-    await untilNews(caller, page.reached[0], end - Date.now(), signal);
-    if (!signal?.aborted) page = await readAfter(caller, page.reached, limit);
+    await untilNews(access, page.reached[0], end - Date.now(), signal);
+    if (signal?.aborted) break;
+    access = await recheck(access);
+    page = await readAfter(access.caller, page.reached, limit);
   }
   return { items: page.items, next_cursor: toCursor(page.reached) };
 }

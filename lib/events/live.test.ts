@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { endSignIn, startSignIn } from "@/lib/accounts/sign-ins";
 import { seal } from "@/lib/audit/seal";
-import { runtime } from "@/lib/runtime";
+import { processState, runtime } from "@/lib/runtime";
 import { userClient, withApi } from "@/test/api";
 import { checkpoint } from "@/test/payloads";
 import { followChanges } from "./live";
@@ -39,12 +39,20 @@ test("a burst is told once, and a review of another queue not at all", async () 
   expect((await changes.next()).value).toBe("quiet");
 });
 
+test("a new role is told, with no change to any review", async () => {
+  const { actor, changes } = await follow();
+  const next = changes.next();
+  await runtime().db.$client`update users set role = 'auditor' where id = ${actor.id}`;
+  expect((await next).value).toBe("changed");
+});
+
 test("it ends with the sign-in, the account and the connection", async () => {
   const hangUp = new AbortController();
   const [signedOut, disabled, gone] = [await follow(), await follow(), await follow(hangUp.signal)];
+  const ends = [signedOut, disabled, gone].map(({ changes }) => changes.next());
+  await vi.waitUntil(() => processState("holds", () => new Map()).size === 3, { timeout: 20_000 });
   await endSignIn(signedOut.signInId);
   await runtime().db.$client`update users set disabled_at = now() where id = ${disabled.actor.id}`;
   hangUp.abort();
-  await post();
-  for (const { changes } of [signedOut, disabled, gone]) expect((await changes.next()).done).toBe(true);
+  for (const end of ends) expect((await end).done).toBe(true);
 });

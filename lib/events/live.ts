@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt, lte } from "drizzle-orm";
 import { audit, auditSeals, reviews } from "@/db/schema";
+import { reachOf } from "@/lib/access/holds";
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
@@ -26,20 +27,22 @@ async function anyVisible(user: UserActor, after: number, end: number): Promise<
 }
 
 /**
- * Tells a page when to read again: at the start, and after any change to a review that its user may see. The user is
- * looked up afresh before each word, so it ends with the sign-in. It holds no database connection in between.
+ * Tells a page when to read again: at the start, after any change to a review that its user may see, and when their role
+ * or queues change. It ends with the sign-in, and holds no database connection in between.
  */
 export async function* followChanges(signInId: string, signal: AbortSignal): AsyncGenerator<"changed" | "quiet"> {
-  let seen: number | null = null;
+  let seen = 0;
+  let reach: string | undefined;
   while (mayWait(signal)) {
     const user = await findSignedInUser(signInId);
     if (!user) return;
     authorize(user, "review.read");
     const [end] = await lastPlace();
-    const changed = seen === null || (end > seen && (await anyVisible(user, seen, end)));
+    const changed = reach !== reachOf(user) || (end > seen && (await anyVisible(user, seen, end)));
     seen = end;
+    reach = reachOf(user);
     yield changed ? "changed" : "quiet";
     await sleep(REST_MS);
-    if (mayWait(signal)) await untilNews(user, seen, HEARTBEAT_MS, signal);
+    if (mayWait(signal)) await untilNews({ credential: signInId, caller: user }, seen, HEARTBEAT_MS, signal);
   }
 }

@@ -1,6 +1,7 @@
 import { eq, gt, max } from "drizzle-orm";
 import { audit, auditSeals, reviews } from "@/db/schema";
-import type { Caller } from "@/lib/access/types";
+import { hold } from "@/lib/access/holds";
+import type { Access, Caller } from "@/lib/access/types";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
 
@@ -52,17 +53,19 @@ export function startWakingReaders(): () => Promise<void> {
 
 export const mayWait = (signal?: AbortSignal): boolean => !signal?.aborted && !waiting().closed;
 
-/** Ends when there may be an event for the caller past `after`, or the wait is over. It holds no connection. */
-export function untilNews(caller: Caller, after: number, ms: number, signal?: AbortSignal): Promise<void> {
+/** Ends when there may be an event for the caller past `after`, their access may have changed, or the time is up. */
+export function untilNews(access: Access, after: number, ms: number, signal?: AbortSignal): Promise<void> {
   const { readers } = waiting();
   return new Promise((resolve) => {
     const wake = () => {
+      release();
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
       readers.delete(reader);
       resolve();
     };
-    const reader = { caller, after, wake };
+    const release = hold(access, wake);
+    const reader = { caller: access.caller, after, wake };
     const timer = setTimeout(wake, ms);
     signal?.addEventListener("abort", wake);
     readers.add(reader);

@@ -8,6 +8,7 @@ import type { Action, Reading } from "@/lib/payloads/reading";
 import { runtime } from "@/lib/runtime";
 import type { Registry } from "@/lib/tools/find";
 import { checkSchema } from "@/lib/tools/schema";
+import { withinShare } from "@/lib/tools/time-share";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "./arguments";
 import { registrationOf } from "./staleness";
 import type { Baseline, JsonText, Level } from "./types";
@@ -27,20 +28,20 @@ export async function isAgent(db: Queryable, name: string): Promise<boolean> {
   return !name.includes("\0") && (await db.$count(agents, eq(agents.name, name))) > 0;
 }
 
-function admitAction(action: Action, registry: Registry) {
+function admitAction(agent: string, action: Action, registry: Registry) {
   if (registry.hasRegistry && !registry.tool) {
     throw refuseFields("unknown_tool", "The call is refused", [
       { pointer: "/pending_action/tool", detail: "This agent's registry has no tool of that name" },
     ]);
   }
-  const faults = action.inputSchema === null ? [] : checkSchema(action.inputSchema);
+  const faults = action.inputSchema === null ? [] : withinShare(agent, () => checkSchema(action.inputSchema));
   if (faults.length) {
     const errors = faults.map((issue) => ({ ...issue, pointer: `/pending_action/input_schema${issue.pointer}` }));
     throw refuseFields("invalid_schema", "The tool's schema cannot be used", errors);
   }
   const postedSchema = action.inputSchema === null ? null : stringifyJson(action.inputSchema);
   const schemas = schemasOf(registry.tool?.inputSchema, postedSchema);
-  requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH));
+  withinShare(agent, () => requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH)));
   const { toolVersion, preconditions } = action;
   const baseline = { toolVersion: toolVersion ?? undefined, preconditions, registered: registrationOf(registry) };
   return { toolRisk: registry.tool?.risk ?? null, postedSchema, schemas, baseline };
@@ -54,9 +55,9 @@ const withUnknownReceiver = (reading: Reading): Reading => ({
   allowedDecisions: reading.allowedDecisions.filter((type) => type !== "approve"),
 });
 
-export async function admit(reading: Reading, registry: Registry): Promise<Admission> {
+export async function admit(agent: string, reading: Reading, registry: Registry): Promise<Admission> {
   const plain = { reading, toolRisk: null, postedSchema: null, schemas: [], baseline: null, toAgent: null };
-  if (reading.action) return { ...plain, ...admitAction(reading.action, registry) };
+  if (reading.action) return { ...plain, ...admitAction(agent, reading.action, registry) };
   const { toAgent } = reading.envelope;
   if (reading.kind !== "snapshot" || toAgent === null) return plain;
   if (await isAgent(runtime().db, toAgent)) return { ...plain, toAgent };

@@ -16,6 +16,7 @@ import { digestOfArguments } from "./arguments";
 import { decisionByPolicy } from "./by-policy";
 import { readCircumstances } from "./circumstances";
 import { haltRefusal, halts } from "./halts";
+import { countPosted, requireRoom } from "./pending-bound";
 import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
 import { askedBy, routeReview } from "./route";
@@ -154,17 +155,19 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
       if (first) return { review: presentReview(caller, first), replayed: true };
       continue;
     }
-    const admission = await admit(reading, registry);
+    await requireRoom(agent);
+    const admission = await admit(agent, reading, registry);
     if (halt && reading.action) throw haltRefusal(halt, halt.id);
     const policy = await currentPolicy(runtime().db);
     const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, { number, now }));
+    if (stored) countPosted(stored.row);
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }
 
 async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
   const posted = readPayload(body);
-  const { reading, schemas } = await admit(posted, (await circumstancesOf(agent, posted)).registry);
+  const { reading, schemas } = await admit(agent, posted, (await circumstancesOf(agent, posted)).registry);
   return { degraded: reading.degraded, warnings: storeAndShow(reading, schemas).row.warnings };
 }
 

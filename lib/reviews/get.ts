@@ -9,6 +9,10 @@ import { type Wait, whilePending } from "./waiting";
 
 export async function getReview(caller: Caller, id: string, wait: Wait = { seconds: 0 }): Promise<Review> {
   authorize(caller, "review.read");
-  const read = async () => noteAgentSeen(caller, await loadReview(runtime().db, caller, id));
-  return presentReview(caller, await whilePending(wait, read));
+  let reader = caller;
+  const stored = await whilePending(wait, async (current = caller) => {
+    reader = current;
+    return noteAgentSeen(reader, await loadReview(runtime().db, reader, id));
+  });
+  return presentReview(reader, stored);
 }

@@ -1,5 +1,8 @@
 import { and, ne, sql } from "drizzle-orm";
 import { reviews } from "@/db/schema";
+import { hold } from "@/lib/access/holds";
+import { recheck } from "@/lib/access/recheck";
+import type { Access, Caller } from "@/lib/access/types";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
 import { announcer } from "./announcer";
@@ -48,49 +51,56 @@ export interface Wait {
   seconds: number;
   /** Aborted when the caller hangs up. */
   signal?: AbortSignal;
+  /** The wait lasts only as long as this does. */
+  access?: Access;
 }
 
-/** Listens from the moment it is called, so that a change during the read that follows is not missed. */
-function watch(id: string, ms: number, signal?: AbortSignal) {
+/** Ends when the review may have left `pending`, the caller's access may have changed, or the time is up. */
+async function untilWoken(id: string, ms: number, signal?: AbortSignal, access?: Access): Promise<void> {
   const { byReview } = waiting();
-  const waiters = byReview.get(id) ?? new Set();
   let done = () => {};
   const woken = new Promise<void>((resolve) => {
     done = resolve;
   });
+  const release = access && hold(access, done);
+  const waiters = byReview.get(id) ?? new Set();
   const timer = setTimeout(done, ms);
   signal?.addEventListener("abort", done);
   byReview.set(id, waiters.add(done));
-  const stop = () => {
+  try {
+    // It listens before it reads, so that a change since the last attempt is not missed.
+    if (await isPending(id)) await woken;
+  } finally {
+    release?.();
     clearTimeout(timer);
     signal?.removeEventListener("abort", done);
     waiters.delete(done);
     if (waiters.size === 0) byReview.delete(id);
-  };
-  return { woken, stop };
+  }
 }
 
 /**
- * Runs `attempt` until it finds the review no longer pending, or the wait is over. It holds no database
- * connection in between, and makes no further attempt for a caller who has hung up.
+ * Runs `attempt` until it finds the review no longer pending, or the wait is over. In between it holds neither a
+ * database connection nor the review. Each further attempt is given the caller as they are by then, and none is made
+ * for a caller who has hung up or whose credential has ended.
  */
 export async function whilePending<Result extends { row: { id: string; status: string } }>(
-  { seconds, signal }: Wait,
-  attempt: () => Promise<Result>,
+  { seconds, signal, access }: Wait,
+  attempt: (caller?: Caller) => Promise<Result>,
 ): Promise<Result> {
   const end = Date.now() + seconds * 1000;
-  let result = await attempt();
-  const keepsWaiting = () => result.row.status === "pending" && !signal?.aborted && !waiting().closed;
-  while (keepsWaiting() && Date.now() < end) {
-    const { woken, stop } = watch(result.row.id, end - Date.now(), signal);
-    try {
-      if (await isPending(result.row.id)) await woken;
-    } finally {
-      stop();
-    }
-    if (!signal?.aborted) result = await attempt();
+  const resultOrId = (result: Result) =>
+    result.row.status === "pending" && !signal?.aborted && !waiting().closed && Date.now() < end
+      ? result.row.id
+      : result;
+  let next = await attempt().then(resultOrId);
+  while (typeof next === "string") {
+    await untilWoken(next, end - Date.now(), signal, access);
+    access &&= await recheck(access);
+    if (signal?.aborted) throw new Error("The caller has hung up.");
+    next = await attempt(access?.caller).then(resultOrId);
   }
-  return result;
+  return next;
 }
 
 async function isPending(id: string): Promise<boolean> {

@@ -11,6 +11,16 @@ export type Draft = "7" | "2020-12";
 const FORMATS = ["date", "time", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"] as const;
 const COMMON: Options = { strict: false, logger: false, allErrors: true, verbose: true, ownProperties: true };
 
+// The time limit cannot stop the engine while it compiles a pattern or a function, so their sizes are bounded.
+const MAX_BACKTRACKING_PATTERN = 1000;
+const MAX_SOURCE_CHARACTERS = 4_000_000;
+
+function boundSource(source: string): string {
+  if (source.length > MAX_SOURCE_CHARACTERS)
+    throw new Error("The schema is too complex. Use fewer or shallower fields");
+  return source;
+}
+
 /** RE2 has no look-arounds or back-references. Those patterns go to JavaScript's engine, under the time limit. */
 function compilePattern(pattern: string): { test(text: string): boolean } {
   try {
@@ -18,6 +28,8 @@ function compilePattern(pattern: string): { test(text: string): boolean } {
     // Ajv tells patterns apart by their text.
     return Object.assign({ test: (text: string) => linear.test(text) }, { toString: () => `re2:${pattern}` });
   } catch {
+    if (pattern.length > MAX_BACKTRACKING_PATTERN)
+      throw new Error(`A pattern that needs backtracking may have ${MAX_BACKTRACKING_PATTERN} characters`);
     return new RegExp(pattern, /\\[pP]\{|\\u\{/.test(pattern) ? "u" : "");
   }
 }
@@ -60,7 +72,11 @@ export function createCompiler(draft: Draft): Ajv {
     inlineRefs: false,
     passContext: true,
     formats: { ...Object.fromEntries(FORMATS.map((name) => [name, fullFormats[name]])), uri: fastFormats.uri },
-    code: { optimize: false, regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "re2js" }) },
+    code: {
+      optimize: false,
+      process: boundSource,
+      regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "re2js" }),
+    },
   });
   for (const keyword of ["id", "uniqueItems", "multipleOf"]) ajv.removeKeyword(keyword);
   return ajv.addKeyword(uniqueItems).addKeyword(multipleOf);

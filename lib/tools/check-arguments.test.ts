@@ -92,6 +92,8 @@ test.each([
   ["a reference elsewhere", { $ref: "other.json" }, "", "never fetched"],
   ["a loop", { allOf: [{ $ref: "#" }] }, "", "loop"],
   ["a broken pattern", { properties: { a: { pattern: "(" } } }, "", "regular expression"],
+  ["a flood of faults", { allOf: Array(60_000).fill(1) }, "", "takes too long"],
+  ["a long look-ahead", { pattern: `(?=a)${"\\p{L}".repeat(300)}` }, "", "may have 1000 characters"],
   ["too much", { description: "x".repeat(200_000) }, "", "at most 128 KiB"],
 ])("a schema is refused for %s", (_, schema, pointer, detail) => {
   expect(checkSchema(fromPlain(schema))[0]).toEqual({ pointer, detail: expect.stringContaining(detail) });

@@ -1,5 +1,6 @@
 import type { AnySchema, MissingRefError, ValidateFunction } from "ajv";
 import type { Issue, JsonText } from "@/db/types";
+import { bound } from "@/lib/access/bounds";
 import { parseStored } from "@/lib/json/parse";
 import { isObject, type Json, toPlain } from "@/lib/json/value";
 import { processState } from "@/lib/runtime";
@@ -9,7 +10,6 @@ import { createCompiler, createMetaChecker, type Draft } from "./ajv";
 import { describeErrors } from "./describe-errors";
 import { isTimeout, withTimeLimit } from "./time-limit";
 
-const MAX_SCHEMA_KIB = 128;
 const MAX_CACHED_SCHEMAS = 1000;
 const MAX_CACHED_CHARACTERS = 4 * 1024 * 1024;
 
@@ -36,15 +36,22 @@ function draftsOf(schema: Json): [Draft, ...Draft[]] {
   return typeof declared === "string" && declared.includes("2020-12") ? ["2020-12"] : ["2020-12", "7"];
 }
 
+/** Made outside the time limit, since one that was stopped half-made would stay broken. */
+const checker = (draft: Draft) =>
+  processState(`tools.meta.${draft}`, () => {
+    const made = createMetaChecker(draft);
+    made.validateSchema({});
+    return made;
+  });
+
 function compile(schema: Json): Compiled {
   if (!isObject(schema) && typeof schema !== "boolean") return unusable("Must be a JSON Schema object");
-  const plain = toPlain(adaptSchema(schema)) as AnySchema;
-  const checker = (draft: Draft) => processState(`tools.meta.${draft}`, () => createMetaChecker(draft));
   const drafts = draftsOf(schema);
-  const draft = drafts.find((candidate) => checker(candidate).validateSchema(plain));
-  if (!draft) return { issues: describeErrors(checker(drafts[0]).errors ?? []) };
-
+  drafts.forEach(checker);
   return withTimeLimit(() => {
+    const plain = toPlain(adaptSchema(schema)) as AnySchema;
+    const draft = drafts.find((candidate) => checker(candidate).validateSchema(plain));
+    if (!draft) return { issues: describeErrors(checker(drafts[0]).errors ?? []) };
     const validate = createCompiler(draft).compile(plain);
     // A loop of references shows only when it runs.
     validate.call(new Map(), {});
@@ -69,7 +76,8 @@ function remember(text: JsonText, compiled: Compiled): Compiled {
 }
 
 export function compileSchema(text: JsonText): Compiled {
-  if (Buffer.byteLength(text) > MAX_SCHEMA_KIB * 1024) return unusable(`A schema may be at most ${MAX_SCHEMA_KIB} KiB`);
+  const maxKib = bound("schemaKib");
+  if (Buffer.byteLength(text) > maxKib * 1024) return unusable(`A schema may be at most ${maxKib} KiB`);
   try {
     return remember(text, cache().schemas.get(text) ?? compile(parseStored(text)));
   } catch (error) {

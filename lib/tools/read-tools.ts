@@ -8,6 +8,7 @@ import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/limits";
 import { parseInput } from "@/lib/parse-input";
 import { checkSchema } from "./schema";
+import { withinShare } from "./time-share";
 import type { StoredTool } from "./types";
 
 export const MAX_TOOLS = 1000;
@@ -45,7 +46,7 @@ function entriesOf(body: Json): JsonObject[] {
 }
 
 /** Reads the body of `PUT /tools`. Other fields are passed over, so an MCP server's list can be sent as it is. */
-export async function readTools(body: Json): Promise<StoredTool[]> {
+export async function readTools(agent: string, body: Json): Promise<StoredTool[]> {
   const entries = entriesOf(body);
   const { tools } = parseInput(registry, { tools: entries.map(fieldsOf) });
 
@@ -64,7 +65,7 @@ export async function readTools(body: Json): Promise<StoredTool[]> {
       read.push({ ...fields, inputSchema: null, schemaDigest: null });
       continue;
     }
-    const issues = checkSchema(schema).map((issue) => ({
+    const issues = withinShare(agent, () => checkSchema(schema)).map((issue) => ({
       ...issue,
       pointer: `/tools/${index}/${spelling}${issue.pointer}`,
     }));

@@ -41,8 +41,8 @@ function changesOf(was: DeclaredTool, now: DeclaredTool): ToolChange[] {
 /** Replaces the agent's registry. Whatever is sent, no tool's risk falls. */
 export async function registerTools(actor: Actor, body: Json): Promise<{ tools: RegisteredTool[] }> {
   authorize(actor, "tool.register");
-  const sent = await readTools(body);
   const agent = actor.name;
+  const sent = await readTools(agent, body);
   const named = (names: string[]) => and(eq(tools.agent, agent), inArray(tools.name, names));
 
   return runtime().db.transaction(async (tx) => {

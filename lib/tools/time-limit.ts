@@ -1,7 +1,6 @@
 import { createContext, Script } from "node:vm";
+import { bound } from "@/lib/access/bounds";
 import { processState } from "@/lib/runtime";
-
-const TIME_LIMIT_MS = 2000;
 
 /** Runs synchronous work, and throws if it runs past the limit. `vm` is here for its timer alone: it isolates nothing. */
 export function withTimeLimit<Result>(work: () => Result): Result {
@@ -11,7 +10,7 @@ export function withTimeLimit<Result>(work: () => Result): Result {
   }));
   context.work = work;
   try {
-    return script.runInContext(context, { timeout: TIME_LIMIT_MS });
+    return script.runInContext(context, { timeout: bound("schemaMs") });
   } finally {
     context.work = undefined;
   }

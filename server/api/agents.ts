@@ -26,7 +26,7 @@ export const agentEndpoints: Endpoint[] = [
       "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
     request: { body: body(z.object({ tools: z.array(postedTool) })) },
     responses: { 200: registry },
-    refusals: { 422: "invalid_schema" },
+    refusals: { 422: "invalid_schema", 429: "schemas_too_slow" },
     handle: async ({ caller, request }) => wireTools(await registerTools(caller, await readObject(request))),
   },
   {

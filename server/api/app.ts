@@ -1,13 +1,14 @@
 import { Hono } from "hono";
 import { authenticate } from "@/lib/access/authenticate";
 import { spendRequest } from "@/lib/access/rate-limit";
-import type { Caller } from "@/lib/access/types";
+import type { Access, Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import { INTERACTIONS_PATH } from "@/lib/notifications/slack/manifest";
 import { runtime } from "@/lib/runtime";
 import { agentEndpoints } from "./agents";
 import { auditEndpoints } from "./audit";
+import { recheckAfterSlowBody } from "./body";
 import { decidingEndpoints } from "./deciding";
 import { json } from "./endpoint";
 import { eventEndpoints } from "./events";
@@ -29,14 +30,15 @@ const endpoints = [
   ...auditEndpoints,
 ];
 
-async function identify(header: string | undefined): Promise<Caller> {
+async function identify(header: string | undefined): Promise<Access> {
   const credential = /^Bearer +(\S+)$/i.exec(header ?? "")?.[1];
   if (!credential)
     throw new Refusal("unauthenticated", "Send an agent key or a personal token as `Authorization: Bearer`.");
   const caller = await authenticate(credential);
   if (!caller) throw new Refusal("unauthenticated", "This key or token is unknown, or no longer valid.");
-  spendRequest(digest(credential));
-  return caller;
+  const access = { caller, credential: digest(credential) };
+  spendRequest(access.credential);
+  return access;
 }
 
 export const api = new Hono<{ Variables: { caller?: Caller } }>().basePath(BASE_PATH);
@@ -53,9 +55,15 @@ const routeOf = (path: string) => path.replace("{id}", ":id");
 
 for (const { method, path, handle } of endpoints) {
   api.on(method, routeOf(path), async (context) => {
-    const caller = await identify(context.req.header("authorization"));
-    context.set("caller", caller);
-    return handle({ caller, request: context.req.raw, id: context.req.param("id") ?? "", query: context.req.query() });
+    const access = await identify(context.req.header("authorization"));
+    context.set("caller", access.caller);
+    recheckAfterSlowBody(context.req.raw, access);
+    return handle({
+      ...access,
+      request: context.req.raw,
+      id: context.req.param("id") ?? "",
+      query: context.req.query(),
+    });
   });
 }
 

@@ -1,3 +1,6 @@
+import { reachOf } from "@/lib/access/holds";
+import { recheck } from "@/lib/access/recheck";
+import type { Access } from "@/lib/access/types";
 import { Refusal, refuseFields } from "@/lib/errors";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -6,8 +9,28 @@ import { MAX_BODY_BYTES } from "@/lib/limits";
 
 const tooLarge = () => new Refusal("too_large", `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB.`);
 
-/** Refuses as soon as the declared or the received length passes the limit. */
+const SLOW_BODY_MS = 500;
+const admitted = new WeakMap<Request, { access: Access; at: number }>();
+
+/** A credential is checked when the headers arrive. A body that is held back must not carry it past a revocation. */
+export function recheckAfterSlowBody(request: Request, access: Access): void {
+  admitted.set(request, { access, at: performance.now() });
+}
+
 export async function readBytes(request: Request): Promise<Uint8Array> {
+  const bytes = await receive(request);
+  const { access, at = 0 } = admitted.get(request) ?? {};
+  if (
+    access &&
+    performance.now() - at > SLOW_BODY_MS &&
+    reachOf((await recheck(access)).caller) !== reachOf(access.caller)
+  )
+    throw new Refusal("forbidden", "Your role or queues changed while this request was on its way. Send it again.");
+  return bytes;
+}
+
+/** Refuses as soon as the declared or the received length passes the limit. */
+async function receive(request: Request): Promise<Uint8Array> {
   const declared = request.headers.get("content-length");
   if (Number(declared) > MAX_BODY_BYTES) throw tooLarge();
   if (declared !== null || !request.body) return new Uint8Array(await request.arrayBuffer());

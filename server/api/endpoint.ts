@@ -1,9 +1,8 @@
 import type { RouteConfig } from "@hono/zod-openapi";
-import type { Caller } from "@/lib/access/types";
+import type { Access } from "@/lib/access/types";
 import { serialize } from "@/lib/json/serialize";
 
-export interface Call {
-  caller: Caller;
+export interface Call extends Access {
   request: Request;
   /** The `{id}` in the path. */
   id: string;

@@ -55,6 +55,8 @@ export const eventEndpoints: Endpoint[] = [
     description: "Oldest first, with no gaps. Webhooks carry the same events.",
     request: { query: eventQuery },
     responses: { 200: content(page, "The next events. Fewer than `limit` means that there are no more for now.") },
-    handle: async ({ caller, query, request }) => json(await listEvents(caller, query, request.signal)),
+    refusals: { 429: "too_many_waits" },
+    handle: async ({ query, request, caller, credential }) =>
+      json(await listEvents({ caller, credential }, query, request.signal)),
   },
 ];

@@ -32,7 +32,9 @@ async function refusalReply({ code, message, details }: Refusal, caller: Caller 
 /** The one place where an error becomes a reply. What is unexpected is logged, and its text stays out of the reply. */
 export async function errorReply(error: unknown, request: Request, caller: Caller | undefined): Promise<Response> {
   if (isRefusal(error)) return refusalReply(error, caller);
-  if (!request.signal.aborted) logFailure(`${request.method} ${new URL(request.url).pathname}`, error);
+  // Nobody is left to read it. The status is the one that nginx logs for a caller who hung up.
+  if (request.signal.aborted) return reply("", 499, {});
+  logFailure(`${request.method} ${new URL(request.url).pathname}`, error);
   if (isDatabaseAway(error)) {
     return problem(503, "unavailable", "The database cannot be reached. Try again.", {}, { "retry-after": "2" });
   }

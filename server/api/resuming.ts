@@ -39,7 +39,12 @@ export const resumingEndpoints: Endpoint[] = [
       200: content(continuation, "What to do. Run a tool only if `action` is `run`."),
       202: content(z.object({ review }), "Still pending. Ask again."),
     },
-    refusals: { 403: "invalid_resume_token", 409: "already_resumed, stale, task_halted", 422: "checksum_mismatch" },
+    refusals: {
+      403: "invalid_resume_token",
+      409: "already_resumed, stale, task_halted",
+      422: "checksum_mismatch",
+      429: "too_many_waits",
+    },
     async handle(call) {
       const conversions = { tool_version: asText, preconditions: asVersions };
       const resumed = await resume(call.caller, call.id, await readFields(call.request, conversions), waitOf(call));

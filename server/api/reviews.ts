@@ -42,6 +42,7 @@ export const reviewEndpoints: Endpoint[] = [
     refusals: {
       409: "task_halted",
       422: "unknown_kind, invalid_payload, invalid_arguments, invalid_schema, unknown_tool, idempotency_mismatch",
+      429: "too_many_pending, schemas_too_slow",
     },
     async handle({ caller, request, query }) {
       const { dry_run } = parseInput(createQuery, query);
@@ -72,6 +73,7 @@ export const reviewEndpoints: Endpoint[] = [
     summary: "Read a review, or wait until it is no longer pending",
     request: { params, query: waitQuery },
     responses: { 200: content(review, "The review. Secrets are masked for users.") },
+    refusals: { 429: "too_many_waits" },
     handle: async (call) => json(wireReview(await getReview(call.caller, call.id, waitOf(call)))),
   },
   {

@@ -13,7 +13,7 @@ export const waitQuery = z.object({
     .describe("For how many seconds to wait while the review is pending."),
 });
 
-export function waitOf({ query, request }: Call): Wait {
+export function waitOf({ query, request, caller, credential }: Call): Wait {
   const seconds = parseInput(waitQuery, query).wait;
-  return seconds > 0 ? { seconds, signal: request.signal } : { seconds };
+  return seconds > 0 ? { seconds, signal: request.signal, access: { caller, credential } } : { seconds };
 }
