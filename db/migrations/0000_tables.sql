@@ -28,6 +28,8 @@ CREATE TABLE "tokens" (
 	"hint" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"last_used_at" timestamp (3) with time zone,
+	"revoked_at" timestamp (3) with time zone,
+	"last_refused_at" timestamp (3) with time zone,
 	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
@@ -51,6 +53,8 @@ CREATE TABLE "agent_keys" (
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"last_used_at" timestamp (3) with time zone,
 	"expires_at" timestamp (3) with time zone,
+	"revoked_at" timestamp (3) with time zone,
+	"last_refused_at" timestamp (3) with time zone,
 	CONSTRAINT "agent_keys_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
