@@ -12,8 +12,6 @@ export default {
   // A browser asks for this if it has not yet met the link to the icon, which may come late in a streamed page.
   rewrites: () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   redirects: () => [{ source: "/settings", destination: "/settings/users", permanent: false }],
-  // Next would reach these through links in .next/node_modules, which `npm pack` drops.
-  transpilePackages: ["pg", "pino", "thread-stream"],
   // The optimizer writes into the install folder, which may be read-only.
   images: { unoptimized: true },
   // `npm test` checks types once, outside the build.
