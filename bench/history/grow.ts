@@ -17,7 +17,7 @@ async function forgetHistory(sql: Sql): Promise<void> {
   // One message is one transaction, so the triggers are never seen to be off.
   await sql.unsafe(`
     ${guards.map(({ of, name }) => `alter table ${of} disable trigger ${name};`).join("")}
-    truncate ${COPIED}, audit_seals, sealer_progress, alerts restart identity cascade;
+    truncate ${COPIED}, audit_seals, audit_heads, sealer_progress, alerts restart identity cascade;
     ${guards.map(({ of, name }) => `alter table ${of} enable always trigger ${name};`).join("")}`);
 }
 
