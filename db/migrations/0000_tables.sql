@@ -386,11 +386,11 @@ CREATE INDEX "sign_ins_by_user" ON "sign_ins" USING btree ("user_id");--> statem
 CREATE INDEX "throttles_by_end" ON "throttles" USING btree ("ends_at");--> statement-breakpoint
 CREATE INDEX "tokens_by_user" ON "tokens" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "agent_keys_by_agent" ON "agent_keys" USING btree ("agent_id");--> statement-breakpoint
-CREATE INDEX "audit_by_review" ON "audit" USING btree ("review_id","id");--> statement-breakpoint
+CREATE INDEX "audit_by_review" ON "audit" USING btree ("review_id");--> statement-breakpoint
 CREATE INDEX "audit_by_action" ON "audit" USING btree ("action","id");--> statement-breakpoint
 CREATE INDEX "audit_by_actor" ON "audit" USING btree ("actor_name","id");--> statement-breakpoint
 CREATE INDEX "audit_by_agent" ON "audit" USING btree ("agent","id");--> statement-breakpoint
-CREATE INDEX "audit_by_tool" ON "audit" USING btree ("tool","id");--> statement-breakpoint
+CREATE INDEX "audit_by_tool" ON "audit" USING btree ("tool","id") WHERE tool is not null;--> statement-breakpoint
 CREATE INDEX "audit_by_time" ON "audit" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "model_calls_by_review" ON "model_calls" USING btree ("review_id","id");--> statement-breakpoint
 CREATE INDEX "model_calls_by_time" ON "model_calls" USING btree ("at");--> statement-breakpoint
@@ -405,12 +405,15 @@ CREATE UNIQUE INDEX "reviews_idempotency" ON "reviews" USING btree ("agent","ide
 CREATE UNIQUE INDEX "reviews_dedupe" ON "reviews" USING btree ("agent","dedupe_key") WHERE dedupe_key is not null;--> statement-breakpoint
 CREATE INDEX "reviews_queue" ON "reviews" USING btree ("priority","deadline","number") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_due" ON "reviews" USING btree ("deadline") WHERE status = 'pending';--> statement-breakpoint
-CREATE INDEX "reviews_unreported" ON "reviews" USING btree ("resumed_at") WHERE status = 'resumed' and outcome is null;--> statement-breakpoint
+CREATE INDEX "reviews_in_flight" ON "reviews" USING btree ("resumed_at") WHERE (status in ('decided', 'resumed') and outcome is null);--> statement-breakpoint
+CREATE INDEX "reviews_settled_by_priority" ON "reviews" USING btree ("priority","deadline") WHERE (status <> 'pending' and (outcome is not null or status not in ('decided', 'resumed')));--> statement-breakpoint
+CREATE INDEX "reviews_settled_by_deadline" ON "reviews" USING btree ("deadline") WHERE (status <> 'pending' and (outcome is not null or status not in ('decided', 'resumed')));--> statement-breakpoint
+CREATE INDEX "reviews_settled_by_facet" ON "reviews" USING btree ("queue","tool","kind","status","risk","priority","decision_type","decided_by","outcome_status","degraded","escalated") WHERE (status <> 'pending' and (outcome is not null or status not in ('decided', 'resumed')));--> statement-breakpoint
 CREATE INDEX "reviews_drafting" ON "reviews" USING btree ("created_at") WHERE draft like '%"status":"pending"%';--> statement-breakpoint
-CREATE INDEX "reviews_unknown" ON "reviews" USING btree ("number") WHERE outcome_status = 'unknown';--> statement-breakpoint
+CREATE INDEX "reviews_unknown" ON "reviews" USING btree ("number","queue") WHERE outcome_status = 'unknown';--> statement-breakpoint
 CREATE INDEX "reviews_precedent" ON "reviews" USING btree ("agent","tool","number") WHERE decided_by not in ('policy', 'timeout');--> statement-breakpoint
 CREATE INDEX "reviews_by_time" ON "reviews" USING btree ("created_at");--> statement-breakpoint
-CREATE INDEX "reviews_by_close" ON "reviews" USING btree (coalesce(decided_at, deadline));--> statement-breakpoint
+CREATE INDEX "reviews_long_waits" ON "reviews" USING btree (coalesce(decided_at, deadline),"created_at") WHERE (status <> 'pending' and coalesce(decided_at, deadline) - created_at > interval '1 hour');--> statement-breakpoint
 CREATE INDEX "reviews_halting" ON "reviews" USING btree ("agent") WHERE halting;--> statement-breakpoint
 CREATE INDEX "reviews_rejected_calls" ON "reviews" USING btree ("agent","content_digest") WHERE status = 'rejected';--> statement-breakpoint
 CREATE INDEX "reviews_by_agent" ON "reviews" USING btree ("agent","number");--> statement-breakpoint

@@ -20,11 +20,11 @@ export const audit = pgTable(
     data: structure<object>().notNull(),
   },
   (table) => [
-    index("audit_by_review").on(table.reviewId, table.id),
+    index("audit_by_review").on(table.reviewId),
     index("audit_by_action").on(table.action, table.id),
     index("audit_by_actor").on(table.actorName, table.id),
     index("audit_by_agent").on(table.agent, table.id),
-    index("audit_by_tool").on(table.tool, table.id),
+    index("audit_by_tool").on(table.tool, table.id).where(sql`tool is not null`),
     index("audit_by_time").on(table.at),
   ],
 );

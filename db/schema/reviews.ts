@@ -42,6 +42,18 @@ export const DRAFT_IS_PENDING = sql`draft like '%"status":"pending"%'`;
 
 export const DECIDED_BY_PERSON = sql`decided_by not in ('policy', 'timeout')`;
 
+/**
+ * Every review is at one of three stages. An index of the settled is written once for each review, and never by a
+ * post, an approval or a resume. The other two stages hold few reviews, so a list may read all of them.
+ */
+export const PENDING = sql`status = 'pending'`;
+export const IN_FLIGHT = sql`(status in ('decided', 'resumed') and outcome is null)`;
+export const SETTLED = sql`(status <> 'pending' and (outcome is not null or status not in ('decided', 'resumed')))`;
+
+/** A shorter wait needs no index of its end, since it can be found by its start. */
+export const SHORT_WAIT = sql`interval '1 hour'`;
+export const WAITED_LONG = sql`(status <> 'pending' and coalesce(decided_at, deadline) - created_at > ${SHORT_WAIT})`;
+
 export const reviews = pgTable(
   "reviews",
   {
@@ -131,14 +143,32 @@ export const reviews = pgTable(
   (table) => [
     uniqueIndex("reviews_idempotency").on(table.agent, table.idempotencyKey).where(sql`idempotency_key is not null`),
     uniqueIndex("reviews_dedupe").on(table.agent, table.dedupeKey).where(sql`dedupe_key is not null`),
-    index("reviews_queue").on(table.priority, table.deadline, table.number).where(sql`status = 'pending'`),
-    index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
-    index("reviews_unreported").on(table.resumedAt).where(sql`status = 'resumed' and outcome is null`),
+    index("reviews_queue").on(table.priority, table.deadline, table.number).where(PENDING),
+    index("reviews_due").on(table.deadline).where(PENDING),
+    index("reviews_in_flight").on(table.resumedAt).where(IN_FLIGHT),
+    index("reviews_settled_by_priority").on(table.priority, table.deadline).where(SETTLED),
+    index("reviews_settled_by_deadline").on(table.deadline).where(SETTLED),
+    // Equal entries are stored as one, so this is small enough to be read whole for a rare value in any column.
+    index("reviews_settled_by_facet")
+      .on(
+        table.queue,
+        table.tool,
+        table.kind,
+        table.status,
+        table.risk,
+        table.priority,
+        table.decisionType,
+        table.decidedBy,
+        table.outcomeStatus,
+        table.degraded,
+        table.escalated,
+      )
+      .where(SETTLED),
     index("reviews_drafting").on(table.createdAt).where(DRAFT_IS_PENDING),
-    index("reviews_unknown").on(table.number).where(sql`outcome_status = 'unknown'`),
+    index("reviews_unknown").on(table.number, table.queue).where(sql`outcome_status = 'unknown'`),
     index("reviews_precedent").on(table.agent, table.tool, table.number).where(DECIDED_BY_PERSON),
     index("reviews_by_time").on(table.createdAt),
-    index("reviews_by_close").on(sql`coalesce(decided_at, deadline)`),
+    index("reviews_long_waits").on(sql`coalesce(decided_at, deadline)`, table.createdAt).where(WAITED_LONG),
     index("reviews_halting").on(table.agent).where(sql`halting`),
     index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),

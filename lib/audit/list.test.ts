@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { beforeAll, expect, test } from "vitest";
-import { audit } from "@/db/schema";
+import { audit, users } from "@/db/schema";
 import { runtime } from "@/lib/runtime";
 import { withRuntime } from "@/test/database";
 import { listAudit } from "./list";
@@ -38,13 +38,18 @@ test.each([
   expect(await ids(query)).toEqual(expected);
 });
 
-test("pages follow each other", async () => {
-  const { items, next_cursor } = await listAudit(reader("manager"), { limit: "2" });
+test.each([{}, { from: "2026-03-01" }])("pages of %j follow each other", async (filters) => {
+  const { items, next_cursor } = await listAudit(reader("manager"), { ...filters, limit: "2" });
   expect(items).toHaveLength(2);
-  expect(await listAudit(reader("manager"), { cursor: next_cursor })).toMatchObject({
+  expect(await listAudit(reader("manager"), { ...filters, cursor: next_cursor })).toMatchObject({
     items: [{ id: 1 }],
     next_cursor: null,
   });
+});
+
+test("a user's id finds what they did", async () => {
+  await runtime().db.insert(users).values({ id: userId, email: "operator@example.com", name: "Sam", role: "operator" });
+  expect(await ids({ actor: userId })).toEqual([2]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
-import { and, desc, lt } from "drizzle-orm";
+import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { audit } from "@/db/schema";
+import { agents, audit, users } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { type Page, pageQuery, readCursor, toPage } from "@/lib/paging";
@@ -12,15 +12,36 @@ import type { AuditRow } from "./types";
 
 export const auditQuery = auditFilters.extend(pageQuery);
 
+/** Only names are indexed, and a user's address or an agent's name never changes. */
+async function whereNamed(actor: string | undefined): Promise<SQL | undefined> {
+  const { data: id } = z.guid().safeParse(actor);
+  if (!id) return undefined;
+  const { db } = runtime();
+  const [known] = await db
+    .select({ name: users.email })
+    .from(users)
+    .where(eq(users.id, id))
+    .unionAll(db.select({ name: agents.name }).from(agents).where(eq(agents.id, id)));
+  return known && eq(audit.actorName, known.name);
+}
+
+function olderThan(id: number, byClock: boolean): SQL {
+  if (!byClock) return lt(audit.id, id);
+  return sql`(${audit.at}, ${audit.id}) < ((select at from audit where id = ${id}), ${id}::bigint)`;
+}
+
 /** Newest first. */
 export async function listAudit(actor: Actor, query: unknown): Promise<Page<AuditRow>> {
   authorize(actor, "audit.read");
   const { limit, cursor, ...filters } = parseInput(auditQuery, query);
+  // Ids rise with time, but PostgreSQL does not know it, and would walk through all that came after a range.
+  const byClock = Boolean(filters.from || filters.to);
+  const rest = cursor ? olderThan(readCursor(z.int().positive(), cursor), byClock) : undefined;
   const rows = await runtime()
     .db.select()
     .from(audit)
-    .where(and(whereAudit(filters), cursor ? lt(audit.id, readCursor(z.int().positive(), cursor)) : undefined))
-    .orderBy(desc(audit.id))
+    .where(and(whereAudit(filters), await whereNamed(filters.actor), rest))
+    .orderBy(...(byClock ? [desc(audit.at)] : []), desc(audit.id))
     .limit(limit + 1);
   return toPage(rows, limit, (row) => row.id, presentAuditRow);
 }

@@ -1,5 +1,7 @@
 // What follows from a review's row. The sums and the list's filters share these, so their counts cannot differ.
 import { type SQL, sql } from "drizzle-orm";
+import { SHORT_WAIT, WAITED_LONG } from "@/db/schema";
+import type { Miss } from "./types";
 
 export const instant = (at: Date): SQL => sql`${at.toISOString()}::timestamptz`;
 
@@ -12,7 +14,14 @@ export const MISSED = sql`case
     offset 0
   ) then 'escalated' end`;
 
-/** Indexed. It is when the wait ended, or later if the review was withdrawn. */
+/** What each miss implies, in terms that an index can answer. */
+export const SIGN_OF_MISS: Record<Miss, SQL> = {
+  expired: sql`reviews.status = 'expired'`,
+  defaulted: sql`reviews.decided_by = 'timeout'`,
+  escalated: sql`reviews.escalated`,
+};
+
+/** When the wait ended, or later if the review was withdrawn. */
 const CLOSED_BY = sql`coalesce(reviews.decided_at, reviews.deadline)`;
 
 /** Null while it is pending. */
@@ -22,8 +31,14 @@ export const CLOSED_AT = sql`case reviews.status
     select max(a.at) from audit a where a.review_id = reviews.id and a.action = 'review.withdrawn'))
   else ${CLOSED_BY} end`;
 
-export const openSince = (at: Date): SQL =>
-  sql`(reviews.status = 'pending' or (${CLOSED_BY} >= ${instant(at)} and ${CLOSED_AT} >= ${instant(at)}))`;
+/** Pending at some time between the two. Each of the three ways has its own index. */
+export function openBetween(from: Date, until: Date): SQL {
+  const closedSince = sql`${CLOSED_BY} >= ${instant(from)} and ${CLOSED_AT} >= ${instant(from)}`;
+  return sql`(reviews.created_at < ${instant(until)} and (
+    reviews.status = 'pending'
+    or (reviews.created_at between ${instant(from)} - ${SHORT_WAIT} and ${instant(until)} and ${closedSince})
+    or (${WAITED_LONG} and ${closedSince})))`;
+}
 
 // `offset 0` keeps each look-up on its index: without it the planner may hash a whole table.
 const askedAgain = (sameWork: SQL) => sql`exists (

@@ -1,4 +1,4 @@
-import { and, desc, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, isNotNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
 import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
@@ -8,7 +8,7 @@ import type { Actor } from "@/lib/access/types";
 import { agentName } from "@/lib/agents/schemas";
 import { parseInput } from "@/lib/parse-input";
 import { whereDecidedBy } from "@/lib/reviews/filters";
-import { CLOSED_AT, MISSED, openSince } from "./derived";
+import { CLOSED_AT, MISSED, openBetween } from "./derived";
 import { isZone, startsOf } from "./edges";
 import { arrivedIn, atOneMoment, countWhere, ofAgent, waitWithin } from "./sums";
 import { DECIDERS, DEFAULT_PERIOD, type Grouping, type Insights, MISSES, PERIODS, type Tally } from "./types";
@@ -84,10 +84,11 @@ export async function readInsights(actor: Actor, input: unknown): Promise<Insigh
       .from(reviews)
       .where(inPeriod)
       .groupBy(sql`rollup (${arrived})`);
+    // Most reviews close in the step that they arrived in, and are in no backlog.
     const waits = await tx
       .select({ arrived, closed, count: TALLY.reviews })
       .from(reviews)
-      .where(and(openSince(from), lt(reviews.createdAt, until), ofAgent(agent)))
+      .where(and(openBetween(from, until), sql`${arrived} is distinct from ${closed}`, ofAgent(agent)))
       .groupBy(sql`1, 2`);
 
     const backlogAfter = (step: number) =>

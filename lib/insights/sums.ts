@@ -9,7 +9,7 @@ export const countWhere = (condition: SQL | undefined) => sql`count(*) filter (w
 /** The shortest wait within which this share of the decisions came. */
 export const waitWithin = (share: number, condition: SQL) =>
   sql<number | null>`percentile_disc(${sql.raw(String(share))})
-    within group (order by round(extract(epoch from decided_at - created_at) * 1000)::float8)
+    within group (order by round(date_part('epoch', decided_at - created_at) * 1000))
     filter (where ${condition})`;
 
 export const ofAgent = (agent: string | undefined) => (agent === undefined ? undefined : eq(reviews.agent, agent));

@@ -1,12 +1,13 @@
-import { and, eq, gte, ilike, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { toStoredText } from "@/db/columns";
 import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
 import type { Caller } from "@/lib/access/types";
-import { AFTER_ANSWER, MISSED, openSince, POSTED_SIZE } from "@/lib/insights/derived";
+import { AFTER_ANSWER, MISSED, openBetween, POSTED_SIZE, SIGN_OF_MISS } from "@/lib/insights/derived";
 import { AFTER_ANSWERS, MISSES } from "@/lib/insights/types";
 import { MAX_ID_LENGTH } from "@/lib/limits";
+import { matching } from "./search";
 import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, STATUSES } from "./types";
 
 const text = z.string().max(MAX_ID_LENGTH).optional();
@@ -54,27 +55,16 @@ export const reviewFilters = z.object({
   to: z.literal("me").optional().describe("Only the reviews that a decision has addressed to the calling agent."),
 });
 
-const { title, summary, tool, agent, sessionId, taskId, correlationId } = reviews;
-
-/** Only masked text is searched, so a search cannot be used to guess at a secret. */
-const SEARCHED = [title, sql`substring(${summary} from '^\\{"text":"(.*)","source":')`, tool, agent, sessionId, taskId];
-
-function matching(word: string): SQL | undefined {
-  const pattern = `%${toStoredText(word).replace(/[\\%_]/g, "\\$&")}%`;
-  const number = /^#?(\d{1,15})$/.exec(word)?.[1];
-  return or(
-    ilike(sql`concat_ws(' ', ${sql.join(SEARCHED, sql`, `)})`, pattern),
-    eq(correlationId, word),
-    number ? eq(reviews.number, Number(number)) : undefined,
-  );
-}
+const { tool, agent, sessionId, taskId, correlationId } = reviews;
 
 export function whereDecidedBy(decider: string): SQL {
   if (decider === "person") return DECIDED_BY_PERSON;
   return decider === "nobody" ? isNull(reviews.decidedBy) : eq(reviews.decidedBy, toStoredText(decider));
 }
 
-const whereOpenAt = (at: Date) => and(lt(reviews.createdAt, at), openSince(at));
+/** Found first and apart, or PostgreSQL would expect many and look for them in the list's order. */
+const whereOpenAt = (at: Date) =>
+  sql`${reviews.number} = any (array(select number from reviews where ${openBetween(at, at)}))`;
 
 export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFilters>): SQL | undefined {
   const equal = (column: PgColumn, value: string | undefined) =>
@@ -89,8 +79,8 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
     filters.from ? gte(reviews.createdAt, new Date(filters.from)) : undefined,
     filters.until ? lt(reviews.createdAt, new Date(filters.until)) : undefined,
     filters.open_at ? whereOpenAt(new Date(filters.open_at)) : undefined,
-    filters.missed && inArray(MISSED, filters.missed),
-    filters.after_answer && inArray(AFTER_ANSWER, filters.after_answer),
+    filters.missed && and(or(...filters.missed.map((miss) => SIGN_OF_MISS[miss])), inArray(MISSED, filters.missed)),
+    filters.after_answer && and(eq(reviews.kind, "clarification"), inArray(AFTER_ANSWER, filters.after_answer)),
     filters.degraded && eq(reviews.degraded, filters.degraded === "true"),
     filters.larger_than ? sql`${POSTED_SIZE} > ${filters.larger_than}::bigint` : undefined,
     filters.decided_by === undefined ? undefined : whereDecidedBy(filters.decided_by.toLowerCase()),

@@ -58,6 +58,8 @@ test.each([
 test.each([
   ["newest", [5, 4, 3, 2, 1]],
   ["oldest", [1, 2, 3, 4, 5]],
+  ["newest&from=2020-01-01T00:00:00Z", [5, 4, 3, 2, 1]],
+  ["oldest&until=2999-01-01T00:00:00Z", [1, 2, 3, 4, 5]],
   ["priority", [3, 2, 4, 5, 1]],
   ["deadline", [1, 3, 2, 4, 5]],
 ])("pages in the order %s", async (sort, expected) => {

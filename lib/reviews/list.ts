@@ -7,8 +7,9 @@ import { type Page, pageQuery, toPage } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { reviewFilters, whereFiltered } from "./filters";
-import { after, ORDER_BY, positionIn, SORTS } from "./order";
+import { ORDER_BY, positionIn, SORTS } from "./order";
 import { presentListed } from "./present";
+import { selectPage } from "./select-page";
 import { visibleTo } from "./stored";
 import type { ListedReview } from "./types";
 
@@ -19,19 +20,22 @@ export const reviewQuery = reviewFilters.extend({
 
 export async function listReviews(caller: Caller, input: unknown): Promise<Page<ListedReview>> {
   authorize(caller, "review.read");
-  const { sort, limit, cursor, ...filters } = parseInput(reviewQuery, input);
+  const query = parseInput(reviewQuery, input);
+  const { limit, status } = query;
+  const pending = status?.every((each) => each === "pending") ?? false;
+  const { where, order } = selectPage(and(visibleTo(caller), whereFiltered(caller, query)), { ...query, pending });
   const { arguments: args, maskedArguments, outcomeData, maskedOutcomeData } = payloads;
   const rows = await runtime()
     .db.select({ row: reviews, arguments: args, maskedArguments, outcomeData, maskedOutcomeData })
     .from(reviews)
     .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
-    .where(and(visibleTo(caller), whereFiltered(caller, filters), after(sort, cursor)))
-    .orderBy(...ORDER_BY[sort])
+    .where(where)
+    .orderBy(...ORDER_BY[order])
     .limit(limit + 1);
   return toPage(
     rows,
     limit,
-    ({ row }) => positionIn(sort, row),
+    ({ row }) => positionIn(order, row),
     ({ row, ...columns }) => presentListed(caller, row, columns),
   );
 }

@@ -7,27 +7,38 @@ import { LEVELS } from "./types";
 
 export const SORTS = ["newest", "oldest", "priority", "deadline"] as const;
 export type Sort = (typeof SORTS)[number];
+/** The last two are `newest` and `oldest` by the clock. */
+export type Order = Sort | "latest" | "earliest";
 
-const { priority, deadline, number } = reviews;
+const { priority, deadline, number, createdAt } = reviews;
 
-export const ORDER_BY: Record<Sort, SQL[]> = {
+export const ORDER_BY: Record<Order, SQL[]> = {
   newest: [desc(number)],
   oldest: [asc(number)],
+  latest: [desc(createdAt), desc(number)],
+  earliest: [asc(createdAt), asc(number)],
   priority: [asc(priority), asc(deadline), asc(number)],
   deadline: [asc(deadline), asc(number)],
 };
 
-export const positionIn = (sort: Sort, row: ReviewRow) => [sort, row.priority, row.deadline, row.number];
+export const positionIn = (order: Order, row: ReviewRow) => [
+  order,
+  row.priority,
+  order === "latest" || order === "earliest" ? row.createdAt : row.deadline,
+  row.number,
+];
 
 /** The rows that follow a cursor. It holds a position and no offset, so arrivals neither repeat nor hide a row. */
-export function after(sort: Sort, cursor: string | undefined): SQL | undefined {
+export function after(order: Order, cursor: string | undefined): SQL | undefined {
   if (!cursor) return undefined;
   const time = z.iso.datetime().startsWith("2");
-  const [, level, at, last] = readCursor(z.tuple([z.literal(sort), z.enum(LEVELS), time, z.int()]), cursor);
+  const [, level, at, last] = readCursor(z.tuple([z.literal(order), z.enum(LEVELS), time, z.int()]), cursor);
   return {
     newest: sql`${number} < ${last}`,
     oldest: sql`${number} > ${last}`,
+    latest: sql`(${createdAt}, ${number}) < (${at}::timestamptz, ${last}::bigint)`,
+    earliest: sql`(${createdAt}, ${number}) > (${at}::timestamptz, ${last}::bigint)`,
     priority: sql`(${priority}, ${deadline}, ${number}) > (${level}::level, ${at}::timestamptz, ${last}::bigint)`,
     deadline: sql`(${deadline}, ${number}) > (${at}::timestamptz, ${last}::bigint)`,
-  }[sort];
+  }[order];
 }

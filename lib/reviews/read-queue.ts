@@ -1,18 +1,20 @@
 import { and, eq, exists, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { reviews } from "@/db/schema";
+import { PENDING, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { pageQuery, toPage } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { reviewFilters, whereFiltered } from "./filters";
-import { after, ORDER_BY, positionIn, SORTS, type Sort } from "./order";
+import { ORDER_BY, positionIn, SORTS, type Sort } from "./order";
 import { presentHead } from "./present";
+import { selectPage } from "./select-page";
+import { atAnyStage } from "./stages";
 import { databaseNow, found, visibleTo } from "./stored";
 import { QUEUE_VIEWS, type QueuePage, type QueueView } from "./types";
 
-const PENDING = sql`status = 'pending'`;
+const PENDING_VIEWS: QueueView[] = ["open", "mine", "due", "escalated"];
 
 const viewsOf = (user: UserActor): Record<QueueView, { where: SQL | undefined; sort: Sort }> => ({
   open: { where: PENDING, sort: "priority" },
@@ -34,18 +36,23 @@ const queueQuery = reviewFilters.extend({
 /** The counts are of whole views, whatever the filters. */
 export async function readQueue(user: UserActor, input: unknown): Promise<QueuePage> {
   authorize(user, "review.read");
-  const { view, limit, cursor, sort: askedSort, ...filters } = parseInput(queueQuery, input);
+  const query = parseInput(queueQuery, input);
+  const { view, limit } = query;
   const { db } = runtime();
   const views = viewsOf(user);
-  const sort = askedSort ?? views[view].sort;
   const visible = visibleTo(user);
+  const { where, order } = selectPage(and(visible, views[view].where, whereFiltered(user, query)), {
+    ...query,
+    sort: query.sort ?? views[view].sort,
+    pending: PENDING_VIEWS.includes(view),
+  });
   const count = (name: QueueView) => db.$count(reviews, and(visible, views[name].where));
   const [rows, totals] = await Promise.all([
     db
       .select()
       .from(reviews)
-      .where(and(visible, views[view].where, whereFiltered(user, filters), after(sort, cursor)))
-      .orderBy(...ORDER_BY[sort])
+      .where(where)
+      .orderBy(...ORDER_BY[order])
       .limit(limit + 1),
     db
       .select({
@@ -55,7 +62,7 @@ export async function readQueue(user: UserActor, input: unknown): Promise<QueueP
         escalated: count("escalated"),
         unknown: count("unknown"),
         halted: count("halted"),
-        used: exists(db.select({ id: reviews.id }).from(reviews).where(visible)).mapWith(Boolean),
+        used: exists(db.select({ id: reviews.id }).from(reviews).where(and(visible, atAnyStage()))).mapWith(Boolean),
         now: databaseNow,
       })
       .from(sql`(select 1) as one`),
@@ -64,7 +71,7 @@ export async function readQueue(user: UserActor, input: unknown): Promise<QueueP
   const page = toPage(
     rows,
     limit,
-    (row) => positionIn(sort, row),
+    (row) => positionIn(order, row),
     (row) => presentHead(user, row),
   );
   return { ...page, counts, used, now: now.toISOString() };
