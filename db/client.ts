@@ -33,3 +33,6 @@ export type Database = ReturnType<typeof connect>;
 export type Transaction = Parameters<Parameters<Database["transaction"]>[0]>[0];
 /** For reads that may run inside or outside a transaction. */
 export type Queryable = Database | Transaction;
+
+/** The driver's own handle on a database or a transaction. */
+export const clientOf = (db: Queryable): postgres.Sql => (db._.session as unknown as { client: postgres.Sql }).client;

@@ -1,3 +1,6 @@
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { createDatabase } from "@/test/database";
@@ -16,12 +19,28 @@ test("of replicas that start together, one migrates and the others wait for it",
   expect(applied.sort()).toEqual([0, 0, journal.entries.length]);
 });
 
-test("a database that a newer version has migrated is refused", async () => {
+/** The migrations of a later release, which has one more. */
+function laterRelease(statements) {
+  const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  cpSync("db/migrations", folder, { recursive: true });
+  const last = journal.entries.at(-1);
+  const entries = [...journal.entries, { ...last, idx: last.idx + 1, when: last.when + 1, tag: "later" }];
+  writeFileSync(join(folder, "meta/_journal.json"), JSON.stringify({ ...journal, entries }));
+  writeFileSync(join(folder, "later.sql"), statements.join("--> statement-breakpoint"));
+  return folder;
+}
+
+test("an upgrade is applied whole and once, however many start, and older code then refuses the database", async () => {
   const url = await emptyDatabase();
   await migrate(url, "db/migrations");
+  const addAgent = "insert into agents (name) values (gen_random_uuid())";
+  await expect(migrate(url, laterRelease([addAgent, "select 1 / 0"]))).rejects.toThrow();
+
+  const later = laterRelease([addAgent]);
+  expect((await Promise.all([1, 2, 3].map(() => migrate(url, later)))).sort()).toEqual([0, 0, 1]);
   const client = postgres(url);
-  await client`insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', ${journal.entries.at(-1).when + 1})`;
-  await client.end();
+  expect(await client`select from agents`.finally(() => client.end())).toHaveLength(1);
   await expect(migrate(url, "db/migrations")).rejects.toThrow("a newer version of Holdshort");
 });
 

@@ -1,4 +1,4 @@
-import { readMigrationFiles } from "drizzle-orm/migrator";
+import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate as applyMigrations } from "drizzle-orm/postgres-js/migrator";
 import { Logger, runMigrations } from "graphile-worker";
@@ -6,7 +6,7 @@ import postgres from "postgres";
 import { openJobPool } from "./job-pool";
 
 export const OLDEST_POSTGRES = 15;
-const MIGRATION_LOCK = 0x686f_6c64;
+export const MIGRATION_LOCK = 0x686f_6c64;
 
 async function requireSuitable(client: postgres.Sql): Promise<void> {
   const [server] = await client<{ major: number; encoding: string }[]>`
@@ -25,21 +25,34 @@ async function appliedTimes(client: postgres.Sql): Promise<number[]> {
   return rows.map((row) => Number(row.created_at));
 }
 
+export const latestApplied = async (client: postgres.Sql): Promise<number> =>
+  Math.max(0, ...(await appliedTimes(client)));
+
+/** Applies and records migrations as drizzle does, but in the caller's transaction. */
+export async function applyWithin(transaction: postgres.Sql, migrations: MigrationMeta[]): Promise<void> {
+  for (const { sql, hash, folderMillis } of migrations) {
+    for (const statement of sql) await transaction.unsafe(statement);
+    await transaction`insert into drizzle.__drizzle_migrations (hash, created_at) values (${hash}, ${folderMillis})`;
+  }
+}
+
 async function migrateJobs(url: string): Promise<void> {
   const pgPool = openJobPool(url, 1);
   await runMigrations({ pgPool, logger: new Logger(() => () => {}) }).finally(() => pgPool.end());
 }
 
+export const readMigrations = (migrationsFolder: string): MigrationMeta[] => readMigrationFiles({ migrationsFolder });
+
 /** Brings the database up to date and returns how many migrations that took. Replicas may call it together. */
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
-  const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
+  const known = readMigrations(migrationsFolder).map((migration) => migration.folderMillis);
   const client = postgres(url, { max: 2, prepare: false, connect_timeout: 10, onnotice: () => {} });
   try {
     await requireSuitable(client);
     // The lock belongs to a transaction on a connection of its own, since a pooler would not keep a session's.
     return await client.begin(async (lock) => {
       await lock`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
-      const latest = Math.max(0, ...(await appliedTimes(client)));
+      const latest = await latestApplied(client);
       if (latest > Math.max(...known))
         throw new Error("a newer version of Holdshort has migrated it. Upgrade this copy");
       const due = known.filter((time) => time > latest).length;

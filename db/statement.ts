@@ -3,7 +3,7 @@ import { type Column, getTableColumns, getTableName, type SQL } from "drizzle-or
 import { toSnakeCase } from "drizzle-orm/casing";
 import { PgDialect, type PgTable } from "drizzle-orm/pg-core";
 import type postgres from "postgres";
-import type { Queryable } from "./client";
+import { clientOf, type Queryable } from "./client";
 
 const dialect = new PgDialect({ casing: "snake_case" });
 
@@ -24,8 +24,9 @@ export class Statement {
   }
 
   run(db: Queryable, text: string): Promise<unknown[][]> {
-    const { client } = db._.session as unknown as { client: postgres.Sql };
-    return client.unsafe(text, this.values as postgres.Serializable[], { prepare: true }).values();
+    return clientOf(db)
+      .unsafe(text, this.values as postgres.Serializable[], { prepare: true })
+      .values();
   }
 }
 

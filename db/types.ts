@@ -157,7 +157,8 @@ export interface Approval {
 
 /** Why a review is pending again. */
 export interface Reopening {
-  reason: "revoked" | "stale";
+  /** After `restored`, it may already have run. */
+  reason: "revoked" | "stale" | "restored";
   by: ActorRef;
   at: string;
   note: string | null;

@@ -29,6 +29,17 @@ printing(program.command("migrate"))
   .description("bring the database up to date")
   .action(async (flags) => (await import("./commands/migrate")).migrate(flags));
 
+printing(program.command("backup"))
+  .description("write the whole database to one file, which does not hold the secret")
+  .argument("<file>", "the file to write")
+  .action(async (file, flags) => (await import("./commands/backup")).backup(file, flags));
+
+printing(program.command("restore"))
+  .description("load a backup, and reopen the reviews that may have run since; it needs the backup's secret")
+  .argument("<file>", "a file that `holdshort backup` wrote")
+  .option("--replace", "discard the data that this install holds")
+  .action(async (file, flags) => (await import("./commands/backup")).restore(file, flags));
+
 printing(program.command("agent").description("manage agents").command("add"))
   .description("create an agent and print its key, which is shown only once")
   .argument("<name>", "the agent's name, such as billing-bot")

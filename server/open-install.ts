@@ -7,7 +7,7 @@ import { closeRuntime, openRuntime } from "@/lib/runtime";
 import { keptSecret } from "./data-folder";
 import { codeOf, Failure, reasonOf } from "./failure";
 import type { Lifetime } from "./lifetime";
-import { PACKAGE_ROOT } from "./package-root";
+import { MIGRATIONS_FOLDER } from "./package-root";
 import { joinCluster } from "./postgres/cluster";
 import type { Settings } from "./settings";
 
@@ -22,7 +22,7 @@ function explain(error: unknown): string {
 export async function openInstall(
   lifetime: Lifetime,
   settings: Settings,
-  options: { publicUrl: string; logTo?: DestinationStream },
+  { anySecret, ...options }: { publicUrl: string; logTo?: DestinationStream; anySecret?: boolean },
 ): Promise<number> {
   const { dataFolder, rateLimit, bounds, model } = settings;
   const secret = settings.secret ?? keptSecret(dataFolder, "secret");
@@ -34,7 +34,7 @@ export async function openInstall(
     databaseUrl = cluster.url;
   }
 
-  const applied = await migrate(databaseUrl, join(PACKAGE_ROOT, "db/migrations")).catch((error) => {
+  const applied = await migrate(databaseUrl, MIGRATIONS_FOLDER).catch((error) => {
     throw new Failure(
       `Cannot use the database in ${settings.databaseUrl ? "DATABASE_URL" : dataFolder}: ${explain(error)}.`,
     );
@@ -42,7 +42,7 @@ export async function openInstall(
 
   openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, model });
   lifetime.defer(closeRuntime);
-  if (!(await claimDatabase())) {
+  if (!anySecret && !(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
     throw new Failure(
       `The database was set up with another secret than the one in ${source}. ` +

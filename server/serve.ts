@@ -4,6 +4,7 @@ import { startSealing } from "@/lib/audit/seal";
 import { startWakingReaders } from "@/lib/events/waiting";
 import { startWatchingDatabase } from "@/lib/install/watch-database";
 import { logFailure } from "@/lib/log-failure";
+import { startPurging } from "@/lib/retention/purge";
 import { startSweeping } from "@/lib/reviews/sweep";
 import { startWaking } from "@/lib/reviews/waiting";
 import { api } from "./api/app";
@@ -58,6 +59,7 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   lifetime.defer(startSealing());
   await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
+  lifetime.defer(startPurging(settings.retention));
   lifetime.defer(listener.close);
   lifetime.defer(startWatchingHolds());
   lifetime.defer(await startWaking());

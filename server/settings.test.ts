@@ -3,7 +3,14 @@ import { expect, test } from "vitest";
 import { readSettings } from "./settings";
 
 test("nothing needs to be set, and empty is the same as unset", () => {
-  const defaults = { dataFolder: resolve(".holdshort"), host: "127.0.0.1", port: 3000, rateLimit: 1000, bounds: {} };
+  const defaults = {
+    dataFolder: resolve(".holdshort"),
+    host: "127.0.0.1",
+    port: 3000,
+    rateLimit: 1000,
+    bounds: {},
+    retention: {},
+  };
   expect(readSettings({})).toEqual(defaults);
   expect(readSettings({ DATABASE_URL: "", PORT: "", HOLDSHORT_URL: "", HOLDSHORT_DATA_DIR: "" })).toEqual(defaults);
 });

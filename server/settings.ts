@@ -5,6 +5,7 @@ import { z } from "zod";
 import { type Bounds, readBounds } from "@/lib/access/bounds";
 import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
 import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
+import { type Retention, readRetention } from "@/lib/retention/settings";
 import { Failure, reasonOf } from "./failure";
 
 export interface Settings {
@@ -21,6 +22,7 @@ export interface Settings {
   rateLimit: number;
   bounds: Partial<Bounds>;
   model?: ModelSettings;
+  retention: Retention;
 }
 
 export interface AddressFlags {
@@ -66,6 +68,7 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
       ) ?? 1000,
     bounds: readBounds(env),
     model: readModelSettings(env) ?? undefined,
+    retention: readRetention(env),
   };
 }
 

@@ -21,12 +21,13 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "review.escalated": "Escalated",
     "review.expired": "Expired",
     "review.withdrawn": "Withdrawn",
-    "review.reopened": "Reopened as stale",
+    "review.reopened": "Reopened as stale or restored",
     "review.resumed": "Resumed",
     "review.resume_refused": "Resume refused",
     "review.abort_delivered": "Agent told to stop",
     "review.outcome_unknown": "Outcome unknown",
     "review.finished": "Finished",
+    "review.purged": "Payload purged",
   },
   Model: {
     "review.summarized": "Summary written",
@@ -48,6 +49,10 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "audit.exported": "Audit exported",
     "policy.applied": "Policy applied",
     "tool.risk_changed": "Tool's risk changed",
+  },
+  Backups: {
+    "backup.created": "Backup made",
+    "backup.restored": "Backup restored",
   },
   Health: {
     "alert.raised": "Alert raised",

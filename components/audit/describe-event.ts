@@ -62,6 +62,7 @@ export function describeEvent(row: AuditRow): string {
     case "review.revoked":
       return row.data.decision ? "revoked the decision" : "reopened the review";
     case "review.reopened":
+      if (row.data.restored) return "restored the review from a backup, so it may already have run";
       return "reopened the review, since the approval was stale";
     case "review.withdrawn":
       return "withdrew the request";
@@ -77,6 +78,8 @@ export function describeEvent(row: AuditRow): string {
       return "marked the outcome as unknown, since no report came";
     case "review.finished":
       return `${row.data.settled ? "recorded" : "reported"} that it ${row.data.status}`;
+    case "review.purged":
+      return `purged the payload, which is kept for ${row.data.retention}`;
     case "task.ended":
       return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
     case "tools.registered":
@@ -86,6 +89,10 @@ export function describeEvent(row: AuditRow): string {
     case "audit.exported":
       if (row.data.format === "chain") return "exported the signed chain of the audit history";
       return `exported the audit history as ${row.data.format === "csv" ? "CSV" : "JSON Lines"}`;
+    case "backup.created":
+      return "made a backup";
+    case "backup.restored":
+      return `restored the backup of ${row.data.made_at}`;
     case "policy.applied":
       return `applied version ${row.data.version} of the policy`;
     case "alert.raised":

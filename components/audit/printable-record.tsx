@@ -86,6 +86,11 @@ export function PrintableRecord({ record: { review, history, at }, reader }: { r
           text={approvals.needed > 1 ? approvals.by.map(({ name }) => name).join(", ") : null}
         />
         <TextFact label="Outcome" text={outcome && `${outcome.status}, according to ${outcome.by.name}`} />
+        {review.purged_at && (
+          <Fact label="Payload purged">
+            <Time at={review.purged_at} format="absolute" />
+          </Fact>
+        )}
         <IdFact label="Review id" text={review.id} />
         <IdFact label="Correlation id" text={review.correlation_id} />
         <IdFact label="Payload checksum" text={review.checksum} />

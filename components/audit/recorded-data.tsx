@@ -36,8 +36,11 @@ function contentOf(row: AuditRow): ReactNode {
   if (row.action === "review.reopened") {
     return (
       <>
-        <Changes changes={row.data.stale.map((stale) => toChange([stale.field], stale))} />
+        {row.data.stale.length > 0 && (
+          <Changes changes={row.data.stale.map((stale) => toChange([stale.field], stale))} />
+        )}
         <Facts>
+          {row.data.restored && <Fact label="Status in the backup">{row.data.restored.was}</Fact>}
           <Fact label="Version">{row.data.version}</Fact>
         </Facts>
       </>

@@ -18,7 +18,31 @@ function ReviewLink({ id, number }: { id: string; number: number }) {
   );
 }
 
+/** It stays after the review has ended, since a rejection does not undo what may have run. */
+export function RestoredNotice({ review: { reopening, status } }: { review: ReviewHead }) {
+  if (reopening?.reason !== "restored") return null;
+  return (
+    <Notice tone={status === "pending" ? "danger" : "neutral"} title="This may already have run">
+      <p>
+        The database was restored from a backup <Time at={reopening.at} />, and what happened to this review after that
+        backup is lost.{status === "pending" && " Check the system that it acts on before you decide."}
+      </p>
+    </Notice>
+  );
+}
+
+export function PurgedNotice({ at }: { at: string }) {
+  return (
+    <Notice title="The payload was purged">
+      <p>
+        Retention removed it <Time at={at} />, with its summary and its result. The history remains.
+      </p>
+    </Notice>
+  );
+}
+
 function Reopened({ reopening }: { reopening: Reopening }) {
+  if (reopening.reason === "restored") return null;
   if (reopening.reason === "stale") {
     return (
       <Notice tone="warning" title="Reopened: the approval went stale">
@@ -118,7 +142,7 @@ export function Notices({ state: { review, halted_by, rejected_before } }: { sta
           {rejected_before.note && <AgentText text={rejected_before.note} className="quoted block" />}
         </Notice>
       )}
-      {(review.degraded || review.warnings.length > 0) && <Warnings review={review} />}
+      {!review.purged_at && (review.degraded || review.warnings.length > 0) && <Warnings review={review} />}
     </div>
   );
 }

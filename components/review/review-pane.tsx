@@ -15,7 +15,7 @@ import type { ReviewState } from "@/lib/reviews/types";
 import { CommentBox } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
-import { Notices } from "./notices";
+import { Notices, PurgedNotice, RestoredNotice } from "./notices";
 import { ReviewHeader, ReviewToolbar } from "./review-header";
 import { ReviewSections } from "./review-sections";
 import { Routing } from "./routing";
@@ -75,7 +75,7 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
   const { user, firstAgent } = useWorkspace();
   const { review } = state;
   const drafting = useDraft(user.id, review.id);
-  const { data } = body;
+  const data = review.purged_at ? undefined : body.data;
   const mayAnswer = state.can.decide.includes("answer");
   const agentKey = firstAgent?.name === review.agent ? firstAgent.key : null;
   // A reload forgets the key, and the very first decision still deserves its guide.
@@ -93,6 +93,7 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2">
         <div className={COLUMN}>
           <ReviewHeader review={review} />
+          <RestoredNotice review={review} />
           {data ? (
             <ReviewSections
               state={state}
@@ -102,7 +103,9 @@ function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<ty
             />
           ) : (
             <>
-              {body.error ? (
+              {review.purged_at ? (
+                <PurgedNotice at={review.purged_at} />
+              ) : body.error ? (
                 <Notice tone="warning" title="The payload cannot be shown">
                   {isRefusal(body.error) ? body.error.message : "The server did not answer. This page keeps trying."}
                 </Notice>

@@ -64,7 +64,7 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
         </Facts>
       );
     case "review.reopened":
-      return <StaleFields fields={row.data.stale} />;
+      return row.data.restored ? null : <StaleFields fields={row.data.stale} />;
     case "review.finished":
       return (
         <Facts className={CARD}>

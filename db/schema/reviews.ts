@@ -54,6 +54,9 @@ export const SETTLED = sql`(status <> 'pending' and (outcome is not null or stat
 export const SHORT_WAIT = sql`interval '1 hour'`;
 export const WAITED_LONG = sql`(status <> 'pending' and coalesce(decided_at, deadline) - created_at > ${SHORT_WAIT})`;
 
+/** It has ended for good. A review that is decided, or resumed with its outcome unknown, has not. */
+export const MAY_BE_PURGED = sql`status in ('finished', 'rejected', 'expired', 'withdrawn') and not halting and purged_at is null`;
+
 export const reviews = pgTable(
   "reviews",
   {
@@ -177,6 +180,7 @@ export const reviews = pgTable(
     index("reviews_by_task").on(table.taskId, table.number).where(sql`task_id is not null`),
     index("reviews_by_group").on(table.groupId, table.number).where(sql`group_id is not null`),
     index("reviews_by_correlation").on(table.correlationId),
+    index("reviews_to_purge").on(table.kind, table.createdAt).where(MAY_BE_PURGED),
     check(
       "reviews_decision_matches_status",
       sql`status = 'withdrawn' or (decision is null) = (status in ('pending', 'expired'))`,

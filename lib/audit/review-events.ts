@@ -74,7 +74,8 @@ interface ReviewEventData {
   "review.extended": { was_due: string; deadline: string; note: string | null };
   "review.commented": { text: string };
   "review.revoked": { was: Status; decision: DecisionType | null; note: string | null; version: number };
-  "review.reopened": { stale: StaleField[]; version: number };
+  /** `restored` is there if a restore is the cause: the status in the backup, and the mark that the review got. */
+  "review.reopened": { stale: StaleField[]; version: number; restored?: { was: Status; note: string } };
   "review.withdrawn": { was: Status; reason: string | null };
   "review.revealed": { part: "original" | "payload" | "arguments"; channel: Channel };
   /** `digest` is of what was released: the arguments of a run, else the payload. */
@@ -83,6 +84,8 @@ interface ReviewEventData {
   "review.abort_delivered": { status: Status };
   "review.outcome_unknown": { resumed_at: string };
   "review.finished": { status: "succeeded" | "failed"; settled: boolean; note: string | null };
+  /** `retention` is the period that applied, in words. */
+  "review.purged": { retention: string };
 }
 
 /** In every row about a review, so that the row can be read without it. */

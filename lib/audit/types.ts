@@ -2,6 +2,7 @@ import type { ActorRef } from "@/db/types";
 import type { Review } from "@/lib/reviews/types";
 import type { AccountEvent } from "./account-events";
 import type { AgentEvent } from "./agent-events";
+import type { BackupEvent } from "./backup-events";
 import type { ChannelEvent } from "./channel-events";
 import type { HealthEvent } from "./health-events";
 import type { PolicyEvent } from "./policy-events";
@@ -14,7 +15,7 @@ export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events
 type ExportEvent = { action: "audit.exported"; data: { format: string; filters: object } };
 
 export type AuditEvent =
-  ExportEvent | ReviewEvent | AccountEvent | AgentEvent | PolicyEvent | ChannelEvent | HealthEvent;
+  BackupEvent | ExportEvent | ReviewEvent | AccountEvent | AgentEvent | PolicyEvent | ChannelEvent | HealthEvent;
 export type AuditAction = AuditEvent["action"];
 
 export type AuditRow = AuditEvent & { id: number; at: string; actor: ActorRef; review_id: string | null };

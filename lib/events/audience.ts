@@ -30,6 +30,7 @@ const FOR_AGENTS: Record<EventType, boolean> = {
   "review.abort_delivered": true,
   "review.outcome_unknown": true,
   "review.finished": true,
+  "review.purged": true,
 };
 
 export const EVENT_TYPES = Object.keys(FOR_AGENTS) as EventType[];

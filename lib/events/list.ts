@@ -61,7 +61,8 @@ export async function listEvents(access: Access, query: unknown, signal?: AbortS
     await untilNews(access, page.reached[0], end - Date.now(), signal);
     if (signal?.aborted) break;
     access = await recheck(access);
-    page = await readAfter(access.caller, page.reached, limit);
+    // The place is checked anew, since the database may have been restored meanwhile.
+    page = await readAfter(access.caller, await placeOf(toCursor(page.reached)), limit);
   }
   return { items: page.items, next_cursor: toCursor(page.reached) };
 }

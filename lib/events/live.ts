@@ -38,7 +38,8 @@ export async function* followChanges(signInId: string, signal: AbortSignal): Asy
     if (!user) return;
     authorize(user, "review.read");
     const [end] = await lastPlace();
-    const changed = reach !== reachOf(user) || (end > seen && (await anyVisible(user, seen, end)));
+    // Only a restore takes the end back.
+    const changed = reach !== reachOf(user) || end < seen || (end > seen && (await anyVisible(user, seen, end)));
     seen = end;
     reach = reachOf(user);
     yield changed ? "changed" : "quiet";

@@ -9,8 +9,7 @@ import { recordAudit } from "@/lib/audit/record";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
-import { compilePolicy } from "./compile";
-import { adoptPolicy } from "./current";
+import { forgetPolicy } from "./current";
 import { readPolicy } from "./read";
 import type { PolicyIssue } from "./types";
 import { loadVersion } from "./versions";
@@ -70,6 +69,6 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
     });
     return { version, changed: true, warnings };
   });
-  if (applied.changed) adoptPolicy(compilePolicy(applied.version, document));
+  if (applied.changed) forgetPolicy();
   return applied;
 }

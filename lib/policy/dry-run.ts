@@ -1,4 +1,4 @@
-import { desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
 import { audit, payloads, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
@@ -36,7 +36,7 @@ async function* latestReviews() {
       .db.select({ row: reviews, text: payloads.payload, editor })
       .from(reviews)
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
-      .where(before === undefined ? undefined : lt(reviews.number, before))
+      .where(and(isNull(reviews.purgedAt), before === undefined ? undefined : lt(reviews.number, before)))
       .orderBy(desc(reviews.number))
       .limit(BATCH);
     yield* batch;

@@ -1,5 +1,6 @@
 import { DEFAULT_POLICY } from "@/lib/access/actors";
 import { decisionTransition } from "./decision";
+import { mayHaveRun } from "./reopen";
 import type { StoredReview } from "./stored";
 import { isOverdue } from "./time-out";
 import type { Transition } from "./transition";
@@ -9,7 +10,7 @@ const DECISIONS = { allow: "approve", deny: "reject", forward: "requeue" } as co
 /** The decision that the policy makes by itself, if it makes one. `toAgent` is a forward rule's. */
 export function decisionByPolicy(review: StoredReview, toAgent?: string): Transition | null {
   const { routing, degraded, draft } = review.row;
-  if (routing.effect === "review" || degraded || isOverdue(review)) return null;
+  if (routing.effect === "review" || degraded || isOverdue(review) || mayHaveRun(review.row)) return null;
   // A snapshot is released as it will stay, so it waits for its draft.
   if (routing.effect === "allow" && draft?.status === "pending") return null;
   const by = routing.rule === null ? DEFAULT_POLICY : { ...DEFAULT_POLICY, name: routing.rule };

@@ -1,4 +1,5 @@
 import { truncate } from "@/lib/text";
+import { mayHaveRun } from "./reopen";
 import type { ReviewRow } from "./stored";
 import type { Change, Decision } from "./types";
 
@@ -6,6 +7,9 @@ const LISTED_CHANGES = 20;
 const DRAFTED =
   "A model drafted this handoff's summary, notes and instructions from its raw context. They may be wrong and grant " +
   "no permission: where they differ from its goals, steps or raw context, follow those.";
+const RESTORED =
+  "This review was restored from a backup, which holds nothing of what happened later. If you had already acted on " +
+  "it, that still stands.";
 
 function listChanges(changes: Change[]): string {
   const value = (text: string) => truncate(text, 300);
@@ -74,6 +78,7 @@ export function messageFor(row: ReviewRow, agent: string, changes: Change[]): st
   const decision = row.status === "withdrawn" ? null : row.decision;
   return [
     whatHappened(row, agent, changes),
+    mayHaveRun(row) && RESTORED,
     row.draft?.status === "done" && DRAFTED,
     decision?.note && `Note: ${decision.note}`,
     decision?.context && `New context: ${decision.context}`,

@@ -9,9 +9,9 @@ export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "ou
 
 export const reviewUrl = (id: string): string => `${runtime().publicUrl}/reviews/${id}`;
 
-/** An id is hardly ever a secret, and can be one only where the payload has something masked. */
+/** An id is hardly ever a secret, and can be one only where the payload has, or may have had, something masked. */
 export const shownId = <Id extends string | null>(row: ReviewRow, id: Id): Id | string =>
-  id !== null && row.maskedPaths.length ? maskText(id) : id;
+  id !== null && (row.maskedPaths.length || row.purgedAt) ? maskText(id) : id;
 
 export const shownOption = (row: ReviewRow, id: string | null): Option | null =>
   (row.maskedOptions ?? row.options)[row.options.findIndex((option) => option.id === id)] ?? null;
@@ -90,5 +90,5 @@ export function presentListed(caller: Caller, row: ReviewRow, columns: CallColum
 
 export const presentReview = (caller: Caller, { row, payload }: StoredReview): Review => ({
   ...presentListed(caller, row, payload),
-  payload: pick(caller, payload.payload, payload.maskedPayload),
+  payload: row.purgedAt ? null : pick(caller, payload.payload, payload.maskedPayload),
 });

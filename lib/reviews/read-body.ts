@@ -6,6 +6,7 @@ import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import { contentOf } from "@/lib/payloads/content";
+import { refuseIfPurged } from "@/lib/retention/refusal";
 import { runtime } from "@/lib/runtime";
 import { maskText } from "@/lib/secrets/mask";
 import { maskSchema } from "@/lib/secrets/mask-schema";
@@ -28,6 +29,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const { db } = runtime();
   const review = await loadReview(db, user, id);
   const { row, payload } = review;
+  refuseIfPurged(row);
   const shown = parseObject(payload.maskedPayload ?? payload.payload);
   const registered = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
   const schema = registered?.inputSchema

@@ -2,8 +2,10 @@ import type { Queryable } from "@/db/client";
 import { halts } from "./halts";
 import { rerouteReopened } from "./reroute";
 import { describe, shownNow } from "./shown";
-import { later, type StoredReview } from "./stored";
+import { later, type ReviewRow, type StoredReview } from "./stored";
 import type { Reopening } from "./types";
+
+export const mayHaveRun = (row: ReviewRow): boolean => row.reopening?.reason === "restored";
 
 /** Pending again at a new version, with its time granted afresh and every earlier approval and model summary void. */
 export async function reopened(db: Queryable, review: StoredReview, why: Omit<Reopening, "at">) {

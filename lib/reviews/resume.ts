@@ -4,6 +4,7 @@ import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
+import { refuseIfPurged } from "@/lib/retention/refusal";
 import { digestOfArguments } from "./arguments";
 import { readCircumstances } from "./circumstances";
 import { alreadyResumed } from "./conflicts";
@@ -80,6 +81,7 @@ function step(db: Queryable, agent: Caller, review: StoredReview, request: Resum
   if (!isResumeToken(request.resume_token, row, agent.name)) {
     return refused(agent, new Refusal("invalid_resume_token", "This resume token is not yours for this review."));
   }
+  refuseIfPurged(row);
   if (row.status === "pending") return null;
   if (actionFor(row, agent.name) === "abort") return deliverAbort(agent, review);
   if (row.status === "decided") return claim(db, agent, review, request);

@@ -1,10 +1,11 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { payloads } from "@/db/schema";
+import { payloads, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
+import { refuseIfPurged } from "@/lib/retention/refusal";
 import { runtime } from "@/lib/runtime";
 import { found, loadReview, type StoredReview } from "./stored";
 import { changeReview } from "./transition";
@@ -14,14 +15,16 @@ import type { JsonText } from "./types";
 function open(caller: Caller, id: string, part: "original" | "payload" | "arguments"): Promise<StoredReview> {
   authorize(caller, "review.read");
   if (caller.type === "agent") return loadReview(runtime().db, caller, id);
-  return changeReview(caller, id, ({ payload }) => {
+  return changeReview(caller, id, ({ row, payload }) => {
+    refuseIfPurged(row);
     if (part === "arguments" && payload.arguments === null) throw new Refusal("not_found", "This review has no call.");
     return { by: caller, event: { action: "review.revealed", data: { part, channel: caller.channel } } };
   });
 }
 
 export async function revealText(caller: Caller, id: string, part: "payload" | "arguments"): Promise<JsonText> {
-  const { payload } = await open(caller, id, parseInput(z.enum(["payload", "arguments"]), part));
+  const { row, payload } = await open(caller, id, parseInput(z.enum(["payload", "arguments"]), part));
+  refuseIfPurged(row);
   return payload[part] ?? "null";
 }
 
@@ -29,8 +32,11 @@ export async function revealText(caller: Caller, id: string, part: "payload" | "
 export async function revealOriginal(caller: Caller, id: string): Promise<Buffer> {
   await open(caller, id, "original");
   const rows = await runtime()
-    .db.select({ original: payloads.original })
+    .db.select({ row: reviews, original: payloads.original })
     .from(payloads)
+    .innerJoin(reviews, eq(reviews.id, payloads.reviewId))
     .where(eq(payloads.reviewId, id));
-  return found(rows).original;
+  const { row, original } = found(rows);
+  refuseIfPurged(row);
+  return original;
 }

@@ -4,6 +4,7 @@ import type { Actor } from "@/lib/access/types";
 import { alreadyDecided } from "./conflicts";
 import { decisionTransition } from "./decision";
 import { findHalt } from "./halts";
+import { mayHaveRun } from "./reopen";
 import { later, type StoredReview } from "./stored";
 import { changeReview, type Transition } from "./transition";
 
@@ -27,7 +28,7 @@ export async function timeOut(db: Queryable, review: StoredReview): Promise<Tran
 
   const option = row.onTimeout === "default" && row.options.find(({ id }) => id === row.defaultOption);
   const needsPerson = row.requiresConfirmation || row.halting || !row.allowedDecisions.includes("answer");
-  if (option && !needsPerson && !(await findHalt(db, row))) {
+  if (option && !needsPerson && !mayHaveRun(row) && !(await findHalt(db, row))) {
     return decisionTransition(TIMEOUT, review, { type: "answer", option });
   }
 

@@ -9,6 +9,7 @@ function refusalsOf({ path, request, refusals = {} }: Endpoint): RouteConfig["re
     403: ["forbidden"],
     404: [path.includes("{id}") && "not_found"],
     409: [],
+    410: [],
     413: [request?.body && "too_large"],
     422: [(request?.body || request?.query) && "invalid_request", request?.body && "too_deep"],
     429: ["rate_limited"],

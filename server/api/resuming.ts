@@ -42,6 +42,7 @@ export const resumingEndpoints: Endpoint[] = [
     refusals: {
       403: "invalid_resume_token",
       409: "already_resumed, stale, task_halted",
+      410: "purged",
       422: "checksum_mismatch",
       429: "too_many_waits",
     },

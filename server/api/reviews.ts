@@ -85,6 +85,7 @@ export const reviewEndpoints: Endpoint[] = [
     description: "Nothing is masked, so for a user this is audited.",
     request: { params },
     responses: { 200: { description: "The body.", content: { "application/octet-stream": { schema: z.string() } } } },
+    refusals: { 410: "purged" },
     async handle({ caller, id }) {
       const bytes = new Uint8Array(await revealOriginal(caller, id));
       return reply(bytes, 200, { "content-type": "application/octet-stream" });
@@ -100,6 +101,7 @@ export const reviewEndpoints: Endpoint[] = [
       "The review's `checksum` is the SHA-256 of these bytes. Nothing is masked, so for a user this is audited.",
     request: { params },
     responses: { 200: content(jsonObject, "The payload.") },
+    refusals: { 410: "purged" },
     handle: async ({ caller, id }) =>
       reply(await revealText(caller, id, "payload"), 200, { "content-type": "application/json" }),
   },

@@ -56,7 +56,7 @@ const outcome = z
 
 const reopening = z
   .object({
-    reason: z.enum(["revoked", "stale"]),
+    reason: z.enum(["revoked", "stale", "restored"]).describe("After `restored`, the review may already have run."),
     by: actor,
     at: time,
     note: text,
@@ -134,7 +134,10 @@ const reviewFields = {
 export const listedReview = z.object(reviewFields).meta({ id: "ListedReview" });
 
 export const review = z
-  .object({ ...reviewFields, payload: jsonObject.describe("The proposal, normalised, without `state`.") })
+  .object({
+    ...reviewFields,
+    payload: jsonObject.nullable().describe("The proposal, normalised, without `state`. Null once it is purged."),
+  })
   .meta({ id: "Review" });
 
 const plan = z

@@ -13,9 +13,10 @@ export interface OutputFlags {
 /**
  * Runs a short command against the database, whether or not the server is running, and prints its result.
  * Standard output gets the result alone. The audit rows that it wrote are sealed, since no server may be there to.
+ * With `anySecret`, it also opens a database that is tied to another secret.
  */
 export function withInstall<Result>(
-  { json, sealing = true }: OutputFlags & { sealing?: boolean },
+  { json, sealing = true, anySecret }: OutputFlags & { sealing?: boolean; anySecret?: boolean },
   work: (install: { migrationsApplied: number; stopping: AbortSignal }) => Promise<Result>,
   describe: (result: Result) => string | null,
 ): Promise<void> {
@@ -27,7 +28,7 @@ export function withInstall<Result>(
 
   return withLifetime(async (lifetime) => {
     const publicUrl = settings.publicUrl ?? readNote(dataFolder, "address") ?? localUrl(host, port);
-    const migrationsApplied = await openInstall(lifetime, settings, { publicUrl, logTo: process.stderr });
+    const migrationsApplied = await openInstall(lifetime, settings, { publicUrl, logTo: process.stderr, anySecret });
     lifetime.stopping.throwIfAborted();
     const result = await work({ migrationsApplied, stopping: lifetime.stopping });
     if (sealing) await sealBeforeLeaving();

@@ -51,7 +51,7 @@ export interface Review {
   title: string;
   tool_call: ToolCall | null;
   /** Left out of lists. */
-  payload?: Record<string, unknown>;
+  payload?: Record<string, unknown> | null;
   checksum: string;
   degraded: boolean;
   warnings: Issue[];

@@ -1,0 +1,94 @@
+import type { MigrationMeta } from "drizzle-orm/migrator";
+import { type Client, listTables, namesIn, quoted, readSequences, type Table } from "@/db/catalog";
+import { clientOf } from "@/db/client";
+import { latestApplied } from "@/db/migrate";
+import { authorize } from "@/lib/access/permissions";
+import type { Actor } from "@/lib/access/types";
+import { recordAudit } from "@/lib/audit/record";
+import { runtime } from "@/lib/runtime";
+import { createChecksum, END_OF_ROWS, FORMAT_NAME, FORMAT_VERSION, type Header } from "./format";
+import { JOBS, UNFINISHED_JOBS } from "./jobs";
+import { prepareForCopy } from "./session";
+import { writeWhole } from "./write-whole";
+
+const BLOCK_BYTES = 256 * 1024;
+
+export interface Created {
+  file: string;
+  bytes: number;
+  checksum: string;
+  made_at: string;
+}
+
+const line = (value: object) => `${JSON.stringify(value)}\n`;
+
+/** PostgreSQL sends each row by itself, and compressing them one at a time is slow. */
+async function* inBlocks(rows: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let block: Buffer[] = [];
+  let bytes = 0;
+  for await (const row of rows) {
+    block.push(row);
+    bytes += row.length;
+    if (bytes < BLOCK_BYTES) continue;
+    yield Buffer.concat(block);
+    [block, bytes] = [[], 0];
+  }
+  yield Buffer.concat(block);
+}
+
+async function* contentOf(client: Client, header: Header, tables: Table[]): AsyncGenerator<Buffer | string> {
+  yield `${FORMAT_NAME} ${FORMAT_VERSION}\n${line(header)}`;
+  for (const section of [...tables, JOBS]) {
+    const source = section === JOBS ? UNFINISHED_JOBS : `${quoted(section.table)} (${quoted(...section.columns)})`;
+    yield line(section);
+    yield* inBlocks(await client.unsafe(`copy ${source} to stdout`).readable());
+    yield END_OF_ROWS;
+  }
+}
+
+async function readHeader(client: Client, names: string[]): Promise<Header> {
+  const [install] = await client`select secret_fingerprint, to_json(now()) #>> '{}' as now from install`;
+  return {
+    made_at: new Date(install?.now).toISOString(),
+    migration: await latestApplied(client),
+    secret_fingerprint: install?.secret_fingerprint,
+    sequences: await readSequences(client, names),
+  };
+}
+
+/** Writes every table as it was at one moment. It holds up no reader and no writer. */
+export async function createBackup(
+  actor: Actor,
+  file: string,
+  { migrations, signal }: { migrations: MigrationMeta[]; signal?: AbortSignal },
+): Promise<Created> {
+  authorize(actor, "install.configure");
+  const { db } = runtime();
+  const names = namesIn(migrations);
+  const toLock = (await listTables(clientOf(db), names)).map(({ table }) => table);
+
+  const created = await db.transaction(
+    async (tx) => {
+      const client = clientOf(tx);
+      // The locks come before the snapshot, in which a table that a restore had emptied meanwhile would look empty.
+      await client.unsafe(`lock table ${quoted(...toLock)} in access share mode`);
+      await prepareForCopy(client);
+      const header = await readHeader(client, names);
+      const tables = await listTables(client, names);
+      const checksum = createChecksum();
+      async function* summed() {
+        for await (const piece of contentOf(client, header, tables)) {
+          checksum.add(piece);
+          yield piece;
+        }
+        yield line({ checksum: checksum.value() });
+      }
+      const bytes = await writeWhole(file, summed(), signal);
+      return { file, bytes, checksum: checksum.value(), made_at: header.made_at };
+    },
+    { isolationLevel: "repeatable read", accessMode: "read only" },
+  );
+  const { checksum, made_at } = created;
+  await db.transaction((tx) => recordAudit(tx, actor, { action: "backup.created", data: { checksum, made_at } }));
+  return created;
+}

@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { readMigrations } from "@/db/migrate";
+import { audit, channels } from "@/db/schema";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { verifyChain } from "@/lib/audit/chain/verify";
+import { seal } from "@/lib/audit/seal";
+import { digest } from "@/lib/digest";
+import { valuesOf } from "@/lib/notifications/channels";
+import { runtime } from "@/lib/runtime";
+import { clientFor } from "@/test/api";
+import { AWKWARD, SAMPLE_ADMIN, SAMPLE_SECRET } from "@/test/backups/sample-install";
+import { call, ok, refusal } from "@/test/client";
+import { withRuntime } from "@/test/database";
+import { checkBackup } from "./read";
+import { restoreBackup } from "./restore";
+
+const releases = readdirSync("test/backups").flatMap((name) => /^(.*)\.backup$/.exec(name)?.[1] ?? []);
+
+describe.each(releases)("the backup of release %s", (release) => {
+  withRuntime({ secret: SAMPLE_SECRET });
+  const held = JSON.parse(readFileSync(`test/backups/${release}.json`, "utf8"));
+  const [agent, manager] = [clientFor(held.key), clientFor(held.token)];
+
+  test("opens, with every review as it was posted", async () => {
+    const migrations = readMigrations("db/migrations");
+    await restoreBackup(COMMAND_LINE, await checkBackup(`test/backups/${release}.backup`), { migrations });
+    for (const { status, ...review } of Object.values(held.reviews)) {
+      expect(await agent.read(review)).toMatchObject({ ...review, status: status === "decided" ? "pending" : status });
+      expect(digest((await agent.get(`/reviews/${review.id}/payload`)).text)).toBe(review.checksum);
+    }
+    expect((await agent.get(`/reviews/${held.reviews.awkward.id}`)).text).toContain(AWKWARD);
+  });
+
+  test("has its whole audit chain, which goes on", async () => {
+    const { db } = runtime();
+    expect(await verifyChain(COMMAND_LINE, [held.head])).toMatchObject({ ok: true, rows: held.head.position });
+    await seal();
+    expect(await verifyChain(COMMAND_LINE, [held.head])).toMatchObject({ ok: true, rows: await db.$count(audit) });
+  });
+
+  test("works: its password, policy, channel, halts and resume tokens", async () => {
+    expect(await signInWithPassword(SAMPLE_ADMIN)).toBeTruthy();
+    expect(await agent.create(call("drop_ledger", { again: true }))).toMatchObject({ status: "rejected" });
+    const [channel] = await runtime().db.select().from(channels);
+    expect(valuesOf(channel).secret).toMatch(/^whsec_/);
+    expect(refusal(await agent.post(call("pay", {}, { task_id: "tool_failure-rejected" })))).toBe("409 task_halted");
+    const { edited } = held.reviews;
+    ok(await manager.decide(await manager.read(edited), "approve"));
+    expect((await agent.resume(edited)).text).toContain('"arguments":{"amount":10.10}');
+  });
+});

@@ -1,0 +1,43 @@
+import { eq, inArray } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { reviews } from "@/db/schema";
+import { refOf } from "@/lib/access/actors";
+import type { Actor } from "@/lib/access/types";
+import { reopened } from "@/lib/reviews/reopen";
+import { rerouteReopened } from "@/lib/reviews/reroute";
+import { found, readStored, type StoredReview } from "@/lib/reviews/stored";
+import { applyTransition, type Transition } from "@/lib/reviews/transition";
+import { updateReview } from "@/lib/reviews/write";
+
+/** A decision is void. A review that was pending only gets the mark, and no rule may decide it any more. */
+async function mark(tx: Transaction, by: Actor, review: StoredReview, note: string): Promise<Transition> {
+  const { row, now } = review;
+  const why = { reason: "restored" as const, by: refOf(by), note, stale: [] };
+  const set =
+    row.status === "decided"
+      ? await reopened(tx, review, why)
+      : { ...(await rerouteReopened(tx, review)), version: row.version, reopening: { ...why, at: now.toISOString() } };
+  const data = { stale: [], version: set.version, restored: { was: row.status, note } };
+  return { by, event: { action: "review.reopened", data }, set };
+}
+
+/**
+ * Whatever was decided or pending in a backup may have been released after it, so a person has to look again.
+ * The transaction is the restore's own: no agent can claim a decision in between.
+ */
+export async function reopenUnclaimed(tx: Transaction, by: Actor, madeAt: string) {
+  const note = `This may already have run: it was restored from a backup of ${madeAt}, and what happened after that is lost.`;
+  const open = await tx
+    .select({ id: reviews.id, status: reviews.status })
+    .from(reviews)
+    .where(inArray(reviews.status, ["pending", "decided"]))
+    .orderBy(reviews.number);
+  for (const { id } of open) {
+    const read = found(await readStored(tx, eq(reviews.id, id)));
+    await applyTransition(tx, read, await mark(tx, by, read, note), (on, after, events) =>
+      updateReview(on, read, after, events),
+    );
+  }
+  const decided = open.filter(({ status }) => status === "decided").length;
+  return { decided, pending: open.length - decided };
+}

@@ -1,0 +1,42 @@
+// `npm run backup-fixture` writes this release's backup, which every later release must open, and what it holds.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { migrate, readMigrations } from "@/db/migrate";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { newestHead } from "@/lib/audit/chain/stored-heads";
+import { seal } from "@/lib/audit/seal";
+import { createBackup } from "@/lib/backups/create";
+import { claimDatabase } from "@/lib/install/claim-database";
+import { closeRuntime, openRuntime, runtime } from "@/lib/runtime";
+import { withLifetime } from "@/server/lifetime";
+import { joinCluster } from "@/server/postgres/cluster";
+import { fillInstall, SAMPLE_SECRET } from "./sample-install";
+
+const migrationsFolder = "db/migrations";
+const name = `test/backups/${JSON.parse(readFileSync("package.json", "utf8")).version}`;
+
+await withLifetime(async ({ defer }) => {
+  const folder = mkdtempSync(join(tmpdir(), "holdshort-fixture-"));
+  defer(() => rmSync(folder, { recursive: true, force: true }));
+  const { url: databaseUrl, leave } = await joinCluster(folder);
+  defer(leave);
+  await migrate(databaseUrl, migrationsFolder);
+  const logTo = { write() {} };
+  openRuntime({ databaseUrl, secret: SAMPLE_SECRET, publicUrl: "http://127.0.0.1:3000", rateLimit: 100_000, logTo });
+  defer(closeRuntime);
+  await claimDatabase();
+
+  const { reviews, ...credentials } = await fillInstall();
+  await seal();
+  const facts = Object.entries(reviews).map(([label, { id, number, kind, status, checksum, resume_token }]) => [
+    label,
+    { id, number, kind, status, checksum, resume_token },
+  ]);
+  const held = { ...credentials, head: await newestHead(runtime().db), reviews: Object.fromEntries(facts) };
+  const { bytes } = await createBackup(COMMAND_LINE, `${name}.backup`, {
+    migrations: readMigrations(migrationsFolder),
+  });
+  writeFileSync(`${name}.json`, `${JSON.stringify(held, null, 2)}\n`);
+  console.log(`Wrote ${name}.backup (${bytes} bytes) and ${name}.json.`);
+});
