@@ -12,4 +12,5 @@ await installBrowser();
 await script("lint", "Lint");
 await script("typecheck", "Type check");
 await script("test:unit", "Unit and database tests");
+await script("test:chaos", "A short chaos run");
 await script("test:e2e", "Browser tests");

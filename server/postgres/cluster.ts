@@ -30,7 +30,7 @@ export interface Cluster {
 const isRunning = (child?: ChildProcess) => child?.exitCode === null && child.signalCode === null;
 
 /** `preferred` if it is free, else any free port. */
-async function freePort(preferred: number): Promise<number> {
+export async function freePort(preferred: number): Promise<number> {
   const probe = createServer().listen(preferred, "127.0.0.1");
   try {
     await once(probe, "listening");

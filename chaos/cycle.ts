@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { Cast } from "./cast";
+import type { Post, Reply } from "./client";
+import { type Cycle, type Decision, type Run, SCENARIOS, type Scenario } from "./history";
+import { pick, type Random } from "./random";
+
+/** Values that a careless reader or store would alter. */
+const AWKWARD = ["9007199254740993", "10.10", "-0", "1E+2", '"a\\u0000b"', '"\\ud83d"', '"שלום 😀"', '{"10":1,"2":[]}'];
+const TOOLS: Partial<Record<Scenario, string>> = {
+  "allowed by a rule": "read_balance",
+  "denied by a rule": "close_account",
+};
+/** No review is left pending for this many waits. */
+const MOST_WAITS = 3;
+
+/** No two are alike, so a call that was released for another review shows too. */
+const argumentsFor = (label: string, value: string) => `{"reference":"${label}","value":${value}}`;
+
+export function newCycle(number: number, random: Random): Cycle {
+  const key = `cycle-${number}`;
+  const scenario = SCENARIOS[number] ?? pick(random, SCENARIOS);
+  // No rule allows a number that a double would round.
+  const value = pick(random, scenario === "allowed by a rule" ? AWKWARD.slice(1) : AWKWARD);
+  const call = { tool: TOOLS[scenario] ?? "send_payment", arguments: argumentsFor(key, value) };
+  return { key, scenario, call, decisions: [], runs: [], aborted: false, surprises: [] };
+}
+
+/** Cut from the reply's text, so that nothing here can round or reorder them. */
+function argumentsIn(text: string): string {
+  const root = parseTree(text);
+  const node = root && findNodeAtLocation(root, ["tool_call", "arguments"]);
+  return node ? text.slice(node.offset, node.offset + node.length) : "";
+}
+
+function expect(step: string, reply: Reply, ...allowed: (number | string)[]): Reply {
+  if (allowed.includes(reply.code ?? reply.status)) return reply;
+  throw new Error(`${step} got ${reply.status} ${reply.text.slice(0, 300)}`);
+}
+
+/** Plays the agents and the people of one review, and writes what they are told into `cycle`. */
+export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Random): Promise<void> {
+  const { key, scenario, call } = cycle;
+  const agentKey = pick(random, cast.agentKeys);
+  const expires = scenario === "expiry" || scenario === "decision at the deadline";
+  const deadline = expires ? '"timeout_threshold":1,' : "";
+  const action = `{"tool":"${call.tool}","arguments":${call.arguments}}`;
+  const payload = `{"correlation_id":"${key}",${deadline}"pending_action":${action}}`;
+  const created = await post(agentKey, "/reviews", payload, { "idempotency-key": key });
+  const { id, version, resume_token } = JSON.parse(expect("the post", created, 200, 201).text);
+  cycle.reviewId = id;
+
+  async function decide(type: Decision["type"], afterMs: number, operator = pick(random, cast.operators)) {
+    const decided = type === "edit" ? argumentsFor(`${key} edited`, pick(random, AWKWARD)) : call.arguments;
+    await sleep(afterMs);
+    const sentAt = performance.now();
+    const decision: Decision = { type, by: operator.email, arguments: decided, sentAt, answer: "none" };
+    cycle.decisions.push(decision);
+    const body = `{"type":"${type}","version":${version}${type === "edit" ? `,"arguments":${decided}` : ""}}`;
+    const reply = await post(operator.token, `/reviews/${id}/decision`, body);
+    const mayLose = expires || scenario === "competing decisions";
+    decision.answer = reply.status === 200 ? "accepted" : "refused";
+    expect(`the ${type}`, reply, 200, ...(mayLose ? ["already_decided", "version_conflict"] : []));
+  }
+
+  async function resume(attemptId: string) {
+    const body = JSON.stringify({ resume_token, attempt_id: attemptId });
+    const ask = () => post(agentKey, `/reviews/${id}/resume?wait=55`, body);
+    let reply = await ask();
+    for (let waits = 1; reply.status === 202 && waits < MOST_WAITS; waits++) reply = await ask();
+    expect("the resume", reply, 200, ...(scenario === "competing resumes" ? ["already_resumed"] : []));
+    if (reply.status !== 200) return;
+    const told = JSON.parse(reply.text);
+    if (told.action === "abort") {
+      cycle.aborted = true;
+      return;
+    }
+    const tool = told.tool_call.name;
+    const run: Run = { attemptId, tool, arguments: argumentsIn(reply.text), at: performance.now() };
+    cycle.runs.push(run);
+    const status = random() < 0.9 ? "succeeded" : "failed";
+    const report = JSON.stringify({ attempt_id: attemptId, status });
+    expect("the outcome", await post(agentKey, `/reviews/${id}/outcome`, report), 200);
+    run.outcome = status;
+  }
+
+  const soon = () => random() * 100;
+  const people: Record<Scenario, () => Promise<void>[]> = {
+    approve: () => [decide("approve", soon())],
+    edit: () => [decide("edit", soon())],
+    reject: () => [decide("reject", soon())],
+    "long wait": () => [decide("approve", 2000 + random() * 3000)],
+    "competing resumes": () => [decide("approve", soon())],
+    "competing decisions": () =>
+      (["approve", "edit", "reject"] as const).map((type, index) => decide(type, random() * 5, cast.operators[index])),
+    "decision at the deadline": () => [decide("approve", 500 + random() * 700)],
+    expiry: () => [],
+    "allowed by a rule": () => [],
+    "denied by a rule": () => [],
+  };
+  const attempts = scenario === "competing resumes" ? ["a", "b", "c"] : ["a"];
+  const parts = [...people[scenario](), ...attempts.map((name) => resume(`${key}-attempt-${name}`))];
+  for (const part of await Promise.allSettled(parts))
+    if (part.status === "rejected") cycle.surprises.push(String(part.reason.message));
+}
