@@ -1,6 +1,14 @@
 import pg from "pg";
 import type { Sockets } from "./sockets";
 
+/** graphile-worker cannot be told not to listen. Behind a pooler it would hear nothing, and it polls in any case. */
+export function neverListen(client: pg.PoolClient): void {
+  client.query = new Proxy(client.query, {
+    apply: (query, self, args) =>
+      String(args[0]).startsWith("LISTEN ") ? Promise.resolve() : Reflect.apply(query, self, args),
+  });
+}
+
 /** graphile-worker needs the `pg` driver, which has to be told to read `sslmode` as every other client does. */
 export function openJobPool(url: string, max: number, sockets?: Sockets): pg.Pool {
   const connectionString = /[?&]sslmode=/.test(url) ? `${url}&uselibpqcompat=true` : url;

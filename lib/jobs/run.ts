@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, run, type Task, type WorkerEvents } from "graphile-worker";
-import { openJobPool } from "@/db/job-pool";
+import { neverListen, openJobPool } from "@/db/job-pool";
 import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
@@ -32,9 +32,10 @@ export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>
   const stop = new AbortController();
   const runnerIds: string[] = [];
   const held = new Set<{ id: string }>();
-  const { databaseUrl, sockets } = runtime();
+  const { databaseUrl, pooled, sockets } = runtime();
   // Each group listens on one connection. The others only fetch and release jobs.
   const pgPool = openJobPool(databaseUrl, groups.length + 2, sockets);
+  if (pooled) pgPool.on("connect", neverListen);
 
   const start = ({ concurrency, jobs }: JobGroup) => {
     const events = new EventEmitter() as WorkerEvents;

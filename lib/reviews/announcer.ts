@@ -27,6 +27,8 @@ function createAnnouncer() {
 
   return {
     tell(id: string): void {
+      // A pooler would leave a LISTEN on a connection that is nobody's, so behind one no replica listens.
+      if (runtime().pooled) return;
       untold.push(id);
       if (!telling) flush();
     },

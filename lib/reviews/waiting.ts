@@ -33,7 +33,7 @@ async function poll(): Promise<void> {
 }
 
 /** Returns the function that stops waking and lets every waiter go. */
-export async function startWaking({ listen = true } = {}): Promise<() => Promise<void>> {
+export async function startWaking({ listen = !runtime().pooled } = {}): Promise<() => Promise<void>> {
   const state = waiting();
   state.closed = false;
   const listener = listen ? await announcer().listen(wake) : null;
