@@ -3,6 +3,7 @@ import { agentKeys, agents, tokens, users } from "@/db/schema";
 import { keyIsLive } from "@/lib/agents/keys";
 import { digest } from "@/lib/digest";
 import { processState, runtime } from "@/lib/runtime";
+import { knownCaller } from "./known-callers";
 import { recordRefusal } from "./record-refusal";
 import { AGENT_KEY_PREFIX, USER_TOKEN_PREFIX } from "./secrets";
 import type { Caller } from "./types";
@@ -39,10 +40,8 @@ async function recordUse(table: Credentials, hash: string): Promise<void> {
     .where(and(eq(table.hash, hash), useIsDue(table)));
 }
 
-/** Who holds this Bearer credential. Nothing is cached, so revoking and disabling apply at once on every replica. */
-export async function authenticate(credential: string): Promise<Caller | null> {
+async function lookUp(credential: string, hash: string): Promise<Caller | null> {
   const lookups = processState("authenticate", prepareLookups);
-  const hash = digest(credential);
   if (credential.startsWith(AGENT_KEY_PREFIX)) {
     const [agent] = await lookups.agent.execute({ hash });
     if (agent?.due) await recordUse(agentKeys, hash);
@@ -56,4 +55,9 @@ export async function authenticate(credential: string): Promise<Caller | null> {
     await recordRefusal(hash);
   }
   return null;
+}
+
+/** Who holds this Bearer credential. */
+export function authenticate(credential: string, hash = digest(credential)): Promise<Caller | null> {
+  return knownCaller(hash, () => lookUp(credential, hash));
 }

@@ -1,6 +1,7 @@
 import type { Transaction } from "@/db/client";
 import { audit } from "@/db/schema";
 import { refOf } from "@/lib/access/actors";
+import { doubtCallers } from "@/lib/access/known-callers";
 import type { Actor } from "@/lib/access/types";
 import type { AuditEvent } from "./types";
 
@@ -26,4 +27,6 @@ export function auditRowOf(actor: Actor, event: AuditEvent, reviewId?: string): 
 /** Takes the transaction of the change itself, so that neither is stored without the other. */
 export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
   await tx.insert(audit).values(auditRowOf(actor, event, reviewId));
+  // Every change to a key, a user or a queue passes here, and an agent's own reports never are one.
+  if (actor.type !== "agent") doubtCallers();
 }

@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { authenticate } from "@/lib/access/authenticate";
 import { spendRequest } from "@/lib/access/rate-limit";
@@ -16,6 +17,7 @@ import { openApiDocument } from "./openapi";
 import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
 import { reviewEndpoints } from "./reviews";
+import { send } from "./send";
 import { slackInteraction } from "./slack";
 import { triageEndpoints } from "./triage";
 
@@ -34,19 +36,19 @@ async function identify(header: string | undefined): Promise<Access> {
   const credential = /^Bearer +(\S+)$/i.exec(header ?? "")?.[1];
   if (!credential)
     throw new Refusal("unauthenticated", "Send an agent key or a personal token as `Authorization: Bearer`.");
-  const caller = await authenticate(credential);
+  const hash = digest(credential);
+  const caller = await authenticate(credential, hash);
   if (!caller) throw new Refusal("unauthenticated", "This key or token is unknown, or no longer valid.");
-  const access = { caller, credential: digest(credential) };
-  spendRequest(access.credential);
-  return access;
+  spendRequest(hash);
+  return { caller, credential: hash };
 }
 
-export const api = new Hono<{ Variables: { caller?: Caller } }>().basePath(BASE_PATH);
+export const api = new Hono<{ Bindings: Partial<HttpBindings>; Variables: { caller?: Caller } }>().basePath(BASE_PATH);
 
 let document: ReturnType<typeof openApiDocument> | undefined;
-api.get("/openapi.json", () => {
+api.get("/openapi.json", ({ env }) => {
   document ??= openApiDocument(endpoints, runtime().publicUrl + BASE_PATH);
-  return json(document);
+  return send(env, json(document));
 });
 
 api.post(INTERACTIONS_PATH, (context) => slackInteraction(context.req.raw));
@@ -58,20 +60,25 @@ for (const { method, path, handle } of endpoints) {
     const access = await identify(context.req.header("authorization"));
     context.set("caller", access.caller);
     recheckAfterSlowBody(context.req.raw, access);
-    return handle({
-      ...access,
-      request: context.req.raw,
-      id: context.req.param("id") ?? "",
-      query: context.req.query(),
-    });
+    const { req } = context;
+    return send(
+      context.env,
+      await handle({ ...access, request: req.raw, id: req.param("id") ?? "", query: req.query() }),
+    );
   });
 }
 
 for (const path of new Set(endpoints.map((endpoint) => endpoint.path))) {
   const methods = endpoints.filter((endpoint) => endpoint.path === path).map(({ method }) => method.toUpperCase());
   const allow = methods.join(", ");
-  api.all(routeOf(path), () => problem(405, "method_not_allowed", `This route takes ${allow}.`, {}, { allow }));
+  api.all(routeOf(path), ({ env }) =>
+    send(env, problem(405, "method_not_allowed", `This route takes ${allow}.`, {}, { allow })),
+  );
 }
 
-api.notFound(() => problem(404, "not_found", `There is no such route. ${BASE_PATH}/openapi.json lists them.`));
-api.onError((error, context) => errorReply(error, context.req.raw, context.get("caller")));
+api.notFound(({ env }) =>
+  send(env, problem(404, "not_found", `There is no such route. ${BASE_PATH}/openapi.json lists them.`)),
+);
+api.onError(async (error, context) =>
+  send(context.env, await errorReply(error, context.req.raw, context.get("caller"))),
+);

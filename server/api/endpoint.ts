@@ -9,6 +9,12 @@ export interface Call extends Access {
   query: Record<string, string>;
 }
 
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: BodyInit;
+}
+
 /** One route: how it is documented, and what it does. Checking the input is left to the function in lib/. */
 export interface Endpoint extends Pick<RouteConfig, "path" | "operationId" | "summary" | "description" | "request"> {
   method: "get" | "post" | "put";
@@ -16,13 +22,16 @@ export interface Endpoint extends Pick<RouteConfig, "path" | "operationId" | "su
   responses: RouteConfig["responses"];
   /** By status, the codes of the refusals that are its own. Those common to all routes are added. */
   refusals?: Record<number, string>;
-  handle(call: Call): Promise<Response>;
+  handle(call: Call): Promise<Reply>;
 }
 
 const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
-export const reply = (body: BodyInit, status: number, headers: Record<string, string>): Response =>
-  new Response(body, { status, headers: { ...HEADERS, ...headers } });
+export const reply = (body: BodyInit, status: number, headers: Record<string, string>): Reply => ({
+  status,
+  headers: { ...HEADERS, ...headers },
+  body,
+});
 
-export const json = (value: unknown, status = 200): Response =>
+export const json = (value: unknown, status = 200): Reply =>
   reply(serialize(value), status, { "content-type": "application/json" });

@@ -5,16 +5,16 @@ import { statusOf } from "@/lib/http-status";
 import { serialize } from "@/lib/json/serialize";
 import { isDatabaseAway, logFailure } from "@/lib/log-failure";
 import { getReview } from "@/lib/reviews/get";
-import { reply } from "./endpoint";
+import { type Reply, reply } from "./endpoint";
 import { wireReview } from "./wire";
 
 /** RFC 9457. The type is the same on every install. */
-export function problem(status: number, code: string, detail: string, members = {}, headers = {}): Response {
+export function problem(status: number, code: string, detail: string, members = {}, headers = {}): Reply {
   const body = { type: `urn:holdshort:problem:${code}`, title: STATUS_CODES[status], status, code, detail, ...members };
   return reply(serialize(body), status, { "content-type": "application/problem+json", ...headers });
 }
 
-async function refusalReply({ code, message, details }: Refusal, caller: Caller | undefined): Promise<Response> {
+async function refusalReply({ code, message, details }: Refusal, caller: Caller | undefined): Promise<Reply> {
   // The conflict may have moved the review out of the caller's sight.
   const review = caller && details.reviewId ? await getReview(caller, details.reviewId).catch(() => null) : null;
   const members = {
@@ -30,7 +30,7 @@ async function refusalReply({ code, message, details }: Refusal, caller: Caller 
 }
 
 /** The one place where an error becomes a reply. What is unexpected is logged, and its text stays out of the reply. */
-export async function errorReply(error: unknown, request: Request, caller: Caller | undefined): Promise<Response> {
+export async function errorReply(error: unknown, request: Request, caller: Caller | undefined): Promise<Reply> {
   if (isRefusal(error)) return refusalReply(error, caller);
   // Nobody is left to read it. The status is the one that nginx logs for a caller who hung up.
   if (request.signal.aborted) return reply("", 499, {});

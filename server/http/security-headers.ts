@@ -32,14 +32,22 @@ const contentPolicy = (nonce: string, dev: boolean) =>
     "form-action 'self'",
   ].join("; ");
 
+/** A program's reply has nothing to load or run. */
+const API_POLICY = "default-src 'none'; frame-ancestors 'none'";
+
 /** Next reads the nonce from the request, so it is written there too, over whatever the caller sent. */
-export function secure({ dev, publicUrl }: Site, request: IncomingMessage, response: ServerResponse): void {
+function securePage({ dev }: Site, request: IncomingMessage, response: ServerResponse): void {
   const nonce = randomBytes(18).toString("base64");
   const policy = contentPolicy(nonce, dev);
   request.headers["content-security-policy"] = policy;
   request.headers["x-nonce"] = nonce;
   response.setHeader("content-security-policy", policy);
   for (const [name, value] of FIXED) response.setHeader(name, value);
+}
+
+export function secure(site: Site, request: IncomingMessage, response: ServerResponse): void {
+  if (request.url?.startsWith("/api/v1/")) response.setHeader("content-security-policy", API_POLICY);
+  else securePage(site, request, response);
   // Subdomains are left alone, since they may not be the install's to promise for.
-  if (publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
+  if (site.publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
 }
