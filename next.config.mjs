@@ -7,8 +7,14 @@ export default {
   // Otherwise development writes files of Next's own into the project.
   agentRules: false,
   allowedDevOrigins: ["127.0.0.1"],
-  // Otherwise a lock file in a folder above is taken for the project's root.
-  turbopack: { root: import.meta.dirname },
+  turbopack: {
+    // Otherwise a lock file in a folder above is taken for the project's root.
+    root: import.meta.dirname,
+    // The pages log through the launcher's logger and never make one. The real pino cannot be bundled.
+    resolveAlias: { pino: "pino/browser.js" },
+  },
+  // Next would reach these through links in .next/node_modules, which `npm pack` drops.
+  transpilePackages: ["pg", "pino"],
   // A browser asks for this if it has not yet met the link to the icon, which may come late in a streamed page.
   rewrites: () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   redirects: () => [{ source: "/settings", destination: "/settings/users", permanent: false }],
