@@ -29,6 +29,10 @@ printing(program.command("migrate"))
   .description("bring the database up to date")
   .action(async (flags) => (await import("./commands/migrate")).migrate(flags));
 
+printing(program.command("doctor"))
+  .description("check the settings, the database and the server, and say how to mend each fault; changes no data")
+  .action(async (flags) => (await import("./commands/doctor")).doctor(flags));
+
 printing(program.command("backup"))
   .description("write the whole database to one file, which does not hold the secret")
   .argument("<file>", "the file to write")

@@ -21,8 +21,10 @@ function forwardAs(publicUrl: URL, { headers }: IncomingMessage): void {
   headers["x-forwarded-port"] = port || (protocol === "https:" ? "443" : "80");
 }
 
+export const pagesAreBuilt = (): boolean => existsSync(join(PACKAGE_ROOT, ".next/BUILD_ID"));
+
 export function requireBuiltPages(): void {
-  if (!existsSync(join(PACKAGE_ROOT, ".next/BUILD_ID")))
+  if (!pagesAreBuilt())
     throw new Failure("The pages are not built yet. Run `npm run build` in Holdshort's folder, or `npm start`.");
 }
 

@@ -1,0 +1,118 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isPooled } from "@/db/client";
+import { latestApplied } from "@/db/migrate";
+import { inspectDatabase, noticesArrive } from "@/lib/install/inspect-database";
+import { secretFits } from "@/lib/install/secret-fits";
+import { closeRuntime, openRuntime, runtime } from "@/lib/runtime";
+import { reasonOf } from "../failure";
+import type { Lifetime } from "../lifetime";
+import { accountFor } from "../postgres/account";
+import { joinCluster } from "../postgres/cluster";
+import { findPrograms } from "../postgres/programs";
+import { loadSettings, type Settings } from "../settings";
+import {
+  checkClock,
+  checkConnections,
+  checkDatabase,
+  checkDurability,
+  checkMigrations,
+  checkNotices,
+  unreachable,
+} from "./database";
+import { type Finding, ok, problem, warning } from "./finding";
+import { checkInstall } from "./install";
+import { checkAddress, checkDataFolder, checkPages, checkServer } from "./machine";
+
+const PATIENCE_MS = 30_000;
+
+/** The embedded database's address, or why there is none. A stopped cluster runs for the visit, and none is made. */
+async function reachEmbedded(lifetime: Lifetime, folder: string, giveUp: AbortSignal): Promise<string | Finding> {
+  const [cluster, password] = [join(folder, "postgres"), join(folder, "postgres-password")];
+  try {
+    if (!existsSync(join(cluster, "PG_VERSION"))) {
+      findPrograms(accountFor(cluster));
+      return warning("database", "There is no embedded database yet.", "`holdshort start` makes it.");
+    }
+    if (!existsSync(password)) return problem("database", `${password} is gone.`, "Restore it from a copy.");
+    const joined = await joinCluster(folder, giveUp);
+    lifetime.defer(joined.leave);
+    return joined.url;
+  } catch (error) {
+    return problem("database", `${reasonOf(error)}.`, "Put that right, or set DATABASE_URL to use another database.");
+  }
+}
+
+function findSecret({ secret, dataFolder }: Settings): { secret: string; source: string } {
+  if (secret) return { secret, source: "HOLDSHORT_SECRET" };
+  const source = join(dataFolder, "secret");
+  return { secret: existsSync(source) ? readFileSync(source, "utf8").trim() : "", source };
+}
+
+async function checkSecret(source: string): Promise<Finding> {
+  if (await secretFits()) return ok("secret", `The database accepts the one in ${source}.`);
+  const cause = runtime().secret ? `The one in ${source} is not the database's.` : `There is none in ${source}.`;
+  return problem("secret", cause, "Set HOLDSHORT_SECRET to the secret that the other replicas or the last start used.");
+}
+
+async function* examineDatabase(
+  lifetime: Lifetime,
+  settings: Settings,
+  serving: boolean,
+  giveUp: AbortSignal,
+): AsyncGenerator<Finding> {
+  const databaseUrl = settings.databaseUrl ?? (await reachEmbedded(lifetime, settings.dataFolder, giveUp));
+  if (typeof databaseUrl !== "string") return yield databaseUrl;
+  const pooled = await isPooled(databaseUrl).catch(unreachable);
+  if (typeof pooled !== "boolean") return yield pooled;
+
+  const { secret, source } = findSecret(settings);
+  const { db, sockets } = openRuntime({
+    ...settings,
+    databaseUrl,
+    pooled,
+    secret,
+    publicUrl: "",
+    logTo: process.stderr,
+  });
+  lifetime.defer(closeRuntime);
+  giveUp.addEventListener("abort", sockets.cut);
+
+  const facts = await inspectDatabase();
+  const database = checkDatabase(facts);
+  yield database;
+  if (database.status !== "ok") return;
+  yield* [checkDurability(facts), checkConnections(facts), checkClock(facts)];
+  yield checkNotices(await noticesArrive(), pooled);
+  const migrations = checkMigrations(await latestApplied(db.$client), facts);
+  yield migrations;
+  if (migrations.status !== "ok") return;
+  yield await checkSecret(source);
+  yield* checkInstall(serving);
+}
+
+/** Looks at the install and changes no data. It stops at a fault that would make the later checks meaningless. */
+export async function* examine(lifetime: Lifetime): AsyncGenerator<Finding> {
+  yield checkPages();
+  let settings: Settings;
+  try {
+    settings = loadSettings();
+  } catch (error) {
+    return yield problem("settings", `${reasonOf(error)}.`, "Correct it in the environment or in .env.");
+  }
+  yield ok("settings", "All are valid.");
+  yield checkAddress(settings);
+  const dataFolder = checkDataFolder(settings);
+  yield dataFolder;
+  if (dataFolder.status === "problem") return;
+
+  const giveUp = AbortSignal.any([lifetime.stopping, AbortSignal.timeout(PATIENCE_MS)]);
+  try {
+    const server = await checkServer(settings);
+    yield server;
+    yield* examineDatabase(lifetime, settings, server.status === "ok", giveUp);
+  } catch (error) {
+    const fix = "Run it as the server's user, with the server's settings. If the database is slow, look for a lock.";
+    yield problem("doctor", `The remaining checks could not run: ${reasonOf(error)}.`, fix);
+  }
+}
