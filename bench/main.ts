@@ -5,9 +5,11 @@ import { Argument, Command } from "commander";
 import postgres from "postgres";
 import { joinCluster } from "@/server/postgres/cluster";
 import { measureCycle } from "./cycle";
+import { measureHistory } from "./history/measure";
 import { measureLargePayload } from "./large-payload";
 import { type Figure, TABLE_HEAD, tableRow } from "./report";
 import { measureRules } from "./rules";
+import { measureScriptSize } from "./script-size";
 import { measureWaiters } from "./waiters";
 
 const PARTS: Record<string, (postgresUrl: string) => Promise<Figure[]>> = {
@@ -15,6 +17,8 @@ const PARTS: Record<string, (postgresUrl: string) => Promise<Figure[]>> = {
   rules: measureRules,
   waiters: measureWaiters,
   payload: measureLargePayload,
+  script: measureScriptSize,
+  history: measureHistory,
 };
 
 const { args } = new Command("npm run bench --")

@@ -20,9 +20,9 @@ const allowedCall = (stage: Stage) => async () => {
 
 export async function measureRules(): Promise<Figure[]> {
   const stages = {
-    one: await openStage([ALLOW_RULE]),
-    spread: await openStage(manyRules((index) => (index % 10 ? `tool_${index}_*` : TOOL.name))),
-    worst: await openStage(manyRules(() => TOOL.name)),
+    one: await openStage({ rules: [ALLOW_RULE] }),
+    spread: await openStage({ rules: manyRules((index) => (index % 10 ? `tool_${index}_*` : TOOL.name)) }),
+    worst: await openStage({ rules: manyRules(() => TOOL.name) }),
   };
   try {
     await byTurns(stages, (stage) => rate(allowedCall(stage), 4), 1);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createInstall } from "@/test/server";
+import { createInstall, type Install } from "@/test/server";
 import { checkpoint, TOOL } from "./checkpoint";
 import { client } from "./http";
 
@@ -20,8 +20,14 @@ export const ALLOW_RULE = {
 const REVIEW_RULE = { name: "other refunds", when: { tool: TOOL.name }, effect: "review", deadline: "4h" };
 
 /** A running install with a policy, an agent whose tool has a schema, and an operator. */
-export async function openStage(rules: object[] = [ALLOW_RULE, REVIEW_RULE]) {
-  const install = await createInstall();
+export async function openStage({
+  rules = [ALLOW_RULE, REVIEW_RULE],
+  ...given
+}: {
+  rules?: object[];
+  install?: Install;
+} = {}) {
+  const install = given.install ?? (await createInstall());
   const { key } = await install.addAgent();
   const token = await install.addToken((await install.addUser("operator")).email);
   await install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
