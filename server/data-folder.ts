@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, Failure, reasonOf } from "./failure";
 
@@ -13,7 +13,7 @@ function inFolder<Result>(folder: string, work: () => Result): Result {
 }
 
 /** A random value that is made once and kept. Processes that race to make it all get the same one. */
-export function keptSecret(folder: string, name: "secret" | "postgres-password"): string {
+export function keptSecret(folder: string, name: "secret" | "next-secret" | "postgres-password"): string {
   const file = join(folder, name);
   return inFolder(folder, () => {
     if (!existsSync(file)) {
@@ -31,6 +31,22 @@ export function keptSecret(folder: string, name: "secret" | "postgres-password")
     if (!value) throw new Error(`the file "${name}" is empty`);
     return value;
   });
+}
+
+/** The generated secret and, during a rotation, the next. In this order, neither is missed as one replaces the other. */
+export function readSecrets(folder: string): string[] {
+  return ["next-secret", "secret"].flatMap((name) => {
+    try {
+      return readFileSync(join(folder, name), "utf8").trim();
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return [];
+      throw error;
+    }
+  });
+}
+
+export function promoteNextSecret(folder: string): void {
+  inFolder(folder, () => renameSync(join(folder, "next-secret"), join(folder, "secret")));
 }
 
 /** What one run leaves for the next: the address last served on, and the embedded PostgreSQL's port. */

@@ -1,6 +1,7 @@
 import { draftJob } from "@/lib/drafts/job";
 import { skipAbandonedDrafts } from "@/lib/drafts/skip-abandoned";
 import { startCheckingHealth } from "@/lib/health/check";
+import { followSecret } from "@/lib/install/claim-database";
 import { type JobGroup, startJobs } from "@/lib/jobs/run";
 import { startDelivering } from "@/lib/notifications/workers";
 import { repeat } from "@/lib/repeat";
@@ -17,6 +18,7 @@ function jobGroups(): JobGroup[] {
 export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   const groups = jobGroups();
   if (groups.length) lifetime.defer(await startJobs(groups));
+  lifetime.defer(repeat("the check of the secret", 1000, followSecret));
   lifetime.defer(startDelivering());
   lifetime.defer(startCheckingHealth());
   lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));

@@ -79,6 +79,10 @@ printing(policy.command("export"))
   .description("print the policy in force, as it was written")
   .action(async (flags) => (await import("./commands/policy")).print(flags));
 
+printing(program.command("secret").description("manage the install's secret").command("rotate"))
+  .description("put a new secret in force: HOLDSHORT_SECRET if it is set, else one generated into the data folder")
+  .action(async (flags) => (await import("./commands/secret")).rotate(flags));
+
 const audit = program.command("audit").description("prove that the audit history is whole");
 
 printing(audit.command("verify"))

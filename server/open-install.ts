@@ -3,8 +3,9 @@ import type { DestinationStream } from "pino";
 import { isPooled } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { claimDatabase } from "@/lib/install/claim-database";
+import { otherSecrets } from "@/lib/install/secrets";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
-import { keptSecret } from "./data-folder";
+import { keptSecret, readSecrets } from "./data-folder";
 import { codeOf, Failure, reasonOf } from "./failure";
 import type { Lifetime } from "./lifetime";
 import { MIGRATIONS_FOLDER } from "./package-root";
@@ -42,11 +43,14 @@ export async function openInstall(
 
   openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, model });
   lifetime.defer(closeRuntime);
+  otherSecrets().offered = () =>
+    settings.secret ? [secret, settings.previousSecret ?? secret] : readSecrets(dataFolder);
   if (!anySecret && !(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
     throw new Failure(
       `The database was set up with another secret than the one in ${source}. ` +
-        `Set HOLDSHORT_SECRET to the first one, which is in the file "secret" of the first data folder if it was generated.`,
+        `Set HOLDSHORT_SECRET to that one, which is in the file "secret" of its data folder if it was generated. ` +
+        "To change it, keep the old one in HOLDSHORT_PREVIOUS_SECRET until `holdshort secret rotate` has run.",
     );
   }
   return applied;

@@ -17,6 +17,8 @@ export interface Settings {
   /** An origin, with no slash at the end. Unset unless it was given. */
   publicUrl?: string;
   secret?: string;
+  /** The one that `secret` is to replace. */
+  previousSecret?: string;
   /** Unset while the metrics are off. */
   metricsToken?: string;
   rateLimit: number;
@@ -59,6 +61,11 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
       "HOLDSHORT_METRICS_TOKEN",
       z.string().regex(/^[!-~]{32,}$/),
       "at least 32 ASCII characters with no space (try `openssl rand -hex 32`)",
+    ),
+    previousSecret: setting(
+      "HOLDSHORT_PREVIOUS_SECRET",
+      z.string().refine((old) => env.HOLDSHORT_SECRET && old !== env.HOLDSHORT_SECRET),
+      "the old secret, with a different, new one in HOLDSHORT_SECRET",
     ),
     rateLimit:
       setting(

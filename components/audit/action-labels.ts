@@ -48,6 +48,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
   Settings: {
     "audit.exported": "Audit exported",
     "policy.applied": "Policy applied",
+    "secret.rotated": "Secret rotated",
     "tool.risk_changed": "Tool's risk changed",
   },
   Backups: {

@@ -98,6 +98,8 @@ export function describeEvent(row: AuditRow): string {
     case "alert.raised":
     case "alert.cleared":
       return `${row.action === "alert.raised" ? "raised an" : "cleared the"} alert for ${row.data.agent}: ${SIGNAL_NAMES[row.data.signal].toLowerCase()}`;
+    case "secret.rotated":
+      return "rotated the install's secret";
     case "thresholds.changed":
       return "changed the thresholds of the health signals";
     default:

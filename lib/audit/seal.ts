@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { audit, auditSeals, sealerProgress } from "@/db/schema";
+import { followSecret } from "@/lib/install/claim-database";
 import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
@@ -64,6 +65,7 @@ async function sealBatch(tx: Transaction): Promise<{ due: boolean; head?: Head }
   const [turn] = await tx.execute(sql`select pg_try_advisory_xact_lock(${SEALER_LOCK}) as taken`);
   if (!turn?.taken) return { due: false };
 
+  await followSecret(tx);
   const end = await findEnd(tx);
   const now = await sight(tx);
   // Only the signed bound counts: a row that turns up below it was slipped in, and is never sealed.

@@ -13,9 +13,18 @@ export type { ChannelEvent } from "./channel-events";
 export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events";
 
 type ExportEvent = { action: "audit.exported"; data: { format: string; filters: object } };
+type RotationEvent = { action: "secret.rotated"; data: { public_key: string; previous_public_key: string } };
 
 export type AuditEvent =
-  BackupEvent | ExportEvent | ReviewEvent | AccountEvent | AgentEvent | PolicyEvent | ChannelEvent | HealthEvent;
+  | BackupEvent
+  | ExportEvent
+  | RotationEvent
+  | ReviewEvent
+  | AccountEvent
+  | AgentEvent
+  | PolicyEvent
+  | ChannelEvent
+  | HealthEvent;
 export type AuditAction = AuditEvent["action"];
 
 export type AuditRow = AuditEvent & { id: number; at: string; actor: ActorRef; review_id: string | null };

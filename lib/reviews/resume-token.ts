@@ -1,10 +1,10 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { runtime } from "@/lib/runtime";
+import { firstSecret } from "@/lib/install/secrets";
 import type { ReviewRow } from "./stored";
 
-/** Binds a resume to one review, one agent and the bytes that were posted. */
+/** Binds a resume to one review, one agent and the bytes that were posted. A rotation does not change it. */
 export const resumeToken = (row: ReviewRow, agent: string): string =>
-  createHmac("sha256", runtime().secret)
+  createHmac("sha256", firstSecret())
     .update(JSON.stringify(["resume", row.id, agent, row.originalDigest]))
     .digest("base64url");
 

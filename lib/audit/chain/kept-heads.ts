@@ -2,6 +2,7 @@ import { z } from "zod";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
+import { followSecret } from "@/lib/install/claim-database";
 import { runtime } from "@/lib/runtime";
 import { headShape, isSignedBy } from "./heads";
 import { signerOf } from "./keys";
@@ -12,6 +13,7 @@ import type { Head } from "./types";
 export async function signedHead(): Promise<Head> {
   const head = await newestHead(runtime().db);
   if (!head) throw new Refusal("not_found", "The audit chain has no head: no row has been sealed.");
+  await followSecret();
   if (!isSignedBy([signerOf(runtime().secret).publicKey], head))
     throw new Refusal("conflict", "The newest head is not signed by this install's key. Verify the audit history.");
   return head;

@@ -1,0 +1,92 @@
+import { Webhook } from "standardwebhooks";
+import { beforeAll, expect, test } from "vitest";
+import { channels, install } from "@/db/schema";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { exportChain } from "@/lib/audit/chain/export";
+import { signHead } from "@/lib/audit/chain/heads";
+import { exportHead } from "@/lib/audit/chain/kept-heads";
+import { signerOf, signHandover } from "@/lib/audit/chain/keys";
+import { storeHeads } from "@/lib/audit/chain/stored-heads";
+import { verifyChain } from "@/lib/audit/chain/verify";
+import { verifyFile } from "@/lib/audit/chain/verify-file";
+import { seal } from "@/lib/audit/seal";
+import { runtime } from "@/lib/runtime";
+import { decrypt } from "@/lib/secrets/encrypt";
+import { withApi } from "@/test/api";
+import { ok } from "@/test/client";
+import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
+import { checkpoint } from "@/test/payloads";
+import { claimDatabase, fingerprintOf, followSecret } from "./claim-database";
+import { rotateSecret } from "./rotate-secret";
+import { otherSecrets } from "./secrets";
+
+const t = withApi();
+withDeliveries();
+beforeAll(() => claimDatabase());
+
+async function rotateTo(secret) {
+  otherSecrets().offered = () => [secret];
+  await rotateSecret(COMMAND_LINE, secret);
+  await seal();
+}
+
+/** Leaves the process with nothing but the secret in force. */
+const forgetOthers = () => Object.assign(otherSecrets(), { earlier: [], stored: null, offered: () => [] });
+
+async function verifyOffline(secret) {
+  let text = "";
+  for await (const piece of await exportChain(COMMAND_LINE)) text += piece;
+  return verifyFile(text.split("\n"), signerOf(secret).publicKey);
+}
+
+test("after two rotations, the newest secret alone serves old tokens, channels, retries and the chain", async () => {
+  const first = runtime().secret;
+  const receiver = await startReceiver();
+  const hook = await newChannel("webhook", { url: receiver.url }, { agent: t.agent.name });
+  receiver.script({ status: 503, headers: { "retry-after": "3600" } });
+  const review = await t.agent.create(checkpoint());
+  await hook.logOnce(([delivery]) => delivery?.state === "retrying");
+  await runtime().db.$client`
+    insert into audit (action, actor_type, actor_name, data)
+    select 'task.ended', 'system', 'sample', '{}' from generate_series(1, 1000)`;
+  await seal();
+  const kept = await exportHead(COMMAND_LINE);
+
+  await rotateTo("second");
+  await rotateTo("third");
+  forgetOthers();
+  const [channel] = await runtime().db.select().from(channels);
+  expect(decrypt(channel.secrets, channel.id)).toContain(hook.generated.secret);
+  await followSecret();
+
+  ok(await t.operator.decide(review, "approve"));
+  expect(ok(await t.agent.resume(review))).toMatchObject({ action: "run" });
+  expect((await hook.settle()).map(({ state }) => state)).toEqual(["delivered", "delivered", "delivered"]);
+  const [refused, retried] = receiver.requests;
+  expect(new Webhook(hook.generated.secret).verify(retried.body, retried.headers)).toEqual(JSON.parse(refused.body));
+
+  await seal();
+  expect(await verifyChain(COMMAND_LINE, [kept])).toMatchObject({ ok: true });
+  for (const secret of [first, "second", "third"]) expect(await verifyOffline(secret)).toMatchObject({ ok: true });
+  await expect(rotateTo("second")).rejects.toThrow("cannot be used again");
+});
+
+test("an old secret can neither end the chain, nor vouch for a new key, nor come back into force", async () => {
+  const leaked = runtime().secret;
+  await rotateTo("fourth");
+  const { db } = runtime();
+  const head = await exportHead(COMMAND_LINE);
+  const [{ handovers }] = await db.select().from(install);
+  const forged = signHandover(signerOf(leaked), signerOf("a stranger's"));
+  await db.update(install).set({ handovers: [...handovers, forged] });
+
+  for (const secret of [leaked, "a stranger's"]) {
+    await db.transaction((tx) => storeHeads(tx, [signHead(signerOf(secret), head)]));
+    expect((await verifyChain(COMMAND_LINE)).faults).toMatchObject([{ kind: "unsigned" }]);
+    expect(await verifyOffline("fourth")).toMatchObject({ ok: false });
+  }
+
+  otherSecrets().offered = () => [leaked];
+  await db.update(install).set({ secretFingerprint: fingerprintOf(leaked) });
+  await expect(followSecret()).rejects.toThrow("another secret");
+});

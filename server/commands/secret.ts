@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { type Rotation, rotateSecret } from "@/lib/install/rotate-secret";
+import { keptSecret, promoteNextSecret } from "../data-folder";
+import { Failure } from "../failure";
+import { loadSettings } from "../settings";
+import { type OutputFlags, withInstall } from "./with-install";
+
+/** The new secret is on disk before the database depends on it, so a crash at any step loses nothing. */
+async function rotateGenerated(dataFolder: string): Promise<Rotation> {
+  const rotation = await rotateSecret(COMMAND_LINE, keptSecret(dataFolder, "next-secret"));
+  promoteNextSecret(dataFolder);
+  return rotation;
+}
+
+export function rotate(flags: OutputFlags) {
+  const { secret, previousSecret, dataFolder } = loadSettings();
+  const file = join(dataFolder, "secret");
+  if (secret && !previousSecret)
+    throw new Failure(
+      "First restart every replica with the new secret in HOLDSHORT_SECRET and the old one in HOLDSHORT_PREVIOUS_SECRET. " +
+        "Then run this with the same settings.",
+    );
+  if (!secret && !existsSync(file))
+    throw new Failure(`There is no secret in ${dataFolder}. Set HOLDSHORT_DATA_DIR or HOLDSHORT_SECRET.`);
+
+  return withInstall(
+    flags,
+    () => (secret ? rotateSecret(COMMAND_LINE, secret) : rotateGenerated(dataFolder)),
+    ({ rotated, public_key }) =>
+      [
+        rotated
+          ? "The new secret is in force, and everyone must sign in again."
+          : "The new secret was in force already.",
+        secret ? "Remove HOLDSHORT_PREVIOUS_SECRET from every replica." : `It is in ${file}. Keep a copy elsewhere.`,
+        "Make a new backup: the earlier ones restore only with the old secret.",
+        `Give your auditors the new public key: ${public_key}`,
+      ].join("\n"),
+  );
+}
