@@ -422,5 +422,5 @@ CREATE INDEX "reviews_by_session" ON "reviews" USING btree ("session_id","number
 CREATE INDEX "reviews_by_task" ON "reviews" USING btree ("task_id","number") WHERE task_id is not null;--> statement-breakpoint
 CREATE INDEX "reviews_by_group" ON "reviews" USING btree ("group_id","number") WHERE group_id is not null;--> statement-breakpoint
 CREATE INDEX "reviews_by_correlation" ON "reviews" USING btree ("correlation_id");--> statement-breakpoint
-CREATE INDEX "reviews_to_purge" ON "reviews" USING btree ("kind","created_at") WHERE status in ('finished', 'rejected', 'expired', 'withdrawn') and not halting and purged_at is null;--> statement-breakpoint
+CREATE INDEX "reviews_to_purge" ON "reviews" USING btree ("kind",greatest(created_at, decided_at, resumed_at)) WHERE status in ('finished', 'rejected', 'expired', 'withdrawn') and not halting and purged_at is null;--> statement-breakpoint
 CREATE INDEX "tasks_by_time" ON "tasks" USING btree ("ended_at");

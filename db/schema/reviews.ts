@@ -57,6 +57,9 @@ export const WAITED_LONG = sql`(status <> 'pending' and coalesce(decided_at, dea
 /** It has ended for good. A review that is decided, or resumed with its outcome unknown, has not. */
 export const MAY_BE_PURGED = sql`status in ('finished', 'rejected', 'expired', 'withdrawn') and not halting and purged_at is null`;
 
+/** No review has ended before this. No other index has it, so the purge never takes one that is full of purged rows. */
+export const LAST_MOVED_AT = sql`greatest(created_at, decided_at, resumed_at)`;
+
 export const reviews = pgTable(
   "reviews",
   {
@@ -180,7 +183,7 @@ export const reviews = pgTable(
     index("reviews_by_task").on(table.taskId, table.number).where(sql`task_id is not null`),
     index("reviews_by_group").on(table.groupId, table.number).where(sql`group_id is not null`),
     index("reviews_by_correlation").on(table.correlationId),
-    index("reviews_to_purge").on(table.kind, table.createdAt).where(MAY_BE_PURGED),
+    index("reviews_to_purge").on(table.kind, LAST_MOVED_AT).where(MAY_BE_PURGED),
     check(
       "reviews_decision_matches_status",
       sql`status = 'withdrawn' or (decision is null) = (status in ('pending', 'expired'))`,

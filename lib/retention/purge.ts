@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { audit, deliveries, MAY_BE_PURGED, modelCalls, payloads, reviews, webhookMessages } from "@/db/schema";
+import { audit, deliveries, LAST_MOVED_AT, MAY_BE_PURGED, modelCalls, payloads, reviews, webhookMessages } from "@/db/schema";
 import { KINDS, type Kind } from "@/db/types";
 import { SYSTEM } from "@/lib/access/actors";
 import { auditRowOf } from "@/lib/audit/record";
@@ -23,8 +23,8 @@ function lockDue(tx: Transaction, kind: Kind, keepMs: number) {
   return tx
     .select()
     .from(reviews)
-    .where(and(MAY_BE_PURGED, eq(reviews.kind, kind), sql`created_at <= ${cutoff} and not ${endedSince}`))
-    .orderBy(reviews.createdAt)
+    .where(and(MAY_BE_PURGED, eq(reviews.kind, kind), sql`${LAST_MOVED_AT} <= ${cutoff} and not ${endedSince}`))
+    .orderBy(LAST_MOVED_AT)
     .limit(BATCH)
     .for("no key update", { skipLocked: true });
 }
