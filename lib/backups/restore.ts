@@ -8,6 +8,7 @@ import type { Actor } from "@/lib/access/types";
 import { renewHead, SEALER_LOCK } from "@/lib/audit/chain/end";
 import { recordAudit } from "@/lib/audit/record";
 import { Refusal } from "@/lib/errors";
+import { followSecret } from "@/lib/install/claim-database";
 import { forgetChannels } from "@/lib/notifications/routes";
 import { forgetPolicy } from "@/lib/policy/current";
 import { runtime } from "@/lib/runtime";
@@ -118,6 +119,7 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
     await applyWithin(client, later);
     await client.unsafe(`analyze ${quoted(...(await listTables(client, names)).map(({ table }) => table))}`);
 
+    await followSecret(tx);
     await renewHead(tx);
     forgetPolicy();
     forgetChannels();

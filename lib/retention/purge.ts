@@ -1,6 +1,15 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { audit, deliveries, LAST_MOVED_AT, MAY_BE_PURGED, modelCalls, payloads, reviews, webhookMessages } from "@/db/schema";
+import {
+  audit,
+  deliveries,
+  LAST_MOVED_AT,
+  MAY_BE_PURGED,
+  modelCalls,
+  payloads,
+  reviews,
+  webhookMessages,
+} from "@/db/schema";
 import { KINDS, type Kind } from "@/db/types";
 import { SYSTEM } from "@/lib/access/actors";
 import { auditRowOf } from "@/lib/audit/record";

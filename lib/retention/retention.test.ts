@@ -60,7 +60,8 @@ test("nothing is purged unless a setting says so, and a kind's own setting wins"
 });
 
 test("the period counts from a review's end, for its kind alone", async () => {
-  await runtime().db.$client`update reviews set created_at = now() - interval '2 hours', decided_at = decided_at - interval '2 hours'`;
+  await runtime().db
+    .$client`update reviews set created_at = now() - interval '2 hours', decided_at = decided_at - interval '2 hours'`;
   expect([await purge({}), await purge({ checkpoint: HOUR })]).toEqual([0, 0]);
   await purge({ snapshot: 0 });
   expect(await purgedNames()).toEqual([

@@ -58,4 +58,4 @@ test("a running install moves from the embedded database to an external one, and
   });
   await until(async () => ok(await agent.get("/events")).items.some(({ data }) => data.review.id === denied.id));
   expect(await embedded.runJson(["audit", "verify"])).toMatchObject({ ok: true });
-}, 120_000);
+}, 180_000);

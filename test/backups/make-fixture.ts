@@ -8,6 +8,8 @@ import { newestHead } from "@/lib/audit/chain/stored-heads";
 import { seal } from "@/lib/audit/seal";
 import { createBackup } from "@/lib/backups/create";
 import { claimDatabase } from "@/lib/install/claim-database";
+import { rotateSecret } from "@/lib/install/rotate-secret";
+import { otherSecrets } from "@/lib/install/secrets";
 import { closeRuntime, openRuntime, runtime } from "@/lib/runtime";
 import { withLifetime } from "@/server/lifetime";
 import { joinCluster } from "@/server/postgres/cluster";
@@ -23,11 +25,20 @@ await withLifetime(async ({ defer }) => {
   defer(leave);
   await migrate(databaseUrl, migrationsFolder);
   const logTo = { write() {} };
-  openRuntime({ databaseUrl, secret: SAMPLE_SECRET, publicUrl: "http://127.0.0.1:3000", rateLimit: 100_000, logTo });
+  openRuntime({
+    databaseUrl,
+    secret: "the first sample secret",
+    publicUrl: "http://127.0.0.1:3000",
+    rateLimit: 100_000,
+    logTo,
+  });
   defer(closeRuntime);
   await claimDatabase();
 
   const { reviews, ...credentials } = await fillInstall();
+  await seal();
+  otherSecrets().offered = () => [SAMPLE_SECRET];
+  await rotateSecret(COMMAND_LINE, SAMPLE_SECRET);
   await seal();
   const facts = Object.entries(reviews).map(([label, { id, number, kind, status, checksum, resume_token }]) => [
     label,
