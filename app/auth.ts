@@ -3,9 +3,10 @@ import Credentials from "next-auth/providers/credentials";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { endSignIn, SIGN_IN_SECONDS } from "@/lib/accounts/sign-ins";
 import { digest } from "@/lib/digest";
-import { isRefusal, type Refusal } from "@/lib/errors";
+import { isRefusal, Refusal } from "@/lib/errors";
 import { logFailure } from "@/lib/log-failure";
 import { runtime } from "@/lib/runtime";
+import { isErrorPage, PROVIDER_ID, ssoCallbacks, ssoProvider } from "./sso";
 
 declare module "next-auth" {
   interface Session {
@@ -42,16 +43,19 @@ function cookieName(secret: string): string {
 
 /** The cookie's subject is a sign-in, and not a user: all else is read from the database on each request. */
 function configure(): NextAuthConfig {
-  const { secret } = runtime();
+  const { secret, sso } = runtime();
   return {
     secret,
     trustHost: true,
     basePath: "/api/auth",
-    providers: [password],
+    providers: sso ? [password, ssoProvider(sso)] : [password],
     pages: { signIn: "/sign-in", error: "/sign-in" },
     session: { strategy: "jwt", maxAge: SIGN_IN_SECONDS },
     cookies: { sessionToken: { name: cookieName(secret) } },
-    callbacks: { session: ({ session, token }) => ({ expires: session.expires, signInId: token.sub }) },
+    callbacks: {
+      ...(sso && ssoCallbacks(sso)),
+      session: ({ session, token }) => ({ expires: session.expires, signInId: token.sub }),
+    },
     events: {
       async signOut(ended) {
         if ("token" in ended && ended.token?.sub) await endSignIn(ended.token.sub);
@@ -61,7 +65,7 @@ function configure(): NextAuthConfig {
       // Refused sign-ins are in the audit history, and a cookie that cannot be read only means "signed out".
       error(error) {
         const expected = "type" in error && ["CredentialsSignin", "JWTSessionError"].includes(String(error.type));
-        if (!expected) logFailure("next-auth", error);
+        if (!expected) logFailure("next-auth", (error.cause as { err?: unknown } | undefined)?.err ?? error);
       },
     },
   };
@@ -78,4 +82,12 @@ export async function signIn(email: string, password: string): Promise<void> {
   } catch (error) {
     throw error instanceof SignInRefused ? error.refusal : error;
   }
+}
+
+/** Sets the cookies that the return is checked against, and gives the provider's address. For server actions. */
+export async function beginSso(path: string): Promise<string> {
+  if (!runtime().sso) throw new Refusal("not_found", "Single sign-on is not set up.");
+  const address: string = await nextAuth.signIn(PROVIDER_ID, { redirect: false, redirectTo: path });
+  if (!isErrorPage(address)) return address;
+  throw new Refusal("conflict", "The sign-in provider did not answer as expected. Try again in a moment.");
 }

@@ -3,6 +3,7 @@ import { connect, type Database } from "@/db/client";
 import { createSockets, type Sockets } from "@/db/sockets";
 import type { Bounds } from "@/lib/access/bounds";
 import type { ModelSettings } from "@/lib/model/settings";
+import type { SsoSettings } from "@/lib/sso/settings";
 
 export interface RuntimeOptions {
   databaseUrl: string;
@@ -16,6 +17,7 @@ export interface RuntimeOptions {
   /** Where they differ from the defaults. */
   bounds?: Partial<Bounds>;
   model?: ModelSettings;
+  sso?: SsoSettings;
   /** Standard output unless given. */
   logTo?: DestinationStream;
 }

@@ -25,7 +25,7 @@ export async function openInstall(
   settings: Settings,
   { anySecret, ...options }: { publicUrl: string; logTo?: DestinationStream; anySecret?: boolean },
 ): Promise<number> {
-  const { dataFolder, rateLimit, bounds, model } = settings;
+  const { dataFolder, rateLimit, bounds, sso, model } = settings;
   const secret = settings.secret ?? keptSecret(dataFolder, "secret");
 
   let { databaseUrl } = settings;
@@ -41,7 +41,7 @@ export async function openInstall(
     );
   });
 
-  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, model });
+  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, sso, model });
   lifetime.defer(closeRuntime);
   otherSecrets().offered = () =>
     settings.secret ? [secret, settings.previousSecret ?? secret] : readSecrets(dataFolder);

@@ -6,6 +6,7 @@ import { type Bounds, readBounds } from "@/lib/access/bounds";
 import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
 import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
 import { type Retention, readRetention } from "@/lib/retention/settings";
+import { readSsoSettings, type SsoSettings } from "@/lib/sso/settings";
 import { Failure, reasonOf } from "./failure";
 
 export interface Settings {
@@ -25,6 +26,7 @@ export interface Settings {
   bounds: Partial<Bounds>;
   model?: ModelSettings;
   retention: Retention;
+  sso?: SsoSettings;
 }
 
 export interface AddressFlags {
@@ -74,6 +76,7 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
         "a whole number of requests a second, 1 or more",
       ) ?? 1000,
     bounds: readBounds(env),
+    sso: readSsoSettings(env),
     model: readModelSettings(env) ?? undefined,
     retention: readRetention(env),
   };

@@ -2,7 +2,7 @@
 
 import { RedirectType, redirect } from "next/navigation";
 import { asAnyone } from "@/app/action";
-import { signIn, signOut } from "@/app/auth";
+import { beginSso, signIn, signOut } from "@/app/auth";
 import { returnPath } from "@/lib/access/return-path";
 import { type Redemption, redeemLink } from "@/lib/accounts/redeem-link";
 import { completeSetup, type FirstAdmin } from "@/lib/accounts/setup";
@@ -14,6 +14,10 @@ async function enter(email: string, password: string, path: string): Promise<nev
 
 export async function signInAction(email: string, password: string, next: string) {
   return asAnyone(() => enter(email, password, returnPath(next)));
+}
+
+export async function beginSsoAction(next: string) {
+  return asAnyone(() => beginSso(returnPath(next)));
 }
 
 export async function completeSetupAction(input: FirstAdmin) {

@@ -1,15 +1,27 @@
 "use client";
 
-import { completeSetupAction, redeemLinkAction, signInAction } from "@/app/(public)/actions";
+import { beginSsoAction, completeSetupAction, redeemLinkAction, signInAction } from "@/app/(public)/actions";
 import { AccountHint, EmailField, NewPasswordField } from "./fields";
 import { Form, Submit, TextField } from "./form";
 
-export function SignInForm({ next }: { next: string }) {
+/** The page leaves by script. A form that was redirected to the provider would break the policy's `form-action`. */
+export function SsoForm({ next, provider }: { next: string; provider: string }) {
+  return (
+    <Form
+      submit={() => beginSsoAction(next + window.location.hash)}
+      onDone={(address) => window.location.assign(address)}
+    >
+      <Submit autoFocus>Continue with {provider}</Submit>
+    </Form>
+  );
+}
+
+export function SignInForm({ next, secondary }: { next: string; secondary: boolean }) {
   return (
     <Form submit={(value) => signInAction(value("email"), value("password"), next + window.location.hash)}>
-      <EmailField autoFocus />
+      <EmailField autoFocus={!secondary} />
       <TextField name="password" label="Password" type="password" autoComplete="current-password" />
-      <Submit>Sign in</Submit>
+      <Submit variant={secondary ? "secondary" : "primary"}>Sign in</Submit>
     </Form>
   );
 }

@@ -1,6 +1,17 @@
 import type { AccountEvent } from "@/lib/audit/types";
 import { plural } from "@/lib/text";
 
+const FAULTS = {
+  wrong_password: "wrong password",
+  disabled: "account disabled",
+  passwords_off: "passwords are turned off",
+  no_group: "in no group that has a role",
+  no_email: "the provider sent no email address",
+  unverified_email: "address not verified",
+  email_taken: "address linked to another identity",
+  provider_error: "single sign-on did not finish",
+};
+
 /** What the actor did, to follow the actor's name. */
 export function describeAccountEvent({ action, data }: AccountEvent): string {
   switch (action) {
@@ -16,17 +27,23 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return "changed what they are emailed about";
     case "user.role_changed":
       return `changed the role of ${data.email} from ${data.from} to ${data.to}`;
+    case "user.queues_changed":
+      return `set the queues that ${data.email} has from groups to ${data.to.join(", ") || "none"}`;
+    case "user.linked":
+      return `linked ${data.email} to ${data.issuer}`;
+    case "user.unlinked":
+      return `unlinked ${data.email} from ${data.issuer}`;
     case "user.disabled":
       return `disabled ${data.email}`;
     case "user.enabled":
       return `enabled ${data.email}`;
     case "user.signed_in":
-      return "signed in";
+      return data.issuer ? "signed in by single sign-on" : "signed in";
     case "user.signed_out":
       return "signed out";
     case "sign_in.failed":
       if (data.reason === "unknown_user") return "refused a sign-in with an unknown address";
-      return `refused a sign-in as ${data.email}: ${data.reason === "disabled" ? "account disabled" : "wrong password"}`;
+      return `refused a sign-in${data.email ? ` as ${data.email}` : ""}: ${FAULTS[data.reason]}`;
     case "sign_in.throttled":
       return `paused sign-in for ${data.email ?? "an unknown address"} after too many attempts`;
     case "password.changed":

@@ -18,7 +18,8 @@ export type Lifetime = "tab" | "browser";
 
 const waiting = new Map<string, { write: () => void; timer: number }>();
 
-export const draftKey = (userId: string, reviewId: string): string => `${PREFIX}${userId}.${reviewId}`;
+/** Whatever is kept under such a key is removed at sign-out. */
+export const draftKey = (userId: string, subject: string): string => `${PREFIX}${userId}.${subject}`;
 
 function read(storage: Storage, key: string): Stored | null {
   try {

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { draftKey } from "@/components/editor/draft-store";
 import type { PolicyVersion } from "@/lib/policy/types";
 
 interface Draft {
@@ -27,9 +28,9 @@ function save(key: string, draft: Draft | null): boolean {
   }
 }
 
-/** The one text that the forms and the YAML both edit. It lasts as long as the tab, through reloads. */
+/** The one text that the forms and the YAML both edit. It lasts as long as the tab, through reloads, or until sign-out. */
 export function usePolicyDraft(userId: string, inForce: PolicyVersion) {
-  const key = `holdshort.policy.${userId}`;
+  const key = draftKey(userId, "policy");
   const [{ draft, saved }, setState] = useState(() => ({ draft: load(key), saved: true }));
   const store = (next: Draft | null) => setState({ draft: next, saved: save(key, next) });
   const { source, basedOn } = draft ?? { source: inForce.source, basedOn: inForce.version };

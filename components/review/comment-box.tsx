@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import { commentAction } from "@/app/(app)/(queue)/teamwork-actions";
+import { draftKey } from "@/components/editor/draft-store";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { keyOf } from "@/components/keyboard/keys";
 import { useWorkspace } from "@/components/queue/workspace";
@@ -32,9 +33,9 @@ function save(key: string, text: string): void {
   }
 }
 
-/** What is typed lasts as long as the tab, through reloads and visits to other reviews. */
+/** What is typed lasts as long as the tab, through reloads and visits to other reviews, or until sign-out. */
 export function CommentBox({ id }: { id: string }) {
-  const key = `holdshort.comment.${useWorkspace().user.id}.${id}`;
+  const key = draftKey(useWorkspace().user.id, `comment.${id}`);
   const [text, setText] = useState(() => load(key));
   const { send, pending, error } = useChange(id);
   const form = useRef<HTMLFormElement>(null);

@@ -3,6 +3,7 @@ import {
   resetPasswordAction,
   setDisabledAction,
   setRoleAction,
+  unlinkUserAction,
 } from "@/app/(app)/settings/users/actions";
 import { ActionDialog, type Secret } from "@/components/accounts/action-dialog";
 import { EmailField } from "@/components/accounts/fields";
@@ -99,6 +100,19 @@ export function EnableDialog({ user, onClose }: UserDialogProps) {
       description={`They get the ${user.role} role back, and their password and tokens work again.`}
       confirmLabel="Enable user"
       submit={() => setDisabledAction(user.email, false)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function UnlinkDialog({ user, onClose }: UserDialogProps) {
+  return (
+    <ActionDialog
+      title={`Unlink ${user.email} from the provider?`}
+      description="They are signed out. Whoever next signs in with this verified address gets the account, with its tokens and history."
+      confirmLabel="Unlink user"
+      danger
+      submit={() => unlinkUserAction(user.email)}
       onClose={onClose}
     />
   );

@@ -16,20 +16,23 @@ import {
   InviteDialog,
   ResetDialog,
   RoleDialog,
+  UnlinkDialog,
   type UserDialogProps,
 } from "./user-dialogs";
 
-export function Users({ users, ownId }: { users: User[]; ownId: string }) {
+export function Users({ users, ownId, passwords }: { users: User[]; ownId: string; passwords: boolean }) {
   const [inviting, setInviting] = useState(false);
   return (
     <Section
       title="Users"
-      description="The people who may sign in. When someone leaves, disable them: their decisions stay on record."
+      description={`${passwords ? "The people who may sign in." : "People appear here at their first single sign-on."} When someone leaves, disable them: their decisions stay on record.`}
       aside={
-        <Button variant="primary" onClick={() => setInviting(true)}>
-          <Plus aria-hidden />
-          Invite user
-        </Button>
+        passwords && (
+          <Button variant="primary" onClick={() => setInviting(true)}>
+            <Plus aria-hidden />
+            Invite user
+          </Button>
+        )
       }
     >
       <Table label="Users">
@@ -47,7 +50,7 @@ export function Users({ users, ownId }: { users: User[]; ownId: string }) {
         </thead>
         <tbody>
           {users.map((user) => (
-            <UserRow key={user.id} user={user} own={user.id === ownId} />
+            <UserRow key={user.id} user={user} own={user.id === ownId} passwords={passwords} />
           ))}
         </tbody>
       </Table>
@@ -56,7 +59,15 @@ export function Users({ users, ownId }: { users: User[]; ownId: string }) {
   );
 }
 
-function Status({ user: { status, link_expired } }: { user: User }) {
+interface RowProps {
+  user: User;
+  own: boolean;
+  passwords: boolean;
+}
+
+function Status({ user: { status, sso, disabled_by_groups, link_expired }, passwords }: Omit<RowProps, "own">) {
+  if (disabled_by_groups) return <Badge tone="warning">In no group</Badge>;
+  if (!passwords && !sso && status !== "disabled") return <Badge tone="info">Not linked yet</Badge>;
   if (status === "active") return <Badge tone="success">Active</Badge>;
   if (status === "disabled") return <Badge>Disabled</Badge>;
   if (link_expired) return <Badge tone="warning">{status === "invited" ? "Invitation" : "Reset link"} expired</Badge>;
@@ -69,16 +80,16 @@ function queuesOf({ role, queues }: User): string {
   return queues.length ? `All; member of ${queues.join(", ")}` : "All";
 }
 
-function UserRow({ user, own }: { user: User; own: boolean }) {
+function UserRow({ user, own, passwords }: RowProps) {
   const [Open, setOpen] = useState<ComponentType<UserDialogProps> | null>(null);
   const open = (dialog: ComponentType<UserDialogProps>) => () => setOpen(() => dialog);
-  const actions: RowAction[] = [{ label: "Change role", open: open(RoleDialog) }];
+  const actions: RowAction[] = user.sso ? [] : [{ label: "Change role", open: open(RoleDialog) }];
+  if (user.sso && !own) actions.push({ label: "Unlink", open: open(UnlinkDialog) });
   if (user.status === "disabled") actions.push({ label: "Enable", open: open(EnableDialog) });
-  else if (!own)
-    actions.push(
-      { label: user.status === "invited" ? "Invite again" : "Reset password", open: open(ResetDialog) },
-      { label: "Disable", danger: true, open: open(DisableDialog) },
-    );
+  else if (!own && !user.sso && passwords)
+    actions.push({ label: user.status === "invited" ? "Invite again" : "Reset password", open: open(ResetDialog) });
+  if (!own && (user.status !== "disabled" || user.disabled_by_groups))
+    actions.push({ label: "Disable", danger: true, open: open(DisableDialog) });
   return (
     <tr>
       <Td className="wrap-anywhere">
@@ -87,22 +98,27 @@ function UserRow({ user, own }: { user: User; own: boolean }) {
           {own && <span className="font-normal text-muted"> (you)</span>}
         </div>
         <div className="text-xs text-muted">{user.email}</div>
+        {user.sso && (
+          <div className="mt-1">
+            <Badge>Single sign-on</Badge>
+          </div>
+        )}
         <div className="mt-1.5 flex items-center gap-2 sm:hidden">
           <span className="capitalize">{user.role}</span>
-          <Status user={user} />
+          <Status user={user} passwords={passwords} />
         </div>
         <div className="mt-1 text-xs text-muted sm:hidden">Queues: {queuesOf(user)}</div>
       </Td>
       <Td className="capitalize max-sm:hidden">{user.role}</Td>
       <Td className="wrap-anywhere max-sm:hidden">{queuesOf(user)}</Td>
       <Td className="max-sm:hidden">
-        <Status user={user} />
+        <Status user={user} passwords={passwords} />
       </Td>
       <Td className="whitespace-nowrap text-muted max-md:hidden">
         <LastSeen at={user.last_signed_in_at} />
       </Td>
       <Td>
-        <RowMenu subject={user.email} actions={actions} />
+        {actions.length > 0 && <RowMenu subject={user.email} actions={actions} />}
         {Open && <Open user={user} onClose={() => setOpen(null)} />}
       </Td>
     </tr>

@@ -1,20 +1,31 @@
 import { sql } from "drizzle-orm";
-import { check, index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { boolean, check, index, integer, pgTable, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
 import { exactText, instant } from "../columns";
 import { ROLES } from "../types";
 
-export const users = pgTable("users", {
-  id: uuid().primaryKey().defaultRandom(),
-  /** In lower case. */
-  email: text().notNull().unique(),
-  name: exactText().notNull(),
-  role: text({ enum: ROLES }).notNull(),
-  /** Null until the user has followed an invitation or a reset link. */
-  passwordHash: text(),
-  createdAt: instant().notNull().defaultNow(),
-  lastSignedInAt: instant(),
-  disabledAt: instant(),
-});
+export const users = pgTable(
+  "users",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    /** In lower case. */
+    email: text().notNull().unique(),
+    name: exactText().notNull(),
+    role: text({ enum: ROLES }).notNull(),
+    /** Null until the user has followed an invitation or a reset link, and while they come from the OIDC provider. */
+    passwordHash: text(),
+    createdAt: instant().notNull().defaultNow(),
+    lastSignedInAt: instant(),
+    disabledAt: instant(),
+    /** With `subject`, who the user is at the OIDC provider. */
+    issuer: text(),
+    subject: exactText(),
+    /** The queues that the provider's groups gave at the last sign-in. */
+    groupQueues: text().array().notNull().default([]),
+    /** Disabled for being in no mapped group, and not by an admin, so a later sign-in can lift it. */
+    disabledByGroups: boolean().notNull().default(false),
+  },
+  (table) => [uniqueIndex("users_by_identity").on(table.issuer, table.subject)],
+);
 
 /** Personal API tokens. A revoked one keeps its row, so that a later use of it can be audited. */
 export const tokens = pgTable(
@@ -45,6 +56,7 @@ export const signIns = pgTable(
     userId: uuid()
       .notNull()
       .references(() => users.id),
+    method: text({ enum: ["password", "oidc"] }).notNull(),
     expiresAt: instant().notNull(),
   },
   (table) => [index("sign_ins_by_user").on(table.userId)],

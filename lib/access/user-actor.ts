@@ -12,7 +12,7 @@ export const actorColumns = {
   role: users.role,
   queues: sql<
     string[]
-  >`array(select member.queue from ${queueMembers} member where member.email = ${users}.email order by 1)`,
+  >`array(select member.queue from ${queueMembers} member where member.email = ${users}.email union select unnest(${users}.group_queues) order by 1)`,
 };
 
 export function toUserActor(

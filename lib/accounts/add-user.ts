@@ -6,6 +6,7 @@ import { queueLink } from "@/lib/notifications/email/queue-link";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { issueLink } from "./links";
+import { requirePasswords } from "./password-switch";
 import { hashPassword } from "./passwords";
 import * as field from "./schemas";
 import { liftThrottle } from "./throttle";
@@ -18,18 +19,16 @@ const newUser = z.object({
   password: field.password.optional(),
 });
 
+export const nameFrom = (email: string): string => email.slice(0, Math.min(100, email.indexOf("@")));
+
 /** Without a password, the user is invited to choose one. */
 export async function addUser(
   actor: Actor,
   input: { email: string; role: string; name?: string; password?: string },
 ): Promise<{ email: string; role: Role; invite_url?: string; emailed?: true }> {
   authorize(actor, "install.configure");
-  const {
-    email,
-    role,
-    name = email.slice(0, Math.min(100, email.indexOf("@"))),
-    password,
-  } = parseInput(newUser, input);
+  requirePasswords();
+  const { email, role, name = nameFrom(email), password } = parseInput(newUser, input);
   const passwordHash = password === undefined ? null : await hashPassword(password);
   return runtime().db.transaction(async (tx) => {
     const user = await insertUser(tx, { email, role, name, passwordHash });

@@ -7,6 +7,7 @@ import { recordAudit } from "@/lib/audit/record";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import { requirePasswords } from "./password-switch";
 import { hashPassword, verifyPassword } from "./passwords";
 import * as field from "./schemas";
 import { endSignInsOf } from "./sign-ins";
@@ -27,6 +28,7 @@ export async function changePassword(
   signInId: string | null,
 ): Promise<void> {
   authorizeOwnAccount(actor);
+  requirePasswords();
   const { current, password } = parseInput(change, input);
   const { db } = runtime();
   const { email } = actor;

@@ -13,6 +13,8 @@ export async function listUsers(actor: Actor): Promise<User[]> {
       ...actorColumns,
       lastSignedInAt: users.lastSignedInAt,
       disabled: sql<boolean>`${users.disabledAt} is not null`,
+      sso: sql<boolean>`${users.issuer} is not null`,
+      disabled_by_groups: users.disabledByGroups,
       hasPassword: sql<boolean>`${users.passwordHash} is not null`,
       purpose: accountLinks.purpose,
       linkIsLive: sql<boolean | null>`${accountLinks.expiresAt} > now()`,
@@ -22,10 +24,11 @@ export async function listUsers(actor: Actor): Promise<User[]> {
     .orderBy(sql`${users.disabledAt} is not null`, users.email);
   return rows.map(({ lastSignedInAt, disabled, hasPassword, purpose, linkIsLive, ...user }) => {
     const waiting = purpose === "reset" || lastSignedInAt ? "reset" : "invited";
+    const canSignIn = hasPassword || user.sso;
     return {
       ...user,
-      status: disabled ? "disabled" : hasPassword ? "active" : waiting,
-      link_expired: !disabled && !hasPassword && !linkIsLive,
+      status: disabled ? "disabled" : canSignIn ? "active" : waiting,
+      link_expired: !disabled && !canSignIn && !linkIsLive,
       last_signed_in_at: lastSignedInAt?.toISOString() ?? null,
     };
   });

@@ -7,6 +7,7 @@ import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { isLiveLink } from "./links";
+import { requirePasswords } from "./password-switch";
 import { hashPassword } from "./passwords";
 import * as field from "./schemas";
 import { endSignInsOf } from "./sign-ins";
@@ -35,6 +36,7 @@ export async function findLinkHolder(purpose: IssuedLink["purpose"], secret: str
 
 /** Sets the password that an invitation or a reset link allows. The link is the authority, so there is no actor. */
 export async function redeemLink(input: Redemption): Promise<{ email: string }> {
+  requirePasswords();
   const link = parseInput(redemption, input);
   const holder = await findLinkHolder(link.purpose, link.secret);
   if (!holder) throw deadLink();

@@ -8,7 +8,9 @@ import { Refusal } from "@/lib/errors";
 import { queueLink } from "@/lib/notifications/email/queue-link";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import { unlink } from "@/lib/sso/link";
 import { issueLink } from "./links";
+import { requirePasswords } from "./password-switch";
 import * as field from "./schemas";
 import { endSignInsOf } from "./sign-ins";
 import { liftThrottle } from "./throttle";
@@ -17,14 +19,19 @@ import { lockUser, refuseIfDisabled } from "./users";
 
 const target = z.object({ email: field.email });
 
-/** Ends the old password and all sign-ins at once. Someone who has not joined yet gets a new invitation instead. */
+/**
+ * Ends the old password and all sign-ins at once. Someone who has not joined yet gets a new invitation instead.
+ * A user from the provider is unlinked, which is the way back in when the provider is gone.
+ */
 export async function resetPassword(actor: Actor, address: string): Promise<IssuedLink> {
   authorize(actor, "install.configure");
+  requirePasswords();
   const { email } = parseInput(target, { email: address });
   return runtime().db.transaction(async (tx) => {
     const user = await lockUser(tx, email);
     if (user.id === actor.id) throw new Refusal("conflict", "Change your own password on your account page.");
     refuseIfDisabled(user);
+    await unlink(tx, actor, user);
     const resets = await tx.$count(
       accountLinks,
       and(eq(accountLinks.userId, user.id), eq(accountLinks.purpose, "reset")),

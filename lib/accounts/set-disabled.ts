@@ -19,7 +19,7 @@ export async function setDisabled(actor: Actor, input: z.input<typeof change>): 
   await runtime().db.transaction(async (tx) => {
     await lockAdmins(tx);
     const user = await lockUser(tx, email);
-    if (disabled === (user.disabledAt !== null)) return;
+    if (disabled === (user.disabledAt !== null) && !user.disabledByGroups) return;
     if (disabled) {
       await refuseIfLastAdmin(tx, user);
       await endSignInsOf(tx, user.id);
@@ -27,7 +27,7 @@ export async function setDisabled(actor: Actor, input: z.input<typeof change>): 
     }
     await tx
       .update(users)
-      .set({ disabledAt: disabled ? sql`now()` : null })
+      .set({ disabledAt: disabled ? sql`now()` : null, disabledByGroups: false })
       .where(eq(users.id, user.id));
     await recordAudit(tx, actor, { action: disabled ? "user.disabled" : "user.enabled", data: { email } });
   });

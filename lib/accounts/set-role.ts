@@ -4,6 +4,7 @@ import { users } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
+import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import * as field from "./schemas";
@@ -18,6 +19,8 @@ export async function setRole(actor: Actor, input: { email: string; role: string
     await lockAdmins(tx);
     const user = await lockUser(tx, email);
     if (user.role === role) return;
+    if (user.issuer)
+      throw new Refusal("conflict", `The role of ${email} follows their groups. Change those at the provider.`);
     await refuseIfLastAdmin(tx, user);
     await tx.update(users).set({ role }).where(eq(users.id, user.id));
     await recordAudit(tx, actor, { action: "user.role_changed", data: { email, from: user.role, to: role } });

@@ -9,6 +9,7 @@ import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { isLiveLink, issueLink } from "./links";
+import { passwordsAreOn, requirePasswords } from "./password-switch";
 import { hashPassword } from "./passwords";
 import * as field from "./schemas";
 import { liftThrottle } from "./throttle";
@@ -19,13 +20,13 @@ const firstAdmin = z.object({ secret: z.string(), email: field.email, name: fiel
 
 export type FirstAdmin = z.input<typeof firstAdmin>;
 
-export const needsSetup = async (): Promise<boolean> => !(await hasEnabledAdmin(runtime().db));
+export const needsSetup = async (): Promise<boolean> => passwordsAreOn() && !(await hasEnabledAdmin(runtime().db));
 
-/** A link that creates the admin, or null once there is one. Earlier links go on working until one is used. */
+/** A link that creates the admin, or null once there is one or with passwords off. Earlier links go on working until one is used. */
 export function issueSetupLink(): Promise<string | null> {
   return runtime().db.transaction(async (tx) => {
     await lockAdmins(tx);
-    if (await hasEnabledAdmin(tx)) return null;
+    if (!passwordsAreOn() || (await hasEnabledAdmin(tx))) return null;
     await tx.delete(accountLinks).where(and(isNull(accountLinks.userId), lte(accountLinks.expiresAt, sql`now()`)));
     await recordAudit(tx, SYSTEM, { action: "setup_link.issued", data: { valid_hours: LINK_HOURS.setup } });
     return issueLink(tx, "setup", null);
@@ -44,6 +45,7 @@ async function requireLiveLink(db: Queryable, secret: string): Promise<void> {
 /** The link is the authority, so there is no actor. */
 export async function completeSetup(input: FirstAdmin): Promise<{ email: string }> {
   const { db } = runtime();
+  requirePasswords();
   const { secret, email, name, password } = parseInput(firstAdmin, input);
   // Checked before the hash as well, so that a stranger cannot make the server do that work.
   await requireLiveLink(db, secret);

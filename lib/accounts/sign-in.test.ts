@@ -5,10 +5,11 @@ import { runtime } from "@/lib/runtime";
 import { auditOf, lapse, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
 import { newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
+import { MAX_UNKNOWN_ADDRESS_ROWS } from "./record-failure";
 import { redeemLink } from "./redeem-link";
 import { resetPassword } from "./reset-password";
 import { setDisabled } from "./set-disabled";
-import { MAX_UNKNOWN_ADDRESS_ROWS, signInWithPassword } from "./sign-in";
+import { signInWithPassword } from "./sign-in";
 import { endSignIn, findSignedInUser } from "./sign-ins";
 import { addressKey, countAttempt, MAX_ATTEMPTS } from "./throttle";
 

@@ -5,20 +5,32 @@ import type { UserActor } from "@/lib/access/types";
 import { actorColumns, toUserActor } from "@/lib/access/user-actor";
 import { recordAudit } from "@/lib/audit/record";
 import { runtime } from "@/lib/runtime";
+import { passwordsAreOn } from "./password-switch";
 
 export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
 
-export const signInIsLive = () => gt(signIns.expiresAt, sql`now()`);
+export const signInIsLive = () =>
+  and(gt(signIns.expiresAt, sql`now()`), passwordsAreOn() ? undefined : eq(signIns.method, "oidc"));
 
 /** For a user who has proved who they are. Returns the id that their browser's cookie will hold. */
-export async function startSignIn(tx: Transaction, user: UserActor): Promise<string> {
+export async function startSignIn(
+  tx: Transaction,
+  user: UserActor,
+  provider?: { issuer: string; hours: number },
+): Promise<string> {
+  const [method, seconds] = provider
+    ? (["oidc", provider.hours * 3600] as const)
+    : (["password", SIGN_IN_SECONDS] as const);
   const id = crypto.randomUUID();
   await tx.delete(signIns).where(and(eq(signIns.userId, user.id), lte(signIns.expiresAt, sql`now()`)));
   await tx
     .insert(signIns)
-    .values({ id, userId: user.id, expiresAt: sql`now() + make_interval(secs => ${SIGN_IN_SECONDS})` });
+    .values({ id, userId: user.id, method, expiresAt: sql`now() + make_interval(secs => ${seconds})` });
   await tx.update(users).set({ lastSignedInAt: sql`now()` }).where(eq(users.id, user.id));
-  await recordAudit(tx, user, { action: "user.signed_in", data: { email: user.email } });
+  await recordAudit(tx, user, {
+    action: "user.signed_in",
+    data: { email: user.email, ...(provider && { issuer: provider.issuer }) },
+  });
   return id;
 }
 

@@ -10,10 +10,14 @@ export interface User {
   email: string;
   name: string;
   role: Role;
-  /** The queues in which the policy lists the user. */
+  /** The queues in which the policy lists the user, and those that their groups give them. */
   queues: string[];
   /** `invited` and `reset` wait for the user to choose a password. */
   status: "active" | "invited" | "reset" | "disabled";
+  /** Whether they come from the OIDC provider. */
+  sso: boolean;
+  /** Disabled until they sign in as a member of a mapped group again. */
+  disabled_by_groups: boolean;
   link_expired: boolean;
   last_signed_in_at: string | null;
 }

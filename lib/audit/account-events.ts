@@ -1,4 +1,7 @@
 import type { Level, Role } from "@/db/types";
+import type { SsoRefusal } from "@/lib/sso/types";
+
+export type SignInFault = "wrong_password" | "unknown_user" | "passwords_off" | SsoRefusal;
 
 /** `hint` is the last four characters of a key or token. No event holds a secret or a link. */
 export type AccountEvent =
@@ -11,12 +14,15 @@ export type AccountEvent =
       action: "user.emails_chosen";
       data: { email: string; new_from: Level | null; reminders: boolean; escalations: boolean };
     }
+  | { action: "user.queues_changed"; data: { email: string; from: string[]; to: string[] } }
+  | { action: "user.linked"; data: { email: string; issuer: string; subject: string } }
+  | { action: "user.unlinked"; data: { email: string; issuer: string; subject: string } }
   | { action: "user.disabled"; data: { email: string } }
   | { action: "user.enabled"; data: { email: string } }
-  | { action: "user.signed_in"; data: { email: string } }
+  | { action: "user.signed_in"; data: { email: string; issuer?: string } }
   | { action: "user.signed_out"; data: { email: string } }
   // An address that belongs to nobody is left out: it may be a password typed into the wrong field.
-  | { action: "sign_in.failed"; data: { email: string | null; reason: "wrong_password" | "unknown_user" | "disabled" } }
+  | { action: "sign_in.failed"; data: { email: string | null; reason: SignInFault; issuer?: string; subject?: string } }
   | { action: "sign_in.throttled"; data: { email: string | null } }
   | { action: "password.changed"; data: { email: string } }
   | { action: "password.reset"; data: { email: string } }

@@ -8,12 +8,14 @@ export interface Decider {
   email: string;
   name: string;
   role: Role;
+  /** The queues that their groups at the OIDC provider give them. */
+  groupQueues: string[];
 }
 
 /** The users who may decide and are not disabled. */
 export const listDeciders = (db: Queryable): Promise<Decider[]> =>
   db
-    .select({ id: users.id, email: users.email, name: users.name, role: users.role })
+    .select({ id: users.id, email: users.email, name: users.name, role: users.role, groupQueues: users.groupQueues })
     .from(users)
     .where(and(isNull(users.disabledAt), inArray(users.role, ["operator", "manager", "admin"])))
     .orderBy(users.email);
@@ -22,8 +24,11 @@ export const listDeciders = (db: Queryable): Promise<Decider[]> =>
 export function staffAmong(deciders: Decider[], queue: string, members: string[]): Decider[] {
   const listed = new Set(members);
   return deciders.filter(
-    ({ email, role }) =>
-      queue === DEFAULT_QUEUE || (queue === MANAGERS_QUEUE && role !== "operator") || listed.has(email),
+    ({ email, role, groupQueues }) =>
+      queue === DEFAULT_QUEUE ||
+      (queue === MANAGERS_QUEUE && role !== "operator") ||
+      listed.has(email) ||
+      groupQueues.includes(queue),
   );
 }
 

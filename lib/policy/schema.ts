@@ -26,7 +26,7 @@ const several = <Item extends z.ZodType>(item: Item) =>
 const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
   z.preprocess((value) => value ?? [], z.array(item, "Expected a list").max(max));
 
-const queueName = trimmed(64).pipe(
+export const queueName = trimmed(64).pipe(
   z
     .string()
     .toLowerCase()

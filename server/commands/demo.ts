@@ -30,7 +30,7 @@ export function demo(flags: AddressFlags): Promise<void> {
     const dataFolder = mkdtempSync(join(tmpdir(), "holdshort-demo-"));
     lifetime.defer(() => rmSync(dataFolder, { recursive: true, force: true }));
 
-    const throwAway = { ...settings, dataFolder, databaseUrl: undefined, secret: undefined };
+    const throwAway = { ...settings, dataFolder, databaseUrl: undefined, secret: undefined, sso: undefined };
     const { localUrl, publicUrl } = await serve(lifetime, throwAway);
     // The terminal is for the agents' own account of what happens.
     runtime().log.level = "warn";

@@ -6,6 +6,7 @@ import { Tokens } from "@/components/accounts/tokens";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
+import { hasPassword } from "@/lib/accounts/has-password";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
 import { readEmailChoices, sendsEmail } from "@/lib/notifications/email/choices";
 
@@ -23,9 +24,11 @@ export default async function AccountPage() {
         <NameForm name={user.name} />
       </Section>
       <EmailChoicesSection choices={await readEmailChoices(user)} available={await sendsEmail()} />
-      <Section title="Password" description="Changing it signs you out everywhere else. Your tokens go on working.">
-        <PasswordForm email={user.email} />
-      </Section>
+      {(await hasPassword(user)) && (
+        <Section title="Password" description="Changing it signs you out everywhere else. Your tokens go on working.">
+          <PasswordForm email={user.email} />
+        </Section>
+      )}
       <Tokens tokens={await listOwnTokens(user)} />
     </Page>
   );

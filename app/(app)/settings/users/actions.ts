@@ -5,6 +5,7 @@ import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { setRole } from "@/lib/accounts/set-role";
+import { unlinkUser } from "@/lib/sso/link";
 
 export async function inviteUserAction(email: string, role: string) {
   return asUser((admin) => addUser(admin, { email, role }));
@@ -20,4 +21,8 @@ export async function setDisabledAction(email: string, disabled: boolean) {
 
 export async function resetPasswordAction(email: string) {
   return asUser((admin) => resetPassword(admin, email));
+}
+
+export async function unlinkUserAction(email: string) {
+  return asUser((admin) => unlinkUser(admin, email));
 }

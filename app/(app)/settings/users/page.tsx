@@ -2,10 +2,11 @@ import type { Metadata } from "next";
 import { requireUser } from "@/app/session";
 import { Users } from "@/components/settings/users";
 import { listUsers } from "@/lib/accounts/list-users";
+import { passwordsAreOn } from "@/lib/accounts/password-switch";
 
 export const metadata: Metadata = { title: "Users" };
 
 export default async function UsersPage() {
   const admin = await requireUser("install.configure");
-  return <Users users={await listUsers(admin)} ownId={admin.id} />;
+  return <Users users={await listUsers(admin)} ownId={admin.id} passwords={passwordsAreOn()} />;
 }

@@ -1,13 +1,15 @@
 import type { Metadata } from "next";
-import { DeadLink } from "@/components/accounts/dead-link";
+import { DeadLink, NoPasswordLink } from "@/components/accounts/dead-link";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { InvitationForm } from "@/components/accounts/entry-forms";
+import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { findLinkHolder } from "@/lib/accounts/redeem-link";
 
 export const metadata: Metadata = { title: "Your invitation" };
 
 export default async function InvitationPage({ params }: { params: Promise<{ secret: string }> }) {
   const { secret } = await params;
+  if (!passwordsAreOn()) return <NoPasswordLink />;
   const user = await findLinkHolder("invitation", secret);
   if (!user) return <DeadLink advice="If you have not joined yet, ask an admin for a new invitation." />;
   return (

@@ -1,13 +1,15 @@
 import type { Metadata } from "next";
-import { DeadLink } from "@/components/accounts/dead-link";
+import { DeadLink, NoPasswordLink } from "@/components/accounts/dead-link";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { ResetForm } from "@/components/accounts/entry-forms";
+import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { findLinkHolder } from "@/lib/accounts/redeem-link";
 
 export const metadata: Metadata = { title: "Choose a new password" };
 
 export default async function ResetPage({ params }: { params: Promise<{ secret: string }> }) {
   const { secret } = await params;
+  if (!passwordsAreOn()) return <NoPasswordLink />;
   const user = await findLinkHolder("reset", secret);
   if (!user) return <DeadLink advice="If you still cannot sign in, ask an admin for a new one." />;
   return (

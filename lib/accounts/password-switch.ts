@@ -1,0 +1,9 @@
+import { Refusal } from "@/lib/errors";
+import { runtime } from "@/lib/runtime";
+
+export const passwordsAreOn = (): boolean => runtime().sso?.passwords ?? true;
+
+export function requirePasswords(): void {
+  if (passwordsAreOn()) return;
+  throw new Refusal("forbidden", "Passwords are turned off (HOLDSHORT_PASSWORDS). People come in by single sign-on.");
+}
