@@ -65,8 +65,11 @@ export function isErrorPage(address: string): boolean {
 
 /** Audits a return from the provider that failed, and shows why. Any other reply passes as it is. */
 export async function explainFailedReturn(request: Request, response: Response): Promise<Response> {
-  const isReturn = runtime().sso && new URL(request.url).pathname === CALLBACK_PATH;
+  const { pathname, searchParams } = new URL(request.url);
+  const isReturn = runtime().sso && pathname === CALLBACK_PATH;
   if (!isReturn || !isErrorPage(response.headers.get("location") ?? "/")) return response;
+  const code = searchParams.get("error")?.slice(0, 100);
+  if (code) runtime().log.warn({ code }, "the OIDC provider refused");
   await recordProviderError();
   return Response.redirect(refusalPage("provider_error"));
 }
