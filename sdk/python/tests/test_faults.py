@@ -28,6 +28,14 @@ def test_replies_that_are_not_holdshorts(stand_in, reply):
     assert (reason_of(Holdshort(stand_in(lambda *_: reply), retry_for=0.1), ran), ran) == ("unavailable", [])
 
 
+def test_a_limit_that_lasts_is_named(stand_in):
+    ran = []
+    client = Holdshort(stand_in(lambda *_: (429, b'{"code":"too_many_pending"}')), retry_for=0.1)
+    with pytest.raises(NotRunError, match="too_many_pending"):
+        client.guard(lambda: ran.append(1), name="launch")()
+    assert ran == []
+
+
 def test_a_wrong_key(holdshort):
     assert reason_of(Holdshort(api_key="wrong"), []) == "refused"
 

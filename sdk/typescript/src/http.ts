@@ -45,7 +45,8 @@ function readReply(response: Response, text: string): Record<string, unknown> {
   }
   const { status } = response;
   if (status >= 500 || status === 429 || !isRecord(value)) {
-    const what = isRecord(value) ? `it answered ${status}` : `it answered ${status}, and not in JSON`;
+    const code = isRecord(value) && typeof value.code === "string" ? ` (${value.code})` : "";
+    const what = isRecord(value) ? `it answered ${status}${code}` : `it answered ${status}, and not in JSON`;
     throw new Passing(what, Number(response.headers.get("retry-after")) * 1000 || 0);
   }
   if (response.ok) return value;

@@ -194,6 +194,13 @@ test.each([
   expect(run).not.toHaveBeenCalled();
 });
 
+test("nothing runs for an agent that stays over a limit, and the error names it", async () => {
+  const url = await standIn((_, response) => response.writeHead(429).end('{"code":"too_many_pending"}'));
+  const { guarded, run } = newTool({}, new Holdshort({ url, apiKey: "key", retryMs: 150 }));
+  await expect(guarded({ n: 1 })).rejects.toThrow("too_many_pending");
+  expect(run).not.toHaveBeenCalled();
+});
+
 describe("as a program", () => {
   test("an agent that is killed at each pause ends as one that was never interrupted", async () => {
     const decisions = [["approve"], ["edit", { arguments: { invoice: "A-2", amount: 100 } }], ["approve"]];

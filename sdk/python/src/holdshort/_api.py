@@ -45,6 +45,14 @@ def _read(response: httpx.Response, expected: tuple[str, ...]) -> Reply | None:
     return Reply(status, body, response.content) if understood else None
 
 
+def _fault(response: httpx.Response) -> str:
+    """Names the limit behind a 429, which only its code tells."""
+    try:
+        return f"status {response.status_code}, {response.json()['code']}"
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return f"unexpected reply with status {response.status_code}"
+
+
 class Api:
     def __init__(self, url: str | None, api_key: str | None, retry_for: float) -> None:
         self.url = _setting(url, "url", "HOLDSHORT_URL").rstrip("/")
@@ -89,7 +97,7 @@ class Api:
             else:
                 if reply := _read(response, expect):
                     return reply
-                fault = f"unexpected reply with status {response.status_code}"
+                fault = _fault(response)
                 after = response.headers.get("retry-after", "")
                 asked = float(after) if after.isdecimal() else 0.0
             give_up = give_up or time.monotonic() + self._retry_for
