@@ -11,6 +11,7 @@ CREATE TABLE "account_links" (
 CREATE TABLE "sign_ins" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"user_id" uuid NOT NULL,
+	"method" text NOT NULL,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint
@@ -42,6 +43,10 @@ CREATE TABLE "users" (
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"last_signed_in_at" timestamp (3) with time zone,
 	"disabled_at" timestamp (3) with time zone,
+	"issuer" text,
+	"subject" text,
+	"group_queues" text[] DEFAULT '{}' NOT NULL,
+	"disabled_by_groups" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "users_email_unique" UNIQUE("email")
 );
 --> statement-breakpoint
@@ -385,6 +390,7 @@ ALTER TABLE "webhook_messages" ADD CONSTRAINT "webhook_messages_delivery_id_deli
 CREATE INDEX "sign_ins_by_user" ON "sign_ins" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "throttles_by_end" ON "throttles" USING btree ("ends_at");--> statement-breakpoint
 CREATE INDEX "tokens_by_user" ON "tokens" USING btree ("user_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "users_by_identity" ON "users" USING btree ("issuer","subject");--> statement-breakpoint
 CREATE INDEX "agent_keys_by_agent" ON "agent_keys" USING btree ("agent_id");--> statement-breakpoint
 CREATE INDEX "audit_by_review" ON "audit" USING btree ("review_id");--> statement-breakpoint
 CREATE INDEX "audit_by_action" ON "audit" USING btree ("action","id");--> statement-breakpoint
