@@ -62,7 +62,10 @@ async function findUnsealed(tx: Transaction, afterId: number, upToId: number): P
 
 /** `due` if more rows are waiting. The lock lasts for the transaction only, so it works through a pooler. */
 async function sealBatch(tx: Transaction): Promise<{ due: boolean; head?: Head }> {
-  const [turn] = await tx.execute(sql`select pg_try_advisory_xact_lock(${SEALER_LOCK}) as taken`);
+  // With no statistics on a backlog, the planner would sort all of it for every batch instead of walking the index.
+  const [turn] = await tx.execute(sql`
+    select pg_try_advisory_xact_lock(${SEALER_LOCK}) as taken,
+      set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`);
   if (!turn?.taken) return { due: false };
 
   await followSecret(tx);

@@ -37,17 +37,15 @@ type Selected = {
 /** Reads a batch only when the last has been taken, and holds no transaction or connection in between. */
 export async function* readLinks({ last }: Extent): AsyncGenerator<Link[]> {
   for (let after = sql`true`; ; ) {
-    // `offset 0` keeps each row a look-up by id, whatever the planner believes about the tables.
+    // `offset 0` and the outer bound keep this to index look-ups, whatever the planner believes about the tables.
     const rows = await runtime().db.execute<Selected>(sql`
       select seal.position, seal.audit_id, coalesce(encode(seal.hash, 'hex'), '') as hash,
         coalesce(encode(seal.mark, 'hex'), '') as mark, ${STORED_ROW},
         case when seal.position % ${BLOCK} = 0
           then (select ${HEAD} from ${auditHeads} where block = seal.position / ${BLOCK} limit 1) end as head
-      from (
-        select * from ${auditSeals} where ${after} and position <= ${last}::bigint
-        order by position fetch first ${BATCH} rows with ties
-      ) as seal
+      from (select * from ${auditSeals} where ${after} order by position fetch first ${BATCH} rows with ties) as seal
       left join lateral (select * from ${audit} where id = seal.audit_id offset 0) as audit on true
+      where seal.position <= ${last}::bigint
       order by seal.position`);
     if (!rows.length) return;
     const marks = readMarks(rows);
