@@ -14,3 +14,4 @@ await script("typecheck", "Type check");
 await script("test:unit", "Unit and database tests");
 await script("test:chaos", "A short chaos run");
 await script("test:e2e", "Browser tests");
+await script("test:package", "The packed file");

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isPooled } from "@/db/client";
 import { latestApplied } from "@/db/migrate";
 import { inspectDatabase, noticesArrive } from "@/lib/install/inspect-database";
 import { secretFits } from "@/lib/install/secret-fits";
-import { closeRuntime, openRuntime, runtime } from "@/lib/runtime";
+import { closeRuntime, openRuntime } from "@/lib/runtime";
+import { readSecrets } from "../data-folder";
 import { reasonOf } from "../failure";
 import type { Lifetime } from "../lifetime";
 import { accountFor } from "../postgres/account";
@@ -43,16 +44,16 @@ async function reachEmbedded(lifetime: Lifetime, folder: string, giveUp: AbortSi
   }
 }
 
-function findSecret({ secret, dataFolder }: Settings): { secret: string; source: string } {
-  if (secret) return { secret, source: "HOLDSHORT_SECRET" };
-  const source = join(dataFolder, "secret");
-  return { secret: existsSync(source) ? readFileSync(source, "utf8").trim() : "", source };
-}
-
-async function checkSecret(source: string): Promise<Finding> {
-  if (await secretFits()) return ok("secret", `The database accepts the one in ${source}.`);
-  const cause = runtime().secret ? `The one in ${source} is not the database's.` : `There is none in ${source}.`;
-  return problem("secret", cause, "Set HOLDSHORT_SECRET to the secret that the other replicas or the last start used.");
+async function checkSecret({ secret, previousSecret, dataFolder }: Settings): Promise<Finding> {
+  const source = secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
+  const secrets = secret ? [secret, previousSecret ?? secret] : readSecrets(dataFolder);
+  if (!(await secretFits(secrets))) {
+    const cause = secrets.length ? `The one in ${source} is not the database's.` : `There is none in ${source}.`;
+    return problem("secret", cause, "Set HOLDSHORT_SECRET to the one that the other replicas or the last start used.");
+  }
+  if (!previousSecret) return ok("secret", `The database accepts the one in ${source}.`);
+  const fix = "Run `holdshort secret rotate` once every replica has both, then remove it.";
+  return warning("secret", "HOLDSHORT_PREVIOUS_SECRET is set, so a rotation is not finished.", fix);
 }
 
 async function* examineDatabase(
@@ -66,15 +67,9 @@ async function* examineDatabase(
   const pooled = await isPooled(databaseUrl).catch(unreachable);
   if (typeof pooled !== "boolean") return yield pooled;
 
-  const { secret, source } = findSecret(settings);
-  const { db, sockets } = openRuntime({
-    ...settings,
-    databaseUrl,
-    pooled,
-    secret,
-    publicUrl: "",
-    logTo: process.stderr,
-  });
+  // Nothing is signed or linked to here, and the secret may be what is missing.
+  const unused = { secret: "", publicUrl: "" };
+  const { db, sockets } = openRuntime({ ...settings, ...unused, databaseUrl, pooled, logTo: process.stderr });
   lifetime.defer(closeRuntime);
   giveUp.addEventListener("abort", sockets.cut);
 
@@ -83,11 +78,11 @@ async function* examineDatabase(
   yield database;
   if (database.status !== "ok") return;
   yield* [checkDurability(facts), checkConnections(facts), checkClock(facts)];
-  yield checkNotices(await noticesArrive(), pooled);
+  yield checkNotices(!pooled && (await noticesArrive()), pooled);
   const migrations = checkMigrations(await latestApplied(db.$client), facts);
   yield migrations;
   if (migrations.status !== "ok") return;
-  yield await checkSecret(source);
+  yield await checkSecret(settings);
   yield* checkInstall(serving);
 }
 
