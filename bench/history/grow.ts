@@ -21,8 +21,8 @@ async function forgetHistory(sql: Sql): Promise<void> {
     ${guards.map(({ of, name }) => `alter table ${of} enable always trigger ${name};`).join("")}`);
 }
 
-/** Building an index, or checking a foreign key, is far quicker once at the end than for each row. */
-async function withoutIndexes(sql: Sql, load: () => Promise<void>): Promise<void> {
+/** Building an index, or checking a foreign key, is far quicker once at the end than for each row. Returns that step. */
+async function dropIndexes(sql: Sql): Promise<() => Promise<void>> {
   const parts = await sql<{ drop: string; make: string }[]>`
     select 'drop index ' || indexrelid::regclass as drop, pg_get_indexdef(indexrelid) as make from pg_index
     where indrelid = any (${COPIED}::regclass[]) and not exists (select from pg_constraint where conindid = indexrelid)
@@ -31,8 +31,10 @@ async function withoutIndexes(sql: Sql, load: () => Promise<void>): Promise<void
       format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
     from pg_constraint where conrelid = any (${COPIED}::regclass[]) and contype = 'f'`;
   for (const { drop } of parts) await sql.unsafe(drop);
-  await load();
-  for (const { make } of parts) await sql.unsafe(make);
+  return async () => {
+    for (const { make } of parts) await sql.unsafe(make);
+    await sql`analyze`;
+  };
 }
 
 /**
@@ -55,8 +57,9 @@ export async function growHistory(install: Install, toCount: number): Promise<vo
     await writePast(planDay(now));
     await keepSamples(sql);
     await forgetHistory(sql);
-    await withoutIndexes(sql, () => copyDay(sql, toCount - BACKLOG, now));
-    await sql`analyze`;
+    const rebuildIndexes = await dropIndexes(sql);
+    await copyDay(sql, toCount - BACKLOG, now);
+    await Promise.all([rebuildIndexes(), seal()]);
     await postBacklog();
     await seal();
     await sql`vacuum analyze`;
