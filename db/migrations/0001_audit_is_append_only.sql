@@ -37,8 +37,10 @@ CREATE FUNCTION searched_text(title text, summary text, tool text, agent text, s
 -- Tells the planner a common word, which the newest reviews will hold, from a rare one, which needs the index.
 CREATE STATISTICS reviews_searched ON (searched_text(title, summary, tool, agent, session_id, task_id, masked_paths)) FROM reviews;
 --> statement-breakpoint
--- Tells it which common values never meet, such as a queue and another queue's tool.
+-- These tell it which common values never meet, such as an agent and another agent's tool.
 CREATE STATISTICS reviews_facets (mcv) ON queue, tool, kind, status, risk, decision_type, decided_by, outcome_status FROM reviews;
+--> statement-breakpoint
+CREATE STATISTICS reviews_agents (mcv) ON agent, handed_to, tool, kind, status, risk, priority, decision_type FROM reviews;
 --> statement-breakpoint
 -- The condition is SETTLED in db/schema/reviews.ts. Without pg_trgm a search finds the same, but reads every review.
 DO $$
