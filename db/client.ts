@@ -15,6 +15,9 @@ export async function isPooled(url: string): Promise<boolean> {
 /** PostgreSQL then frees the locks of a replica that has vanished in 25 seconds, not two hours. A pooler refuses these. */
 const KEEP_ALIVE = { tcp_keepalives_idle: 10, tcp_keepalives_interval: 5, tcp_keepalives_count: 3 };
 
+/** In a long history PostgreSQL overrates some lists, and would spend seconds compiling a query of milliseconds. */
+const NO_JIT = { jit: "off" };
+
 /**
  * PgBouncer takes its server back as soon as one query is answered, and the answer to one that was sent behind it is
  * lost: its caller would wait for ever. So a connection carries one query at a time, and the driver adds none.
@@ -28,7 +31,7 @@ export function connect(url: string, { pooled = false, sockets }: { pooled?: boo
     // The default grows to 20 seconds, for which queries would go on failing after an outage.
     backoff: 0.1,
     socket: sockets?.connect,
-    ...(pooled ? POOLED : { connection: KEEP_ALIVE }),
+    ...(pooled ? POOLED : { connection: { ...KEEP_ALIVE, ...NO_JIT } }),
     onnotice: () => {},
   });
   return drizzle(client, { casing: "snake_case" });
