@@ -74,3 +74,12 @@ test("a runner frees the job and the lane that it has locked and is not running,
   const free = await sql`select queue_name from graphile_worker._private_job_queues where locked_by is null`;
   expect([...free]).toEqual([{ queue_name: "stray" }]);
 });
+
+test("a lane's backlog does not wait for a poll between one job and the next", async () => {
+  const job = recording("backlog");
+  const numbers = Array.from({ length: 100 }, (_, n) => n);
+  for (const n of numbers) await enqueue(runtime().db, job.name, { n }, { lane: "one lane" });
+  onTestFinished(await startJobs([{ concurrency: 1, jobs: [job] }]));
+  await until(() => job.ran.length === numbers.length);
+  expect(job.ran.map(({ n }) => n)).toEqual(numbers);
+});
