@@ -1,4 +1,3 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll } from "vitest";
 import { startWatchingHolds } from "@/lib/access/holds";
 import { startWaking } from "@/lib/reviews/waiting";
@@ -7,46 +6,17 @@ import { api } from "@/server/api/app";
 import { newAgent, newUser } from "./actors";
 import { apiClient, ok } from "./client";
 import { withRuntime } from "./database";
+import { checkerFor } from "./openapi";
 
-let described;
-
-/** Closes every object in the replies, so that a field which the document lacks fails too. */
-function closed(schema) {
-  if (Array.isArray(schema)) return schema.map(closed);
-  if (typeof schema !== "object" || schema === null) return schema;
-  const copy = Object.fromEntries(Object.entries(schema).map(([key, value]) => [key, closed(value)]));
-  return copy.type === "object" && copy.properties ? { additionalProperties: false, ...copy } : copy;
-}
-
-async function requireDocumented(method, pathname, response) {
-  described ??= Promise.resolve(api.request("/api/v1/openapi.json"))
-    .then((reply) => reply.json())
-    .then((document) => {
-      const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(closed(document), "api");
-      return { document, ajv };
-    });
-  const { document, ajv } = await described;
-  const path = pathname.replace("/api/v1", "").replace(/^\/reviews\/[^/]+/, "/reviews/{id}");
-  const operation = document.paths[path]?.[method.toLowerCase()];
-  if (!operation) return;
-  const type = response.headers.get("content-type");
-  const reply = operation.responses[response.status];
-  const fault = (what) => new Error(`${method} ${path} gave ${response.status} ${type}: ${what}`);
-  if (!reply?.content[type]) throw fault(`not in the OpenAPI document. ${await response.text()}`);
-  if (!/[/+]json$/.test(type)) return;
-  const pointer = ["paths", path, method.toLowerCase(), "responses", response.status, "content", type, "schema"];
-  const validate = ajv.getSchema(
-    `api#/${pointer.map((key) => encodeURIComponent(`${key}`.replaceAll("/", "~1"))).join("/")}`,
-  );
-  const body = await response.json();
-  if (!validate(body)) throw fault(ajv.errorsText(validate.errors));
-  if (response.status >= 400 && !reply.description.includes(body.code)) throw fault(`${body.code} is not documented`);
-}
+let checker;
 
 /** The API in this process. Every reply is held against the OpenAPI document. */
 async function transport(url, init) {
   const response = await api.request(url, init);
-  if (!init.signal?.aborted) await requireDocumented(init.method, new URL(url).pathname, response.clone());
+  checker ??= Promise.resolve(api.request("/api/v1/openapi.json")).then(async (reply) =>
+    checkerFor(await reply.json()),
+  );
+  if (!init.signal?.aborted) await (await checker)(init.method, new URL(url).pathname, response.clone());
   return response;
 }
 

@@ -1,0 +1,88 @@
+import { expect, onTestFinished, test } from "vitest";
+import { runtime } from "@/lib/runtime";
+import { newAgent, newUser } from "@/test/actors";
+import { age } from "@/test/api";
+import { apiClient, call, ok } from "@/test/client";
+import { withRuntime } from "@/test/database";
+import { goodReply } from "@/test/model-replies";
+import { startModelServer } from "@/test/model-server";
+import { checkerFor } from "@/test/openapi";
+import { samples } from "@/test/payloads";
+import { createInstall, until } from "@/test/server";
+
+withRuntime();
+
+async function useEveryOperation(agent, manager) {
+  for (const sample of Object.values(samples)) await agent.create(sample());
+  await agent.send("POST", "/reviews?dry_run=true", call("pay", {}));
+  await agent.send("PUT", "/tools", { tools: [{ name: "pay", version: "1", input_schema: { type: "object" } }] });
+  await agent.get("/tools");
+  await agent.send("POST", "/tasks", { task_id: "sample-task", status: "succeeded" });
+  const create = () => agent.create(call("pay", { amount: 80 }));
+  const [run, silent, withdrawn] = [await create(), await create(), await create()];
+
+  await manager.act(run, "summary");
+  await manager.act(run, "assign", { assignee: "me" });
+  await manager.act(run, "move", { queue: "managers" });
+  await manager.act(run, "extend", { deadline: new Date(Date.now() + 7 * 86_400_000).toISOString() });
+  await manager.act(run, "comments", { text: "Sample comment" });
+  await agent.resume(run);
+  await manager.decide(run, "approve");
+  await manager.edit(ok(await manager.act(run, "revoke")), '{"amount":70}');
+  await agent.resume(run, { attempt_id: "first" });
+  await agent.resume(run, { attempt_id: "second" });
+  await agent.act(run, "outcome", { attempt_id: "first", status: "succeeded", result: { paid: true } });
+  for (const part of ["", "/original", "/payload", "/comments", "/viewers"])
+    await manager.get(`/reviews/${run.id}${part}`);
+
+  await agent.act(withdrawn, "withdraw", { reason: "Sample reason" });
+  await agent.resume(withdrawn);
+
+  await manager.send("POST", "/decisions", {
+    type: "approve",
+    reviews: [silent, run].map(({ id }) => ({ id, version: 1 })),
+  });
+  await agent.resume(silent);
+  await age(silent, "2 hours");
+  await until(async () => (await agent.read(silent)).outcome, "the unknown outcome");
+  await manager.act(silent, "settle", { status: "failed" });
+
+  await agent.get("/events?wait=5");
+  for (const path of ["/reviews", "/audit", "/audit/head", "/audit/export?format=csv", "/audit/export?format=jsonl"])
+    await manager.get(path);
+}
+
+test("every operation of a running server succeeds, and refuses, as its own OpenAPI document says", async () => {
+  const model = await startModelServer(goodReply);
+  onTestFinished(model.close);
+  const { databaseUrl, secret } = runtime();
+  const env = { DATABASE_URL: databaseUrl, HOLDSHORT_SECRET: secret, HOLDSHORT_MAX_SCHEMA_MS: "10000", ...model.env() };
+  const install = await createInstall({ embedded: true, env });
+  onTestFinished(install.remove);
+  const { url } = await install.serve();
+
+  const document = await (await fetch(`${url}/api/v1/openapi.json`)).json();
+  const check = checkerFor(document);
+  const succeeded = new Set();
+  async function transport(address, init) {
+    const response = await fetch(address, init);
+    const operation = await check(init.method, new URL(address).pathname, response.clone());
+    if (response.ok) succeeded.add(operation);
+    return response;
+  }
+  const credentials = [(await newAgent()).key, (await newUser("manager")).token, "unknown"];
+  const clients = credentials.map((credential) => apiClient(url, credential, transport));
+  await useEveryOperation(...clients);
+
+  const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { operationId }]) => ({ path, method: method.toUpperCase(), operationId })),
+  );
+  expect([...succeeded].sort()).toEqual(operations.map(({ operationId }) => operationId).sort());
+
+  for (const { path, method } of operations)
+    for (const client of clients)
+      for (const body of method === "GET" ? [undefined] : ["{", "{}"]) {
+        const { status } = await client.send(method, `${path.replace("{id}", crypto.randomUUID())}?limit=0`, body);
+        expect(status, `${method} ${path}`).toBeLessThan(500);
+      }
+});
