@@ -11,8 +11,6 @@ const TOOLS: Partial<Record<Scenario, string>> = {
   "allowed by a rule": "read_balance",
   "denied by a rule": "close_account",
 };
-/** No review is left pending for this many waits. */
-const MOST_WAITS = 3;
 
 /** No two are alike, so a call that was released for another review shows too. */
 const argumentsFor = (label: string, value: string) => `{"reference":"${label}","value":${value}}`;
@@ -67,7 +65,8 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
     const body = JSON.stringify({ resume_token, attempt_id: attemptId });
     const ask = () => post(agentKey, `/reviews/${id}/resume?wait=55`, body);
     let reply = await ask();
-    for (let waits = 1; reply.status === 202 && waits < MOST_WAITS; waits++) reply = await ask();
+    // Nothing is left pending for two whole waits.
+    if (reply.status === 202) reply = await ask();
     expect("the resume", reply, 200, ...(scenario === "competing resumes" ? ["already_resumed"] : []));
     if (reply.status !== 200) return;
     const told = JSON.parse(reply.text);

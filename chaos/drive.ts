@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Cast } from "./cast";
 import { clientFor } from "./client";
 import { newCycle, playCycle } from "./cycle";
-import type { Database } from "./database";
 import { cause, FEWEST_OUTAGES, OUTAGES } from "./faults";
 import type { History } from "./history";
+import { PLANTS, type Plant } from "./plants";
 import { randomFor } from "./random";
 import type { Stack } from "./stack";
 
@@ -18,7 +18,7 @@ export async function drive(
   cast: Cast,
   history: History,
   stopping: AbortSignal,
-  plant?: (database: Database) => Promise<unknown>,
+  plants: Plant[] = [],
 ): Promise<void> {
   const { seed, wanted, cycles } = history;
   let [ended, outages, broken] = [0, 0, false];
@@ -44,7 +44,7 @@ export async function drive(
         const due = ended + Math.min(LONGEST_CALM, wanted / 10) * (0.5 + random());
         while (ended < due && goesOn()) await sleep(10);
         if (!goesOn()) return;
-        if (outages === 0) await plant?.(stack.database);
+        if (outages === 0) for (const plant of plants) await PLANTS[plant](stack.database);
         await cause(outage, stack, random);
         history.faults[outage]++;
         outages++;

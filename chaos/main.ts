@@ -17,7 +17,7 @@ import { startStack } from "./stack";
 interface Flags {
   cycles: number;
   seed: number;
-  plant?: Plant;
+  plant?: Plant[];
 }
 
 function wholeNumber(text: string): number {
@@ -50,7 +50,7 @@ async function run(lifetime: Lifetime, folder: string, flags: Flags): Promise<bo
 
   console.error(`Driving at least ${flags.cycles} cycles with seed ${flags.seed} through ${stack.url}`);
   const began = performance.now();
-  await drive(stack, cast, history, stopping, flags.plant && PLANTS[flags.plant]);
+  await drive(stack, cast, history, stopping, flags.plant);
   const driven = performance.now();
   console.error("Waiting for the last notices");
   await drain(stack, stopping);
@@ -62,7 +62,8 @@ async function run(lifetime: Lifetime, folder: string, flags: Flags): Promise<bo
   const verdicts = judge(history);
   console.log(`\n${report(history, verdicts, seconds)}\n`);
   const failed = verdicts.filter(({ violations }) => violations.length).map(({ name }) => name);
-  if (flags.plant) console.log(`The planted fault was ${failed.includes(flags.plant) ? "caught" : "NOT caught"}.`);
+  for (const plant of flags.plant ?? [])
+    console.log(`The planted fault "${plant}" was ${failed.includes(plant) ? "caught" : "NOT caught"}.`);
   return failed.length === 0;
 }
 
@@ -70,7 +71,9 @@ const flags = new Command("npm run chaos --")
   .description("Drives two replicas behind nginx and PgBouncer through faults, and checks the recorded history.")
   .option("--cycles <count>", "how many reviews to take to their end, at least", wholeNumber, 10_000)
   .option("--seed <number>", "picks the cycles and the faults", wholeNumber, 1)
-  .addOption(new Option("--plant <fault>", "plants a real fault, so that the run fails").choices(Object.keys(PLANTS)))
+  .addOption(
+    new Option("--plant <faults...>", "plants real faults, so that the run fails").choices(Object.keys(PLANTS)),
+  )
   .parse()
   .opts<Flags>();
 

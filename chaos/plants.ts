@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "@/test/server";
 import type { Database } from "./database";
 
-const trigger = (event: string, condition: string, change: string) => (database: Database) =>
+const trigger = (name: string, event: string, condition: string, change: string) => (database: Database) =>
   database.query(`
-    create function planted() returns trigger language plpgsql as $$ begin ${change}; return new; end $$;
-    create trigger planted before ${event} for each row when (${condition}) execute function planted()`);
+    create function ${name}() returns trigger language plpgsql as $$ begin ${change}; return new; end $$;
+    create trigger ${name} before ${event} for each row when (${condition}) execute function ${name}()`);
 
 export const PLANTS = {
   /** PostgreSQL acknowledges commits that it has not written, and crashes. */
@@ -23,12 +23,14 @@ export const PLANTS = {
   },
   /** A claim is not kept, so the next attempt wins too. */
   twice: trigger(
+    "forget_claim",
     "update on reviews",
     "new.status = 'resumed'",
     "new.status = 'decided'; new.attempt_id = null; new.resumed_at = null",
   ),
   /** A rejection is stored as an approval. */
   unapproved: trigger(
+    "approve_rejection",
     "update on reviews",
     "new.status = 'rejected'",
     `new.status = 'decided'; new.decision = replace(new.decision, '"reject"', '"approve"')`,
@@ -40,7 +42,7 @@ export const PLANTS = {
       return (await database.query(`update reviews set status = 'expired' where id = (${first}) returning id`)).length;
     }, "a pending review"),
   /** Some notices are marked as delivered and never sent. */
-  undelivered: trigger("insert on deliveries", "new.number % 10 = 0", "new.state = 'delivered'"),
+  undelivered: trigger("skip_notice", "insert on deliveries", "new.number % 10 = 0", "new.state = 'delivered'"),
   /** A superuser alters a sealed audit row. */
   tampered: (database) =>
     database.query(`
