@@ -41,6 +41,11 @@ describe("by name", () => {
     ]);
   });
 
+  test("-p is a password only among the arguments of a MySQL program", () => {
+    expect(masked(["/usr/bin/mysql", "-phunter2", "-p", "shop"])).toEqual(["/usr/bin/mysql", `${M}#2`, "-p", "shop"]);
+    expect(masked(["find", "mysql", "-print"])).toEqual(["find", "mysql", "-print"]);
+  });
+
   test("the rest keeps its digits and order, and a value without secrets is the same object", () => {
     const text = '{"zz":9007199254740993,"token":"t","10":10.10,"PWD":"/srv"}';
     expect(stringifyJson(maskJson(parseJson(text)).value)).toBe(text.replace('"t"', `"${M}"`));
@@ -66,6 +71,10 @@ describe("by pattern", () => {
     ["PGPASSWORD=<hunter2> psql -c 'drop table users'"],
     ["export API_KEY='<abc>'&&deploy"],
     ["mysql --password <hunter> -e x"],
+    ["mysql -p<hunter2>"],
+    ["mysql -h mysql.example.com -u mysql -P3306 -p'<a/b#c>' shop -e 'drop table users'"],
+    ["/usr/bin/mysqldump \\\n  -uroot \\\n  -p<123456> shop | mariadb -p<other>;reboot"],
+    ["sshpass -p <hunter2> ssh -p 22 example.com mkdir -p logs"],
     ["curl -u app:<hunter2> example.com"],
     ["https://example.com/?a=1&access_token=<abc>&delete=all"],
     ["url=https://example.com/?token=<abc>"],
@@ -85,6 +94,10 @@ describe("by pattern", () => {
     "PASSWORD=`reboot`",
     "PASSWORD= shutdown-now",
     "rm -rf token=/../../etc",
+    "mysql -u root -p shop",
+    "mysql shop; find . -print",
+    "find /var/lib/mysql -prune",
+    "docker run --name mysql -p3306:3306 mysql",
     "Invalid token: expired",
     "the bearer instruments",
     "max_tokens=4096 page_token=abc123def",
@@ -99,7 +112,9 @@ describe("by pattern", () => {
     const active = (text) => text.replace(/[^"'\s;|&$`()<>\\*]/g, "");
     fc.assert(
       fc.property(
-        fc.array(fc.constantFrom(...pieces, "-----BEGIN PRIVATE KEY-----\n"), { size: "medium" }),
+        fc.array(fc.constantFrom(...pieces, "mysql -p", "sshpass -p", "-----BEGIN PRIVATE KEY-----\n"), {
+          size: "medium",
+        }),
         (parts) => {
           expect(active(maskText(parts.join("")))).toBe(active(parts.join("")));
         },
@@ -108,7 +123,7 @@ describe("by pattern", () => {
     );
   });
 
-  test.each(["a", "eyJ", "sk-", "token", "key=", "://a:", "Bearer ", "-----BEGIN PRIVATE KEY-----"])(
+  test.each(["a", "eyJ", "sk-", "token", "key=", "://a:", "Bearer ", "mysql ", "-----BEGIN PRIVATE KEY-----"])(
     "the largest text of %j is read to its end",
     (piece) => {
       const text = `${piece.repeat(MAX_BODY_BYTES / piece.length)};PASSWORD=hunter2`;

@@ -2,7 +2,7 @@ import { toPointer } from "@/lib/json/pointer";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { echoFinder, MAX_KNOWN_SECRETS, SHORTEST_ECHO } from "./echoes";
 import { isSecretName } from "./names";
-import { findSecrets, type Span } from "./patterns";
+import { findSecrets, MYSQL_PROGRAM, type Span } from "./patterns";
 import type { Guide } from "./schema-guide";
 import { type Findings, MASK } from "./types";
 
@@ -26,6 +26,15 @@ const followsSecretFlag = (flag: Json | undefined, item: Json): boolean =>
   /^--[\w-]{1,100}$/.test(flag) &&
   isSecretName(flag) &&
   /^\w[\w!%+.=@^~-]*$/.test(item);
+
+const MYSQL_ALONE = new RegExp(`^(?:[\\w./-]{0,100}bin/)?${MYSQL_PROGRAM}$`);
+
+/** The second of `["mysql", "-phunter2"]`, if it is one plain word. */
+const isMysqlPassword = (program: Json | undefined, item: Json): boolean =>
+  typeof item === "string" &&
+  /^-p[\w!%+.=@^~-]+$/.test(item) &&
+  typeof program === "string" &&
+  MYSQL_ALONE.test(program);
 
 /** One walk over one value. Whatever holds no secret comes back as the same object. */
 export class Masker {
@@ -53,9 +62,10 @@ export class Masker {
       );
     }
     if (Array.isArray(value)) {
-      return this.items(value, (item, index) =>
-        this.value(item, hidden || followsSecretFlag(value[index - 1], item), guide?.member(index)),
-      );
+      return this.items(value, (item, index) => {
+        const isPassword = followsSecretFlag(value[index - 1], item) || isMysqlPassword(value[0], item);
+        return this.value(item, hidden || isPassword, guide?.member(index));
+      });
     }
     if (typeof value === "string") return hidden && value ? this.hide(value) : this.text(value);
     return hidden && isNumber(value) ? this.hide(value.digits) : value;

@@ -35,6 +35,7 @@ const SHAPES = [
   String.raw`://[\w%+.@~-]{0,256}:(?=[^\s/?#"'\\]{1,256}@)([${INERT}]{1,256}(?=@)|[${INERT}]{1,256})`,
   String.raw`(?:^| )(?:-u|--user)[ =]["']?[\w%+.@-]{0,256}:(?!\d+\b)([${INERT}]+)`,
   `(?:IDENTIFIED BY|identified by|PASSWORD|password) '([${INERT}#]+)'`,
+  String.raw`\bsshpass -p ?["']?([${INERT}#]{1,4096})`,
   String.raw`hooks\.slack\.com/services/\w{1,20}/\w{1,20}/(\w+)`,
 ].map((source) => new RegExp(source, "g"));
 
@@ -49,6 +50,16 @@ const WORDS = new RegExp(`[${INERT}/#, ]{1,4096}`, "y");
 /** Paths and addresses say where a command acts. */
 const PLACE = /^[/~]|^\.\/|\.\.\/|:\/\//;
 const HOST = /@[\w-]{1,63}[.:/]/;
+
+/** The programs of MySQL and MariaDB, which take a password joined to `-p`. */
+export const MYSQL_PROGRAM = "(?:mysql[a-z_]{0,20}|mariadb(?:-[a-z]{1,20})?)";
+/** A match takes in the rest of its command, so no part of the text is read twice. */
+const MYSQL_COMMAND = new RegExp(
+  String.raw`(?:(?<![\w./-])|(?<=bin/|\\[nrt]))${MYSQL_PROGRAM} (?:\\\r?\n|[^;|&\n]){1,4096}`,
+  "g",
+);
+/** A short number is a port, as in `docker run --name mysql -p3306:3306`. */
+const JOINED_PASSWORD = new RegExp(String.raw`\s-p(?:\\{0,3}["'])?(?!\d{1,5}\b)([${INERT}/#]+)`);
 
 const KEY_BLOCK = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE =
@@ -113,6 +124,15 @@ function findAssignments(text: string, spans: Span[]): void {
   }
 }
 
+function findMysqlPasswords(text: string, spans: Span[]): void {
+  for (let command = matchAt(MYSQL_COMMAND, text, 0); command; command = MYSQL_COMMAND.exec(text)) {
+    const flag = JOINED_PASSWORD.exec(command[0]);
+    if (!flag?.[1] || PLACE.test(flag[1])) continue;
+    const end = command.index + flag.index + flag[0].length;
+    spans.push([end - flag[1].length, end]);
+  }
+}
+
 /** Line by line, and only lines that look like base64 and unlike a command. */
 function findPrivateKeys(text: string, spans: Span[]): void {
   for (let block = matchAt(KEY_BLOCK, text, 0); block; block = KEY_BLOCK.exec(text)) {
@@ -131,6 +151,7 @@ export function findSecrets(text: string): Span[] {
   if (text.length < SHORTEST_TEXT) return spans;
   findShapes(text, spans);
   findAssignments(text, spans);
+  findMysqlPasswords(text, spans);
   findPrivateKeys(text, spans);
   return spans;
 }
