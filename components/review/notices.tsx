@@ -10,7 +10,8 @@ import { StaleFields } from "./stale-fields";
 
 const FIRST_WARNINGS = 5;
 
-function ReviewLink({ id, number }: { id: string; number: number }) {
+function ReviewLink({ id, number }: { id: string | null; number: number }) {
+  if (id === null) return `review #${number}, which is in another queue,`;
   return (
     <Link href={`/reviews/${id}`} prefetch={false} className="link">
       review #{number}

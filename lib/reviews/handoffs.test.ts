@@ -31,6 +31,20 @@ describe("a halt", () => {
     expect(ok(await t.agent.resume(approved)).action).toBe("run");
   });
 
+  test("from a queue that the operator may not see gives them only its number", async () => {
+    const place = { task_id: randomUUID() };
+    const approved = await t.agent.create(call("ship", {}, place));
+    ok(await t.operator.decide(approved, "approve"));
+    const failure = await t.agent.create(toolFailure(place));
+    ok(await t.manager.act(failure, "move", { queue: "managers" }));
+    expect(refusal(await t.agent.resume(approved))).toBe("409 task_halted");
+
+    const state = await readState(t.operator.actor, approved.id);
+    expect(state.halted_by).toEqual({ id: null, number: failure.number });
+    expect(JSON.stringify(state)).not.toContain(failure.id);
+    expect((await readState(t.manager.actor, approved.id)).halted_by.id).toBe(failure.id);
+  });
+
   test("covers the session when there is no task", async () => {
     const session_id = randomUUID();
     await t.agent.create(incompleteTask({ session_id }));
@@ -94,6 +108,24 @@ test("a task that is requeued to another agent goes on there alone", async () =>
   ok(await t.other.act(theirs, "outcome", report));
   expect(ok(await t.agent.resume(review)).action).toBe("abort");
 });
+
+test.each(["STEP_BUDGET_EXHAUSTED", "TOOL_FAILURE", "CAPABILITY_GAP", "TIMEOUT"])(
+  "a task that ended in %s is halted, requeued, and goes on from its record",
+  async (termination_reason) => {
+    const place = { task_id: randomUUID() };
+    const progress = { completed_steps: ["Read the file"], remaining_steps: ["Write the rows"] };
+    const raw = { ...progress, termination_reason, current_state_snapshot: { row: 50 } };
+    const review = await t.agent.create({ kind: "incomplete_task", ...place, raw });
+    expect(review).toMatchObject({ status: "pending", degraded: false });
+    expect(refusal(await t.agent.post(call("write", {}, place)))).toBe("409 task_halted");
+
+    ok(await t.operator.decide(review, "requeue", { context: "Use the replica" }));
+    const { action, prompt } = ok(await t.agent.resume(review));
+    expect(action).toBe("continue");
+    expect(prompt).toMatch(/Use the replica.*"done":\["Read the file.*"resume_point":"Write the rows".*"row":50/s);
+    await t.agent.create(call("write", {}, place));
+  },
+);
 
 test("a clarification is answered by picking a candidate", async () => {
   const review = await t.agent.create(clarification());

@@ -45,6 +45,15 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
   return { id: earlier.id, number: earlier.number, by: by.name, at, note };
 }
 
+/** Of a review in someone else's queue, the user learns only the number to ask about. */
+async function haltedBy(user: UserActor, row: ReviewRow): Promise<ReviewState["halted_by"]> {
+  const { db } = runtime();
+  const mayStillRun = row.kind === "checkpoint" && (row.status === "pending" || row.status === "decided");
+  const halt = mayStillRun ? await findHalt(db, row) : null;
+  if (!halt) return null;
+  return (await db.$count(reviews, visibleReview(user, halt.id))) ? halt : { id: null, number: halt.number };
+}
+
 function abilities(user: UserActor, row: ReviewRow): ReviewState["can"] {
   const decides = can(user, "review.decide");
   const offered = decides && row.status === "pending" ? row.allowedDecisions : [];
@@ -70,10 +79,9 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
       .where(visibleReview(user, id)),
   );
-  const mayStillRun = row.kind === "checkpoint" && (row.status === "pending" || row.status === "decided");
   const [timeline, halt, rejected, progress] = await Promise.all([
     timelineOf(row.id),
-    mayStillRun ? findHalt(db, row) : null,
+    haltedBy(user, row),
     rejectedBefore(user, row),
     summaryProgress(row),
   ]);

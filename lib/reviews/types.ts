@@ -155,8 +155,8 @@ export interface ReviewState {
     settle: boolean;
   };
   summary_progress: SummaryProgress | null;
-  /** The review that halts this checkpoint's task, so that it cannot run yet. */
-  halted_by: { id: string; number: number } | null;
+  /** The review that halts this checkpoint's task, so that it cannot run yet. No `id` if the user may not see it. */
+  halted_by: { id: string | null; number: number } | null;
   /** The latest rejection of the very same call by this agent. */
   rejected_before: { id: string; number: number; by: string; at: string; note: string | null } | null;
   now: string;
