@@ -38,7 +38,8 @@ export const webhook: Driver<Settings> = {
   label: "Webhook",
   description: "Posts every change to a review as a signed event, to wake an agent or to feed another system.",
   fields: [
-    { name: "url", label: "URL", input: "url", placeholder: "https://agent.example.com/holdshort" },
+    // A URL often holds a token. It is no `destination`, since the signing secret is never sent.
+    { name: "url", label: "URL", input: "url", placeholder: "https://agent.example.com/holdshort", secret: "entered" },
     {
       name: "secret",
       label: "Signing secret",

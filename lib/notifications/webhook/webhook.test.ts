@@ -124,3 +124,20 @@ test("the test event is signed, with a secret that is not shown again", async ()
   expect(hook.generated.secret).toMatch(/^whsec_[\w+/]{43}=$/);
   expect(JSON.stringify(await listChannels(admin))).not.toContain(hook.generated.secret);
 });
+
+test("a token in the URL is neither stored in the clear nor shown, and a new URL keeps the signing secret", async () => {
+  const hook = await newWebhook();
+  const admin = await newUser("admin");
+  const edit = (url) => editChannel(admin, hook.id, { name: hook.name, settings: { url } });
+  expect((await edit(`${hook.receiver.url}/in?token=sample-url-token`)).generated).toEqual([]);
+  await edit("");
+  hook.receiver.script({ status: 401, body: "sample-url-token is unknown" });
+  expect((await testChannel(admin, hook.id)).detail).toBe("HTTP 401: [secret] is unknown");
+  expect(hook.events()).toHaveLength(1);
+
+  const sql = runtime().db.$client;
+  const listed = await listChannels(admin);
+  expect(listed.find(({ id }) => id === hook.id).hosts).toEqual([new URL(hook.receiver.url).host]);
+  const seen = [listed, await sql`table channels`, await sql`table deliveries`, await sql`table audit`];
+  expect(JSON.stringify(seen)).not.toContain("sample-url-token");
+});
