@@ -45,7 +45,7 @@ function entriesOf(body: Json): JsonObject[] {
   });
 }
 
-/** Reads the body of `PUT /tools`. Other fields are passed over, so an MCP server's list can be sent as it is. */
+/** Reads the body of `PUT` or `POST /tools`. Other fields are passed over, so an MCP server's list can be sent as it is. */
 export async function readTools(agent: string, body: Json): Promise<StoredTool[]> {
   const entries = entriesOf(body);
   const { tools } = parseInput(registry, { tools: entries.map(fieldsOf) });

@@ -8,6 +8,7 @@ import { runtime } from "@/lib/runtime";
 import { withRuntime } from "@/test/database";
 import { findTool } from "./find";
 import { listTools } from "./list";
+import { MAX_TOOLS } from "./read-tools";
 import { registerTools } from "./register";
 
 withRuntime();
@@ -19,6 +20,7 @@ beforeEach(async () => {
 });
 
 const register = (...tools) => registerTools(agent, fromPlain({ tools }));
+const add = (...tools) => registerTools(agent, fromPlain({ tools }), { keepOthers: true });
 const find = (name) => findTool(runtime().db, agent.name, name);
 const audited = async () =>
   (await runtime().db.select().from(audit).where(eq(audit.actorId, agent.id)).orderBy(audit.id)).map((row) => row.data);
@@ -72,6 +74,22 @@ test("of competing lists, one stands whole", async () => {
   const { tools } = await listTools(agent);
   expect(tools.map(({ name }) => name)).toEqual([`a${tools[1].version}`, "z"]);
   expect(await audited()).toHaveLength(8);
+});
+
+test("tools that are added at the same time all stay, and one that was removed does not come back", async () => {
+  await register({ name: "gone" });
+  await register({ name: "a", version: "1" });
+  await Promise.all(["b", "c", "d", "e"].map((name) => add({ name })));
+  const { tools } = await add({ name: "a", version: "2" });
+  expect(tools.map(({ name, version }) => name + (version ?? ""))).toEqual(["a2", "b", "c", "d", "e"]);
+  expect(await listTools(agent)).toEqual({ tools });
+  expect((await audited()).at(-1)).toMatchObject({ count: 5, added: [], removed: [] });
+});
+
+test("adding cannot take a registry past its limit", async () => {
+  await register(...Array.from({ length: MAX_TOOLS }, (_, i) => ({ name: `t${i}` })));
+  await expect(add({ name: "more" })).rejects.toMatchObject({ details: { errors: [{ pointer: "/tools" }] } });
+  expect((await add({ name: "t0", version: "2" })).tools).toHaveLength(MAX_TOOLS);
 });
 
 test.each([

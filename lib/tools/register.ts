@@ -5,12 +5,13 @@ import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import type { ToolChange } from "@/lib/audit/agent-events";
 import { recordAudit } from "@/lib/audit/record";
+import { refuseFields } from "@/lib/errors";
 import type { Json } from "@/lib/json/value";
 import { runtime } from "@/lib/runtime";
 import { maskText } from "@/lib/secrets/mask";
 import { truncate } from "@/lib/text";
 import { presentTools } from "./list";
-import { readTools } from "./read-tools";
+import { MAX_TOOLS, readTools } from "./read-tools";
 import type { RegisteredTool, StoredTool } from "./types";
 
 type DeclaredTool = StoredTool & { declaredRisk: Level | null };
@@ -38,8 +39,12 @@ function changesOf(was: DeclaredTool, now: DeclaredTool): ToolChange[] {
     .map(([field, key]) => ({ tool: now.name, field, was: excerpt(was[key]), now: excerpt(now[key]) }));
 }
 
-/** Replaces the agent's registry. Whatever is sent, no tool's risk falls. */
-export async function registerTools(actor: Actor, body: Json): Promise<{ tools: RegisteredTool[] }> {
+/** Replaces the agent's registry, or with `keepOthers` only the tools that are named. No tool's risk ever falls. */
+export async function registerTools(
+  actor: Actor,
+  body: Json,
+  { keepOthers = false } = {},
+): Promise<{ tools: RegisteredTool[] }> {
   authorize(actor, "tool.register");
   const agent = actor.name;
   const sent = await readTools(agent, body);
@@ -47,7 +52,7 @@ export async function registerTools(actor: Actor, body: Json): Promise<{ tools: 
 
   return runtime().db.transaction(async (tx) => {
     const created = await tx.insert(registries).values({ agent }).onConflictDoNothing().returning();
-    // Calls of one agent take turns, so that the result is one of their lists and never a mixture.
+    // Calls of one agent take turns, so that none loses a tool or leaves half a list.
     await tx.select().from(registries).where(eq(registries.agent, agent)).for("update");
     const rows = await tx.select().from(tools).where(eq(tools.agent, agent));
     const before = new Map(rows.map((row) => [row.name, row]));
@@ -55,7 +60,13 @@ export async function registerTools(actor: Actor, body: Json): Promise<{ tools: 
     const next = sent.map((tool) => declare(tool, before.get(tool.name)));
     const names = new Set(next.map(({ name }) => name));
     const added = next.filter(({ name }) => !before.get(name)?.listed);
-    const removed = rows.filter((row) => row.listed && !names.has(row.name)).map(({ name }) => name);
+    const others = rows.filter((row) => row.listed && !names.has(row.name));
+    const removed = keepOthers ? [] : others.map(({ name }) => name);
+    const listed = keepOthers ? [...others, ...next] : next;
+    if (listed.length > MAX_TOOLS) {
+      const detail = `At most ${MAX_TOOLS} tools, with the ${others.length} others in the registry`;
+      throw refuseFields("invalid_request", "The request is not valid", [{ pointer: "/tools", detail }]);
+    }
     const changed = next.flatMap((tool) => {
       const was = before.get(tool.name);
       return was?.listed ? changesOf(was, tool) : [];
@@ -73,13 +84,13 @@ export async function registerTools(actor: Actor, body: Json): Promise<{ tools: 
       await recordAudit(tx, actor, {
         action: "tools.registered",
         data: {
-          count: next.length,
+          count: listed.length,
           added: added.map(({ name, version, risk }) => ({ name, version, risk })),
           removed,
           changed,
         },
       });
     }
-    return { tools: presentTools(next) };
+    return { tools: presentTools(listed) };
   });
 }

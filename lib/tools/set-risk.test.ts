@@ -28,6 +28,15 @@ test("a lowered risk outlasts the same list, and gives way to a higher declarati
   expect(await register(agent, { name: "pay", risk: "high" })).toBe("high");
 });
 
+test("a lowered risk outlasts another process's tools, and a restart after them", async () => {
+  const agent = await agentClient();
+  const add = async (tool) => ok(await agent.send("POST", "/tools", { tools: [tool] })).tools;
+  await add({ name: "pay", risk: "high" });
+  await set(agent, "low");
+  await add({ name: "ship" });
+  expect(await add({ name: "pay", risk: "high" })).toMatchObject([{ name: "pay", risk: "low" }, { name: "ship" }]);
+});
+
 test("a raised risk outlasts any declaration", async () => {
   const agent = await agentClient();
   await register(agent, { name: "pay" });

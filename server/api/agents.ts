@@ -10,7 +10,7 @@ import { type Endpoint, json } from "./endpoint";
 import { body, content, tool } from "./shapes";
 
 const registry = content(z.object({ tools: z.array(tool) }), "The registry.");
-const postedTool = z.object(tool.shape).partial().required({ name: true });
+const postedTools = body(z.object({ tools: z.array(z.object(tool.shape).partial().required({ name: true })) }));
 
 const wireTools = ({ tools }: { tools: RegisteredTool[] }) =>
   json({ tools: tools.map((each) => ({ ...each, input_schema: verbatim(each.input_schema) })) });
@@ -24,10 +24,23 @@ export const agentEndpoints: Endpoint[] = [
     summary: "Replace the agent's tool registry",
     description:
       "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
-    request: { body: body(z.object({ tools: z.array(postedTool) })) },
+    request: { body: postedTools },
     responses: { 200: registry },
     refusals: { 422: "invalid_schema", 429: "schemas_too_slow" },
     handle: async ({ caller, request }) => wireTools(await registerTools(caller, await readObject(request))),
+  },
+  {
+    method: "post",
+    path: "/tools",
+    operationId: "addTools",
+    tag: "Agents",
+    summary: "Add tools to the agent's registry",
+    description: "Each replaces the tool of its name, and the others stay as they are.",
+    request: { body: postedTools },
+    responses: { 200: registry },
+    refusals: { 422: "invalid_schema" },
+    handle: async ({ caller, request }) =>
+      wireTools(await registerTools(caller, await readObject(request), { keepOthers: true })),
   },
   {
     method: "get",

@@ -140,7 +140,7 @@ def stand_in(server, holdshort):
                     self.end_headers()
                     self.wfile.write(reply[1])
 
-            do_GET = do_POST = do_PUT = respond
+            do_GET = do_POST = respond
 
             def log_message(self, *args):
                 pass

@@ -33,12 +33,12 @@ export class Registry {
     if (this.#sent.get(tool.name) !== stringifyExact(toWire(tool))) this.#unsent.set(tool.name, tool);
   }
 
-  /** For a tool that another process's write has pushed out. */
+  /** For a tool that was lost when another process replaced the registry. */
   addAgain(tool: ToolDescription): void {
     this.#unsent.set(tool.name, tool);
   }
 
-  /** Calls take turns, since each reads the registry and then replaces it. */
+  /** Calls take turns, so that those which start together register their tools once. */
   flush(needed: ToolDescription, signal?: AbortSignal): Promise<void> {
     const turn = this.#turn
       .then(() => this.#send(signal))
@@ -56,9 +56,7 @@ export class Registry {
   async #send(signal?: AbortSignal): Promise<void> {
     const ours = new Map(this.#unsent);
     if (ours.size === 0) return;
-    const { value } = await request<{ tools?: { name: string }[] }>(this.connection, "GET", "/tools", { signal });
-    const tools = [...(value.tools ?? []).filter(({ name }) => !ours.has(name)), ...Array.from(ours.values(), toWire)];
-    await request(this.connection, "PUT", "/tools", { body: { tools }, signal });
+    await request(this.connection, "POST", "/tools", { body: { tools: Array.from(ours.values(), toWire) }, signal });
     for (const [name, tool] of ours) {
       this.#sent.set(name, stringifyExact(toWire(tool)));
       if (this.#unsent.get(name) === tool) this.#unsent.delete(name);

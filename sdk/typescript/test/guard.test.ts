@@ -168,6 +168,8 @@ test("tools of several processes share a registry, and one bad schema stops no o
   const tools = [newTool({}, shared), newTool({}, clientOf()), newTool({}, clientOf())];
   const attempts = await Promise.all([bad, ...tools].map(({ guarded }) => guarded.attempt({ n: 1 }, { waitMs: 0 })));
   expect(attempts.map(({ reason }) => reason)).toEqual(["refused", "pending", "pending", "pending"]);
+  const { items } = ok(await t.manager.get("/audit?action=tools.registered"));
+  expect(items.flatMap(({ data }) => data.removed)).toEqual([]);
 });
 
 test("when the first reply to every request is lost, there is one review and one run", async () => {

@@ -5,7 +5,6 @@ from typing import Any
 
 from ._api import Api
 from ._flow import Flow
-from ._json import to_wire
 from .types import Level
 
 
@@ -29,16 +28,8 @@ class Registry:
         self._declared[tool.name] = tool
 
     def register(self, *, again: bool = False) -> Flow[None]:
-        """Sends all the declared tools each time, so that parallel calls cannot drop one another's."""
         declared = dict(self._declared)
         if not self.enabled or (declared == self._registered and not again):
             return
-        reply = yield from self._api.send("GET", "/tools", expect=("tools",))
-        before = {tool["name"]: tool for tool in reply.body["tools"]}
-        after = dict(before)
-        for name, tool in declared.items():
-            given = {field: value for field, value in to_wire(tool).items() if value is not None}
-            after[name] = {**before.get(name, {}), **given}
-        if after != before:
-            yield from self._api.send("PUT", "/tools", {"tools": list(after.values())}, expect=("tools",))
+        yield from self._api.send("POST", "/tools", {"tools": list(declared.values())}, expect=("tools",))
         self._registered = declared
