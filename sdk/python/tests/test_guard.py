@@ -1,6 +1,7 @@
 import asyncio
 import pickle
 import signal
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -110,13 +111,13 @@ def test_a_suspended_call_runs_once_and_only_by_its_own_tool(holdshort, refund, 
         refund.resume(review, wait=0)
     operator.decide("approve")
     assert not_run(holdshort.guard(lambda **_: ran.append("other"), name="other").resume, review).reason == "refused"
-    reasons = []
     for result in [background(refund.resume, review) for _ in range(4)]:
         try:
-            result()
+            assert result() == {"paid": Decimal("2.50")}
         except NotRunError as error:
-            reasons.append(error.reason)
-    assert (reasons, ran) == (["already_resumed"] * 3, [(1, Decimal("2.50"), 0.1)])
+            assert error.reason == "already_resumed"
+    assert refund.resume(review) == {"paid": 2.5}
+    assert ran == [(1, Decimal("2.50"), 0.1)]
 
 
 class Speed(Enum):
@@ -127,6 +128,44 @@ class Speed(Enum):
 class Parcel:
     value: Decimal
     day: date
+
+
+def test_a_replay_gives_the_recorded_result_in_its_type(holdshort, operator, ran, unique):
+    told = []
+
+    @holdshort.guard(on_release=told.append)
+    def pack(value: Decimal) -> list[Parcel]:
+        ran.append(value)
+        return [Parcel(value, date(2026, 1, 2))]
+
+    step = pack.using(key=unique)
+    first = background(step, Decimal(5))
+    operator.decide("edit", arguments='{"value": 1.10}')
+    assert repr(first()) == repr(step(Decimal(5)))
+    assert ran == [Decimal("1.10")]
+    assert 'ran earlier, with {"value":1.10}' in told[1]
+
+
+@pytest.mark.parametrize(
+    ("decision", "result", "reason", "said"),
+    [
+        ("answer", None, "answered", "Offer a voucher."),
+        ("approve", "declined", "already_resumed", "It failed"),
+        ("approve", [object()], "already_resumed", "It succeeded"),
+        ("approve", "x" * 1_000_001, "already_resumed", "too long to record"),
+    ],
+    ids=["answered", "failed", "not JSON", "too long"],
+)
+def test_a_replay_without_a_whole_result_says_why(holdshort, operator, ran, unique, decision, result, reason, said):
+    send = holdshort.guard(lambda: ran.append(1) or result, name="send", failed=lambda it: it == "declined")
+    step = send.using(key=unique)
+    step.suspend()
+    operator.decide(decision, **({"answer": said} if decision == "answer" else {}))
+    with suppress(NotRunError):
+        step()
+    error = not_run(step)
+    assert (error.reason, len(ran)) == (reason, decision == "approve")
+    assert said in error.message
 
 
 def test_signatures_survive_suspension(holdshort, operator):

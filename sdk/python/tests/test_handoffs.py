@@ -81,3 +81,11 @@ def test_a_snapshot_is_verified_before_it_is_claimed(server, holdshort, operator
     assert receiver.resume(handoff.id).action == "continue"
     assert receiver.inbox() == []
     assert holdshort.resume(receipt.id).handed_to == server["receiver"]["name"]
+
+
+def test_the_end_of_a_task_tells_whether_an_answer_helped(holdshort, operator, unique):
+    receipt = holdshort.clarification(task_id=unique, **TYPED["clarification"])
+    operator.decide("answer", answer="The second.")
+    holdshort.report_task(unique, "succeeded")
+    helped = operator.http.get("/reviews", params={"task_id": unique, "after_answer": "unblocked"}).json()["items"]
+    assert [review["id"] for review in helped] == [receipt.id]

@@ -10,7 +10,7 @@ from uuid import uuid4
 from . import _reviews as reviews
 from ._api import Api
 from ._flow import Flow, Sleep
-from ._json import plain, to_wire
+from ._json import dumps, plain, to_wire
 from ._registry import Registry, Tool
 from .errors import HoldshortError, NotRunError, Reason, RefusedError, UnavailableError
 from .types import Review
@@ -25,6 +25,11 @@ Preconditions = Callable[[dict[str, Any]], Any]
 Prepare = Callable[[dict[str, Any], str], Callable[[], Any]]
 # Takes the call's result, and gives whether it failed and what to record.
 Judge = Callable[[Any], tuple[bool, object]]
+
+
+def recall_answer(tool: str, decision: Mapping[str, Any]) -> str:
+    said = " ".join(filter(None, (decision.get(part) for part in ("option", "answer", "note", "context"))))
+    return f"{tool} did not run. A person gave other instructions: {said}"
 
 
 class GuardedCall:
@@ -98,6 +103,20 @@ class GuardedCall:
                 raise self._not_run("refused", f"Review {review_id} is not about this tool.")
             yield from self._registry.register()
         return review
+
+    def replay(self, review: Review, rebuild: Callable[[Any], Any]) -> tuple[Any, str]:
+        """Gives the result that a finished review recorded, and the message for the model."""
+        name, outcome, decision = self._tool.name, review["outcome"] or {}, review["decision"] or {}
+        if decision.get("type") == "answer":
+            raise NotRunError("answered", recall_answer(name, decision), plain(review))
+        if outcome.get("status") == "succeeded" and outcome.get("error") is None and review["tool_call"]:
+            arguments = dumps(review["tool_call"]["arguments"])
+            message = f"{name} ran earlier, with {arguments}. This is its result, and it did not run again."
+            with suppress(TypeError, ValueError):
+                return rebuild(outcome.get("result")), message
+        how = f"It {outcome.get('status')}: {dumps(outcome.get('error') or outcome.get('result'))}"
+        message = f"This call to {name} was already started once, so it did not run again. {how}"
+        raise NotRunError("already_resumed", message, plain(review))
 
     def wait(self, review: Review, deadline: float) -> Flow[Review]:
         with self._failing_closed():

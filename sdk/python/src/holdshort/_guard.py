@@ -15,7 +15,7 @@ from ._flow import Flow, awaitable, blocking
 from ._registry import Registry, Tool
 from ._reviews import deadline_after
 from ._signature import Signature
-from .types import Checkpoint, Level
+from .types import Checkpoint, Level, Review
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -54,7 +54,7 @@ class Guarded(Protocol[P, R_co, Id_co]):
         """Runs what was decided, in any process. Raises PendingError if `wait` seconds pass first."""
 
     def using(self, *, key: str | None = None, **fields: Unpack[Checkpoint]) -> Self:
-        """The same function with more payload fields. Calls under the same `key` share one review."""
+        """The same function with more payload fields. Calls under one `key` share one review and its result."""
 
 
 class Decorator(Protocol):
@@ -80,6 +80,8 @@ class _Guard:
         call = self.start()
         try:
             review = yield from call.propose(proposed, self.fields, self.key)
+            if review["status"] == "finished":
+                return self._replay(call, review)
             released = yield from call.claim(review, math.inf)
         except INTERRUPTIONS:
             yield from call.abandon()
@@ -100,8 +102,17 @@ class _Guard:
         self.signature.check_local(local or {})
         call = self.start()
         deadline = deadline_after(wait)
-        released = yield from call.claim((yield from call.find(review_id)), deadline)
+        review = yield from call.find(review_id)
+        if review["status"] == "finished":
+            return self._replay(call, review)
+        released = yield from call.claim(review, deadline)
         return (yield from self._run(call, released, {}, local or {}))
+
+    def _replay(self, call: GuardedCall, review: Review) -> Any:
+        result, message = call.replay(review, self.signature.result)
+        if on_release := self.options.get("on_release"):
+            on_release(message)
+        return result
 
     def _run(
         self,

@@ -94,6 +94,11 @@ def report(
     return reviews.report(self._api, continuation.review["id"], continuation.attempt_id, status == "failed", detail)
 
 
+def report_task(self: Client, task_id: str, status: Literal["succeeded", "failed"]) -> Flow[None]:
+    """Says that a task has ended. Holdshort measures how often an agent has to ask against these."""
+    yield from self._api.send("POST", "/tasks", {"task_id": task_id, "status": status}, expect=("task_id",))
+
+
 def inbox(self: Client) -> Flow[list[Handoff]]:
     """The unclaimed handoffs for this agent, oldest first. One that fails its checksum is logged and left out."""
     kinds = "incomplete_task,tool_failure,snapshot,clarification"

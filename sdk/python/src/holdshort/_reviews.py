@@ -63,18 +63,27 @@ def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -
     return (yield from api.send("POST", f"{path_of(review['id'])}/resume", body, expect=("review",)))
 
 
-def _recordable(value: object) -> Any:
+def _recordable(field: str, value: object) -> dict[str, Any]:
+    """If a result is not recorded whole, `error` says so, and no replay passes it off as the real one."""
+    described = []
+
+    def describe(part: object) -> str:
+        described.append(part)
+        return repr(part)
+
     try:
-        wire = to_wire(value, repr)
+        wire = to_wire(value, describe)
         length = len(dumps(wire))
     except Exception:
-        return f"A value of type {type(value).__name__} that JSON cannot hold."
-    return wire if length <= MAX_RESULT_LENGTH else f"A value of {length} characters, too long to record."
+        return {"error": f"A value of type {type(value).__name__} that JSON cannot hold."}
+    if length > MAX_RESULT_LENGTH:
+        return {"error": f"A value of {length} characters, too long to record."}
+    return {**({"error": "JSON cannot hold all of the result."} if described else {}), field: wire}
 
 
 def report(api: Api, review_id: str, attempt_id: str, failed: bool, value: object, *, once: bool = False) -> Flow[None]:
     status, field = ("failed", "error") if failed else ("succeeded", "result")
-    body = {"attempt_id": attempt_id, "status": status, field: _recordable(value)}
+    body = {"attempt_id": attempt_id, "status": status, **_recordable(field, value)}
     yield from api.send("POST", f"{path_of(review_id)}/outcome", body, expect=("id",), once=once)
 
 

@@ -12,12 +12,16 @@ from ._annotations import restore, schema_of
 from ._json import dumps
 
 
-def _hint_of(parameter: Parameter, namespace: dict[str, Any]) -> Any:
-    """Resolved one at a time, so that a name imported only for type checkers costs only its own parameter."""
-    hint: Any = Any
-    if parameter.annotation is not Parameter.empty:
+def _resolve(annotation: Any, namespace: dict[str, Any]) -> Any:
+    """One at a time, so that a name imported only for type checkers costs only its own annotation."""
+    if annotation is not Parameter.empty:
         with suppress(Exception):
-            hint = get_type_hints(SimpleNamespace(__annotations__={"it": parameter.annotation}), namespace)["it"]
+            return get_type_hints(SimpleNamespace(__annotations__={"it": annotation}), namespace)["it"]
+    return Any
+
+
+def _hint_of(parameter: Parameter, namespace: dict[str, Any]) -> Any:
+    hint = _resolve(parameter.annotation, namespace)
     if parameter.kind is Parameter.VAR_POSITIONAL:
         return tuple[hint, ...]
     return hint | None if parameter.default is None and hint is not Any else hint
@@ -40,6 +44,7 @@ class Signature:
         self._local = {*local, *({"self", "cls"} & set(list(parameters)[:1]))}
         namespace = getattr(inspect.unwrap(function), "__globals__", {})
         self._hints = {name: _hint_of(each, namespace) for name, each in parameters.items() if name not in self._local}
+        self._returns = _resolve(self._signature.return_annotation, namespace)
         self._rest = next((name for name in self._hints if parameters[name].kind is Parameter.VAR_KEYWORD), None)
         self._named = {name: parameters[name] for name in self._hints if name != self._rest}
 
@@ -92,6 +97,9 @@ class Signature:
         bound.arguments.update(values)
         bound.apply_defaults()
         return partial(self._function, *bound.args, **bound.kwargs)
+
+    def result(self, recorded: Any) -> Any:
+        return restore(recorded, self._returns, "The result")
 
 
 def _like(proposed: object) -> Any:

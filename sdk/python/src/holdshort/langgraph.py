@@ -17,7 +17,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command, interrupt
 
-from ._checkpoint import INTERRUPTIONS, GuardedCall
+from ._checkpoint import INTERRUPTIONS, GuardedCall, recall_answer
 from ._client import Client
 from ._flow import Flow, drive, drive_async
 from ._json import check_numbers, plain, to_wire
@@ -69,8 +69,7 @@ def _not_run(call: ToolCall, error: NotRunError) -> ToolMessage:
         outcome, decision = error.review["outcome"] or {}, error.review["decision"] or {}
         recorded = outcome.get("result") or outcome.get("error")
         if decision.get("type") == "answer":
-            said = " ".join(filter(None, (decision.get(part) for part in ("option", "answer", "note", "context"))))
-            reply.content = f"{call['name']} did not run. A person gave other instructions: {said}"
+            reply.content = recall_answer(call["name"], decision)
         elif isinstance(recorded, str | list):
             reply.content = recorded
             reply.status = "success" if outcome["status"] == "succeeded" else "error"
