@@ -21,7 +21,7 @@ def _resolve(annotation: Any, namespace: dict[str, Any]) -> Any:
 
 
 def _hint_of(parameter: Parameter, namespace: dict[str, Any]) -> Any:
-    hint = _resolve(parameter.annotation, namespace)
+    hint: Any = _resolve(parameter.annotation, namespace)
     if parameter.kind is Parameter.VAR_POSITIONAL:
         return tuple[hint, ...]
     return hint | None if parameter.default is None and hint is not Any else hint
