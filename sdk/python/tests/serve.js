@@ -7,11 +7,9 @@ import { build } from "esbuild";
 // Node 20 cannot import TypeScript. The copy stays inside the checkout, where its imports resolve.
 const root = join(import.meta.dirname, "../../..");
 const outfile = join(root, "node_modules/.cache/holdshort-test-server.mjs");
-await build({
-  entryPoints: [join(root, "test/server.ts")],
-  define: { "import.meta.dirname": JSON.stringify(join(root, "test")) },
-  outfile,
-});
+await build({ entryPoints: [join(root, "test/server.ts")], outfile });
+// The helper finds the product from the working directory.
+process.chdir(root);
 const { createInstall } = await import(pathToFileURL(outfile).href);
 
 const install = await createInstall();
