@@ -62,7 +62,7 @@ export function checkNotices(arrive: boolean, pooled: boolean): Finding {
   return warning(
     "notices",
     `${cause}, so replicas poll instead. An agent that waits on another replica hears of a decision up to a second later.`,
-    "Nothing is lost. To save that second, connect straight to PostgreSQL, or pool in session mode.",
+    "Nothing is lost. To save that second, connect straight to PostgreSQL.",
   );
 }
 

@@ -51,6 +51,7 @@ test("it migrates nothing, passes a sound database, and names each fault of a br
   const ready = await startReceiver({ body: { status: "ok" } });
   const broken = await examine(install, { HOLDSHORT_SECRET: "sample-password".repeat(3), HOLDSHORT_URL: ready.url });
   expect(broken.problems).toEqual(["durability", "secret", "audit_guard", "sealing"]);
+  expect(broken.durability.detail).toContain("synchronous_commit");
   expect(broken.audit_guard.fix).toContain("ENABLE ALWAYS TRIGGER audit_is_append_only");
 });
 

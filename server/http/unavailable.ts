@@ -14,7 +14,7 @@ const waitingPage = (detail: string) => `<!doctype html>
 <title>Unavailable · Holdshort</title>
 <main style="max-width: 28rem; margin: 30vh auto 0; padding: 0 1.5rem; font: 0.875rem/1.5 system-ui, sans-serif">
 <h1 style="font-size: 1.125rem">Holdshort is unavailable</h1>
-<p>${detail} Nothing is approved in the meantime. This page comes back by itself.</p>
+<p>${detail} This page comes back by itself.</p>
 </main>
 </html>`;
 
