@@ -62,7 +62,6 @@ test("people come in through the provider, with the roles and queues of their gr
     install.addAgent(),
     install.runJson(["policy", "apply", "-"], { input: POLICY }),
   ]);
-  const review = await apiClient(url, key).create(checkpoint());
   const heading = (on, name) => expect(on.getByRole("heading", { name })).toBeVisible();
 
   await test.step("the start needs no provider, and offers no password", async () => {
@@ -89,8 +88,12 @@ test("people come in through the provider, with the roles and queues of their gr
 
   const operator = await newPage();
   await test.step("an operator reaches a review in their group's queue, and signing out removes their comment", async () => {
-    await operator.goto(`/reviews/${review.id}`);
+    await operator.goto("/sign-in");
     await logIn(operator, "operator");
+    await expect(operator.getByRole("button", { name: /Account menu/ })).toBeVisible();
+    // Only now has the queue a member. An earlier review would have escalated at once.
+    const review = await apiClient(url, key).create(checkpoint());
+    await operator.goto(`/reviews/${review.id}`);
     await operator.getByLabel("Comment", { exact: true }).fill("Half a thought");
     const kept = () => operator.evaluate(() => Object.values(sessionStorage).join());
     expect(await kept()).toContain("Half a thought");
