@@ -13,8 +13,10 @@ const test = base.extend({
   site: async ({}, use) => {
     const proxy = createServer((incoming, outgoing) => {
       const { url } = replicas[incoming.url.startsWith("/api/auth/") ? 1 : 0];
-      const onward = request(url + incoming.url, { method: incoming.method, headers: incoming.headers }, (reply) =>
-        reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+      const onward = request(
+        url + incoming.url,
+        { method: incoming.method, headers: incoming.headers, agent: false },
+        (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
       );
       incoming.pipe(onward).on("error", () => outgoing.destroy());
     }).listen(0, "127.0.0.1");
