@@ -3,6 +3,7 @@ import { findBrowser } from "./scripts/browser.js";
 
 export default defineConfig({
   testDir: "e2e",
+  globalSetup: "./e2e/support/global-setup.ts",
   // Each worker runs a server and a browser.
   workers: 2,
   timeout: 60_000,

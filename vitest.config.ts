@@ -10,6 +10,9 @@ export default defineConfig({
     ],
     globalSetup: "test/global-setup.ts",
     maxWorkers: 2,
+    // Loading the product anew for each file took a third of the run. Its state goes with each file's runtime.
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createDatabase } from "@/test/server";
+import { createDatabase } from "@/test/create-database";
 import { checkpoint } from "./checkpoint";
 import { client } from "./http";
 import { byTurns, medianMs, rate } from "./measure";
@@ -34,8 +34,8 @@ async function openFloor(databaseUrl: string): Promise<Peer> {
 }
 
 /** Post, decide and resume, beside LangGraph's pause and the floor. */
-export async function measureCycle(postgresUrl: string): Promise<Figure[]> {
-  const database = await createDatabase(postgresUrl);
+export async function measureCycle(): Promise<Figure[]> {
+  const database = await createDatabase();
   const peers = {
     holdshort: await openStage(),
     langGraph: await openLangGraph(database.url),

@@ -1,9 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
 import postgres from "postgres";
-import { joinCluster } from "@/server/postgres/cluster";
+import { providePostgres } from "@/test/postgres";
 import { measureCycle } from "./cycle";
 import { measureHistory } from "./history/measure";
 import { measureLargePayload } from "./large-payload";
@@ -12,7 +10,7 @@ import { measureRules } from "./rules";
 import { measureScriptSize } from "./script-size";
 import { measureWaiters } from "./waiters";
 
-const PARTS: Record<string, (postgresUrl: string) => Promise<Figure[]>> = {
+const PARTS: Record<string, () => Promise<Figure[]>> = {
   cycle: measureCycle,
   rules: measureRules,
   waiters: measureWaiters,
@@ -34,17 +32,12 @@ async function describeMachine(url: string): Promise<string> {
   return `${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}, PostgreSQL ${server?.version}, ${durability}`;
 }
 
-const folder = mkdtempSync(join(tmpdir(), "holdshort-bench-"));
-const cluster = process.env.TEST_DATABASE_URL ? undefined : await joinCluster(folder);
-const url = cluster?.url ?? String(process.env.TEST_DATABASE_URL);
-process.env.TEST_DATABASE_URL = url;
+const stop = await providePostgres({ fsync: true });
 try {
-  console.log(`${await describeMachine(url)}\n\n${TABLE_HEAD}`);
+  console.log(`${await describeMachine(String(process.env.TEST_DATABASE_URL))}\n\n${TABLE_HEAD}`);
   for (const [name, measure] of Object.entries(PARTS)) {
-    if (args.length === 0 || args.includes(name))
-      for (const figure of await measure(url)) console.log(tableRow(figure));
+    if (args.length === 0 || args.includes(name)) for (const figure of await measure()) console.log(tableRow(figure));
   }
 } finally {
-  await cluster?.leave();
-  rmSync(folder, { recursive: true, force: true });
+  await stop();
 }

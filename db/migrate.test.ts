@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
-import { createDatabase } from "@/test/database";
+import { createDatabase } from "@/test/create-database";
 import { migrate } from "./migrate";
 import journal from "./migrations/meta/_journal.json";
 

@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import postgres from "postgres";
+import { createDatabase } from "./create-database";
 
 // Every runner starts in the project's folder, and a bundled copy of this file could not find it otherwise.
 const BIN = resolve("bin/holdshort.js");
@@ -47,25 +47,13 @@ export async function until<Value>(
   throw new Error(`Gave up waiting for ${what}`);
 }
 
-/** An empty database beside the one that `serverUrl` names. */
-export async function createDatabase(serverUrl: string) {
-  const name = `test_${randomBytes(8).toString("hex")}`;
-  const execute = (statement: string) => {
-    const client = postgres(serverUrl, { max: 1, onnotice: () => {} });
-    return client.unsafe(statement).finally(() => client.end());
-  };
-  await execute(`create database ${name}`);
-  const url = Object.assign(new URL(serverUrl), { pathname: `/${name}` }).href;
-  return { url, drop: () => execute(`drop database if exists ${name} with (force)`) };
-}
-
 /**
  * A data folder and a database with nothing running on them yet. The database is made on TEST_DATABASE_URL, or is the
  * product's own if that is unset or `embedded` is asked for. `remove` ends every process that was started from it.
  */
 export async function createInstall({ env = {} as Settings, embedded = !process.env.TEST_DATABASE_URL } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
-  const database = embedded ? undefined : await createDatabase(String(process.env.TEST_DATABASE_URL));
+  const database = embedded ? undefined : await createDatabase();
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(HOLDSHORT_|DATABASE_URL$|PORT$|FORCE_COLOR$)/.test(name),
   );

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import postgres from "postgres";
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { applyWithin, migrate, readMigrations } from "@/db/migrate";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { authenticate } from "@/lib/access/authenticate";
@@ -26,7 +26,7 @@ const migrations = readMigrations("db/migrations");
 const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
 const file = join(folder, "sample.backup");
 const owner = `owner_${randomBytes(6).toString("hex")}`;
-const superuser = postgres(inject("postgresUrl"), { max: 1, onnotice: () => {} });
+const superuser = postgres(process.env.TEST_DATABASE_URL, { max: 1, onnotice: () => {} });
 let [sql, sample, agent, manager, before] = [];
 
 const backUp = (to, options) => createBackup(COMMAND_LINE, to, { migrations, ...options });
@@ -71,7 +71,11 @@ beforeAll(async () => {
   await superuser.unsafe(`create role ${owner} login password '${owner}'`);
   await superuser.unsafe(`create database ${owner} owner ${owner}`);
   await superuser.unsafe(`alter database ${owner} set timezone = 'Asia/Kathmandu'`);
-  const url = Object.assign(new URL(inject("postgresUrl")), { username: owner, password: owner, pathname: owner });
+  const url = Object.assign(new URL(process.env.TEST_DATABASE_URL), {
+    username: owner,
+    password: owner,
+    pathname: owner,
+  });
   await migrate(url.href, "db/migrations");
   const options = { secret: SAMPLE_SECRET, publicUrl: "http://127.0.0.1:3000", rateLimit: 100_000 };
   sql = openRuntime({ ...options, databaseUrl: url.href, logTo: { write() {} } }).db.$client;

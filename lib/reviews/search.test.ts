@@ -6,7 +6,7 @@ import { migrate } from "@/db/migrate";
 import { runtime } from "@/lib/runtime";
 import { withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
-import { createDatabase } from "@/test/database";
+import { createDatabase } from "@/test/create-database";
 import { finish, listed } from "@/test/insights";
 import { matching } from "./search";
 import { atAnyStage } from "./stages";

@@ -7,7 +7,14 @@ import { build } from "esbuild";
 // Node 20 cannot import TypeScript. The copy stays inside the checkout, where its imports resolve.
 const root = join(import.meta.dirname, "../../..");
 const outfile = join(root, "node_modules/.cache/holdshort-test-server.mjs");
-await build({ entryPoints: [join(root, "test/server.ts")], outfile });
+await build({
+  entryPoints: [join(root, "test/server.ts")],
+  outfile,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+});
 // The helper finds the product from the working directory.
 process.chdir(root);
 const { createInstall } = await import(pathToFileURL(outfile).href);

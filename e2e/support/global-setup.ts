@@ -1,0 +1,3 @@
+import { providePostgres } from "../../test/postgres";
+
+export default () => providePostgres();
