@@ -157,10 +157,11 @@ export interface Approval {
 
 /** Why a review is pending again. */
 export interface Reopening {
-  /** After `restored`, it may already have run. */
   reason: "revoked" | "stale" | "restored";
   by: ActorRef;
   at: string;
+  /** Set by a restore, after which it may already have run. No later reopening clears it. */
+  restored_at: string | null;
   note: string | null;
   stale: StaleField[];
 }

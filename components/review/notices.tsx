@@ -21,12 +21,12 @@ function ReviewLink({ id, number }: { id: string | null; number: number }) {
 
 /** It stays after the review has ended, since a rejection does not undo what may have run. */
 export function RestoredNotice({ review: { reopening, status } }: { review: ReviewHead }) {
-  if (reopening?.reason !== "restored") return null;
+  if (!reopening?.restored_at) return null;
   return (
     <Notice tone={status === "pending" ? "danger" : "neutral"} title="This may already have run">
       <p>
-        The database was restored from a backup <Time at={reopening.at} />, and what happened to this review after that
-        backup is lost.{status === "pending" && " Check the system that it acts on before you decide."}
+        The database was restored from a backup <Time at={reopening.restored_at} />, and what happened to this review
+        after that backup is lost.{status === "pending" && " Check the system that it acts on before you decide."}
       </p>
     </Notice>
   );

@@ -59,7 +59,7 @@ export function progressOf(review: ReviewHead): string {
   if (status === "decided") return `Waiting for ${agent} to resume.`;
   if (status === "resumed") return `${agent} has resumed. Waiting for the outcome.`;
   if (review.halting) return "The task stays halted.";
-  if (review.reopening?.reason === "restored") return "Nothing has run since the restore.";
+  if (review.reopening?.restored_at) return "Nothing has run since the restore.";
   return kind === "checkpoint" ? "The call did not run." : "The agent does not go on.";
 }
 

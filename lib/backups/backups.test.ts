@@ -12,7 +12,9 @@ import { authenticate } from "@/lib/access/authenticate";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { seal } from "@/lib/audit/seal";
 import { claimDatabase } from "@/lib/install/claim-database";
+import { obstacleTo } from "@/lib/notifications/slack/in-place";
 import { applyPolicy } from "@/lib/policy/apply";
+import { getReview } from "@/lib/reviews/get";
 import { readCalls } from "@/lib/reviews/read-calls";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
 import { clientFor } from "@/test/api";
@@ -198,7 +200,7 @@ describe("a restore", () => {
   test("releases nothing that may have run, and marks it", async () => {
     const open = Object.values(sample.reviews).filter(({ status }) => ["pending", "decided"].includes(status));
     for (const was of open) {
-      const version = was.version + Number(was.status === "decided");
+      const version = was.version + 1000;
       const reopening = { reason: "restored", note: expect.stringContaining("may already have run") };
       expect(await agent.read(was)).toMatchObject({ status: "pending", decision: null, version, reopening });
       expect((await agent.resume(was)).status).toBe(202);
@@ -208,6 +210,15 @@ describe("a restore", () => {
     expect(barred.approve).toContain("may already have run");
     expect(restored).toMatchObject({ replaced: true, decided: 7, pending: open.length - 7 });
     expect(ok(await manager.get("/audit?action=backup.restored")).items).toMatchObject([{ data: restored }]);
+  });
+
+  test("takes no decision on what was read before it, and keeps the mark through later reopenings", async () => {
+    const was = sample.reviews["checkpoint-pending"];
+    expect(refusal(await manager.decide(was, "approve"))).toBe("409 version_conflict");
+    const { restored_at } = (await manager.read(was)).reopening;
+    ok(await manager.decide(await manager.read(was), "approve", { confirm: true }));
+    expect(ok(await manager.act(was, "revoke")).reopening).toMatchObject({ reason: "revoked", restored_at });
+    expect(obstacleTo(await getReview(await authenticate(sample.token), was.id))).toBe("it may already have run");
   });
 
   test("puts the earlier policy in force, uses no number twice, and refuses a cursor from the lost time", async () => {

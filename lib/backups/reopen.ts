@@ -3,22 +3,26 @@ import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
 import { refOf } from "@/lib/access/actors";
 import type { Actor } from "@/lib/access/types";
-import { reopened } from "@/lib/reviews/reopen";
+import { reopened, reopeningOf } from "@/lib/reviews/reopen";
 import { rerouteReopened } from "@/lib/reviews/reroute";
 import { found, readStored, type StoredReview } from "@/lib/reviews/stored";
 import { applyTransition, type Transition } from "@/lib/reviews/transition";
 import { updateReview } from "@/lib/reviews/write";
 
+/** The next versions may have been used in the lost time, for other arguments. Nothing read then may decide now. */
+const VERSION_LEAP = 1000;
+
 /** A decision is void. A review that was pending only gets the mark, and no rule may decide it any more. */
 async function mark(tx: Transaction, by: Actor, review: StoredReview, note: string): Promise<Transition> {
-  const { row, now } = review;
+  const { row } = review;
   const why = { reason: "restored" as const, by: refOf(by), note, stale: [] };
   const set =
     row.status === "decided"
       ? await reopened(tx, review, why)
-      : { ...(await rerouteReopened(tx, review)), version: row.version, reopening: { ...why, at: now.toISOString() } };
-  const data = { stale: [], version: set.version, restored: { was: row.status, note } };
-  return { by, event: { action: "review.reopened", data }, set };
+      : { ...(await rerouteReopened(tx, review)), reopening: reopeningOf(review, why) };
+  const version = row.version + VERSION_LEAP;
+  const data = { stale: [], version, restored: { was: row.status, note } };
+  return { by, event: { action: "review.reopened", data }, set: { ...set, version } };
 }
 
 /**

@@ -38,7 +38,7 @@ function whyAlone(review: ListedReview, state: ReviewState, whole: boolean): str
   if (!review.tool_call) return "It is not a tool call.";
   if (!whole) return "It is too long to show whole here.";
   if (state.rejected_before) return `The same call was rejected before, in #${state.rejected_before.number}.`;
-  if (review.reopening) return review.reopening.reason === "restored" ? "It may already have run." : "It was reopened.";
+  if (review.reopening) return review.reopening.restored_at ? "It may already have run." : "It was reopened.";
   return review.degraded || review.draft ? "Its payload did not arrive in good order." : null;
 }
 

@@ -5,10 +5,17 @@ import { describe, shownNow } from "./shown";
 import { later, type ReviewRow, type StoredReview } from "./stored";
 import type { Reopening } from "./types";
 
-export const mayHaveRun = (row: ReviewRow): boolean => row.reopening?.reason === "restored";
+export const mayHaveRun = (row: ReviewRow): boolean => Boolean(row.reopening?.restored_at);
+
+type Why = Omit<Reopening, "at" | "restored_at">;
+
+export function reopeningOf({ row, now }: StoredReview, why: Why): Reopening {
+  const at = now.toISOString();
+  return { ...why, at, restored_at: why.reason === "restored" ? at : (row.reopening?.restored_at ?? null) };
+}
 
 /** Pending again at a new version, with its time granted afresh and every earlier approval and model summary void. */
-export async function reopened(db: Queryable, review: StoredReview, why: Omit<Reopening, "at">) {
+export async function reopened(db: Queryable, review: StoredReview, why: Why) {
   const { row, now } = review;
   const route = await rerouteReopened(db, review);
   return {
@@ -16,7 +23,7 @@ export async function reopened(db: Queryable, review: StoredReview, why: Omit<Re
     status: "pending" as const,
     version: row.version + 1,
     deadline: later(now, route.timeoutMs ?? row.timeoutMs),
-    reopening: { ...why, at: now.toISOString() },
+    reopening: reopeningOf(review, why),
     summary: row.summary.source === "model" ? describe(row.kind, shownNow(review)).summary : row.summary,
     decision: null,
     maskedDecision: null,

@@ -56,9 +56,10 @@ const outcome = z
 
 const reopening = z
   .object({
-    reason: z.enum(["revoked", "stale", "restored"]).describe("After `restored`, the review may already have run."),
+    reason: z.enum(["revoked", "stale", "restored"]),
     by: actor,
     at: time,
+    restored_at: time.nullable().describe("Set for good by a restore, after which the review may already have run."),
     note: text,
     stale: z.array(z.object({ field: z.string(), was: text, now: text })),
   })

@@ -15,6 +15,7 @@ export const hasMaskedCall = (review: ListedReview): boolean =>
 /** Why a review cannot be decided in Slack, or null. It settles both whether there are buttons and whether they work. */
 export function obstacleTo(review: ListedReview): string | null {
   if (!review.tool_call) return "only tool calls can be decided in Slack";
+  if (review.reopening?.restored_at) return "it may already have run";
   if (slackCall(review.tool_call).cut) return "the call is too long to show whole";
   if (hasMaskedCall(review)) return "the call holds masked values";
   return review.requires_confirmation ? "it needs confirming" : null;
