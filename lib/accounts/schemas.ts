@@ -5,9 +5,10 @@ import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from "./types";
 export const email = z
   .string()
   .trim()
-  .toLowerCase()
   .max(254, { error: "Use at most 254 characters", abort: true })
-  .regex(z.regexes.html5Email, "Enter an email address, such as operator@example.com");
+  .regex(z.regexes.html5Email, "Enter an email address, such as operator@example.com")
+  // Last, since the Kelvin sign becomes a plain k, which would make another person's address of it.
+  .toLowerCase();
 
 export const password = z
   .string()

@@ -44,7 +44,13 @@ async function sweepUnreachable(): Promise<void> {
   const seen = processState("staff changes", () => ({ count: 0 }));
   const count = await runtime().db.$count(
     audit,
-    inArray(audit.action, ["policy.applied", "user.disabled", "user.role_changed"]),
+    inArray(audit.action, [
+      "policy.applied",
+      "user.disabled",
+      "user.role_changed",
+      "user.queues_changed",
+      "user.unlinked",
+    ]),
   );
   if (count === seen.count) return;
   await sweepWhere(

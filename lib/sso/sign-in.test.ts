@@ -13,9 +13,13 @@ import { completeSetup, issueSetupLink } from "@/lib/accounts/setup";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
 import { findReaders, reaches } from "@/lib/notifications/email/readers";
+import { applyPolicy } from "@/lib/policy/apply";
 import { staffOf } from "@/lib/policy/deciders";
+import { sweep } from "@/lib/reviews/sweep";
 import { runtime } from "@/lib/runtime";
 import { auditOf, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
+import { agentClient } from "@/test/api";
+import { call } from "@/test/client";
 import { withRuntime } from "@/test/database";
 import { SSO_SETTINGS } from "@/test/sso";
 import { readIdentity } from "./identity";
@@ -103,6 +107,9 @@ test("an account is linked only by a verified address, once, and loses its passw
   expect(await enter(person({ email }), { issuer: "https://new.example.com" })).toMatchObject({ id });
 
   expect(await enter(person({ email: undefined }))).toBe("no_email");
+  await enter(person({ email: "kate@example.com" }));
+  await unlinkUser(COMMAND_LINE, "kate@example.com");
+  expect(await enter(person({ email: "\u212Aate@example.com" }))).toBe("no_email");
   expect(await enter(person({ email_verified: undefined }))).toBe("unverified_email");
   expect(await enter(person({ email_verified: undefined }), lax)).toMatchObject({ role: "operator" });
 });
@@ -137,4 +144,21 @@ test("a reset link is the way back in for an admin from the provider", async () 
   await redeemLink({ purpose: "reset", secret: secretOf(url), password: PASSWORD });
   const signInId = await signInWithPassword({ email, password: PASSWORD });
   expect(await findSignedInUser(signInId)).toMatchObject({ role: "admin" });
+});
+
+test.each([
+  ["leaves its group", (claims) => enter({ ...claims, groups: ["staff"] })],
+  ["is unlinked", ({ email }) => unlinkUser(COMMAND_LINE, email)],
+])("a review escalates when the only member of its queue %s", async (_name, leave) => {
+  const rule = "{ name: all, when: { tool: pay }, effect: review, queue: finance }";
+  await applyPolicy(COMMAND_LINE, `{ queues: [{ name: finance, members: [] }], rules: [${rule}] }`);
+  const claims = person({ groups: ["staff", "accounting"] });
+  await enter(claims);
+  const agent = await agentClient();
+  const review = await agent.create(call("pay", {}));
+  await sweep();
+  expect((await agent.read(review)).queue).toBe("finance");
+  await leave(claims);
+  await sweep();
+  expect((await agent.read(review)).queue).toBe("managers");
 });
