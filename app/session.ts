@@ -4,6 +4,7 @@ import { cache } from "react";
 import { can, type Permission } from "@/lib/access/permissions";
 import { returnPath } from "@/lib/access/return-path";
 import type { UserActor } from "@/lib/access/types";
+import { whileAllowed } from "@/lib/access/while-allowed";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
 import { isRefusal, Refusal } from "@/lib/errors";
 import { statusOf } from "@/lib/http-status";
@@ -44,14 +45,17 @@ export async function signedInUser(): Promise<UserActor> {
 const json = (body: unknown, status: number) =>
   Response.json(body ?? null, { status, headers: { "cache-control": "no-store" } });
 
-/** Makes a GET route handler for the pages' own reads. A `Response`, such as a download, is passed on as it is. */
+/** Makes a GET route handler for the pages' own reads. A `Response`, such as a download, ends with the sign-in. */
 export function signedInJson<Params = Record<string, string>>(
   read: (user: UserActor, request: Request, params: Params) => Promise<unknown>,
 ) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     try {
-      const result = await read(await signedInUser(), request, await context.params);
-      return result instanceof Response ? result : json(result, 200);
+      const caller = await signedInUser();
+      const result = await read(caller, request, await context.params);
+      if (!(result instanceof Response)) return json(result, 200);
+      const credential = (await currentSignInId()) ?? "";
+      return new Response(result.body && whileAllowed({ caller, credential }, result.body), result);
     } catch (error) {
       unstable_rethrow(error);
       if (isRefusal(error)) return json({ code: error.code, message: error.message }, statusOf(error.code));

@@ -1,7 +1,11 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { setDisabled } from "@/lib/accounts/set-disabled";
+import { setRole } from "@/lib/accounts/set-role";
 import { runtime } from "@/lib/runtime";
-import { withApi } from "@/test/api";
+import { api } from "@/server/api/app";
+import { userClient, withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { exportAudit } from "./export";
 import { readRecord } from "./read-record";
@@ -85,4 +89,19 @@ test("an export is audited, and is not for operators or agents", async () => {
     await expect(readRecord(client.actor, crypto.randomUUID())).rejects.toMatchObject({ code: "forbidden" });
   }
   expect(refusal(await t.auditor.get("/audit/export?format=xlsx"))).toBe("422 invalid_request");
+});
+
+test.each([
+  ["unauthenticated", (email) => setDisabled(COMMAND_LINE, { email, disabled: true })],
+  ["forbidden", (email) => setRole(COMMAND_LINE, { email, role: "operator" })],
+])("a download breaks off as %s when its user's access ends", async (code, end) => {
+  await runtime().db.$client`
+    insert into audit (action, actor_type, actor_name, data)
+    select 'task.ended', 'agent', 'more', '{}' from generate_series(1, 600)`;
+  const { email, actor } = await userClient("auditor");
+  const headers = { authorization: `Bearer ${actor.token}` };
+  const reader = (await api.request("/api/v1/audit/export?actor=more", { headers })).body.getReader();
+  expect((await reader.read()).done).toBe(false);
+  await end(email);
+  await expect(reader.read()).rejects.toMatchObject({ code });
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { whileAllowed } from "@/lib/access/while-allowed";
 import { headShape } from "@/lib/audit/chain/heads";
 import { exportHead } from "@/lib/audit/chain/kept-heads";
 import { exportAudit, exportQuery } from "@/lib/audit/export";
@@ -32,9 +33,9 @@ export const auditEndpoints: Endpoint[] = [
         content: { "application/x-ndjson": { schema: z.string() }, "text/csv; charset=utf-8": { schema: z.string() } },
       },
     },
-    async handle({ caller, query }) {
+    async handle({ caller, credential, query }) {
       const { body, headers } = await exportAudit(caller, query);
-      return reply(body, 200, headers);
+      return reply(whileAllowed({ caller, credential }, body), 200, headers);
     },
   },
   {
