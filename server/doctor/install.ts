@@ -1,4 +1,5 @@
-import { needsSetup } from "@/lib/accounts/setup";
+import { passwordsAreOn } from "@/lib/accounts/password-switch";
+import { hasEnabledAdmin } from "@/lib/accounts/users";
 import { unguardedTables } from "@/lib/install/inspect-database";
 import { type Backlog, readBacklog } from "@/lib/install/read-backlog";
 import { runtime } from "@/lib/runtime";
@@ -8,8 +9,10 @@ import { type Finding, ok, problem, warning } from "./finding";
 const BEHIND_SECONDS = 30;
 
 async function checkAdmin(): Promise<Finding> {
-  if (!(await needsSetup())) return ok("admin", "There is an admin.");
-  const fix = "Open the link that `holdshort start` prints, or run `holdshort user add EMAIL --role admin`.";
+  if (await hasEnabledAdmin(runtime().db)) return ok("admin", "There is an admin.");
+  const fix = passwordsAreOn()
+    ? "Open the link that `holdshort start` prints, or run `holdshort user add EMAIL --role admin`."
+    : "Have someone from an admin group in HOLDSHORT_OIDC_GROUPS sign in.";
   return warning("admin", "There is no enabled admin.", fix);
 }
 
