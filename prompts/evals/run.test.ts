@@ -61,7 +61,8 @@ test("a model that gives no reply is reported as that", async () => {
 
 test("with no model, the command prints the template's row alone", async () => {
   const env = { ...process.env, HOLDSHORT_MODEL: undefined };
-  const { stdout } = await promisify(execFile)(process.execPath, ["scripts/eval.js"], { env });
+  const command = ["scripts/run-typescript.js", "prompts/evals/main.ts"];
+  const { stdout } = await promisify(execFile)(process.execPath, command, { env });
   expect(stdout.trim().split("\n").slice(2)).toEqual([
     expect.stringMatching(/^\| Summary by template \| – \| – \| 0\//),
   ]);
