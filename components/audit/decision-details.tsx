@@ -1,8 +1,9 @@
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { Changes } from "@/components/values/changes";
+import { TextFact } from "@/components/values/text-fact";
 import type { DecisionData } from "@/lib/audit/types";
-import { IdFact, TextFact } from "./facts";
+import { IdFact } from "./id-fact";
 
 export function WhatTheySaw({ data }: { data: DecisionData }) {
   const { summary } = data;

@@ -1,12 +1,12 @@
 import Link from "next/link";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
+import { TextFact } from "@/components/values/text-fact";
 import type { ActorType } from "@/lib/access/types";
 import type { AuditRow } from "@/lib/audit/types";
-import { WhatChanged, WhatTheySaw } from "./decision-details";
-import { IdFact, TextFact } from "./facts";
 import { auditHref } from "./filters";
-import { RecordedData } from "./recorded-data";
+import { IdFact } from "./id-fact";
+import { RowData } from "./row-data";
 
 const ACTORS: Record<ActorType, string> = {
   user: "Person",
@@ -59,14 +59,7 @@ export function EventDetails({ row }: { row: AuditRow }) {
         </div>
       </Section>
       <div className="min-w-0 space-y-5">
-        {decision ? (
-          <>
-            <WhatTheySaw data={decision} />
-            <WhatChanged data={decision} />
-          </>
-        ) : (
-          <RecordedData row={row} />
-        )}
+        <RowData row={row} />
       </div>
     </div>
   );

@@ -5,17 +5,17 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
+import { TextFact } from "@/components/values/text-fact";
 import type { AuditRow, ReviewRecord } from "@/lib/audit/types";
 import { escapeHidden } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { formatJson } from "@/lib/json/stringify";
 import type { JsonText } from "@/lib/reviews/types";
 import { plural } from "@/lib/text";
-import { WhatChanged, WhatTheySaw } from "./decision-details";
 import { describeEvent } from "./describe-event";
-import { IdFact, TextFact } from "./facts";
+import { IdFact } from "./id-fact";
 import { PrintButton } from "./print-button";
-import { RecordedData } from "./recorded-data";
+import { RowData } from "./row-data";
 
 /** Nothing folds, since paper cannot be opened. */
 function WholeJson({ title, json }: { title: string; json: JsonText | null | undefined }) {
@@ -43,14 +43,7 @@ function Step({ row }: { row: AuditRow }) {
         </p>
       </div>
       <div className="space-y-3 border-l pl-4 text-xs/5">
-        {decision ? (
-          <>
-            <WhatTheySaw data={decision} />
-            <WhatChanged data={decision} />
-          </>
-        ) : (
-          <RecordedData row={row} />
-        )}
+        <RowData row={row} />
       </div>
     </li>
   );

@@ -4,10 +4,11 @@ import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
+import { TextFact } from "@/components/values/text-fact";
 import type { AuditRow } from "@/lib/audit/types";
 import { toPointer } from "@/lib/json/pointer";
 import type { Change } from "@/lib/reviews/types";
-import { IdFact, TextFact } from "./facts";
+import { IdFact } from "./id-fact";
 
 /** Shown above, as the row's review. */
 const SUBJECT = ["number", "agent", "tool"];

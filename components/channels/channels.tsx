@@ -1,11 +1,11 @@
 "use client";
 
-import { Bell, Plus } from "lucide-react";
+import { Bell } from "lucide-react";
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { AddButton } from "@/components/settings/add-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/section";
-import { Table, Th } from "@/components/ui/table";
+import { ActionsTh, Table, Th } from "@/components/ui/table";
 import type { ChannelChoices, ListedChannel } from "@/lib/notifications/types";
 import { ChannelDialog } from "./channel-dialogs";
 import { ChannelRow } from "./channel-row";
@@ -16,12 +16,7 @@ export function Channels({ channels, choices }: { channels: ListedChannel[]; cho
     <Section
       title="Channels"
       description="Where people hear that a review needs them, and programs hear that one has changed."
-      aside={
-        <Button variant="primary" onClick={() => setAdding(true)}>
-          <Plus aria-hidden />
-          New channel
-        </Button>
-      }
+      aside={<AddButton onClick={() => setAdding(true)}>New channel</AddButton>}
     >
       {channels.length === 0 ? (
         <EmptyState icon={Bell} title="No channels yet" className="rounded-lg border border-dashed">
@@ -34,9 +29,7 @@ export function Channels({ channels, choices }: { channels: ListedChannel[]; cho
               <Th className="md:w-[30%]">Channel</Th>
               <Th className="w-1/4 max-md:hidden">Gets</Th>
               <Th className="max-md:hidden">State</Th>
-              <Th className="w-0">
-                <span className="sr-only">Actions</span>
-              </Th>
+              <ActionsTh />
             </tr>
           </thead>
           <tbody>

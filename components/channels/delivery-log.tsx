@@ -9,7 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
-import { Table, Th } from "@/components/ui/table";
+import { ActionsTh, Table, Th } from "@/components/ui/table";
 import type { ListedChannel, ListedDelivery } from "@/lib/notifications/types";
 import { DeliveryRow } from "./delivery-row";
 import { deliveriesHref, type LogFilters, STATES } from "./words";
@@ -98,9 +98,7 @@ export function DeliveryLog({ page: { items, next_cursor }, filters, channels }:
               <Th className="md:w-[34%]">Notice</Th>
               <Th className="w-1/5 max-md:hidden">Channel</Th>
               <Th className="max-md:hidden">State</Th>
-              <Th className="w-0">
-                <span className="sr-only">Actions</span>
-              </Th>
+              <ActionsTh />
             </tr>
           </thead>
           <tbody>

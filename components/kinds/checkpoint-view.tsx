@@ -3,11 +3,12 @@ import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
+import { TextFact } from "@/components/values/text-fact";
 import type { CheckpointContent } from "@/lib/payloads/types";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { Conversation } from "./conversation";
 import { List, Step, TextList, ValueList } from "./lists";
-import { anyFilled, Fold, Prose, TextFact, Topic, Value } from "./parts";
+import { anyFilled, Fold, Prose, Topic, Value } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const DAY = 86_400_000;

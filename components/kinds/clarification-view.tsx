@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
+import { TextFact } from "@/components/values/text-fact";
 import type { ClarificationContent } from "@/lib/payloads/types";
 import { plural } from "@/lib/text";
 import { Conversation } from "./conversation";
 import { List, ValueList } from "./lists";
-import { Aside, anyFilled, LeadCard, Prose, TextFact, Topic, Value, ValueFact } from "./parts";
+import { Aside, anyFilled, LeadCard, Prose, Topic, Value, ValueFact } from "./parts";
 
 export function ClarificationLead({ content, choices }: { content: ClarificationContent; choices: ReactNode }) {
   const { question, context_for_question, impact_of_choice } = content.clarification_needed;

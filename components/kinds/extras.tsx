@@ -3,10 +3,11 @@ import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { SafeLink } from "@/components/values/safe-link";
+import { TextFact } from "@/components/values/text-fact";
 import { toPath } from "@/lib/json/pointer";
 import type { ReviewContent } from "@/lib/payloads/types";
 import { List } from "./lists";
-import { anyFilled, Fold, TextFact, Topic, Value } from "./parts";
+import { anyFilled, Fold, Topic, Value } from "./parts";
 
 /** The posted fields that neither the kind's view nor the page around it has a place for. */
 function labelsOf(content: ReviewContent): [label: string, text: string | null][] {

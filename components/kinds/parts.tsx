@@ -60,10 +60,6 @@ export function Value({ json, className }: { json: JsonText | null; className?: 
   return /^[[{]/.test(json) ? <Box className="flex-1">{value}</Box> : value;
 }
 
-export function TextFact({ label, text, mono }: { label: string; text: string | null; mono?: boolean }) {
-  return <Fact label={label}>{text && <AgentText text={text} mono={mono} className={cn(mono && "text-xs/5")} />}</Fact>;
-}
-
 export function ValueFact({ label, json }: { label: string; json: JsonText | null }) {
   return <Fact label={label}>{anyFilled(json) && <Value json={json} />}</Fact>;
 }

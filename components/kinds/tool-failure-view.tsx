@@ -5,11 +5,12 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { SafeLink } from "@/components/values/safe-link";
+import { TextFact } from "@/components/values/text-fact";
 import type { ToolFailureContent } from "@/lib/payloads/types";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { Conversation } from "./conversation";
 import { Headline, List, Step, TextList, ValueList } from "./lists";
-import { Aside, anyFilled, Box, Fold, LeadCard, Prose, TextFact, Topic, textIn, Value, ValueFact } from "./parts";
+import { Aside, anyFilled, Box, Fold, LeadCard, Prose, Topic, textIn, Value, ValueFact } from "./parts";
 import { useTicks } from "./use-ticks";
 
 /** A longer error starts folded, so that the page still leads with its summary. */

@@ -1,11 +1,12 @@
 "use client";
 
-import { CircleAlert, SearchX } from "lucide-react";
+import { CircleAlert } from "lucide-react";
 import dynamic from "next/dynamic";
 import { DecisionBar } from "@/components/decision/decision-bar";
 import { useDraft } from "@/components/decision/use-draft";
 import { useWorkspace } from "@/components/queue/workspace";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { DeadEnd } from "@/components/shell/dead-end";
+import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -34,15 +35,9 @@ export function ReviewPane({ id }: { id: string }) {
   if (state.data && (movedTo || unseen)) return <MovedAway number={state.data.review.number} queue={movedTo} />;
   if (unseen) {
     return (
-      <EmptyState
-        icon={SearchX}
-        level={1}
-        title="Review not found"
-        className="h-full"
-        action={<ButtonLink href="/">Go to the queue</ButtonLink>}
-      >
+      <DeadEnd title="Review not found">
         There is no review at this address, or it is in a queue that you are not a member of.
-      </EmptyState>
+      </DeadEnd>
     );
   }
   if (state.data) return <LoadedReview state={state.data} body={body} />;

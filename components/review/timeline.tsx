@@ -7,16 +7,13 @@ import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
+import { TextFact } from "@/components/values/text-fact";
 import type { AuditRow } from "@/lib/audit/types";
 import type { Outcome, ReviewState } from "@/lib/reviews/types";
 import { StaleFields } from "./stale-fields";
 
 const CARD =
   "rounded-lg border bg-canvas px-3 py-2 max-sm:grid-cols-1 max-sm:gap-y-0.5 sm:grid-cols-[5.5rem_minmax(0,1fr)] empty:hidden";
-
-function TextFact({ label, text }: { label: string; text: string | null | undefined }) {
-  return <Fact label={label}>{text && <AgentText text={text} />}</Fact>;
-}
 
 function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
   switch (row.action) {

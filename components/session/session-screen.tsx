@@ -1,12 +1,13 @@
 "use client";
 
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { CircleAlert, SearchX } from "lucide-react";
+import { CircleAlert } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { Fragment } from "react";
+import { DeadEnd } from "@/components/shell/dead-end";
 import { isOutage, readJson } from "@/components/shell/server";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
@@ -22,15 +23,9 @@ const POLL_MILLISECONDS = 3000;
 
 function NoSession() {
   return (
-    <EmptyState
-      icon={SearchX}
-      level={1}
-      title="Session not found"
-      className="h-full"
-      action={<ButtonLink href="/">Go to the queue</ButtonLink>}
-    >
+    <DeadEnd title="Session not found">
       There is no session at this address, or its reviews are in queues that you are not a member of.
-    </EmptyState>
+    </DeadEnd>
   );
 }
 

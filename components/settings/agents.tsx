@@ -1,14 +1,14 @@
 "use client";
 
-import { Bot, Plus } from "lucide-react";
+import { Bot } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/section";
-import { Table, Td, Th } from "@/components/ui/table";
+import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Agent, AgentKey } from "@/lib/agents/types";
+import { AddButton } from "./add-button";
 import { AddAgentDialog, RevokeDialog, RotateDialog } from "./agent-dialogs";
 import { type RowAction, RowMenu } from "./row-menu";
 
@@ -18,12 +18,7 @@ export function Agents({ agents }: { agents: Agent[] }) {
     <Section
       title="Agents"
       description="A key lets one agent post reviews and resume them. It can never decide one."
-      aside={
-        <Button variant="primary" onClick={() => setAdding(true)}>
-          <Plus aria-hidden />
-          New agent
-        </Button>
-      }
+      aside={<AddButton onClick={() => setAdding(true)}>New agent</AddButton>}
     >
       {agents.length === 0 ? (
         <EmptyState icon={Bot} title="No agents yet" className="rounded-lg border border-dashed">
@@ -35,9 +30,7 @@ export function Agents({ agents }: { agents: Agent[] }) {
             <tr>
               <Th className="w-1/3">Agent</Th>
               <Th className="max-sm:hidden">Keys</Th>
-              <Th className="w-0">
-                <span className="sr-only">Actions</span>
-              </Th>
+              <ActionsTh />
             </tr>
           </thead>
           <tbody>

@@ -1,6 +1,5 @@
 "use client";
 
-import { Plus } from "lucide-react";
 import { useId, useState } from "react";
 import { linkMemberAction, unlinkMemberAction } from "@/app/(app)/settings/slack/actions";
 import { ActionDialog } from "@/components/accounts/action-dialog";
@@ -9,8 +8,9 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { Table, Td, Th } from "@/components/ui/table";
+import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { LinkedMember } from "@/lib/notifications/slack/types";
+import { AddButton } from "./add-button";
 
 export function SlackMembers({ members, emails }: { members: LinkedMember[]; emails: string[] }) {
   const [linking, setLinking] = useState(false);
@@ -18,12 +18,7 @@ export function SlackMembers({ members, emails }: { members: LinkedMember[]; ema
     <Section
       title="Slack members"
       description="Who may press Approve and Reject in Slack. Each acts as their user here, with that user's role and queues."
-      aside={
-        <Button variant="primary" onClick={() => setLinking(true)}>
-          <Plus aria-hidden />
-          Link member
-        </Button>
-      }
+      aside={<AddButton onClick={() => setLinking(true)}>Link member</AddButton>}
     >
       {members.length === 0 ? (
         <Notice>Nobody is linked yet. Whoever presses a button in Slack is told the two IDs to give you.</Notice>
@@ -34,9 +29,7 @@ export function SlackMembers({ members, emails }: { members: LinkedMember[]; ema
               <Th>User</Th>
               <Th className="max-sm:hidden">Member</Th>
               <Th className="max-sm:hidden">Workspace</Th>
-              <Th className="w-0">
-                <span className="sr-only">Actions</span>
-              </Th>
+              <ActionsTh />
             </tr>
           </thead>
           <tbody>

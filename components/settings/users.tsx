@@ -1,14 +1,13 @@
 "use client";
 
-import { Plus } from "lucide-react";
 import { type ComponentType, useState } from "react";
 import { LastSeen } from "@/components/accounts/last-seen";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
-import { Table, Td, Th } from "@/components/ui/table";
+import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import { DEFAULT_QUEUE } from "@/lib/access/types";
 import type { User } from "@/lib/accounts/types";
+import { AddButton } from "./add-button";
 import { type RowAction, RowMenu } from "./row-menu";
 import {
   DisableDialog,
@@ -26,14 +25,7 @@ export function Users({ users, ownId, passwords }: { users: User[]; ownId: strin
     <Section
       title="Users"
       description={`${passwords ? "The people who may sign in." : "People appear here at their first single sign-on."} When someone leaves, disable them: their decisions stay on record.`}
-      aside={
-        passwords && (
-          <Button variant="primary" onClick={() => setInviting(true)}>
-            <Plus aria-hidden />
-            Invite user
-          </Button>
-        )
-      }
+      aside={passwords && <AddButton onClick={() => setInviting(true)}>Invite user</AddButton>}
     >
       <Table label="Users">
         <thead>
@@ -43,9 +35,7 @@ export function Users({ users, ownId, passwords }: { users: User[]; ownId: strin
             <Th className="max-sm:hidden">Queues</Th>
             <Th className="max-sm:hidden">Status</Th>
             <Th className="max-md:hidden">Last signed in</Th>
-            <Th className="w-0">
-              <span className="sr-only">Actions</span>
-            </Th>
+            <ActionsTh />
           </tr>
         </thead>
         <tbody>

@@ -21,6 +21,15 @@ export function Th({ className, ...props }: ComponentProps<"th">) {
   );
 }
 
+/** Heads the last column, of buttons or a menu. It is as narrow as they allow, and named only for a screen reader. */
+export function ActionsTh() {
+  return (
+    <Th className="w-0">
+      <span className="sr-only">Actions</span>
+    </Th>
+  );
+}
+
 export function Td({ className, ...props }: ComponentProps<"td">) {
   return <td className={cn("px-3 py-2", className)} {...props} />;
 }

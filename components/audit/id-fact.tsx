@@ -1,18 +1,8 @@
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact } from "@/components/ui/facts";
-import { AgentText } from "@/components/values/agent-text";
-
-interface FactProps {
-  label: string;
-  text: string | null;
-}
-
-export function TextFact({ label, text }: FactProps) {
-  return <Fact label={label}>{text && <AgentText text={text} />}</Fact>;
-}
 
 /** An id or a checksum, whole, to compare or copy. */
-export function IdFact({ label, text }: FactProps) {
+export function IdFact({ label, text }: { label: string; text: string | null }) {
   return (
     <Fact label={label}>
       {text && (
