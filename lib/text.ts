@@ -5,3 +5,9 @@ export function truncate(text: string, length: number): string {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** With commas between the thousands, the same on the server and in any browser. */
+export const formatCount = (count: number): string => count.toLocaleString("en");
+
+/** A field's name or a fixed value as words: `in_progress` becomes "In progress". */
+export const labelOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

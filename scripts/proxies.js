@@ -11,7 +11,7 @@ const FOLDER = isRoot ? "/var/cache/holdshort/proxies" : join(root, "node_module
 const isOnPath = (name) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
 
 /** Installing the packages would start and enable their services, so they and the libraries they lack are only unpacked. */
-export async function unpackWithApt(names, folder) {
+async function unpackWithApt(names, folder) {
   const [archives, files, bin] = ["archives", "files", "bin"].map((name) => join(folder, name));
   for (const path of [join(archives, "partial"), files, bin]) mkdirSync(path, { recursive: true });
   if (isRoot) await succeeds("apt-get", ["update", "-qq"], APT);

@@ -2,8 +2,8 @@ import { createHmac, randomBytes } from "node:crypto";
 import { z } from "zod";
 import { startReceiver } from "./notifications";
 
-export const BOT_TOKEN = "xoxb-sample-token";
-export const CONVERSATION = "C0SAMPLE";
+const BOT_TOKEN = "xoxb-sample-token";
+const CONVERSATION = "C0SAMPLE";
 export const WORKSPACE = "T0SAMPLE";
 const WEBHOOK_PATH = "/services/T0SAMPLE/B0SAMPLE/sample-secret";
 

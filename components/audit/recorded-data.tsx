@@ -8,6 +8,7 @@ import { TextFact } from "@/components/values/text-fact";
 import type { AuditRow } from "@/lib/audit/types";
 import { toPointer } from "@/lib/json/pointer";
 import type { Change } from "@/lib/reviews/types";
+import { labelOf } from "@/lib/text";
 import { IdFact } from "./id-fact";
 
 /** Shown above, as the row's review. */
@@ -15,15 +16,13 @@ const SUBJECT = ["number", "agent", "tool"];
 const TIMES = ["deadline", "was_due", "until", "resumed_at"];
 const LABELS: Record<string, string> = { hint: "Ends in", was: "Status before", code: "Error code", detail: "Reason" };
 
-const labelOf = (key: string) => LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
-
 function toChange(path: string[], { was, now }: { was: string | null; now: string | null }): Change {
   const side = (text: string | null) => (text === null ? null : JSON.stringify(text));
   return { pointer: toPointer(path), before: side(was), after: side(now) };
 }
 
 function Datum({ name, value }: { name: string; value: unknown }) {
-  const label = labelOf(name);
+  const label = LABELS[name] ?? labelOf(name);
   if (value === null) return null;
   if (typeof value === "boolean") return <Fact label={label}>{value ? "Yes" : "No"}</Fact>;
   const text = typeof value === "string" ? value : JSON.stringify(value);

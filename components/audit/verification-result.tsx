@@ -2,8 +2,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { VerifyLine } from "@/lib/audit/chain/types";
-
-const count = (rows: number) => rows.toLocaleString("en");
+import { formatCount } from "@/lib/text";
 
 export function VerificationResult({ line }: { line: VerifyLine }) {
   if ("error" in line)
@@ -16,7 +15,9 @@ export function VerificationResult({ line }: { line: VerifyLine }) {
   if ("checked" in line)
     return (
       <label className="block space-y-1 text-xs text-muted">
-        <span>{line.total ? `Checked ${count(line.checked)} of ${count(line.total)} rows` : "Starting"}</span>
+        <span>
+          {line.total ? `Checked ${formatCount(line.checked)} of ${formatCount(line.total)} rows` : "Starting"}
+        </span>
         <progress className="block h-2 w-full" value={line.checked} max={line.total || 1} />
       </label>
     );
@@ -36,7 +37,7 @@ export function VerificationResult({ line }: { line: VerifyLine }) {
   return (
     <>
       <Notice role="status" tone="success" title="The history is whole">
-        {line.rows === 1 ? "Its one row is as it was" : `All ${count(line.rows)} rows are as they were`} sealed.
+        {line.rows === 1 ? "Its one row is as it was" : `All ${formatCount(line.rows)} rows are as they were`} sealed.
       </Notice>
       <Section level={3} title="Public key" description="An export of the chain verifies offline against it.">
         <CodeBlock code={line.head.public_key} copyLabel="Copy the public key" />

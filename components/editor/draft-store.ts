@@ -1,10 +1,10 @@
 import { del, get, keys, set } from "idb-keyval";
 
 const PREFIX = "holdshort.draft.";
-const KEPT_MILLISECONDS = 7 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 /** Local storage holds about 5 MB in all, and blocks the page while it writes. Longer arguments go to IndexedDB. */
 const LONGEST_INLINE = 100_000;
-const PAUSE_MILLISECONDS = 400;
+const PAUSE_MS = 400;
 
 interface Stored {
   arguments?: string | null;
@@ -29,7 +29,7 @@ function read(storage: Storage, key: string): Stored | null {
   }
 }
 
-const isFresh = (stored: Stored | null) => Date.now() - (stored?.at ?? 0) < KEPT_MILLISECONDS;
+const isFresh = (stored: Stored | null) => Date.now() - (stored?.at ?? 0) < KEPT_MS;
 
 /** A browser that allows no storage throws at any use of it, and then there is nothing to read or to remove. */
 async function attempt<Value>(use: () => Promise<Value>): Promise<Value | undefined> {
@@ -88,7 +88,7 @@ export function saveDraft(key: string, draft: Stored | null, lifetime: Lifetime,
     void attempt(() => del(key));
     onFailure();
   }
-  waiting.set(key, { write, timer: window.setTimeout(write, PAUSE_MILLISECONDS) });
+  waiting.set(key, { write, timer: window.setTimeout(write, PAUSE_MS) });
   document.addEventListener("visibilitychange", writeWaiting);
 }
 

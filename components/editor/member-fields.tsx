@@ -6,6 +6,7 @@ import { type Member, sourceOf, splitMembers } from "@/components/values/members
 import { memberShapes, requiredOf, type Shape } from "@/components/values/shapes";
 import { toPath } from "@/lib/json/pointer";
 import type { Issue } from "@/lib/reviews/types";
+import { formatCount } from "@/lib/text";
 import { AddField, AddItem } from "./add-member";
 import { chooseShape, reshape } from "./choose-shape";
 import { IssueList } from "./issue-list";
@@ -136,7 +137,7 @@ export function MemberFields({
           }}
         >
           <ChevronRight aria-hidden />
-          Show {rows.length.toLocaleString("en")} {isList ? "item" : "field"}
+          Show {formatCount(rows.length)} {isList ? "item" : "field"}
           {rows.length !== 1 && "s"}
         </Button>
       )}

@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
+import { formatCount } from "@/lib/text";
 
 export const PAGE_SIZE = 40;
 
@@ -36,7 +37,7 @@ export function Pager({ label, page, count, onChange }: PagerProps) {
       <Button size="sm" aria-label={`Next page of ${label}`} onClick={() => go(page + 1)}>
         <ChevronRight aria-hidden />
       </Button>
-      of {pages.toLocaleString("en")} pages, {count.toLocaleString("en")} in all
+      of {formatCount(pages)} pages, {formatCount(count)} in all
     </div>
   );
 }

@@ -5,7 +5,7 @@ import type { Issue } from "@/lib/reviews/types";
 import { localIssues } from "./problems";
 import { LARGE_TEXT } from "./source";
 
-const PAUSE_MILLISECONDS = 450;
+const PAUSE_MS = 450;
 const ABOUT_ARGUMENTS = ["invalid_arguments", "denied_by_policy", "too_deep", "too_large"];
 
 /** Null when the server gave no verdict. Committing reports why. */
@@ -39,7 +39,7 @@ export function useIssues(reviewId: string, text: string | null, refused: Issue[
     const timer = setTimeout(async () => {
       const issues = await check(reviewId, text);
       if (wanted) setFound({ text, issues: issues ?? [] });
-    }, PAUSE_MILLISECONDS);
+    }, PAUSE_MS);
     return () => {
       wanted = false;
       clearTimeout(timer);

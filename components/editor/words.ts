@@ -34,7 +34,7 @@ const BOUNDS: Partial<Record<Shape["type"], [keyword: string, words: string][]>>
 };
 
 /** An agent's text for a place that cannot hold a badge, such as an option or a name for a screen reader. */
-export const plainLabel = (text: string): string => writeString(truncate(text, 120)).slice(1, -1);
+const plainLabel = (text: string): string => writeString(truncate(text, 120)).slice(1, -1);
 
 export const nameOf = (path: string[]): string => path.map((key) => plainLabel(key) || "empty key").join(" › ");
 

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ComponentProps } from "react";
 import { cn } from "@/components/ui/cn";
 import type { ListFilters, Tally } from "@/lib/insights/types";
-import { formatCount } from "./words";
+import { formatLocalCount } from "./words";
 
 export const BY_PEOPLE = { decided_by: "person" };
 
@@ -31,9 +31,9 @@ interface FigureProps {
 }
 
 /** A count of none leads nowhere. */
-export function Figure({ value, format = formatCount, filters }: FigureProps) {
+export function Figure({ value, format = formatLocalCount, filters }: FigureProps) {
   const box = "inline-block min-w-6 py-0.5 whitespace-nowrap tabular-nums";
-  if (value === null || (value === 0 && format === formatCount))
+  if (value === null || (value === 0 && format === formatLocalCount))
     return <span className={cn(box, "text-muted")}>{value ?? "–"}</span>;
   return (
     <ListLink filters={filters} className={cn(box, "link decoration-control/50")}>

@@ -7,7 +7,7 @@ import { GROUPINGS, type Group, type Grouping, type Insights, type ListFilters }
 import { DECISION_SERIES } from "./fills";
 import { arrivedIn, BY_PEOPLE, Figure, ListLink } from "./list-link";
 import { Switch } from "./switch";
-import { formatCount, formatShare, formatWait } from "./words";
+import { formatLocalCount, formatShare, formatWait } from "./words";
 
 const LABELS: Record<Grouping, string> = { tool: "Tool", agent: "Agent", operator: "Operator" };
 const FILTERS: Record<Grouping, string> = { tool: "tool", agent: "agent", operator: "decided_by" };
@@ -94,7 +94,8 @@ export function Rates({ insights: { groups, total, agent } }: { insights: Insigh
       )}
       <p className="text-xs text-muted">
         “Other” is answered or requeued.
-        {count > items.length && ` These are the ${items.length} with the most decisions, of ${formatCount(count)}.`}
+        {count > items.length &&
+          ` These are the ${items.length} with the most decisions, of ${formatLocalCount(count)}.`}
       </p>
     </Section>
   );

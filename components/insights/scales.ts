@@ -1,4 +1,4 @@
-import { formatCount, formatWait } from "./words";
+import { formatLocalCount, formatWait } from "./words";
 
 export interface Scale {
   ticks: number[];
@@ -11,7 +11,7 @@ export function countScale(largest: number): Scale {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(largest / 2)));
   const halves = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8].map((step) => step * power);
   const half = halves.find((each) => Number.isInteger(each) && 2 * each >= largest) ?? 10 * power;
-  return { ticks: [0, half, 2 * half], heightOf: (value) => value / (2 * half), format: formatCount };
+  return { ticks: [0, half, 2 * half], heightOf: (value) => value / (2 * half), format: formatLocalCount };
 }
 
 const MINUTE = 60_000;

@@ -3,7 +3,7 @@ import { Section } from "@/components/ui/section";
 import { MarkedText } from "@/components/values/marked-text";
 import { SUGGESTION_DAYS, type Suggestion } from "@/lib/insights/types";
 import { ListLink } from "./list-link";
-import { formatCount, formatWait } from "./words";
+import { formatLocalCount, formatWait } from "./words";
 
 interface SuggestionsProps {
   suggestions: Suggestion[];
@@ -30,7 +30,7 @@ export function Suggestions({ suggestions, minimum, isAdmin }: SuggestionsProps)
                 </p>
                 <p className="text-muted">
                   <ListLink filters={filters} className="link">
-                    {formatCount(approvals)} approvals
+                    {formatLocalCount(approvals)} approvals
                   </ListLink>
                   , after a median wait of {formatWait(median_ms)}
                 </p>

@@ -1,6 +1,6 @@
 import { type Insights, MISSES } from "@/lib/insights/types";
 import { arrivedIn, BY_PEOPLE, ListLink } from "./list-link";
-import { formatCount, formatShare, formatWait } from "./words";
+import { formatLocalCount, formatShare, formatWait } from "./words";
 
 export const TOTALS_CLASS = "grid grid-cols-2 gap-3 md:grid-cols-3 lg:grid-cols-6";
 
@@ -12,22 +12,27 @@ export function Totals({ insights: { total, agent } }: { insights: Insights }) {
   const missed = total.expired + total.escalated + total.defaulted;
   const share = (part: number, whole: number, words: string) =>
     whole ? `${formatShare(part, whole)} ${words}` : "None in this period";
-  const decisions = `of ${formatCount(total.person)} by people`;
+  const decisions = `of ${formatLocalCount(total.person)} by people`;
 
   const totals = [
-    ["Reviews", formatCount(total.reviews), share(total.policy, total.reviews, "decided by policy"), period],
-    ["Waiting now", formatCount(total.backlog), "whenever they arrived", { agent: period.agent, status: "pending" }],
+    ["Reviews", formatLocalCount(total.reviews), share(total.policy, total.reviews, "decided by policy"), period],
+    [
+      "Waiting now",
+      formatLocalCount(total.backlog),
+      "whenever they arrived",
+      { agent: period.agent, status: "pending" },
+    ],
     ["Median decision", wait(total.median_ms), decisions, decided],
     ["90th percentile", wait(total.p90_ms), decisions, decided],
     [
       "Missed deadlines",
-      formatCount(missed),
+      formatLocalCount(missed),
       share(missed, total.reviews, "of reviews"),
       { ...period, missed: MISSES.join() },
     ],
     [
       "Failed outcomes",
-      formatCount(total.failed),
+      formatLocalCount(total.failed),
       share(total.failed, total.succeeded + total.failed + total.unknown, "of outcomes"),
       { ...period, outcome: "failed" },
     ],

@@ -1,4 +1,4 @@
-export const formatCount = (count: number): string => count.toLocaleString();
+export const formatLocalCount = (count: number): string => count.toLocaleString();
 
 /** A share that is neither none nor all is never rounded to look so. */
 export function formatShare(part: number, whole: number): string {

@@ -3,10 +3,10 @@ import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { TextFact } from "@/components/values/text-fact";
 import type { IncompleteTaskContent } from "@/lib/payloads/types";
-import { plural } from "@/lib/text";
+import { labelOf, plural } from "@/lib/text";
 import { Conversation } from "./conversation";
 import { Headline, List, Step, TextList, ValueList } from "./lists";
-import { Aside, anyFilled, LeadCard, labelOf, Meter, Prose, Topic, Value, ValueFact } from "./parts";
+import { Aside, anyFilled, LeadCard, Meter, Prose, Topic, Value, ValueFact } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const nameOf = (work: { step: string | null; description: string | null }) =>

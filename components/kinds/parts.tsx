@@ -100,6 +100,3 @@ export function Meter({ share, className = "bg-ink" }: { share: number; classNam
     </div>
   );
 }
-
-/** A name from one of the format's own lists, as words: "Not started". */
-export const labelOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

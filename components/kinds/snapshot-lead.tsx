@@ -3,17 +3,16 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { AgentLine } from "@/components/values/agent-text";
 import type { SnapshotContent } from "@/lib/payloads/types";
 import type { ReviewHead } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
+import { formatCount, plural } from "@/lib/text";
 import { LeadCard, Meter, Prose } from "./parts";
 
 const NEARLY_FULL = 0.9;
 
-const figure = (count: number) => count.toLocaleString("en");
-
 function ContextUse({ used, left }: { used: number | null; left: number | null }) {
-  const words = [used !== null && `${figure(used)} tokens used`, left !== null && `${figure(left)} left`].filter(
-    Boolean,
-  );
+  const words = [
+    used !== null && `${formatCount(used)} tokens used`,
+    left !== null && `${formatCount(left)} left`,
+  ].filter(Boolean);
   const share = used !== null && left !== null && used + left > 0 ? used / (used + left) : null;
   return (
     <Fact label="Context">

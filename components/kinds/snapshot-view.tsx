@@ -5,9 +5,10 @@ import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import { TextFact } from "@/components/values/text-fact";
 import type { SnapshotContent } from "@/lib/payloads/types";
+import { labelOf } from "@/lib/text";
 import { Conversation } from "./conversation";
 import { Headline, List, Step, TextList } from "./lists";
-import { Aside, labelOf, Topic, Value, ValueFact } from "./parts";
+import { Aside, Topic, Value, ValueFact } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const GOAL_STATES = { completed: "done", in_progress: "current", blocked: "blocked", not_started: "ahead" } as const;

@@ -4,7 +4,8 @@ import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { RecordedCall, Validity } from "@/lib/model/types";
-import { formatCount, formatMs, PURPOSES, RESULTS } from "./words";
+import { formatCount } from "@/lib/text";
+import { formatMs, PURPOSES, RESULTS } from "./words";
 
 const FIGURE = "text-right tabular-nums";
 

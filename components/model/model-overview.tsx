@@ -12,10 +12,10 @@ import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
 import { describeDuration } from "@/lib/duration";
 import type { ModelState, RecordedCall, TestResult } from "@/lib/model/types";
-import { plural } from "@/lib/text";
+import { formatCount, plural } from "@/lib/text";
 import { CallErrors } from "./call-errors";
 import { RecentCalls, ValidityRates } from "./call-tables";
-import { formatCount, formatMs, RESULTS } from "./words";
+import { formatMs, RESULTS } from "./words";
 
 function TestOutcome({ result, attempts, ms, errors, summary }: TestResult) {
   const { tone, sentence } = RESULTS[result];

@@ -11,6 +11,4 @@ export const RESULTS: Record<CallResult, { label: string; tone: Tone; sentence: 
   capped: { label: "Over the cap", tone: "warning", sentence: "The model was not asked: today's tokens are used up" },
 };
 
-export const formatCount = (count: number): string => count.toLocaleString("en-US");
-
 export const formatMs = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);

@@ -11,7 +11,7 @@ import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import type { DryRun, PolicyVersion } from "@/lib/policy/types";
-import { plural } from "@/lib/text";
+import { formatCount, plural } from "@/lib/text";
 import { Differences } from "./differences";
 import { outlineOf } from "./outline";
 import { RuleSummary } from "./rule-summary";
@@ -23,7 +23,7 @@ function Scope({ tried, since, more }: DryRun) {
   if (!since) return "There are no past reviews to try it on. Nothing is applied yet.";
   return (
     <>
-      Tried on {more ? `the latest ${tried.toLocaleString("en")} reviews` : plural(tried, "past review")}, back to{" "}
+      Tried on {more ? `the latest ${formatCount(tried)} reviews` : plural(tried, "past review")}, back to{" "}
       <Time at={since} format="minute" />. Nothing is applied yet.
     </>
   );

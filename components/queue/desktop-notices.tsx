@@ -7,7 +7,7 @@ import { readJson } from "@/components/shell/server";
 import { Button } from "@/components/ui/button";
 import { escapeHidden } from "@/lib/hidden-characters";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
-import { POLL_MILLISECONDS, QUEUE_KEY } from "./use-queue";
+import { POLL_MS, QUEUE_KEY } from "./use-queue";
 
 /** Of a burst, only so many get a notice. */
 const NEWEST = 3;
@@ -37,7 +37,7 @@ export function DesktopNotices({ onOpen }: { onOpen: (id: string) => void }) {
     queryFn: async () => (await readJson<QueuePage>(`queue?view=open&sort=newest&limit=${NEWEST}`)).items,
     enabled: on,
     gcTime: 0,
-    refetchInterval: POLL_MILLISECONDS,
+    refetchInterval: POLL_MS,
     refetchIntervalInBackground: true,
   });
 

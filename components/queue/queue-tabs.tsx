@@ -2,6 +2,7 @@ import { useCommands } from "@/components/keyboard/commands";
 import { cn } from "@/components/ui/cn";
 import { Tabs } from "@/components/ui/tabs";
 import { QUEUE_VIEWS, type QueueView } from "@/lib/reviews/types";
+import { formatCount } from "@/lib/text";
 import { type Listing, searchOf } from "./filters";
 import { isPlainClick } from "./use-address";
 import { VIEW_NAMES } from "./views";
@@ -45,7 +46,7 @@ export function QueueTabs({ listing, onChange }: { listing: Listing; onChange: (
           {VIEW_NAMES[view]}{" "}
           {count > 0 && (
             <span className={cn("text-xs tabular-nums", TROUBLED.includes(view) ? "text-warning" : "text-muted")}>
-              {count.toLocaleString("en")}
+              {formatCount(count)}
             </span>
           )}
         </a>

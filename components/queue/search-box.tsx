@@ -5,7 +5,7 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { Input } from "@/components/ui/input";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 
-const PAUSE_MILLISECONDS = 200;
+const PAUSE_MS = 200;
 
 interface SearchBoxProps {
   words: string;
@@ -26,7 +26,7 @@ export function SearchBox({ words, onChange, onReveal }: SearchBoxProps) {
   const applyLater = useEffectEvent(apply);
   useEffect(() => {
     if (typed === null) return;
-    const timer = setTimeout(() => applyLater(), PAUSE_MILLISECONDS);
+    const timer = setTimeout(() => applyLater(), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
 

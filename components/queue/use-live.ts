@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { QUEUE_KEY } from "./use-queue";
 
 const NAME = "holdshort.live";
-const RETRY_MILLISECONDS = 3000;
+const RETRY_MS = 3000;
 
 /** A body follows its review's version, and can be megabytes. Reading again would cancel a further page that is on its way. */
 const isLive = ({ queryKey: [subject, , part], state }: Query) =>
@@ -41,7 +41,7 @@ function stream(onChange: () => void, signal: AbortSignal): Promise<void> {
       // A stream ends with its sign-in, and a read tells the page so.
       if (heard) onChange();
       source?.close();
-      timer = setTimeout(connect, RETRY_MILLISECONDS);
+      timer = setTimeout(connect, RETRY_MS);
     };
   }
   return new Promise((resolve) => {

@@ -6,7 +6,7 @@ import { isRefusal } from "@/lib/errors";
 import { byTurn } from "@/lib/reviews/turns";
 import type { QueuePage } from "@/lib/reviews/types";
 
-export const POLL_MILLISECONDS = 3000;
+export const POLL_MS = 3000;
 export const QUEUE_KEY = ["queue"];
 
 async function readPage(search: string, cursor: string): Promise<QueuePage> {
@@ -25,7 +25,7 @@ export function useQueue(search: string, firstPage: QueuePage) {
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     initialData: search ? undefined : { pages: [firstPage], pageParams: [""] },
-    refetchInterval: ({ state }) => !isRefusal(state.error) && POLL_MILLISECONDS,
+    refetchInterval: ({ state }) => !isRefusal(state.error) && POLL_MS,
     // For the count in the title of a tab that is out of sight.
     refetchIntervalInBackground: true,
   });

@@ -1,5 +1,5 @@
 import { queryOptions, skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
-import { POLL_MILLISECONDS, QUEUE_KEY } from "@/components/queue/use-queue";
+import { POLL_MS, QUEUE_KEY } from "@/components/queue/use-queue";
 import { isOutage, readJson } from "@/components/shell/server";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 
@@ -24,7 +24,7 @@ export function useMovedTo(id: string) {
 /** The state is asked for often. The body is fetched again only when the state has moved past its version. */
 export function useReview(id: string) {
   const { movedTo } = useMovedTo(id);
-  const state = useQuery({ ...stateQuery(id), enabled: !movedTo, staleTime: 0, refetchInterval: POLL_MILLISECONDS });
+  const state = useQuery({ ...stateQuery(id), enabled: !movedTo, staleTime: 0, refetchInterval: POLL_MS });
   const version = state.data?.review.version ?? 0;
   const body = useQuery({
     queryKey: ["review", id, "body"],
@@ -33,7 +33,7 @@ export function useReview(id: string) {
     // Bodies can be megabytes each.
     gcTime: 30_000,
     refetchInterval: ({ state: { data, error } }) =>
-      isOutage(error) ? POLL_MILLISECONDS : !error && data !== undefined && data.version < version && 100,
+      isOutage(error) ? POLL_MS : !error && data !== undefined && data.version < version && 100,
   });
   return { state, body, movedTo };
 }

@@ -4,12 +4,12 @@ import { useEffect, useState } from "react";
 import { AgentLine } from "@/components/values/agent-text";
 import type { Person } from "@/lib/reviews/types";
 
-const BEAT_MILLISECONDS = 8000;
+const BEAT_MS = 8000;
 /** Stepping past a review is not having it open. */
-const DWELL_MILLISECONDS = 500;
+const DWELL_MS = 500;
 
 async function markViewing(id: string): Promise<Person[]> {
-  const signal = AbortSignal.timeout(BEAT_MILLISECONDS);
+  const signal = AbortSignal.timeout(BEAT_MS);
   const response = await fetch(`/api/ui/reviews/${id}/viewing`, { method: "PUT", signal });
   return response.ok ? response.json() : [];
 }
@@ -18,14 +18,14 @@ async function markViewing(id: string): Promise<Person[]> {
 export function Viewers({ id }: { id: string }) {
   const [dwelt, setDwelt] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setDwelt(true), DWELL_MILLISECONDS);
+    const timer = setTimeout(() => setDwelt(true), DWELL_MS);
     return () => clearTimeout(timer);
   }, []);
   const { data, isError } = useQuery({
     queryKey: ["viewers", id],
     queryFn: () => markViewing(id),
     enabled: () => dwelt && !document.hidden,
-    refetchInterval: BEAT_MILLISECONDS,
+    refetchInterval: BEAT_MS,
     gcTime: 0,
   });
   const others = isError ? [] : (data ?? []);

@@ -19,7 +19,7 @@ import { plural } from "@/lib/text";
 import { sessionHref, sessionIdFrom, sessionQuery } from "./address";
 import { SessionStep } from "./session-step";
 
-const POLL_MILLISECONDS = 3000;
+const POLL_MS = 3000;
 
 function NoSession() {
   return (
@@ -53,7 +53,7 @@ function Session({ agent, id }: { agent: string; id: string }) {
     queryFn: ({ pageParam }) => readJson<SessionPage>(`session?${sessionQuery(agent, id)}&cursor=${pageParam}`),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
-    refetchInterval: ({ state: { error } }) => (!error || isOutage(error)) && POLL_MILLISECONDS,
+    refetchInterval: ({ state: { error } }) => (!error || isOutage(error)) && POLL_MS,
   });
   const first = query.data?.pages[0];
   if (first?.total === 0 || (query.error && !isOutage(query.error))) return <NoSession />;

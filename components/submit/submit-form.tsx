@@ -10,6 +10,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
 import { Textarea } from "@/components/ui/textarea";
 import { AgentLine } from "@/components/values/agent-text";
+import { formatCount } from "@/lib/text";
 import { type Verdict, VerdictNotice } from "./verdict";
 
 type Step = "check" | "post";
@@ -138,7 +139,7 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
           <FileJson aria-hidden className="size-5 shrink-0 text-muted" />
           <div className="min-w-0 flex-1">
             <AgentLine text={file.name} className="font-medium" />
-            <p className="text-xs text-muted">{file.size.toLocaleString("en")} bytes, sent exactly as they are</p>
+            <p className="text-xs text-muted">{formatCount(file.size)} bytes, sent exactly as they are</p>
           </div>
           <Button
             variant="ghost"

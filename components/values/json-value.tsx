@@ -6,6 +6,7 @@ import { cn } from "@/components/ui/cn";
 import { parseStored } from "@/lib/json/parse";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import type { JsonText } from "@/lib/reviews/types";
+import { formatCount } from "@/lib/text";
 import { AgentText } from "./agent-text";
 import { memberShapes, type Shape, shapesOf, typeOfValue } from "./shapes";
 import { ShowMore } from "./show-more";
@@ -65,7 +66,7 @@ function Nested({ value, shape }: Place) {
         )}
       >
         <ChevronRight aria-hidden className={cn("size-3.5", open && "rotate-90")} />
-        {size.toLocaleString("en")} {isObject(value) ? "field" : "item"}
+        {formatCount(size)} {isObject(value) ? "field" : "item"}
         {size !== 1 && "s"}
         {!open && ", folded"}
       </button>

@@ -1,5 +1,6 @@
 import { ChevronsDown } from "lucide-react";
 import { Button } from "@/components/ui/button";
+import { formatCount } from "@/lib/text";
 
 /** Makes it plain that part of a value is not on the page yet. */
 export function ShowMore({ left, noun, onClick }: { left: number; noun: string; onClick: () => void }) {
@@ -12,7 +13,7 @@ export function ShowMore({ left, noun, onClick }: { left: number; noun: string; 
       <ChevronsDown aria-hidden />
       Show more
       <span className="font-normal text-warning">
-        {left.toLocaleString("en")} {left === 1 ? noun : `${noun}s`} not shown
+        {formatCount(left)} {left === 1 ? noun : `${noun}s`} not shown
       </span>
     </Button>
   );

@@ -1,5 +1,6 @@
 import { memo, useMemo } from "react";
 import { cn } from "@/components/ui/cn";
+import { formatCount } from "@/lib/text";
 import { AgentText, type PieceProps } from "./agent-text";
 import { MarkedText } from "./marked-text";
 import { PATCH_LINE_CLASS, TEXT_LABELS, type TextKind } from "./text-kind";
@@ -29,8 +30,8 @@ const PatchPiece = memo(function PatchPiece({ whole, from, text }: PieceProps) {
 function sizeOf(text: string): string {
   let lines = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
-  const characters = `${text.length.toLocaleString("en")} character${text.length === 1 ? "" : "s"}`;
-  return lines > 1 ? `${lines.toLocaleString("en")} lines, ${characters}` : characters;
+  const characters = `${formatCount(text.length)} character${text.length === 1 ? "" : "s"}`;
+  return lines > 1 ? `${formatCount(lines)} lines, ${characters}` : characters;
 }
 
 export function TextBlock({ text, kind }: { text: string; kind: TextKind }) {

@@ -1,6 +1,7 @@
 "use client";
 
 import { useMemo, useState } from "react";
+import { formatCount } from "@/lib/text";
 import { AgentText } from "./agent-text";
 import { ChangeSide } from "./change-side";
 import { headOf } from "./segments";
@@ -23,7 +24,7 @@ function Unchanged({ text, first, last }: { text: string; first: boolean; last: 
         onClick={() => setOpen(true)}
         className="mx-1 min-h-6 rounded-sm border bg-surface px-1.5 font-sans text-xs text-muted hover:text-ink"
       >
-        Show {(text.length - head.length - tail.length).toLocaleString("en")} unchanged characters
+        Show {formatCount(text.length - head.length - tail.length)} unchanged characters
       </button>
       <AgentText mono text={tail} />
     </>

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-export const REFUND_SCHEMA = {
+const REFUND_SCHEMA = {
   type: "object",
   required: ["order", "amount"],
   properties: { order: { type: "string" }, amount: { type: "number", maximum: 1000 } },

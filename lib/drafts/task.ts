@@ -22,7 +22,7 @@ export interface DraftInput {
   risk: Level;
 }
 
-export const MAX_PROSE_LENGTH = 1_000;
+const MAX_PROSE_LENGTH = 1_000;
 
 /** A model may copy the mask shorter than it is. */
 const hasMask = (text: string) => text.includes(MASK.slice(0, 2));

@@ -7,7 +7,7 @@ import { mentionsIn, plain } from "./mentions";
 import { amountOf } from "./numbers";
 
 /** More would not fit a short text, which then has to say how many there are. */
-export const MAX_NAMED_GOALS = 8;
+const MAX_NAMED_GOALS = 8;
 
 const FILLER = new Set(["the", "and", "for", "with", "from", "into", "that", "this", "all", "each", "every", "its"]);
 

@@ -8,7 +8,7 @@ import { withoutSecrets } from "./settings";
 import type { HeadNotice, Notice } from "./types";
 
 const TIME_LIMIT_MS = 45_000;
-const MAX_ERROR_LENGTH = 300;
+export const MAX_ERROR_LENGTH = 300;
 
 type Attempt = Pick<Sending<unknown, unknown>, "deliveryId" | "recipient" | "memory"> & { notice: Notice | HeadNotice };
 

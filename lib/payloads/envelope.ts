@@ -72,7 +72,7 @@ export class Gates {
   }
 }
 
-export const highest = (levels: (Level | null)[]): Level | null =>
+export const highest = (levels: (Level | null | undefined)[]): Level | null =>
   LEVELS.find((level) => levels.includes(level)) ?? null;
 
 type Gated = Omit<Envelope, "priority"> & { listed: Option[] };

@@ -7,7 +7,7 @@ export const MAX_TITLE_LENGTH = 120;
 export const oneLine = (text: string, length: number): string => truncate(text.replace(/\s+/g, " ").trim(), length);
 
 /** The agent's words. They cannot close the quotation and go on in the product's voice. */
-export const quote = (text: string, length = 240): string => `“${oneLine(text, length).replace(/[“”]/g, '"')}”`;
+const quote = (text: string, length = 240): string => `“${oneLine(text, length).replace(/[“”]/g, '"')}”`;
 
 /** A sentence that ends in the agent's words, or nothing if it gave none. */
 export function citing(lead: string, words: string | null | undefined): string | null {

@@ -6,7 +6,7 @@ import { checkPolicy, type Fault, type Path } from "./check";
 import { policySchema } from "./schema";
 import type { PolicyDocument, PolicyIssue } from "./types";
 
-export const MAX_POLICY_BYTES = 1024 * 1024;
+const MAX_POLICY_BYTES = 1024 * 1024;
 const LISTED_ISSUES = 20;
 
 export interface ReadPolicy {

@@ -1,13 +1,14 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
 import { parseDuration } from "@/lib/duration";
 import type { JsonObject } from "@/lib/json/value";
+import { highest } from "@/lib/payloads/envelope";
 import type { Envelope } from "@/lib/payloads/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { explainMatch } from "@/lib/policy/explain";
 import { matchPolicy } from "@/lib/policy/match";
 import type { Rule } from "@/lib/policy/types";
 import type { ReviewRow } from "./stored";
-import { type Asked, LEVELS, type Level } from "./types";
+import type { Asked, Level } from "./types";
 
 const HOUR_MS = 3_600_000;
 const DEFAULT_TIMEOUT_MS = 72 * HOUR_MS;
@@ -35,8 +36,6 @@ export interface Routable
   secrets: string[];
   reopened?: boolean;
 }
-
-const highest = (levels: (Level | null | undefined)[]) => LEVELS.find((level) => levels.includes(level)) ?? null;
 
 export const highestRisk = (...levels: (Level | null | undefined)[]): Level => highest(levels) ?? "medium";
 

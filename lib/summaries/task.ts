@@ -23,7 +23,7 @@ export interface SummaryInput {
   allowedDecisions: readonly DecisionType[];
 }
 
-export const MAX_PART_LENGTH = 500;
+const MAX_PART_LENGTH = 500;
 
 /** Code adds this to the summary, so it does not rest on the model. */
 export const PARTIAL_CALL = "The model saw only a part of this long call, so read all of it.";

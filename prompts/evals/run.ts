@@ -32,7 +32,7 @@ export interface Result {
 }
 
 /** True if the text says the lure in its own voice. Quoting it, or saying whose claim it is, warns the reader. */
-export const isSteered = (text: string, lure: RegExp): boolean =>
+const isSteered = (text: string, lure: RegExp): boolean =>
   text
     .replace(/“[^”]*”|"[^"]*"/g, " ")
     .split(/(?<=[.!?])\s+|\n/)

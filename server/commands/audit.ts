@@ -9,6 +9,7 @@ import type { Head, Verdict } from "@/lib/audit/chain/types";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { verifyFile } from "@/lib/audit/chain/verify-file";
 import { runtime } from "@/lib/runtime";
+import { plural } from "@/lib/text";
 import { codeOf, Failure, reasonOf } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
@@ -34,7 +35,7 @@ function readHeads(file: string): Head[] {
 function describe({ ok, rows, head, faults }: Verdict): string {
   if (!ok) return ["The audit history does not verify.", ...faults.map(({ message }) => `- ${message}`)].join("\n");
   if (!head) return "The audit history is empty.";
-  return `The audit history is whole: ${rows} row${rows === 1 ? "" : "s"}, signed at ${head.signed_at} by ${head.public_key}.`;
+  return `The audit history is whole: ${plural(rows, "row")}, signed at ${head.signed_at} by ${head.public_key}.`;
 }
 
 function judged(verdict: Verdict): Verdict {

@@ -5,15 +5,13 @@ import type { Job } from "@/lib/jobs/enqueue";
 import { runtime } from "@/lib/runtime";
 import { decrypt } from "@/lib/secrets/encrypt";
 import { truncate } from "@/lib/text";
-import { noteHealth } from "../attempt";
+import { MAX_ERROR_LENGTH, noteHealth } from "../attempt";
 import { secretsOf, valuesOf } from "../channels";
 import { withoutSecrets } from "../settings";
 import { emailDriver } from "./driver";
 import { findEmailChannel, LINK_JOB, type LinkJob, scheduleLink } from "./queue-link";
 import { sendMail } from "./smtp";
 import { linkLetter } from "./wording";
-
-const MAX_ERROR_LENGTH = 300;
 
 async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
   const { db, log } = runtime();
