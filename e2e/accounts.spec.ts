@@ -1,4 +1,4 @@
-import { apiClient, createInstall, expect, expectAccessible, signIn, test, unique } from "./support";
+import { createInstall, expect, expectAccessible, sceneClient, signIn, test, unique } from "./support";
 
 const PASSWORD = "sample pass phrase";
 
@@ -6,7 +6,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const field = (page, label) => page.getByLabel(label, { exact: true });
 const accountMenu = (page) => page.getByRole("button", { name: /^Account menu/ });
 const statusFor = async (server, credential) =>
-  (await apiClient(server.url, credential).send("GET", "/reviews")).status;
+  (await sceneClient(server.url, credential).send("GET", "/reviews")).status;
 
 async function choose(page, subject, item) {
   await button(page, `Actions for ${subject}`).click();

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
 import { join } from "node:path";
-import { apiClient, expect, signIn, test } from "./support";
+import { expect, sceneClient, signIn, test } from "./support";
 
 /** Signs in and approves a call, using nothing but `origin`. */
 async function signInAndDecide(page, origin, user, agent) {
@@ -44,7 +44,7 @@ test("a TLS proxy that rewrites Host works with HOLDSHORT_URL alone", async ({ i
   const page = await newPage({ ignoreHTTPSErrors: true });
   try {
     server = await install.serve({ env: { HOLDSHORT_URL: origin } });
-    const agent = apiClient(server.url, (await install.addAgent()).key);
+    const agent = sceneClient(server.url, (await install.addAgent()).key);
     const review = await signInAndDecide(page, origin, await install.addUser("operator"), agent);
 
     expect(new URL(review.url).origin).toBe(origin);

@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
-import { expect, expectAccessible, test } from "./support";
+import { expect, expectAccessible, fitsWidth, test } from "./support";
 
 const refund = (fields) => ({
   pending_action: { tool: "issue_refund", arguments: { amount: 500, password: "not-for-the-screen" } },
   ...fields,
 });
 const rowsOf = (page) => page.getByRole("list", { name: "Audit rows" }).locator("> li");
-const fitsWidth = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth <= main.clientWidth);
 
 /** Times appear once the page's script is running. */
 async function openHistory(page) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { checkpoint, clarification, incompleteTask, snapshot, toolFailure } from "../test/payloads";
-import { apiClient, createInstall, expect, expectAccessible, signIn, test } from "./support";
+import { createInstall, expect, expectAccessible, sceneClient, signIn, test } from "./support";
 import { partsOf } from "./support/review-page";
 
 const APP = join(import.meta.dirname, "../app");
@@ -70,7 +70,7 @@ async function inspect(page, address) {
 
 async function seed(install, url, admin) {
   const [{ name, key }, token] = await Promise.all([install.addAgent(), install.addToken(admin.email)]);
-  const [agent, user] = [apiClient(url, key), apiClient(url, token)];
+  const [agent, user] = [sceneClient(url, key), sceneClient(url, token)];
   const session_id = `session-${"long".repeat(30)}`;
   const call = (command) => ({
     pending_action: { tool: "run_command", arguments: { command } },

@@ -1,10 +1,9 @@
-import { expect, expectAccessible, test } from "./support";
+import { expect, expectAccessible, fitsWidth, test } from "./support";
 
 test.use({ timezoneId: "Asia/Tokyo" });
 
 const call = (tool) => ({ pending_action: { tool, arguments: { n: 1 } } });
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
-const fitsWidth = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth <= main.clientWidth);
 
 test("an admin goes from an alert and the figures to reviews, thresholds and a rule", async ({
   page,

@@ -1,7 +1,7 @@
 import { goodReply, isSummary, summaryFor } from "../test/model-replies";
 import { MODEL_KEY, startModelServer } from "../test/model-server";
 import { checkpoint, rawContext } from "../test/payloads";
-import { apiClient, createInstall, expect, expectAccessible, signIn, test } from "./support";
+import { createInstall, expect, expectAccessible, sceneClient, signIn, test } from "./support";
 
 test("without a model, the settings say how to add one", async ({ page, signInAs }) => {
   await signInAs("admin");
@@ -22,9 +22,9 @@ test("the model's summary and drafts arrive on the open page, and the settings a
   };
   try {
     const { url } = await install.serve();
-    const agent = apiClient(url, (await install.addAgent()).key);
+    const agent = sceneClient(url, (await install.addAgent()).key);
     const admin = await install.addUser("admin");
-    const api = apiClient(url, await install.addToken(admin.email));
+    const api = sceneClient(url, await install.addToken(admin.email));
     await signIn(page, admin, url);
 
     const markup = "<img src=x onerror=alert()> stays text.";

@@ -1,23 +1,14 @@
-import { test as base, createInstall, expect, expectAccessible } from "./support";
+import { test as base, expect, expectAccessible, fitsWidth, ownInstall } from "./support";
 import { openReview, retype } from "./support/review-page";
 
 // A policy holds for a whole install, so these tests have one of their own.
 const test = base.extend({
-  install: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const install = await createInstall();
-      await use(install);
-      await install.remove();
-    },
-    { scope: "worker" },
-  ],
+  install: ownInstall(),
 });
 
 const pay = (amount) => ({ pending_action: { tool: "pay", arguments: { amount } } });
 const apply = (install, input) => install.runJson(["policy", "apply", "-"], { input });
 const exported = async (install) => (await install.run(["policy", "export"])).stdout;
-const fitsWidth = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth <= main.clientWidth);
 
 const POLICY = `rules:
   # Agreed with the money team.

@@ -2,7 +2,7 @@ import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import postgres from "postgres";
 import { joinCluster } from "../server/postgres/cluster";
-import { apiClient, test as base, createInstall, expect, expectAccessible, signIn } from "./support";
+import { test as base, createInstall, expect, expectAccessible, sceneClient, signIn } from "./support";
 import { openReview, partsOf, refund } from "./support/review-page";
 
 /** An install that no other test has used. */
@@ -51,7 +51,7 @@ test("an empty install leads an admin from a key to a finished review", async ({
 });
 
 test("an outcome that never came is shown as unknown, and a person settles it", async ({ page, fresh }) => {
-  const agent = apiClient(fresh.url, (await fresh.addAgent()).key);
+  const agent = sceneClient(fresh.url, (await fresh.addAgent()).key);
   const review = await agent.create(refund());
   await signIn(page, await fresh.addUser("operator"), fresh.url);
   const { bar, press, status } = await openReview(page, review, fresh.url);

@@ -3,7 +3,7 @@ import { createServer, request } from "node:http";
 import { startOidcServer } from "../test/oidc-server";
 import { checkpoint } from "../test/payloads";
 import { SSO_SETTINGS } from "../test/sso";
-import { apiClient, test as base, createInstall, expect, expectAccessible } from "./support";
+import { test as base, createInstall, expect, expectAccessible, sceneClient } from "./support";
 
 const POLICY = "queues: [{ name: finance }]\nrules: [{ name: all, effect: review, queue: finance }]";
 
@@ -94,7 +94,7 @@ test("people come in through the provider, with the roles and queues of their gr
     await logIn(operator, "operator");
     await expect(operator.getByRole("button", { name: /Account menu/ })).toBeVisible();
     // Only now has the queue a member. An earlier review would have escalated at once.
-    const review = await apiClient(url, key).create(checkpoint());
+    const review = await sceneClient(url, key).create(checkpoint());
     await operator.goto(`/reviews/${review.id}`);
     await operator.getByLabel("Comment", { exact: true }).fill("Half a thought");
     const kept = () => operator.evaluate(() => Object.values(sessionStorage).join());

@@ -1,18 +1,10 @@
 import { clarification } from "../test/payloads";
-import { apiClient, test as base, createInstall, expect, expectAccessible, signIn } from "./support";
+import { test as base, expect, expectAccessible, ownInstall, sceneClient, signIn } from "./support";
 import { partsOf } from "./support/review-page";
 
 /** These journeys go by the order of the whole queue, so they share an install with no other file and leave it clear. */
 const test = base.extend({
-  install: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const install = await createInstall();
-      await use(install);
-      await install.remove();
-    },
-    { scope: "worker" },
-  ],
+  install: ownInstall(),
   agent: async ({ agent }, use) => {
     await use(agent);
     const { json } = await agent.send("GET", "/reviews?status=pending&limit=200");
@@ -190,7 +182,7 @@ test("search, filters and views live in the address", async ({
     call("close_ticket"),
   ]);
   const user = await signInAs("manager");
-  const api = apiClient(server.url, await install.addToken(user.email));
+  const api = sceneClient(server.url, await install.addToken(user.email));
   await api.decide(done, "approve");
   expect((await api.send("POST", `/reviews/${refund.id}/assign`, { assignee: "me" })).status).toBe(200);
   const { rows } = partsOf(page);

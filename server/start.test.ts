@@ -3,13 +3,8 @@ import { existsSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { newInstall } from "@/test/install";
 import { createInstall } from "@/test/server";
-
-async function newInstall(options) {
-  const install = await createInstall(options);
-  onTestFinished(install.remove);
-  return install;
-}
 
 async function occupiedPort() {
   const holder = createServer().listen(0, "127.0.0.1");

@@ -1,11 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { authenticate } from "@/lib/access/authenticate";
 import { addTokenFor } from "@/lib/accounts/add-token";
 import { addUser } from "@/lib/accounts/add-user";
 import { addAgent } from "@/lib/agents/add-agent";
-
-const unique = (word) => `${word}-${randomBytes(4).toString("hex")}`;
+import { unique } from "./server";
 
 /** An agent as the API sees it, with its key. */
 export async function newAgent(name = unique("agent")) {

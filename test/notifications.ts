@@ -10,7 +10,7 @@ import { startDelivering } from "@/lib/notifications/workers";
 import { runtime } from "@/lib/runtime";
 import { unique } from "./server";
 
-const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });
+export const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });
 
 /**
  * A loopback HTTP server that lasts for the calling test. A step is a status, `{ status, headers, body }` (a body that

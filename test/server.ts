@@ -30,7 +30,6 @@ export interface Command {
 }
 
 export type Install = Awaited<ReturnType<typeof createInstall>>;
-export type Server = Awaited<ReturnType<Install["serve"]>>;
 
 export const unique = (prefix: string) => `${prefix}-${randomBytes(4).toString("hex")}`;
 

@@ -1,24 +1,17 @@
 import type { QueuePage } from "@/lib/reviews/types";
 import type { Install } from "@/test/server";
+import { signIn } from "@/test/sign-in";
 import { medianMs } from "../measure";
 
 type Get = (path: string) => Promise<string>;
 
 const DAY_MS = 86_400_000;
 
-/** Signs in as a browser does. Its reads throw on anything but 200, so that no refusal is ever timed. */
-async function signIn(url: string, { email, password }: { email: string; password: string }): Promise<Get> {
-  const cookiesOf = ({ headers }: Response) =>
-    headers
-      .getSetCookie()
-      .map((cookie) => cookie.split(";")[0])
-      .join("; ");
-  const start = await fetch(`${url}/api/auth/csrf`);
-  const body = new URLSearchParams({ ...(await start.json()), email, password });
-  const form = { method: "POST", body, headers: { cookie: cookiesOf(start) }, redirect: "manual" } as const;
-  const cookie = cookiesOf(await fetch(`${url}/api/auth/callback/credentials`, form));
+/** Its reads throw on anything but 200, so that no refusal is ever timed. */
+async function readerFor(url: string, user: { email: string; password: string }): Promise<Get> {
+  const browse = await signIn(url, user);
   return async (path) => {
-    const response = await fetch(url + path, { headers: { cookie }, redirect: "manual" });
+    const response = await browse(path);
     if (response.status !== 200) throw new Error(`GET ${path} answered ${response.status}.`);
     return response.text();
   };
@@ -55,7 +48,7 @@ async function pagesOf(get: Get): Promise<Record<string, string[]>> {
 
 /** The median milliseconds of each page with its reads, one after another, for a manager. Grow a history first. */
 export async function measurePages(install: Install, url: string, times = 21): Promise<Record<string, number>> {
-  const get = await signIn(url, await install.addUser("manager"));
+  const get = await readerFor(url, await install.addUser("manager"));
   const medians: Record<string, number> = {};
   for (const [name, paths] of Object.entries(await pagesOf(get))) {
     const open = async () => {

@@ -19,3 +19,6 @@ export async function expectAccessible(page) {
     .analyze();
   expect(violations.flatMap(({ id, help, nodes }) => nodes.map((node) => `${id}: ${help}: ${node.html}`))).toEqual([]);
 }
+
+/** Whether the page can be read without scrolling sideways. */
+export const fitsWidth = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth <= main.clientWidth);

@@ -1,11 +1,11 @@
 import { test as base, expect } from "@playwright/test";
 import { createInstall } from "../../test/server";
 import { makeAccountsHere } from "./accounts";
-import { apiClient } from "./api";
+import { sceneClient } from "./scene-client";
 
 export { createInstall, unique } from "../../test/server";
-export { expectAccessible } from "./accessibility";
-export { apiClient, expect };
+export { expectAccessible, fitsWidth } from "./accessibility";
+export { expect, sceneClient };
 
 /** Signs in through the form. `origin` is for a server other than the worker's. */
 export async function signIn(page, { email, password }, origin = "") {
@@ -16,17 +16,20 @@ export async function signIn(page, { email, password }, origin = "") {
   await page.waitForURL((url) => url.pathname !== "/sign-in");
 }
 
+/** A new `install` fixture. Playwright starts another worker for a file that overrides the fixture with one. */
+export const ownInstall = () => [
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  async ({}, use) => {
+    const install = await createInstall();
+    await use(install);
+    await install.remove();
+  },
+  { scope: "worker" },
+];
+
 /** Tests in a worker share one server and its database, so each makes its own users and agents. */
 export const test = base.extend({
-  install: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const install = await createInstall();
-      await use(install);
-      await install.remove();
-    },
-    { scope: "worker" },
-  ],
+  install: ownInstall(),
   server: [
     async ({ install }, use) => {
       const server = await install.serve();
@@ -82,18 +85,18 @@ export const test = base.extend({
       return { ...user, page: on };
     }),
 
-  /** `await newAgent()`: `{ name, key }` with the methods of `apiClient`. */
+  /** `await newAgent()`: `{ name, key }` with the methods of `sceneClient`. */
   newAgent: ({ install, server }, use) =>
     use(async (name) => {
       const agent = await install.addAgent(name);
-      return { ...agent, ...apiClient(server.url, agent.key) };
+      return { ...agent, ...sceneClient(server.url, agent.key) };
     }),
   agent: async ({ newAgent }, use) => use(await newAgent()),
 
-  /** `await apiAs("manager")`: a new user with the methods of `apiClient`, for setting a scene quickly. */
+  /** `await apiAs("manager")`: a new user with the methods of `sceneClient`, for setting a scene quickly. */
   apiAs: ({ install, server }, use) =>
     use(async (role) => {
       const user = await install.addUser(role);
-      return { ...user, ...apiClient(server.url, await install.addToken(user.email)) };
+      return { ...user, ...sceneClient(server.url, await install.addToken(user.email)) };
     }),
 });

@@ -4,11 +4,12 @@ import { newAgent, newUser } from "@/test/actors";
 import { age } from "@/test/api";
 import { apiClient, call, ok } from "@/test/client";
 import { withRuntime } from "@/test/database";
+import { newInstall } from "@/test/install";
 import { goodReply } from "@/test/model-replies";
 import { startModelServer } from "@/test/model-server";
 import { checkerFor } from "@/test/openapi";
 import { samples } from "@/test/payloads";
-import { createInstall, until } from "@/test/server";
+import { until } from "@/test/server";
 
 withRuntime();
 
@@ -57,8 +58,7 @@ test("every operation of a running server succeeds, and refuses, as its own Open
   onTestFinished(model.close);
   const { databaseUrl, secret } = runtime();
   const env = { DATABASE_URL: databaseUrl, HOLDSHORT_SECRET: secret, HOLDSHORT_MAX_SCHEMA_MS: "10000", ...model.env() };
-  const install = await createInstall({ embedded: true, env });
-  onTestFinished(install.remove);
+  const install = await newInstall({ embedded: true, env });
   const { url } = await install.serve();
 
   const document = await (await fetch(`${url}/api/v1/openapi.json`)).json();

@@ -1,14 +1,9 @@
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { apiClient, call, ok } from "@/test/client";
-import { createInstall, until } from "@/test/server";
-
-async function newInstall(options) {
-  const install = await createInstall(options);
-  onTestFinished(install.remove);
-  return install;
-}
+import { newInstall } from "@/test/install";
+import { until } from "@/test/server";
 
 const refused = (words) => ({ code: 1, stdout: "", stderr: expect.stringContaining(words) });
 

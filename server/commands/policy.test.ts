@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { createInstall } from "@/test/server";
+import { expect, test } from "vitest";
+import { newInstall } from "@/test/install";
 
 const SOURCE = `# Kept in git.
 rules:
@@ -11,8 +11,7 @@ rules:
 `;
 
 test("a policy is exported as it was applied, and a faulty one changes nothing", async () => {
-  const install = await createInstall();
-  onTestFinished(install.remove);
+  const install = await newInstall();
   const apply = (text) => {
     writeFileSync(join(install.folder, "policy.yaml"), text);
     return install.run(["policy", "apply", "policy.yaml"]);

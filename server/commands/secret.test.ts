@@ -1,17 +1,12 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { apiClient, ok } from "@/test/client";
+import { newInstall } from "@/test/install";
 import { checkpoint } from "@/test/payloads";
-import { createInstall, until } from "@/test/server";
+import { until } from "@/test/server";
 
 const [OLD, NEW] = ["the old sample secret, long enough", "the new sample secret, long enough"];
-
-async function newInstall(options) {
-  const install = await createInstall(options);
-  onTestFinished(install.remove);
-  return install;
-}
 
 test("replicas that restart one at a time keep a pending review and the chain, and the old secret can go", async () => {
   const install = await newInstall({ env: { HOLDSHORT_SECRET: OLD } });

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { apiClient } from "@/e2e/support/api";
-import { createInstall, until } from "@/test/server";
+import { expect, test } from "vitest";
+import { apiClient, ok } from "@/test/client";
+import { newInstall } from "@/test/install";
+import { until } from "@/test/server";
 
 test("the demo queues all five kinds, its agents resume as they are decided, and it leaves nothing", async () => {
-  const install = await createInstall();
-  onTestFinished(install.remove);
+  const install = await newInstall();
   const demo = await install.serve({ command: "demo", env: { TMPDIR: install.folder } });
   expect(demo.log).toMatch(/operator@example\.com +\w{16}\n/);
 
@@ -30,15 +30,17 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
   const deployment = queue.find((review) => review.policy.rule === "production deployments");
   expect(deployment).toMatchObject({ queue: "release", approvals: { needed: 2 } });
   const operator = await install.runJson(["token", "add", "operator@example.com"], { env });
-  await apiClient(demo.url, operator.token).decide(deployment, "approve", { confirm: true });
+  ok(await apiClient(demo.url, operator.token).decide(deployment, "approve", { confirm: true }));
 
   for (const review of queue) {
     const type = ["approve", "requeue", "answer"].find((each) => review.allowed_decisions.includes(each));
-    await manager.decide(review, type, {
-      confirm: true,
-      context: "Go on.",
-      ...(type === "answer" && { answer: "Both." }),
-    });
+    ok(
+      await manager.decide(review, type, {
+        confirm: true,
+        context: "Go on.",
+        ...(type === "answer" && { answer: "Both." }),
+      }),
+    );
   }
   await until(
     () => demo.log.match(/ waits: /g).length === 10 && demo.log.match(/ is done: /g).length === 7,
@@ -48,7 +50,7 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
   expect(demo.log).toContain("pretends to run refund_invoice");
 
   const reply = (await list("pending")).find((review) => review.tool_call.name === "send_reply");
-  await manager.decide(reply, "reject");
+  ok(await manager.decide(reply, "reject"));
   await until(
     () => demo.log.includes(`#${reply.number} stops`) && demo.log.match(/ waits: /g).length === 11,
     "a new ticket",

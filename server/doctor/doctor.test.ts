@@ -2,16 +2,10 @@ import { existsSync } from "node:fs";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { startDatabaseProxy } from "@/test/database-proxy";
+import { newInstall } from "@/test/install";
 import { startReceiver } from "@/test/notifications";
-import { createInstall } from "@/test/server";
 import { checkNotices } from "./database";
 import { checkAddress, checkServer } from "./machine";
-
-async function newInstall(options) {
-  const install = await createInstall(options);
-  onTestFinished(install.remove);
-  return install;
-}
 
 async function examine(install, env) {
   const { code, stdout, stderr } = await install.run(["doctor", "--json"], { env });

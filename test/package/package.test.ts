@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiClient, call, ok } from "../client";
 import { createInstall, until } from "../server";
+import { signIn } from "../sign-in";
 import { installPacked, removePacked } from "./install";
 
 const ROOT = process.getuid() === 0;
@@ -30,20 +31,6 @@ async function newInstall() {
   return install;
 }
 
-/** Returns a `fetch` that is signed in. */
-async function signIn(url, email, password) {
-  const cookies = [];
-  async function browse(path, init) {
-    const reply = await fetch(url + path, { ...init, redirect: "manual", headers: { cookie: cookies.join("; ") } });
-    cookies.push(...reply.headers.getSetCookie().map((cookie) => cookie.split(";")[0]));
-    return reply;
-  }
-  const { csrfToken } = await (await browse("/api/auth/csrf")).json();
-  const body = new URLSearchParams({ csrfToken, email, password });
-  await browse("/api/auth/callback/credentials", { method: "POST", body });
-  return browse;
-}
-
 test("it declares what the launcher imports, and leaves out what only the build needs", () => {
   const code = readdirSync(join(installed, "dist")).map((file) => readFileSync(join(installed, "dist", file), "utf8"));
   const imports = code.join("\n").matchAll(/(?:^(?:import .*|\} )from |\bimport\()"((?:@[\w-]+\/)?\w[\w.-]*)["/]/gm);
@@ -66,7 +53,7 @@ test("start serves every page with its files, and takes a review from post to re
   const agent = apiClient(server.url, key);
   const review = await agent.create(call("issue_refund", { order: 1042 }));
 
-  const browse = await signIn(server.url, email, password);
+  const browse = await signIn(server.url, { email, password });
   const pages = Object.entries(readJson(".next/app-path-routes-manifest.json"))
     .filter(([source, path]) => source.startsWith("/(app)/") && source.endsWith("/page") && !/\[(?!id)/.test(path))
     .map(([, path]) => path.replace("[id]", review.id));
@@ -90,7 +77,7 @@ test("start serves every page with its files, and takes a review from post to re
 test("demo fills a queue that its admin can read", async () => {
   const server = await (await newInstall()).serve({ ...asUser, command: "demo" });
   const [, email, password] = /(admin@\S+) +(\S+)/.exec(server.log);
-  const browse = await signIn(server.url, email, password);
+  const browse = await signIn(server.url, { email, password });
   expect((await browse("/")).status).toBe(200);
   await until(async () => (await (await browse("/api/ui/queue")).text()).includes("refund"), "a sample review");
   expect(await server.stop()).toMatchObject({ code: 0, stderr: "" });

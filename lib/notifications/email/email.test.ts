@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { accountLinks, users } from "@/db/schema";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
@@ -14,7 +14,7 @@ import { newUser } from "@/test/actors";
 import { age, withApi } from "@/test/api";
 import { call, callText, ok } from "@/test/client";
 import { startMailServer } from "@/test/mail-server";
-import { newChannel, withDeliveries } from "@/test/notifications";
+import { newChannel, until, withDeliveries } from "@/test/notifications";
 import { clarification } from "@/test/payloads";
 import { FLOOD } from "../gather";
 import { listChannels } from "../list-channels";
@@ -26,7 +26,6 @@ withDeliveries();
 
 const NOTHING = { new_from: null, reminders: false, escalations: false };
 const refund = (rest) => call("issue_refund", { amount: 80 }, rest);
-const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });
 const subjects = (mails) => mails.map(({ subject }) => subject.replace(/#\d+ from \S+ /, ""));
 
 // The shared users have not accepted their invitations, so each test mails only the people that it adds.
