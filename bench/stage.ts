@@ -39,14 +39,15 @@ export async function openStage({
   const approve = ({ id, version }: Posted) =>
     operator("POST", `/reviews/${id}/decision`, { type: "approve", version });
   /** Says whether the call may run. */
-  async function resume({ id, resume_token }: Posted, wait = 0): Promise<boolean> {
-    const body = { resume_token, attempt_id: randomUUID() };
+  async function resume({ id, resume_token }: Posted, wait = 0, attempt_id = randomUUID()): Promise<boolean> {
+    const body = { resume_token, attempt_id };
     return (await agent<{ action?: string }>("POST", `/reviews/${id}/resume?wait=${wait}`, body)).action === "run";
   }
-  async function cycle(body?: unknown): Promise<void> {
-    const review = await post(body);
+  async function cycle(body?: unknown, { outcome = false } = {}): Promise<void> {
+    const [review, attempt_id] = [await post(body), randomUUID()];
     if (review.status === "pending") await approve(review);
-    if (!(await resume(review))) throw new Error("An approved call was not released.");
+    if (!(await resume(review, 0, attempt_id))) throw new Error("An approved call was not released.");
+    if (outcome) await agent("POST", `/reviews/${review.id}/outcome`, { attempt_id, status: "succeeded" });
   }
   return { install, server, post, approve, resume, cycle, close: install.remove };
 }

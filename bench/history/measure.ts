@@ -1,7 +1,7 @@
 import { createInstall, type Install } from "@/test/server";
 import { byTurns, rate } from "../measure";
 import { type Figure, round } from "../report";
-import { openStage } from "../stage";
+import { openStage, type Stage } from "../stage";
 import { measureAuditMemory } from "./audit-memory";
 import { growHistory } from "./grow";
 import { measurePages } from "./pages";
@@ -28,10 +28,12 @@ async function pageTimes(install: Install): Promise<Record<string, number>> {
 async function writeRate(install: Install): Promise<Figure> {
   const stages = { full: await openStage({ install }), empty: await openStage() };
   try {
-    await byTurns(stages, ({ cycle }) => rate(cycle, 8), 1);
-    const { full, empty } = await byTurns(stages, ({ cycle }) => rate(cycle, 4));
+    // The outcome is included, because it is what puts a review into the indexes of the history.
+    const work = (stage: Stage) => () => stage.cycle(undefined, { outcome: true });
+    await byTurns(stages, (stage) => rate(work(stage), 8), 1);
+    const { full, empty } = await byTurns(stages, (stage) => rate(work(stage), 4));
     return {
-      measure: "Cycles a second at 1,000,000 reviews",
+      measure: "Post, decide, resume and outcome: cycles a second at 1,000,000 reviews",
       result: `${round(full)}, which is ${round(full / empty)} times the ${round(empty)} of an empty database`,
       goal: "0.8 times or more",
       met: full >= 0.8 * empty,

@@ -17,6 +17,7 @@ async function useEveryOperation(agent, manager) {
   for (const sample of Object.values(samples)) await agent.create(sample());
   await agent.send("POST", "/reviews?dry_run=true", call("pay", {}));
   await agent.send("PUT", "/tools", { tools: [{ name: "pay", version: "1", input_schema: { type: "object" } }] });
+  await agent.send("POST", "/tools", { tools: [{ name: "pay", version: "1", input_schema: { type: "object" } }] });
   await agent.get("/tools");
   await agent.send("POST", "/tasks", { task_id: "sample-task", status: "succeeded" });
   const create = () => agent.create(call("pay", { amount: 80 }));

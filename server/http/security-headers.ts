@@ -42,12 +42,12 @@ function securePage({ dev }: Site, request: IncomingMessage, response: ServerRes
   request.headers["content-security-policy"] = policy;
   request.headers["x-nonce"] = nonce;
   response.setHeader("content-security-policy", policy);
-  for (const [name, value] of FIXED) response.setHeader(name, value);
 }
 
 export function secure(site: Site, request: IncomingMessage, response: ServerResponse): void {
   if (request.url?.startsWith("/api/v1/")) response.setHeader("content-security-policy", API_POLICY);
   else securePage(site, request, response);
+  for (const [name, value] of FIXED) response.setHeader(name, value);
   // Subdomains are left alone, since they may not be the install's to promise for.
   if (site.publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
 }
