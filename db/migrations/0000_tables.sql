@@ -407,8 +407,8 @@ CREATE INDEX "deliveries_by_state" ON "deliveries" USING btree ("state","channel
 CREATE INDEX "deliveries_by_digest" ON "deliveries" USING btree ("digest_id") WHERE digest_id is not null;--> statement-breakpoint
 CREATE INDEX "deliveries_by_age" ON "deliveries" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "queue_members_by_email" ON "queue_members" USING btree ("email");--> statement-breakpoint
-CREATE UNIQUE INDEX "reviews_idempotency" ON "reviews" USING btree ("agent","idempotency_key") WHERE idempotency_key is not null;--> statement-breakpoint
-CREATE UNIQUE INDEX "reviews_dedupe" ON "reviews" USING btree ("agent","dedupe_key") WHERE dedupe_key is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "reviews_idempotency" ON "reviews" USING btree ("idempotency_key") WHERE idempotency_key is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "reviews_dedupe" ON "reviews" USING btree ("dedupe_key") WHERE dedupe_key is not null;--> statement-breakpoint
 CREATE INDEX "reviews_queue" ON "reviews" USING btree ("priority","deadline","number") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_due" ON "reviews" USING btree ("deadline") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_in_flight" ON "reviews" USING btree ("resumed_at") WHERE (status in ('decided', 'resumed') and outcome is null);--> statement-breakpoint
@@ -420,7 +420,7 @@ CREATE INDEX "reviews_unknown" ON "reviews" USING btree ("number","queue") WHERE
 CREATE INDEX "reviews_precedent" ON "reviews" USING btree ("agent","tool","number") WHERE decided_by not in ('policy', 'timeout');--> statement-breakpoint
 CREATE INDEX "reviews_by_time" ON "reviews" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "reviews_long_waits" ON "reviews" USING btree (coalesce(decided_at, deadline),"created_at") WHERE (status <> 'pending' and coalesce(decided_at, deadline) - created_at > interval '1 hour');--> statement-breakpoint
-CREATE INDEX "reviews_halting" ON "reviews" USING btree ("agent") WHERE halting;--> statement-breakpoint
+CREATE INDEX "reviews_halting" ON "reviews" USING btree (coalesce(task_id, session_id)) WHERE halting;--> statement-breakpoint
 CREATE INDEX "reviews_rejected_calls" ON "reviews" USING btree ("agent","content_digest") WHERE status = 'rejected';--> statement-breakpoint
 CREATE INDEX "reviews_by_agent" ON "reviews" USING btree ("agent","number");--> statement-breakpoint
 CREATE INDEX "reviews_by_receiver" ON "reviews" USING btree ("handed_to","number") WHERE handed_to is not null;--> statement-breakpoint

@@ -23,7 +23,7 @@ async function live(scene: Scene, agent: AgentActor, people: UserActor[]) {
   const { db } = runtime();
   const original = Buffer.from(JSON.stringify(scene.payload));
   const reading = readPayload(original);
-  const keys = replayKeys(reading, undefined);
+  const keys = replayKeys(agent.name, reading);
   const { registry, number } = await circumstancesOf(agent.name, reading, keys);
   const [admission, policy] = [await admit(agent.name, reading, registry), await currentPolicy(db)];
   const arrival = { number: Number(number), now: new Date(scene.at) };

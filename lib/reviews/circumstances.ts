@@ -20,14 +20,17 @@ export interface Circumstances {
 
 const toolColumns = columnsOf(tools);
 
-/** All that a post or a resume needs to know beside its review, in one round trip. A review halts its task, or its session if it names no task. */
+/**
+ * All that a post or a resume needs to know beside its review, in one round trip. A review halts its task, or its
+ * session if it names no task.
+ */
 export async function readCircumstances(db: Queryable, call: Call, keys?: ReplayKeys): Promise<Circumstances> {
   const statement = new Statement();
   const [agent, tool, task, session] = [call.agent, call.tool, call.taskId, call.sessionId].map(
     (text) => `${statement.bind(text && toStoredText(text))}::text`,
   );
   const isFree = (column: string, key: string | null) =>
-    key ? `not exists (select from reviews where agent = ${agent} and ${column} = ${statement.bind(key)})` : "true";
+    key ? `not exists (select from reviews where ${column} = ${statement.bind(key)})` : "true";
   const isNew = keys
     ? `${isFree("idempotency_key", keys.idempotencyKey)} and ${isFree("dedupe_key", keys.dedupeKey)}`
     : "false";
@@ -40,8 +43,10 @@ export async function readCircumstances(db: Queryable, call: Call, keys?: Replay
     left join registries on registries.agent = ${agent}
     left join tools on tools.agent = ${agent} and tools.name = ${tool} and tools.listed
     left join (
-      select id, number from reviews
-      where halting and agent = ${agent} and (task_id = ${task} or (task_id is null and session_id = ${session}))
+      select id, number
+      -- The offset keeps the planner from going through the agent's whole history, as it may with no statistics.
+      from (select id, number, agent, task_id, session_id from reviews where halting and coalesce(task_id, session_id) in (${task}, ${session}) offset 0) as halts
+      where agent = ${agent} and (task_id = ${task} or (task_id is null and session_id = ${session}))
       limit 1
     ) as halt on true`,
   );

@@ -146,12 +146,12 @@ export function circumstancesOf(agent: string, { envelope, action }: Reading, ke
 
 async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
   const reading = readPayload(body);
-  const keys = replayKeys(reading, idempotencyKey);
+  const keys = replayKeys(agent, reading, idempotencyKey);
   for (;;) {
     const { registry, halt, number, now } = await circumstancesOf(agent, reading, keys);
     // A replay comes first: it gets its review even if the registry has changed or the task has halted since.
     if (number === null) {
-      const first = await findReplayed(agent, keys, reading);
+      const first = await findReplayed(keys, reading);
       if (first) return { review: presentReview(caller, first), replayed: true };
       continue;
     }

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
@@ -8,9 +8,9 @@ import { type ReviewRow, readStored, type StoredReview } from "./stored";
 
 export type ReplayKeys = Pick<ReviewRow, "idempotencyKey" | "dedupeKey">;
 
-const keyOf = (...parts: string[]) => digest(JSON.stringify(parts));
-
-export function replayKeys({ envelope }: Reading, header: string | undefined): ReplayKeys {
+/** The agent is part of each key, so that a look-up names nothing else and no index but the right one can serve it. */
+export function replayKeys(agent: string, { envelope }: Reading, header?: string): ReplayKeys {
+  const keyOf = (...parts: string[]) => digest(JSON.stringify([agent, ...parts]));
   const { checkpointId, sessionId, dedupeKey } = envelope;
   const ownKey = checkpointId !== null && sessionId !== null ? keyOf("checkpoint", sessionId, checkpointId) : null;
   const idempotencyKey = header ? keyOf("header", header) : ownKey;
@@ -19,12 +19,12 @@ export function replayKeys({ envelope }: Reading, header: string | undefined): R
 }
 
 /** The review that was first posted under its key. Other content under the same key is refused. */
-export async function findReplayed(agent: string, keys: ReplayKeys, reading: Reading): Promise<StoredReview | null> {
+export async function findReplayed(keys: ReplayKeys, reading: Reading): Promise<StoredReview | null> {
   const [column, key] = keys.idempotencyKey
     ? [reviews.idempotencyKey, keys.idempotencyKey]
     : [reviews.dedupeKey, keys.dedupeKey];
   if (key === null) return null;
-  const [first] = await readStored(runtime().db, sql`${reviews.agent} = ${agent} and ${column} = ${key}`);
+  const [first] = await readStored(runtime().db, eq(column, key));
   if (!first) return null;
   if (first.row.kind === reading.kind && first.row.contentDigest === reading.contentDigest) return first;
   const what = reading.kind === "checkpoint" ? "another tool or other arguments" : "other content";
