@@ -33,6 +33,8 @@ export async function openStage({
   await install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
   const server = await install.serve();
   const [agent, operator] = [client(`${server.url}/api/v1`, key), client(`${server.url}/api/v1`, token)];
+  // A server in use has served a page, after which Next tracks every promise in the process.
+  await (await fetch(`${server.url}/sign-in`)).text();
   await agent("PUT", "/tools", { tools: [TOOL] });
 
   const post = (body: unknown = checkpoint()) => agent<Posted>("POST", "/reviews", body);

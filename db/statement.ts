@@ -41,13 +41,14 @@ export function columnsOf<Table extends PgTable>(table: Table, ...leftOut: (keyo
 
   /** The columns that `row` gives a value, and those values' places. */
   function bind(statement: Statement, row: Partial<Row>): { names: string[]; places: string[] } {
-    const given = Object.keys(row).flatMap((key) => (row[key] !== undefined && writable.get(key)) || []);
-    return {
-      names: given.map(({ name }) => name),
-      places: given.map(({ key, column }) =>
-        statement.bind(row[key] === null ? null : column.mapToDriverValue(row[key])),
-      ),
-    };
+    const [names, places]: [string[], string[]] = [[], []];
+    for (const key in row) {
+      const [value, known] = [row[key], writable.get(key)];
+      if (value === undefined || !known) continue;
+      names.push(known.name);
+      places.push(statement.bind(value === null ? null : known.column.mapToDriverValue(value)));
+    }
+    return { names, places };
   }
 
   // Parsed, because V8 makes an object that gets this many keys one by one a slow dictionary, and so its copies.

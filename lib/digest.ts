@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
-export const digest = (content: string | Uint8Array): string =>
-  `sha256:${createHash("sha256").update(content).digest("hex")}`;
+export const digest = (content: string | Uint8Array): string => `sha256:${hash("sha256", content)}`;

@@ -26,8 +26,9 @@ const toolColumns = columnsOf(tools);
  */
 export async function readCircumstances(db: Queryable, call: Call, keys?: ReplayKeys): Promise<Circumstances> {
   const statement = new Statement();
-  const [agent, tool, task, session] = [call.agent, call.tool, call.taskId, call.sessionId].map(
-    (text) => `${statement.bind(text && toStoredText(text))}::text`,
+  // A null is written into the text. As a value, it would have PostgreSQL plan the statement anew each time.
+  const [agent, tool, task, session] = [call.agent, call.tool, call.taskId, call.sessionId].map((text) =>
+    text === null ? "null" : `${statement.bind(toStoredText(text))}::text`,
   );
   const isFree = (column: string, key: string | null) =>
     key ? `not exists (select from reviews where ${column} = ${statement.bind(key)})` : "true";
@@ -45,7 +46,7 @@ export async function readCircumstances(db: Queryable, call: Call, keys?: Replay
     left join (
       select id, number
       -- The offset keeps the planner from going through the agent's whole history, as it may with no statistics.
-      from (select id, number, agent, task_id, session_id from reviews where halting and coalesce(task_id, session_id) in (${task}, ${session}) offset 0) as halts
+      from (select id, number, agent, task_id, session_id from reviews where halting and (coalesce(task_id, session_id) = ${task} or coalesce(task_id, session_id) = ${session}) offset 0) as halts
       where agent = ${agent} and (task_id = ${task} or (task_id is null and session_id = ${session}))
       limit 1
     ) as halt on true`,
