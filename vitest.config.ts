@@ -9,7 +9,8 @@ export default defineConfig({
       "sdk/typescript/{src,test}/**/*.test.ts",
     ],
     globalSetup: "test/global-setup.ts",
-    maxWorkers: 2,
+    // One more than two cores, since many tests wait for a server.
+    maxWorkers: 3,
     // Loading the product anew for each file took a third of the run. Its state goes with each file's runtime.
     isolate: false,
     unstubEnvs: true,

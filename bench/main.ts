@@ -10,7 +10,7 @@ import { measureRules } from "./rules";
 import { measureScriptSize } from "./script-size";
 import { measureWaiters } from "./waiters";
 
-const PARTS: Record<string, () => Promise<Figure[]>> = {
+const PARTS: Record<string, () => Promise<Figure[]> | AsyncIterable<Figure>> = {
   cycle: measureCycle,
   rules: measureRules,
   waiters: measureWaiters,
@@ -36,7 +36,8 @@ const stop = await providePostgres({ fsync: true });
 try {
   console.log(`${await describeMachine(String(process.env.TEST_DATABASE_URL))}\n\n${TABLE_HEAD}`);
   for (const [name, measure] of Object.entries(PARTS)) {
-    if (args.length === 0 || args.includes(name)) for (const figure of await measure()) console.log(tableRow(figure));
+    if (args.length === 0 || args.includes(name))
+      for await (const figure of await measure()) console.log(tableRow(figure));
   }
 } finally {
   await stop();

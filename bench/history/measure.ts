@@ -1,28 +1,45 @@
+import { administer } from "@/test/create-database";
 import { createInstall, type Install } from "@/test/server";
-import { byTurns, rate } from "../measure";
+import { byTurns, medianMs, rate, type Work } from "../measure";
 import { type Figure, round } from "../report";
 import { openStage, type Stage } from "../stage";
 import { measureAuditMemory } from "./audit-memory";
 import { growHistory } from "./grow";
-import { measurePages } from "./pages";
+import { openersOf } from "./pages";
 
-const [SMALL, MEDIUM, LARGE] = [10_000, 100_000, 1_000_000];
 /** Ten times the rows may take this much more memory, and still count as flat. */
 const FLAT = 1.25;
 
-async function withHistory<Result>(reviews: number, use: (install: Install) => Promise<Result>): Promise<Result> {
-  const install = await createInstall();
-  try {
-    await growHistory(install, reviews);
-    return await use(install);
-  } finally {
-    await install.remove();
+async function pageTimes(small: Install, large: Install): Promise<Figure[]> {
+  const servers = [await small.serve(), await large.serve()] as const;
+  const [smallPages, largePages] = [await openersOf(small, servers[0].url), await openersOf(large, servers[1].url)];
+  const figures: Figure[] = [];
+  for (const [name, open] of largePages) {
+    const pages = { value: open, base: smallPages.get(name) as Work };
+    await byTurns(pages, (page) => medianMs(page, 15), 1);
+    const { value, base } = await byTurns(pages, (page) => medianMs(page, 5));
+    figures.push({
+      measure: `${name}, at 1,000,000 reviews`,
+      result: `${round(value)} ms, which is ${round(value / base)} times the ${round(base)} ms at 10,000`,
+      goal: "2 times or less",
+      met: value <= 2 * base,
+    });
   }
+  for (const server of servers) await server.stop();
+  return figures;
 }
 
-async function pageTimes(install: Install): Promise<Record<string, number>> {
-  const server = await install.serve();
-  return measurePages(install, server.url).finally(() => server.stop());
+async function auditMemory(tenth: Install, whole: Install): Promise<Figure[]> {
+  const [less, more] = [await measureAuditMemory(tenth), await measureAuditMemory(whole)];
+  return Object.entries(more.peakMb).map(([name, value]) => {
+    const base = less.peakMb[name] ?? Number.NaN;
+    return {
+      measure: `\`${name}\`: peak memory`,
+      result: `${round(value)} MB for ${round(more.rows)} rows, and ${round(base)} MB for ${round(less.rows)}`,
+      goal: "Flat",
+      met: value <= FLAT * base,
+    };
+  });
 }
 
 async function writeRate(install: Install): Promise<Figure> {
@@ -39,30 +56,29 @@ async function writeRate(install: Install): Promise<Figure> {
       met: full >= 0.8 * empty,
     };
   } finally {
+    await stages.full.server.stop();
     await stages.empty.close();
   }
 }
 
-const compare = (large: Record<string, number>, small: Record<string, number>) =>
-  Object.entries(large).map(([name, value]) => ({ name, value, base: small[name] ?? Number.NaN }));
-
-export async function measureHistory(): Promise<Figure[]> {
-  const smallPages = await withHistory(SMALL, pageTimes);
-  const tenth = await withHistory(MEDIUM, measureAuditMemory);
-  return withHistory(LARGE, async (install) => {
-    const pages = compare(await pageTimes(install), smallPages).map(({ name, value, base }) => ({
-      measure: `${name}, at 1,000,000 reviews`,
-      result: `${round(value)} ms, which is ${round(value / base)} times the ${round(base)} ms at 10,000`,
-      goal: "2 times or less",
-      met: value <= 2 * base,
-    }));
-    const { rows, peakMb } = await measureAuditMemory(install);
-    const memory = compare(peakMb, tenth.peakMb).map(({ name, value, base }) => ({
-      measure: `\`${name}\`: peak memory`,
-      result: `${round(value)} MB for ${round(rows)} rows, and ${round(base)} MB for ${round(tenth.rows)}`,
-      goal: "Flat",
-      met: value <= FLAT * base,
-    }));
-    return [...pages, ...memory, await writeRate(install)];
-  });
+export async function* measureHistory(): AsyncIterable<Figure> {
+  const installs: Install[] = [];
+  async function grow(reviews: number): Promise<Install> {
+    const install = await createInstall();
+    installs.push(install);
+    console.error(`Writing a history of ${round(reviews)} reviews`);
+    await growHistory(install, reviews);
+    return install;
+  }
+  try {
+    const [small, medium, large] = [await grow(10_000), await grow(100_000), await grow(1_000_000)];
+    console.error("Measuring");
+    // Or the writing of all that to disk would be timed too.
+    await administer("checkpoint");
+    yield* await pageTimes(small, large);
+    yield await writeRate(large);
+    yield* await auditMemory(medium, large);
+  } finally {
+    for (const install of installs) await install.remove();
+  }
 }

@@ -1,7 +1,7 @@
 import type { QueuePage } from "@/lib/reviews/types";
 import type { Install } from "@/test/server";
 import { signIn } from "@/test/sign-in";
-import { medianMs } from "../measure";
+import type { Work } from "../measure";
 
 type Get = (path: string) => Promise<string>;
 
@@ -46,16 +46,11 @@ async function pagesOf(get: Get): Promise<Record<string, string[]>> {
   };
 }
 
-/** The median milliseconds of each page with its reads, one after another, for a manager. Grow a history first. */
-export async function measurePages(install: Install, url: string, times = 21): Promise<Record<string, number>> {
+/** For each page, what opens it with its reads, one after another, as a manager. Grow a history first. */
+export async function openersOf(install: Install, url: string): Promise<Map<string, Work>> {
   const get = await readerFor(url, await install.addUser("manager"));
-  const medians: Record<string, number> = {};
-  for (const [name, paths] of Object.entries(await pagesOf(get))) {
-    const open = async () => {
-      for (const path of paths) await get(path);
-    };
-    await medianMs(open, times); // A warm-up, or the first install to be measured would look the slower.
-    medians[name] = await medianMs(open, times);
-  }
-  return medians;
+  const open = (paths: string[]) => async () => {
+    for (const path of paths) await get(path);
+  };
+  return new Map(Object.entries(await pagesOf(get)).map(([name, paths]) => [name, open(paths)]));
 }

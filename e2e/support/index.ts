@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { createInstall } from "../../test/server";
+import { signInBrowser } from "../../test/sign-in";
 import { makeAccountsHere } from "./accounts";
 import { sceneClient } from "./scene-client";
 
@@ -81,7 +82,8 @@ export const test = base.extend({
   signInAs: ({ install, page }, use) =>
     use(async (role, on = page) => {
       const user = await install.addUser(role);
-      await signIn(on, user);
+      await signInBrowser(on.context(), user);
+      await on.goto("/");
       return { ...user, page: on };
     }),
 
