@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import type { Sockets } from "./sockets";
 
@@ -16,4 +17,10 @@ export function openJobPool(url: string, max: number, sockets?: Sockets): pg.Poo
   // A lost connection is replaced at its next use. Without a listener its error would end the process.
   const ignore = () => {};
   return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+}
+
+/** A pool that is ending serves nobody who waits for a connection, and a job's end may be among them. */
+export async function closeJobPool(pool: pg.Pool): Promise<void> {
+  while (pool.waitingCount > 0) await sleep(5);
+  await pool.end();
 }

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, run, type Task, type Worker, type WorkerEvents } from "graphile-worker";
-import { neverListen, openJobPool } from "@/db/job-pool";
+import { closeJobPool, neverListen, openJobPool } from "@/db/job-pool";
 import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { runtime } from "@/lib/runtime";
@@ -83,7 +83,7 @@ export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>
   return async () => {
     const stopped = Promise.allSettled(runners.map((runner) => runner.stop()));
     stop.abort();
-    await Promise.race([stopped.then(() => pgPool.end()), sleep(STOP_PATIENCE_MS, null, { ref: false })]);
+    await Promise.race([stopped.then(() => closeJobPool(pgPool)), sleep(STOP_PATIENCE_MS, null, { ref: false })]);
     await stopBeating();
   };
 }
