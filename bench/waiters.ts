@@ -64,7 +64,7 @@ export async function measureWaiters(): Promise<Figure[]> {
       },
       {
         measure: "10,000 agents waiting: database connections",
-        result: `${during.connections}, and ${before.connections} with none waiting`,
+        result: `${during.connections - before.connections} more than with none waiting`,
         goal: "No more",
         met: during.connections <= before.connections,
       },
