@@ -28,12 +28,19 @@ test("signing in never leads to another site", async ({ page, server, install })
   await expect(page).toHaveURL(`${server.url}/`);
 });
 
-test("signing out ends the sign-in, even for a copy of the cookie", async ({ page, context, signInAs }) => {
+test("signing out ends the sign-in, even for a copy of the cookie", async ({
+  browserErrors,
+  page,
+  context,
+  signInAs,
+}) => {
   await signInAs("operator");
   await page.goto("/account");
   const cookies = await context.cookies();
   expect(cookies.find(({ name }) => name.startsWith("holdshort."))).toMatchObject({ httpOnly: true, sameSite: "Lax" });
   await page.getByRole("button", { name: /^Account menu/ }).click();
+  // The open page may read once more before it leaves.
+  browserErrors.allow(/401/);
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page).toHaveURL(/\/sign-in/);
   await context.addCookies(cookies);

@@ -112,7 +112,12 @@ test("the form and the JSON edit one text, which outlives its tab", async ({
   expect(await storedDrafts(page)).toBe("");
 });
 
-test("code is shown and edited as code on a phone, and no secret lingers", async ({ page, signInAs, agent }) => {
+test("code is shown and edited as code on a phone, and no secret lingers", async ({
+  page,
+  signInAs,
+  agent,
+  browserErrors,
+}) => {
   await page.setViewportSize({ width: 360, height: 740 });
   const call = {
     statement: "DELETE FROM carts\nWHERE owner = 'a\u202Eb'",
@@ -161,6 +166,8 @@ test("code is shown and edited as code on a phone, and no secret lingers", async
   await press("Undo password");
   expect(await storedDrafts(page)).toContain("AND stale");
 
+  // The open page may read once more before it leaves.
+  browserErrors.allow(/401/);
   await page.getByRole("button", { name: /Account menu/ }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await page.waitForURL(/sign-in/);

@@ -117,7 +117,7 @@ test("people come in through the provider, with the roles and queues of their gr
     await page.getByRole("menuitem", { name: "Disable" }).click();
     await page.getByRole("button", { name: "Disable user" }).click();
     await expect(row).toContainText("Disabled");
-    await operator.goto("/sign-in");
+    await operator.waitForURL(/\/sign-in/);
     await begin(operator);
     await heading(operator, "This account is disabled");
   });
