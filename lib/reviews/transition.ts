@@ -108,7 +108,7 @@ export function logTransition(row: ReviewRow, { by, event }: Transition): void {
 }
 
 /**
- * The only way in which a stored review changes. What `step` returns is stored only if the review is still as `step`
+ * Changes one stored review, with its audit rows. What `step` returns is stored only if the review is still as `step`
  * saw it. If not, `step` is asked again under the review's lock, so of two competing requests the second sees what
  * the first did. So `step` must only read. It returns null to leave the review as it is.
  */

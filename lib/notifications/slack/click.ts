@@ -35,7 +35,7 @@ async function decideClick(
   const messages = await Promise.all(channelIds.map((channelId) => recall(runtime().db, channelId, review.id)));
   if (!messages.some(Boolean)) throw new Refusal("forbidden", `Review #${review.number} was not posted by this app.`);
 
-  // The call changes only with the version, and `decide` checks that again under the review's lock.
+  // The call changes only with the version, and `decide` stores nothing at another version.
   if (review.version < version || (review.status === "pending" && review.version !== version)) {
     throw new Refusal("version_conflict", `Review #${review.number} has changed since that message. Read it again.`);
   }
