@@ -1,11 +1,11 @@
-import { eq, inArray } from "drizzle-orm";
+import { inArray } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
-import { refOf } from "@/lib/access/actors";
+import { refOf, SYSTEM } from "@/lib/access/actors";
 import type { Actor } from "@/lib/access/types";
 import { reopened, reopeningOf } from "@/lib/reviews/reopen";
 import { rerouteReopened } from "@/lib/reviews/reroute";
-import { found, readStored, type StoredReview } from "@/lib/reviews/stored";
+import { loadReview, type StoredReview } from "@/lib/reviews/stored";
 import { applyTransition, type Transition } from "@/lib/reviews/transition";
 import { updateReview } from "@/lib/reviews/write";
 
@@ -37,7 +37,7 @@ export async function reopenUnclaimed(tx: Transaction, by: Actor, madeAt: string
     .where(inArray(reviews.status, ["pending", "decided"]))
     .orderBy(reviews.number);
   for (const { id } of open) {
-    const read = found(await readStored(tx, eq(reviews.id, id)));
+    const read = await loadReview(tx, SYSTEM, id);
     await applyTransition(tx, read, await mark(tx, by, read, note), (on, after, events) =>
       updateReview(on, read, after, events),
     );

@@ -1,7 +1,8 @@
+import { itemsWith, runBatched } from "@/db/batch";
 import type { Queryable } from "@/db/client";
 import { toStoredText } from "@/db/columns";
+import { rowsOf } from "@/db/rows";
 import { tools } from "@/db/schema";
-import { columnsOf, Statement } from "@/db/statement";
 import type { Registry } from "@/lib/tools/find";
 import type { Halt } from "./halts";
 import type { ReplayKeys } from "./replay";
@@ -18,41 +19,47 @@ export interface Circumstances {
   number: number | null;
 }
 
-const toolColumns = columnsOf(tools);
+const toolRows = rowsOf(tools);
+
+// Each `offset 0` keeps a look-up on its index. Without statistics, the planner may go through an agent's whole history.
+const READ = `
+  select clock_timestamp(),
+    case when item.posting
+      and not exists (select from reviews where idempotency_key = item."idempotencyKey" offset 0)
+      and not exists (select from reviews where dedupe_key = item."dedupeKey" offset 0)
+    then nextval('reviews_number_seq') end,
+    halt.id, halt.number, exists (select from registries where agent = item.agent offset 0), ${toolRows.list},
+    item.ordinality
+  from ${itemsWith(`agent text, tool text, task text, session text, posting boolean, "idempotencyKey" text, "dedupeKey" text`)}
+  left join lateral (select * from tools where agent = item.agent and name = item.tool and listed offset 0) as tools on true
+  left join lateral (
+    select id, number
+    from (
+      select id, number, agent, task_id, session_id from reviews
+      where halting and coalesce(task_id, session_id) = any (array[item.task, item.session]) offset 0
+    ) as halts
+    where agent = item.agent and (task_id = item.task or (task_id is null and session_id = item.session))
+    limit 1
+  ) as halt on true`;
+
+const stored = (text: string | null) => text && toStoredText(text);
 
 /**
  * All that a post or a resume needs to know beside its review, in one round trip. A review halts its task, or its
  * session if it names no task.
  */
 export async function readCircumstances(db: Queryable, call: Call, keys?: ReplayKeys): Promise<Circumstances> {
-  const statement = new Statement();
-  // A null is written into the text. As a value, it would have PostgreSQL plan the statement anew each time.
-  const [agent, tool, task, session] = [call.agent, call.tool, call.taskId, call.sessionId].map((text) =>
-    text === null ? "null" : `${statement.bind(toStoredText(text))}::text`,
-  );
-  const isFree = (column: string, key: string | null) =>
-    key ? `not exists (select from reviews where ${column} = ${statement.bind(key)})` : "true";
-  const isNew = keys
-    ? `${isFree("idempotency_key", keys.idempotencyKey)} and ${isFree("dedupe_key", keys.dedupeKey)}`
-    : "false";
-
-  const [values = []] = await statement.run(
-    db,
-    `select clock_timestamp(), case when ${isNew} then nextval('reviews_number_seq') end,
-      halt.id, halt.number, registries.agent is not null, ${toolColumns.list}
-    from (select) as one
-    left join registries on registries.agent = ${agent}
-    left join tools on tools.agent = ${agent} and tools.name = ${tool} and tools.listed
-    left join (
-      select id, number
-      -- The offset keeps the planner from going through the agent's whole history, as it may with no statistics.
-      from (select id, number, agent, task_id, session_id from reviews where halting and (coalesce(task_id, session_id) = ${task} or coalesce(task_id, session_id) = ${session}) offset 0) as halts
-      where agent = ${agent} and (task_id = ${task} or (task_id is null and session_id = ${session}))
-      limit 1
-    ) as halt on true`,
-  );
-  const [now, number, haltId, haltNumber, hasRegistry, ...listed] = values;
-  const found = toolColumns.read(listed);
+  const item = {
+    agent: stored(call.agent),
+    tool: stored(call.tool),
+    task: stored(call.taskId),
+    session: stored(call.sessionId),
+    posting: keys !== undefined,
+    ...keys,
+  };
+  const values = (await runBatched(db, READ, item)) ?? [];
+  const [now, number, haltId, haltNumber, hasRegistry] = values;
+  const found = toolRows.read(values, 5);
   return {
     registry: { hasRegistry: hasRegistry === true, tool: found.name === null ? null : found },
     halt: haltId === null ? null : { id: String(haltId), number: Number(haltNumber) },

@@ -1,6 +1,6 @@
 import { v7 as orderedId } from "uuid";
+import { rowsOf } from "@/db/rows";
 import { reviews } from "@/db/schema";
-import { columnsOf } from "@/db/statement";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
@@ -36,7 +36,7 @@ function firstDraft(): Draft {
   return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
-const BLANK = columnsOf(reviews).blank;
+const BLANK = rowsOf(reviews).blank;
 
 export function newReview(
   caller: Caller,
@@ -60,10 +60,10 @@ export function newReview(
     asked: askedBy(envelope, admission.toolRisk, policy),
   };
   const { route, rule } = routeReview(policy, {
-    ...facts,
     args: action?.arguments ?? null,
     payload: reading.payload,
     secrets: shown.secrets,
+    ...facts,
   });
   // Ids that rise with time go to the end of each index, so a write costs the same however long the history is.
   const id = orderedId();
@@ -99,13 +99,13 @@ export function newReview(
     defaultOption: envelope.defaultOption,
   };
   const payload = {
-    ...shown.payload,
     reviewId: id,
     inputSchema: admission.postedSchema,
     state: reading.state === undefined ? null : stringifyJson(reading.state),
     outcomeData: null,
     maskedOutcomeData: null,
     replacedSummaries: null,
+    ...shown.payload,
   };
   return { row, payload, now, forwardTo: rule?.to_agent };
 }

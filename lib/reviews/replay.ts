@@ -1,5 +1,3 @@
-import { eq } from "drizzle-orm";
-import { reviews } from "@/db/schema";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import type { Reading } from "@/lib/payloads/reading";
@@ -20,11 +18,9 @@ export function replayKeys(agent: string, { envelope }: Reading, header?: string
 
 /** The review that was first posted under its key. Other content under the same key is refused. */
 export async function findReplayed(keys: ReplayKeys, reading: Reading): Promise<StoredReview | null> {
-  const [column, key] = keys.idempotencyKey
-    ? [reviews.idempotencyKey, keys.idempotencyKey]
-    : [reviews.dedupeKey, keys.dedupeKey];
-  if (key === null) return null;
-  const [first] = await readStored(runtime().db, eq(column, key));
+  const by = keys.idempotencyKey ? "idempotencyKey" : "dedupeKey";
+  const key = keys[by];
+  const first = key && (await readStored(runtime().db, by, key));
   if (!first) return null;
   if (first.row.kind === reading.kind && first.row.contentDigest === reading.contentDigest) return first;
   const what = reading.kind === "checkpoint" ? "another tool or other arguments" : "other content";

@@ -1,8 +1,9 @@
 import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { itemsWith, runBatched } from "@/db/batch";
 import type { Queryable } from "@/db/client";
+import { rowsOf } from "@/db/rows";
 import { payloads, reviews } from "@/db/schema";
-import { columnsOf, Statement } from "@/db/statement";
 import { can } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
@@ -22,48 +23,74 @@ export type ReadReview = StoredReview & { revision: string };
 
 export const databaseNow = sql`clock_timestamp()`.mapWith(reviews.createdAt);
 
-const reviewColumns = columnsOf(reviews);
-const payloadColumns = columnsOf(payloads, "original");
-
-/** The reviews that a unique key picks: one or none. */
-export async function readStored(db: Queryable, where: SQL, { lock = false } = {}): Promise<ReadReview[]> {
-  const statement = new Statement();
-  // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
-  const rows = await statement.run(
-    db,
-    `select clock_timestamp(), reviews.xmin, ${reviewColumns.list}, ${payloadColumns.list}
-    from reviews join payloads on payloads.review_id = reviews.id
-    where ${statement.condition(where)} ${lock ? "for no key update" : ""}`,
-  );
-  return rows.map((values) => ({
-    now: new Date(String(values[0])),
-    revision: String(values[1]),
-    row: reviewColumns.read(values, 2),
-    payload: payloadColumns.read(values, 2 + reviewColumns.count),
-  }));
+/** Which reviews an actor sees: those of an agent, those in some queues, or with neither, all. */
+interface Scope {
+  agent?: string;
+  queues?: string[];
 }
 
 /** The one statement of who sees which reviews. */
-export function visibleTo(actor: Actor): SQL | undefined {
-  if (actor.type === "agent") return or(eq(reviews.agent, actor.name), eq(reviews.handedTo, actor.name));
-  if (actor.type === "user" && !can(actor, "review.read_all")) return inArray(reviews.queue, actor.queues);
-  return undefined;
+function scopeOf(actor: Actor): Scope {
+  if (actor.type === "agent") return { agent: actor.name };
+  return actor.type === "user" && !can(actor, "review.read_all") ? { queues: actor.queues } : {};
 }
 
-const reviewId = z.guid();
+export function visibleTo(actor: Actor): SQL | undefined {
+  const { agent, queues } = scopeOf(actor);
+  if (agent !== undefined) return or(eq(reviews.agent, agent), eq(reviews.handedTo, agent));
+  return queues && inArray(reviews.queue, queues);
+}
+
+const isId = (text: string): boolean => z.regexes.guid.test(text);
 
 /** Picks one review. To an actor who may not see it, it does not exist. */
 export function visibleReview(actor: Actor, id: string): SQL {
-  return (reviewId.safeParse(id).success && and(eq(reviews.id, id), visibleTo(actor))) || sql`false`;
+  return (isId(id) && and(eq(reviews.id, id), visibleTo(actor))) || sql`false`;
 }
 
-export function found<Row>([row]: Row[]): Row {
+const reviewRows = rowsOf(reviews);
+const payloadRows = rowsOf(payloads, "original");
+
+// `offset 0` keeps each look-up on its own index, whatever the planner believes about the tables.
+const readingBy = (column: string, type: string, lock = "") => `
+  select clock_timestamp(), stored.*, item.ordinality from ${itemsWith(`key ${type}, agent text, queues text[]`)},
+  lateral (
+    select reviews.xmin, ${reviewRows.list}, ${payloadRows.list}
+    from reviews join payloads on payloads.review_id = reviews.id where reviews.${column} = item.key offset 0 ${lock}
+  ) as stored
+  where (item.agent is null or item.agent in (stored.agent, stored.handed_to))
+    and (item.queues is null or stored.queue = any (item.queues))`;
+
+const READ = {
+  id: readingBy("id", "uuid"),
+  // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
+  lockedId: readingBy("id", "uuid", "for no key update"),
+  idempotencyKey: readingBy("idempotency_key", "text"),
+  dedupeKey: readingBy("dedupe_key", "text"),
+};
+
+/** The review that a unique key picks, if there is one in the scope. */
+export async function readStored(db: Queryable, by: keyof typeof READ, key: string, scope: Scope = {}) {
+  const values = await runBatched(db, READ[by], { key, ...scope });
+  return (
+    values &&
+    ({
+      now: new Date(String(values[0])),
+      revision: String(values[1]),
+      row: reviewRows.read(values, 2),
+      payload: payloadRows.read(values, 2 + reviewRows.count),
+    } satisfies ReadReview)
+  );
+}
+
+export function found<Row>([row]: (Row | undefined)[]): Row {
   if (!row) throw new Refusal("not_found", "There is no such review, or it is not yours to see.");
   return row;
 }
 
-export const loadReview = async (db: Queryable, actor: Actor, id: string): Promise<ReadReview> =>
-  found(await readStored(db, visibleReview(actor, id)));
+/** With `lock`, nobody else can write the review until the transaction ends. */
+export const loadReview = async (db: Queryable, actor: Actor, id: string, { lock = false } = {}): Promise<ReadReview> =>
+  found(isId(id) ? [await readStored(db, lock ? "lockedId" : "id", id, scopeOf(actor))] : []);
 
 export async function requireVisible(db: Queryable, actor: Actor, id: string): Promise<void> {
   found(await db.select({ id: reviews.id }).from(reviews).where(visibleReview(actor, id)));

@@ -7,7 +7,7 @@ import { observations } from "@/lib/metrics/observe";
 import { runtime } from "@/lib/runtime";
 import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
-import { found, type PayloadRow, type ReviewRow, readStored, type StoredReview, visibleReview } from "./stored";
+import { loadReview, type PayloadRow, type ReviewRow, type StoredReview } from "./stored";
 import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
 import { updateReview } from "./write";
@@ -118,13 +118,13 @@ export async function changeReview(
   step: (review: StoredReview, db: Queryable) => Transition | null | Promise<Transition | null>,
 ): Promise<StoredReview> {
   async function attempt(db: Queryable, lock: boolean) {
-    const read = found(await readStored(db, visibleReview(actor, id), { lock }));
+    const read = await loadReview(db, actor, id, { lock });
     const transition = await step(read, db);
-    if (!transition) return { review: read, steps: [], was: read.row.status };
+    if (!transition) return { was: read.row.status, review: read, steps: [] };
     const applied = await applyTransition(db, read, transition, (on, after, events) =>
       updateReview(on, read, after, events),
     );
-    return applied && { ...applied, was: read.row.status };
+    return applied && { was: read.row.status, ...applied };
   }
   const { db } = runtime();
   const result = (await attempt(db, false)) ?? (await db.transaction((tx) => attempt(tx, true)));

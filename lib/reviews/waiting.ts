@@ -1,4 +1,5 @@
 import { and, ne, sql } from "drizzle-orm";
+import { itemsWith, runBatched } from "@/db/batch";
 import { reviews } from "@/db/schema";
 import { hold } from "@/lib/access/holds";
 import { recheck } from "@/lib/access/recheck";
@@ -8,6 +9,9 @@ import { processState, runtime } from "@/lib/runtime";
 import { announcer } from "./announcer";
 
 const POLL_MS = 1000;
+
+const IF_PENDING = `select ordinality from ${itemsWith("id uuid")}
+  where (select status from reviews where id = item.id) = 'pending'`;
 
 const waiting = () => processState("waiters", () => ({ byReview: new Map<string, Set<() => void>>(), closed: false }));
 
@@ -69,7 +73,7 @@ async function untilWoken(id: string, ms: number, signal?: AbortSignal, access?:
   byReview.set(id, waiters.add(done));
   try {
     // It listens before it reads, so that a change since the last attempt is not missed.
-    if (await isPending(id)) await woken;
+    if (await runBatched(runtime().db, IF_PENDING, { id })) await woken;
   } finally {
     release?.();
     clearTimeout(timer);
@@ -101,8 +105,4 @@ export async function whilePending<Result extends { row: { id: string; status: s
     next = await attempt(access?.caller).then(resultOrId);
   }
   return next;
-}
-
-async function isPending(id: string): Promise<boolean> {
-  return (await runtime().db.$count(reviews, sql`${reviews.id} = ${id} and ${reviews.status} = 'pending'`)) > 0;
 }
