@@ -71,10 +71,19 @@ function planForProgram(channel: RoutedChannel, { after, events }: Moved, histor
   );
 }
 
+/** False where no channel could have a notice: people hear only of a wait, and a program only of what it asked for. */
+export function mayNeedNotices(channels: RoutedChannel[], { before, after, events }: Moved): boolean {
+  if (before?.status === "pending" || after.status === "pending") return channels.length > 0;
+  return channels.some((channel) => {
+    const { wants } = channel.driver;
+    return wants !== "attention" && maySee(channel, after) && events.some(({ action }) => wants.includes(action));
+  });
+}
+
 /** Stores the deliveries that a transition calls for. The transaction holds the review's lock. */
 export async function queueNotices(tx: Transaction, moved: Moved): Promise<void> {
   const channels = await enabledChannels(tx);
-  if (!channels.length) return;
+  if (!mayNeedNotices(channels, moved)) return;
   const { before, after, events } = moved;
   const reviewId = after.id;
 

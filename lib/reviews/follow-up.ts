@@ -1,9 +1,9 @@
 import type { Queryable, Transaction } from "@/db/client";
 import type { ReviewEventBody } from "@/lib/audit/types";
 import { needsModelWork, queueModelWork } from "@/lib/model/queue";
-import { queueNotices } from "@/lib/notifications/queue";
+import { mayNeedNotices, queueNotices } from "@/lib/notifications/queue";
 import { enabledChannels } from "@/lib/notifications/routes";
-import { queueSlackUpdates } from "@/lib/notifications/slack/refresh";
+import { queueSlackUpdates, slackAppsToUpdate } from "@/lib/notifications/slack/refresh";
 import type { ReviewRow } from "./stored";
 
 /** All that one transaction did to a review. */
@@ -14,8 +14,10 @@ export interface Moved {
   events: ReviewEventBody[];
 }
 
-export const mayNeedFollowUp = async (db: Queryable, moved: Moved): Promise<boolean> =>
-  needsModelWork(moved) || (await enabledChannels(db)).length > 0;
+export async function mayNeedFollowUp(db: Queryable, moved: Moved): Promise<boolean> {
+  const channels = await enabledChannels(db);
+  return needsModelWork(moved) || mayNeedNotices(channels, moved) || slackAppsToUpdate(channels, moved).length > 0;
+}
 
 /**
  * Enqueues the work that follows a transition. It runs once in the writing transaction, after the last step, so a

@@ -5,20 +5,26 @@ import type { Moved } from "@/lib/reviews/follow-up";
 import type { ReviewRow } from "@/lib/reviews/stored";
 import { addDeliveries } from "../deliveries";
 import { latestAuditIds } from "../queue";
-import { enabledChannels } from "../routes";
+import { enabledChannels, type RoutedChannel } from "../routes";
 import { slackApp } from "./app-driver";
 
 /** All that a message's wording and buttons depend on. What the agent does with a decision is not shown. */
 const shownState = ({ status, version, queue, approvals }: ReviewRow): string =>
   [status === "resumed" || status === "finished" ? "decided" : status, version, queue, approvals.length].join();
 
+/** The Slack apps whose message about the review, if they have one, is out of date now. */
+export const slackAppsToUpdate = (channels: RoutedChannel[], { before, after }: Moved): RoutedChannel[] =>
+  before && shownState(before) !== shownState(after)
+    ? channels.filter(({ driver }) => driver.type === slackApp.type)
+    : [];
+
 /**
  * Updates a review's messages for the changes that need nobody's attention, such as an edit or a first approval, and
  * for those whose notice may go into a digest or to other channels. Call it after `queueNotices`.
  */
-export async function queueSlackUpdates(tx: Transaction, { before, after, events }: Moved): Promise<void> {
-  if (!before || shownState(before) === shownState(after)) return;
-  const apps = (await enabledChannels(tx)).filter(({ driver }) => driver.type === slackApp.type);
+export async function queueSlackUpdates(tx: Transaction, moved: Moved): Promise<void> {
+  const { after, events } = moved;
+  const apps = slackAppsToUpdate(await enabledChannels(tx), moved);
   if (!apps.length) return;
 
   const history = await tx
