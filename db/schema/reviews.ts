@@ -68,9 +68,19 @@ export const reviews = pgTable(
     kind: text({ enum: KINDS }).notNull(),
     status: text({ enum: STATUSES }).notNull(),
     version: integer().notNull().default(1),
-    createdAt: instant().notNull().defaultNow(),
 
+    // PostgreSQL reads a row from the left, so what the insights sum comes early.
+    createdAt: instant().notNull().defaultNow(),
+    deadline: instant().notNull(),
     agent: agentName().notNull(),
+    tool: exactText(),
+    escalated: boolean().notNull().default(false),
+    /** These three repeat parts of `decision`, for filters and sums. `decidedBy` is an address, `policy` or `timeout`. */
+    decisionType: text({ enum: DECISION_TYPES }),
+    decidedBy: text(),
+    decidedAt: instant(),
+    outcomeStatus: text({ enum: OUTCOME_STATUSES }),
+
     /** The receiver that a snapshot asked for. */
     toAgent: agentName(),
     /** The agent that the decision is addressed to. Without one, the sender resumes. */
@@ -96,7 +106,6 @@ export const reviews = pgTable(
     degraded: boolean().notNull(),
     warnings: structure<Issue[]>().notNull(),
     maskedPaths: structure<string[]>().notNull(),
-    tool: exactText(),
     argumentsDigest: text(),
     baseline: structure<Baseline>(),
 
@@ -105,7 +114,6 @@ export const reviews = pgTable(
     risk: level().notNull(),
     priority: level().notNull(),
     queue: text().notNull(),
-    escalated: boolean().notNull().default(false),
     assigneeId: uuid(),
     assigneeName: text(),
     assignedUntil: instant(),
@@ -119,7 +127,6 @@ export const reviews = pgTable(
     /** True from the moment a task is halted until a person lifts the halt. */
     halting: boolean().notNull(),
 
-    deadline: instant().notNull(),
     timeoutMs: bigint({ mode: "number" }).notNull(),
     onTimeout: text({ enum: TIMEOUT_PATHS }).notNull(),
     defaultOption: exactText(),
@@ -130,10 +137,6 @@ export const reviews = pgTable(
     decision: structure<Decision>(),
     /** Null where there is nothing to mask. */
     maskedDecision: structure<Decision>(),
-    /** These three repeat parts of `decision`, for filters and sums. `decidedBy` is an address, `policy` or `timeout`. */
-    decisionType: text({ enum: DECISION_TYPES }),
-    decidedBy: text(),
-    decidedAt: instant(),
     /** Tells a retry of the latest decision or edit from a competing request. */
     decisionDigest: text(),
     reopening: structure<Reopening>(),
@@ -143,7 +146,6 @@ export const reviews = pgTable(
     /** When the sender was first told to stop. */
     abortDeliveredAt: instant(),
     outcome: structure<Omit<Outcome, keyof OutcomeData>>(),
-    outcomeStatus: text({ enum: OUTCOME_STATUSES }),
     purgedAt: instant(),
   },
   (table) => [

@@ -4,7 +4,7 @@ import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/sweep";
 import { age, agentClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
-import { backdate, finish, listed } from "@/test/insights";
+import { backdate, finish, listed, times } from "@/test/insights";
 import { clarification, snapshot } from "@/test/payloads";
 import { startsOf } from "./edges";
 import { readInsights } from "./read";
@@ -118,4 +118,20 @@ test("operators and agents are refused, and so is a bad period or zone", async (
   await expect(read({ period: "1y", zone: "Mars/Olympus" })).rejects.toMatchObject({
     details: { errors: [{ pointer: "/period" }, { pointer: "/zone" }] },
   });
+});
+
+test("each grouping gives its hundred largest groups, and counts them all", async () => {
+  const agent = await agentClient();
+  const approved = async (tool) => ok(await t.operator.decide(await agent.create(call(tool, {})), "approve"));
+  await times(103, (index) => approved(`tool ${Math.min(index, 101) + 100}`));
+  const { groups } = await read({ agent: agent.name });
+  const names = groups.tool.items.map(({ name }) => name);
+  expect([groups.tool.count, names.length, names[0], names[1], names[99]]).toEqual([
+    102,
+    100,
+    "tool 201",
+    "tool 100",
+    "tool 198",
+  ]);
+  expect([groups.agent, groups.operator]).toMatchObject(Array(2).fill({ count: 1, items: [{ decisions: 103 }] }));
 });

@@ -1,4 +1,4 @@
-import { and, desc, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, isNotNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Transaction } from "@/db/client";
 import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
@@ -10,8 +10,17 @@ import { parseInput } from "@/lib/parse-input";
 import { whereDecidedBy } from "@/lib/reviews/filters";
 import { CLOSED_AT, MISSED, openBetween } from "./derived";
 import { isZone, startsOf } from "./edges";
-import { arrivedIn, atOneMoment, countWhere, ofAgent, waitWithin } from "./sums";
-import { DECIDERS, DEFAULT_PERIOD, type Grouping, type Insights, MISSES, PERIODS, type Tally } from "./types";
+import { arrivedIn, atOneMoment, countWhere, ofAgent, WAIT_MS, waitWithin } from "./sums";
+import {
+  DECIDERS,
+  DEFAULT_PERIOD,
+  GROUPINGS,
+  type Grouping,
+  type Insights,
+  MISSES,
+  PERIODS,
+  type Tally,
+} from "./types";
 
 const MAX_GROUPS = 100;
 
@@ -24,17 +33,27 @@ export const insightsQuery = z.object({
 const keyed = <Key extends string, Value>(keys: readonly Key[], valueFor: (key: Key) => Value) =>
   Object.fromEntries(keys.map((key) => [key, valueFor(key)])) as Record<Key, Value>;
 
+/**
+ * What the sums need of each review. `choice` and `wait` are null unless a person decided. The offset has PostgreSQL
+ * work each column out once, and not for every sum.
+ */
+const summed = (where: SQL | undefined, step = sql`null`) => sql`(
+  select ${step} as step, tool, agent, decided_by, outcome_status, ${MISSED} as missed,
+    case when ${DECIDED_BY_PERSON} then decision_type end as choice,
+    case when ${DECIDED_BY_PERSON} then ${WAIT_MS} end as wait
+  from reviews where ${where} offset 0) as reviews`;
+
 const DECISIONS = {
-  ...keyed(DECISION_TYPES, (type) => countWhere(sql`decision_type = ${type} and ${DECIDED_BY_PERSON}`)),
-  median_ms: waitWithin(0.5, DECIDED_BY_PERSON),
-  p90_ms: waitWithin(0.9, DECIDED_BY_PERSON),
+  ...keyed(DECISION_TYPES, (type) => countWhere(sql`choice = ${type}`)),
+  median_ms: waitWithin(0.5, sql`wait`),
+  p90_ms: waitWithin(0.9, sql`wait`),
 };
 
 const TALLY = {
   reviews: sql`count(*)`.mapWith(Number),
   ...DECISIONS,
   ...keyed(DECIDERS, (decider) => countWhere(whereDecidedBy(decider))),
-  ...keyed(MISSES, (miss) => countWhere(sql`${MISSED} = ${miss}`)),
+  ...keyed(MISSES, (miss) => countWhere(sql`missed = ${miss}`)),
   ...keyed(OUTCOME_STATUSES, (status) => countWhere(sql`outcome_status = ${status}`)),
 };
 
@@ -44,27 +63,33 @@ const NOTHING = {
   p90_ms: null,
 };
 
-const GROUPED_BY = { tool: reviews.tool, agent: reviews.agent, operator: reviews.decidedBy };
-
 /** Steps count from 1, and 0 is before the first. The times are literals, so that the expression can be grouped by. */
 const stepOf = (time: SQL, edges: Date[]) =>
   sql<
     number | null
   >`width_bucket(${time}, ${sql.raw(`'{${edges.map((edge) => edge.toISOString())}}'`)}::timestamptz[])`;
 
-async function readGroups(tx: Transaction, grouping: Grouping, inPeriod: SQL | undefined) {
-  const name = GROUPED_BY[grouping];
+/** The largest groups of each grouping, from one pass over the period. */
+async function readGroups(tx: Transaction, inPeriod: SQL | undefined): Promise<Insights["groups"]> {
+  const grouping = sql<Grouping>`case 0
+    when grouping(tool) then 'tool' when grouping(agent) then 'agent' else 'operator' end`;
+  const name = sql`coalesce(tool, agent, decided_by)`.mapWith(reviews.tool);
+  const place = sql`row_number() over (partition by ${grouping} order by count(*) desc, ${name})`;
   const rows = await tx
-    .select({ name, decisions: TALLY.reviews, ...DECISIONS, groups: sql`count(*) over ()`.mapWith(Number) })
-    .from(reviews)
-    .where(and(inPeriod, DECIDED_BY_PERSON, isNotNull(name)))
-    .groupBy(name)
-    .orderBy(desc(sql`count(*)`), name)
-    .limit(MAX_GROUPS);
-  return {
-    items: rows.map(({ groups, name, ...sums }) => ({ name: name ?? "", ...sums })),
-    count: rows[0]?.groups ?? 0,
-  };
+    .select({
+      grouping,
+      groups: sql`count(*) over (partition by ${grouping})`.mapWith(Number),
+      item: { name, decisions: TALLY.reviews, ...DECISIONS },
+    })
+    .from(summed(and(inPeriod, DECIDED_BY_PERSON)))
+    .groupBy(sql`grouping sets (tool, agent, decided_by)`)
+    .having(isNotNull(name))
+    .orderBy(place)
+    .limit(MAX_GROUPS * GROUPINGS.length);
+  return keyed(GROUPINGS, (wanted) => {
+    const own = rows.filter((row) => row.grouping === wanted);
+    return { items: own.slice(0, MAX_GROUPS).map(({ item }) => item), count: own[0]?.groups ?? 0 };
+  });
 }
 
 /** Every query is bounded by the period and has an index for it, so older reviews cost nothing. */
@@ -80,10 +105,9 @@ export async function readInsights(actor: Actor, input: unknown): Promise<Insigh
     const closed = stepOf(CLOSED_AT, starts);
 
     const tallies = await tx
-      .select({ step: arrived, sums: TALLY })
-      .from(reviews)
-      .where(inPeriod)
-      .groupBy(sql`rollup (${arrived})`);
+      .select({ step: sql<number | null>`step`, sums: TALLY })
+      .from(summed(inPeriod, arrived))
+      .groupBy(sql`rollup (step)`);
     // Most reviews close in the step that they arrived in, and are in no backlog.
     const waits = await tx
       .select({ arrived, closed, count: TALLY.reviews })
@@ -107,11 +131,7 @@ export async function readInsights(actor: Actor, input: unknown): Promise<Insigh
       step: period === "24h" ? "hour" : "day",
       total: tally(null, from, until),
       steps: starts.map((start, index) => tally(index + 1, start, starts[index + 1] ?? until)),
-      groups: {
-        tool: await readGroups(tx, "tool", inPeriod),
-        agent: await readGroups(tx, "agent", inPeriod),
-        operator: await readGroups(tx, "operator", inPeriod),
-      },
+      groups: await readGroups(tx, inPeriod),
     };
   });
 }

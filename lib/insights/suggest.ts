@@ -10,7 +10,7 @@ import { currentPolicy } from "@/lib/policy/current";
 import { truncate } from "@/lib/text";
 import { startsOf } from "./edges";
 import { insightsQuery } from "./read";
-import { arrivedIn, atOneMoment, countWhere, waitWithin } from "./sums";
+import { arrivedIn, atOneMoment, countWhere, WAIT_MS, waitWithin } from "./sums";
 import { SUGGESTION_DAYS, type Suggestion } from "./types";
 
 const APPROVED = sql`decision_type = 'approve' and ${DECIDED_BY_PERSON}`;
@@ -39,7 +39,12 @@ export async function suggestRules(actor: Actor, input: unknown): Promise<Sugges
     const policy = await currentPolicy(tx);
     const approvals = countWhere(APPROVED);
     const rows = await tx
-      .select({ agent: reviews.agent, tool: reviews.tool, approvals, median: waitWithin(0.5, APPROVED) })
+      .select({
+        agent: reviews.agent,
+        tool: reviews.tool,
+        approvals,
+        median: waitWithin(0.5, sql`case when ${APPROVED} then ${WAIT_MS} end`),
+      })
       .from(reviews)
       .leftJoin(tools, and(eq(tools.agent, reviews.agent), eq(tools.name, reviews.tool)))
       .where(and(arrivedIn(from, until, query.agent), isNotNull(reviews.tool)))

@@ -6,11 +6,12 @@ import { runtime } from "@/lib/runtime";
 
 export const countWhere = (condition: SQL | undefined) => sql`count(*) filter (where ${condition})`.mapWith(Number);
 
-/** The shortest wait within which this share of the decisions came. */
-export const waitWithin = (share: number, condition: SQL) =>
-  sql<number | null>`percentile_disc(${sql.raw(String(share))})
-    within group (order by round(date_part('epoch', decided_at - created_at) * 1000))
-    filter (where ${condition})`;
+/** From a review's arrival until its decision. */
+export const WAIT_MS = sql`round(date_part('epoch', decided_at - created_at) * 1000)`;
+
+/** The shortest of the waits within which this share of them ended. A null is no wait. */
+export const waitWithin = (share: number, wait: SQL) =>
+  sql<number | null>`percentile_disc(${sql.raw(String(share))}) within group (order by ${wait})`;
 
 export const ofAgent = (agent: string | undefined) => (agent === undefined ? undefined : eq(reviews.agent, agent));
 
