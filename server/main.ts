@@ -1,9 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { ROLES } from "@/lib/access/types";
 import { describeFailure } from "./failure";
 import { PACKAGE_ROOT } from "./package-root";
+
+// Left alone, V8 lets the heap grow to four times what is in use. Waits that have ended and rows that were read fill it.
+setFlagsFromString("--heap-growing-percent=40");
 
 const { version, description } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
 const program = new Command("holdshort").description(description).version(version);

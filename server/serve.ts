@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { startWatchingHolds } from "@/lib/access/holds";
 import { startSealing } from "@/lib/audit/seal";
@@ -29,8 +28,6 @@ const logStray = (error: unknown) => logFailure("background work", error);
 /** Brings the whole server up. It stays up until the lifetime ends. */
 export async function serve(lifetime: Lifetime, settings: Settings, { dev = false } = {}): Promise<Addresses> {
   if (!dev) requireBuiltPages();
-  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=60");
 
   const site = { dev, publicUrl: settings.publicUrl };
 
