@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fromPlain, parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { toPlain } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
 import { jsonText } from "@/test/arbitraries";
+import { fromPlain } from "@/test/json";
 import { CUT, fit } from "./fit";
 import { dataBlock } from "./prompt";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { memberShapes, requiredOf, shapesOf } from "@/components/values/shapes";
-import { fromPlain, parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
+import { fromPlain } from "@/test/json";
 import { blankOf, chooseShape, optionsOf, reshape } from "./choose-shape";
 import { rulesOf, shapeName } from "./words";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromPlain } from "@/lib/json/parse";
+import { fromPlain } from "@/test/json";
 import { shapesOf } from "./shapes";
 import { textKindOf } from "./text-kind";
 

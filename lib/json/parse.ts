@@ -78,5 +78,3 @@ export function parseJson(text: string, { onDuplicate, maxDepth = MAX_DEPTH }: P
 
 /** Reads JSON text that came from `stringifyJson`. */
 export const parseStored = (text: string): Json => parseJson(text, { maxDepth: 4 * MAX_DEPTH });
-
-export const fromPlain = (value: unknown): Json => parseStored(JSON.stringify(value ?? null));

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fromPlain, parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { toPlain } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
+import { fromPlain } from "@/test/json";
 import { maskJson, maskText } from "./mask";
 import { maskPayload } from "./mask-payload";
 import { MASK as M } from "./types";

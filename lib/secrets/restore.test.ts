@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fromPlain, parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { toPlain } from "@/lib/json/value";
 import { jsonText } from "@/test/arbitraries";
+import { fromPlain } from "@/test/json";
 import { maskJson } from "./mask";
 import { maskEdited, restoreMasks } from "./restore";
 import { MASK as M } from "./types";

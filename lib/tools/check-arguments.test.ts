@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { fromPlain, parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
 import { withRuntime } from "@/test/database";
+import { fromPlain } from "@/test/json";
 import { checkArguments } from "./check-arguments";
 import { checkSchema } from "./schema";
 
