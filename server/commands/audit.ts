@@ -71,7 +71,7 @@ export async function verify({ file, publicKey, head, json }: VerifyFlags) {
 
 /** The file appears only once it is complete. */
 async function save(pieces: AsyncIterable<string>, file: string, signal: AbortSignal): Promise<void> {
-  const draft = `${file}.${process.pid}.part`;
+  const draft = `${file}.${process.pid}.partial`;
   try {
     await pipeline(pieces, createWriteStream(draft, { mode: 0o600, flush: true }), { signal });
     renameSync(draft, file);
