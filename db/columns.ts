@@ -5,8 +5,10 @@ import { customType, timestamp } from "drizzle-orm/pg-core";
 const UNSTORABLE = /[\u0000\uffff\ud800-\udfff]/gu;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
+const escaped = (char: string) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 export const toStoredText = (text: string): string =>
-  text.replace(UNSTORABLE, (char) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  text.search(UNSTORABLE) < 0 ? text : text.replace(UNSTORABLE, escaped);
 
 const fromStoredText = (text: string): string =>
   text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));

@@ -2,7 +2,7 @@ import { serialize, verbatim } from "@/lib/json/serialize";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { ResumeFacts } from "@/lib/payloads/reading";
-import type { ResumeAction, ToolCall } from "@/lib/reviews/types";
+import type { JsonText, ResumeAction, ToolCall } from "@/lib/reviews/types";
 import { dataBlock, type Prompt } from "./prompt";
 
 export interface ResumeInput {
@@ -13,6 +13,8 @@ export interface ResumeInput {
   stale: string[];
   /** The payload that the agent posted. */
   record: JsonObject;
+  /** The same, as it is stored. */
+  recordText: JsonText;
 }
 
 const RECORD_BUDGET = 40_000;
@@ -43,8 +45,9 @@ function fitRecord(record: JsonObject): { json: string; omitted: string[] } {
 export const resumePrompt: Prompt<ResumeInput> = {
   name: "resume",
   version: 1,
-  fill({ action, call, message, facts, stale, record }) {
-    const { json, omitted } = fitRecord(record);
+  fill({ action, call, message, facts, stale, record, recordText }) {
+    const { json, omitted } =
+      recordText.length <= RECORD_BUDGET ? { json: recordText, omitted: [] } : fitRecord(record);
     const progress = {
       task: facts.task,
       done: facts.completedSteps,

@@ -1,8 +1,10 @@
 import { isObject, type Json } from "./value";
 
+const escaped = (key: string) => (/[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key);
+
 /** RFC 6901. */
 export const toPointer = (path: readonly (string | number)[]): string =>
-  path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  path.reduce<string>((pointer, key) => `${pointer}/${escaped(String(key))}`, "");
 
 export const toPath = (pointer: string): string[] =>
   pointer

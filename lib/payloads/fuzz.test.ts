@@ -9,6 +9,7 @@ import { jsonObjectText } from "@/test/arbitraries";
 import { callText, ok } from "@/test/client";
 import { fuzz, saved, withDamagedBytes, withDamagedStructure, withoutHanging } from "@/test/fuzz";
 import { RAW_KINDS, rawContext, samples } from "@/test/payloads";
+import { describePayload } from "./describe";
 import { readPayload } from "./read-payload";
 
 const whole = [...Object.values(samples).map((sample) => sample()), ...RAW_KINDS.map((kind) => rawContext(kind))];
@@ -62,7 +63,8 @@ function postedArguments(bytes) {
 
 function read(bytes) {
   try {
-    const { action, degraded } = withoutHanging(() => readPayload(bytes));
+    const { kind, payload, fields, action, degraded } = withoutHanging(() => readPayload(bytes));
+    expect(describePayload(kind, payload, fields)).toEqual(describePayload(kind, payload));
     if (!action) return degraded ? "degraded" : "handoff";
     expect(postedArguments(bytes)).toContain(stringifyJson(action.arguments));
     return "checkpoint";

@@ -70,8 +70,8 @@ export function readPayload(bytes: Uint8Array): Reading {
   const { listed, ...envelope } = readEnvelope(gates);
   if (states.some((state) => !isSame(state, states[0]))) findings.flaw("/state", "It is given twice, and differs");
   const action: Action | null = call && {
-    ...call,
     preconditions: gates.read("preconditions", preconditions).values[0] ?? [],
+    ...call,
   };
   if (action && findings.issues.length) {
     throw refuseFields("invalid_payload", "The checkpoint cannot be accepted", findings.issues);
@@ -102,11 +102,12 @@ export function readPayload(bytes: Uint8Array): Reading {
   return {
     kind,
     payload,
+    fields,
     state: states[0],
     envelope: {
+      priority: highest([fields.severity, fields.urgency, fields.handoff_priority]),
       ...envelope,
       defaultOption,
-      priority: highest([fields.severity, fields.urgency, fields.handoff_priority]),
     },
     action,
     allowedDecisions: decisions.filter((type) => !(degraded && type === "approve")),

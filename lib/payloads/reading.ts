@@ -1,5 +1,6 @@
 import type { DecisionType, Issue, Kind, Level, Option, TimeoutPath } from "@/db/types";
 import type { Json, JsonObject } from "@/lib/json/value";
+import type { CommonFields } from "./kinds/module";
 
 /** The call that a checkpoint asks for. */
 export interface Action {
@@ -38,6 +39,8 @@ export interface Reading {
   kind: Kind;
   /** Normalised, with unknown fields kept, and without `state`. */
   payload: JsonObject;
+  /** What was read from `payload`. */
+  fields: CommonFields;
   state: Json | undefined;
   envelope: Envelope;
   /** Only on a checkpoint. */

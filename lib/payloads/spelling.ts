@@ -1,9 +1,12 @@
 import { isRefusal } from "@/lib/errors";
 import { parseJson } from "@/lib/json/parse";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { memoize } from "@/lib/memoize";
 
 /** What `risk_level`, `riskLevel` and `Risk Level` have in common. */
-export const fold = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+export const fold = memoize((name) => name.toLowerCase().replace(/[\s_-]/g, ""));
+
+const openingOf = memoize((letters) => new RegExp(`^[\\s_-]*[${letters}]`, "i"));
 
 /** A value that names one thing from a fixed list, folded. Wide letters and a full stop do not matter either. */
 export function wordOf(value: Json): string {
@@ -15,7 +18,7 @@ export function wordOf(value: Json): string {
 export function spellingsOf(object: JsonObject, ...names: string[]): [key: string, value: Json][] {
   const wanted = names.map(fold);
   // Folding every key of a very wide object is slow, and the first letter rules most of them out.
-  const opening = new RegExp(`^[\\s_-]*[${wanted.map((name) => name[0]).join("")}]`, "i");
+  const opening = openingOf(wanted.map((name) => name[0]).join(""));
   const found: [string, Json][] = [];
   for (const [key, value] of object) {
     if (value !== null && opening.test(key) && wanted.includes(fold(key))) found.push([key, value]);

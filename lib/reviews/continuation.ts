@@ -52,6 +52,7 @@ export function continuationOf({ row, payload, now }: StoredReview, agent: strin
       facts,
       stale: plan.staleness_check.stale_fields,
       record: posted,
+      recordText: payload.payload,
     }),
     state: action !== "abort" || agent === row.agent ? payload.state : null,
   };

@@ -106,7 +106,7 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
     if (request.type === "approve" && hasApproved(user, row)) return null;
-    return decisionTransition(user, review, { ...(await checkChoice(db, user, review, request)), requestDigest, bulk });
+    return decisionTransition(user, review, { requestDigest, bulk, ...(await checkChoice(db, user, review, request)) });
   });
   return presentReview(user, decided);
 }

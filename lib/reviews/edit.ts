@@ -1,10 +1,11 @@
 import type { Queryable } from "@/db/client";
 import { isRefusal, Refusal } from "@/lib/errors";
-import { parseJson, parseStored } from "@/lib/json/parse";
+import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type JsonObject } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
 import { maskEdited, restoreMasks } from "@/lib/secrets/restore";
+import { parseMarked } from "@/lib/secrets/schema-guide";
 import {
   asObject,
   currentSchemas,
@@ -49,7 +50,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   requireValidArguments(value, schemas);
 
   const known = await secretsOf(db, review);
-  const masked = maskEdited(value, kept, shown, { schemas: schemas.map(parseStored), known });
+  const masked = maskEdited(value, kept, shown, { schemas: parseMarked(schemas), known });
   const described = parseObject(payload.maskedPayload ?? payload.payload);
   asObject(described.get("pending_action")).set("arguments", masked.value);
   const whole = stringifyJson(value);

@@ -82,13 +82,13 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
 
 export function presentListed(caller: Caller, row: ReviewRow, columns: CallColumns): ListedReview {
   const text = pick(caller, columns.arguments, columns.maskedArguments);
-  return {
-    ...presentHead(caller, row, pick(caller, columns.outcomeData, columns.maskedOutcomeData)),
+  // Copying this many fields with a spread costs more than making them.
+  return Object.assign(presentHead(caller, row, pick(caller, columns.outcomeData, columns.maskedOutcomeData)), {
     tool_call: row.tool === null || text === null ? null : { name: row.tool, arguments: text },
-  };
+  });
 }
 
-export const presentReview = (caller: Caller, { row, payload }: StoredReview): Review => ({
-  ...presentListed(caller, row, payload),
-  payload: row.purgedAt ? null : pick(caller, payload.payload, payload.maskedPayload),
-});
+export const presentReview = (caller: Caller, { row, payload }: StoredReview): Review =>
+  Object.assign(presentListed(caller, row, payload), {
+    payload: row.purgedAt ? null : pick(caller, payload.payload, payload.maskedPayload),
+  });

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@/db/client";
 import { digest } from "@/lib/digest";
-import { parseStored } from "@/lib/json/parse";
 import { toPointer } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
@@ -9,6 +8,7 @@ import { describePayload } from "@/lib/payloads/describe";
 import type { Reading } from "@/lib/payloads/reading";
 import { maskJson, maskText } from "@/lib/secrets/mask";
 import { maskPayload } from "@/lib/secrets/mask-payload";
+import { parseMarked } from "@/lib/secrets/schema-guide";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
 import type { StoredReview } from "./stored";
 import type { JsonText, Kind, Option, Summary } from "./types";
@@ -18,8 +18,12 @@ const PROPOSAL = toPointer(PROPOSAL_PATH);
 export const inToolCall = (pointer: string): string => `/tool_call/arguments${pointer}`;
 
 /** Takes the masked payload, so that no secret can reach a title or a summary. */
-export function describe(kind: Kind, masked: JsonObject): { title: string; summary: Summary } {
-  const { title, summary } = describePayload(kind, masked);
+export function describe(
+  kind: Kind,
+  masked: JsonObject,
+  fields?: Reading["fields"],
+): { title: string; summary: Summary } {
+  const { title, summary } = describePayload(kind, masked, fields);
   return { title, summary: { text: summary, source: "template", model: null } };
 }
 
@@ -42,16 +46,19 @@ function maskOptions(options: Option[], secrets: string[]): Option[] | null {
 
 /** A new payload as it is stored whole, and as people are shown it. */
 export function storeAndShow(
-  { kind, payload, action, options, warnings }: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings">,
+  reading: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings"> & Partial<Pick<Reading, "fields">>,
   schemas: JsonText[],
 ) {
-  const masked = maskPayload(payload, schemas.map(parseStored));
+  const { kind, payload, action, options, warnings } = reading;
+  const masked = maskPayload(payload, parseMarked(schemas));
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);
+  const { title, summary } = describe(kind, masked.payload, masked.payload === payload ? reading.fields : undefined);
   return {
     secrets: masked.secrets,
     row: {
-      ...describe(kind, masked.payload),
+      title,
+      summary,
       checksum: digest(text),
       maskedOptions: maskOptions(options, masked.secrets),
       warnings: warnings.map(({ pointer, detail }) => ({ pointer, detail: maskText(detail, masked.secrets) })),
@@ -73,7 +80,7 @@ export function storeAndShow(
 export async function secretsOf(db: Queryable, review: StoredReview): Promise<string[]> {
   const { row, payload } = review;
   if (row.maskedPaths.length === 0) return [];
-  const schemas = (await currentSchemas(db, review)).map(parseStored);
+  const schemas = parseMarked(await currentSchemas(db, review));
   const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
   return [...maskPayload(parseObject(payload.payload), schemas).secrets, ...inCall];
 }

@@ -12,8 +12,11 @@ const MAX_POSITIONS = 6;
 const PAIR_NAME = /^(?:name|key|header|field|variable|parameter_?(?:key|name))$/i;
 const PAIR_VALUE = /^(?:values?|parameter_?value)$/i;
 
-const namesSecret = (pair: JsonObject): boolean =>
-  [...pair].some(([key, name]) => typeof name === "string" && PAIR_NAME.test(key) && isSecretName(name));
+function namesSecret(pair: JsonObject): boolean {
+  for (const [key, name] of pair)
+    if (typeof name === "string" && PAIR_NAME.test(key) && isSecretName(name)) return true;
+  return false;
+}
 
 /** `PWD` is also the shell's working directory. */
 const isDirectory = (key: string, value: Json): boolean =>
@@ -77,9 +80,10 @@ export class Masker {
 
   text(text: string): string {
     const found = findSecrets(text);
+    const echoes = this.findEchoes(text);
+    if (found.length + echoes.length === 0) return text;
     for (const span of found) this.remember(text.slice(...span));
-    const spans = found.concat(this.findEchoes(text)).sort(([a], [b]) => a - b);
-    if (spans.length === 0) return text;
+    const spans = found.concat(echoes).sort(([a], [b]) => a - b);
 
     const mask = this.maskHere();
     const parts: string[] = [];

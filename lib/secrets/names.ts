@@ -1,5 +1,7 @@
 // A name is judged by how it ends: `db_password` holds a password, and `password_policy` does not.
 
+import { memoize } from "@/lib/memoize";
+
 const SECRET_ENDING = new RegExp(
   `(?:${[
     "pass(?:word|wd|phrase|code)s?",
@@ -26,11 +28,11 @@ const LONGEST_ENDING = 64;
 export const NAME_HINT = "pass|secret|credential|auth|cookie|token|key|phrase|pwd|otp|cv[vc]|jwt|bearer|pin";
 const HINT = new RegExp(NAME_HINT, "i");
 
-export function isSecretName(name: string): boolean {
+export const isSecretName = memoize((name): boolean => {
   const ending = name.slice(-LONGEST_ENDING);
   if (!HINT.test(ending)) return false;
   if (SECRET_WORD.test(ending.replace(/(?<=[a-z])(?=[A-Z])/g, "_"))) return true;
   let letters = ending.toLowerCase().replace(/[^a-z0-9]/g, "");
   while (QUALIFIER.test(letters)) letters = letters.replace(QUALIFIER, "");
   return SECRET_ENDING.test(letters) && !NOT_A_CREDENTIAL.test(letters);
-}
+});

@@ -65,6 +65,12 @@ const KEY_BLOCK = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE =
   /(?:\s|\\{1,2}[nr]){1,40}(?:(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]{1,100}|([A-Za-z0-9+/=]+)(?=[\r\n"'\\-]| [A-Za-z0-9+/=-]{4}|$))/y;
 
+/** Each search below needs one of these, and most texts have none. */
+const ANY_SIGN = new RegExp(
+  [NAME_HINT, MYSQL_PROGRAM, ...[...SHAPES, KEY_BLOCK].map(({ source }) => source)].join("|"),
+  "i",
+);
+
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
   return pattern.exec(text);
@@ -148,7 +154,7 @@ function findPrivateKeys(text: string, spans: Span[]): void {
 /** Where `text` holds secrets, in no order. Spans may overlap. */
 export function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
-  if (text.length < SHORTEST_TEXT) return spans;
+  if (text.length < SHORTEST_TEXT || !ANY_SIGN.test(text)) return spans;
   findShapes(text, spans);
   findAssignments(text, spans);
   findMysqlPasswords(text, spans);

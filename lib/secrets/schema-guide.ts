@@ -1,3 +1,4 @@
+import { parseStored } from "@/lib/json/parse";
 import { toPath, valueAt } from "@/lib/json/pointer";
 import { isObject, type Json, type JsonObject, membersOf } from "@/lib/json/value";
 
@@ -23,6 +24,10 @@ export const isMarkedSecret = (schema: JsonObject): boolean =>
 
 const hasMark = (value: Json): boolean =>
   (isObject(value) && isMarkedSecret(value)) || membersOf(value).some(([, item]) => hasMark(item));
+
+/** Those of the stored schemas that may mark something. The others need no parsing. */
+export const parseMarked = (schemas: string[]): Json[] =>
+  schemas.filter((text) => /"(?:writeOnly|x-secret|password)"/.test(text)).map(parseStored);
 
 function resolve(reference: Json | undefined, root: Json): Json | undefined {
   if (typeof reference !== "string" || !/^#(?:\/|$)/.test(reference)) return undefined;

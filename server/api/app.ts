@@ -43,7 +43,9 @@ async function identify(header: string | undefined): Promise<Access> {
   return { caller, credential: hash };
 }
 
-export const api = new Hono<{ Bindings: Partial<HttpBindings>; Variables: { caller?: Caller } }>().basePath(BASE_PATH);
+type Env = { Bindings: Partial<HttpBindings>; Variables: { caller?: Caller } };
+
+export const api = new Hono<Env>().basePath(BASE_PATH);
 
 let document: ReturnType<typeof openApiDocument> | undefined;
 api.get("/openapi.json", ({ env }) => {
@@ -63,22 +65,26 @@ for (const { method, path, handle } of endpoints) {
     const { req } = context;
     return send(
       context.env,
-      await handle({ ...access, request: req.raw, id: req.param("id") ?? "", query: req.query() }),
+      await handle({ request: req.raw, id: req.param("id") ?? "", query: req.query(), ...access }),
     );
   });
 }
 
+/** Says which methods a path takes. It is apart from `api`, where a second handler for a path would slow every request. */
+const unmatched = new Hono<Env>().basePath(BASE_PATH);
+
 for (const path of new Set(endpoints.map((endpoint) => endpoint.path))) {
   const methods = endpoints.filter((endpoint) => endpoint.path === path).map(({ method }) => method.toUpperCase());
   const allow = methods.join(", ");
-  api.all(routeOf(path), ({ env }) =>
+  unmatched.all(routeOf(path), ({ env }) =>
     send(env, problem(405, "method_not_allowed", `This route takes ${allow}.`, {}, { allow })),
   );
 }
-
-api.notFound(({ env }) =>
+unmatched.notFound(({ env }) =>
   send(env, problem(404, "not_found", `There is no such route. ${BASE_PATH}/openapi.json lists them.`)),
 );
+
+api.notFound(({ req, env }) => unmatched.fetch(req.raw, env));
 api.onError(async (error, context) =>
   send(context.env, await errorReply(error, context.req.raw, context.get("caller"))),
 );

@@ -25,11 +25,9 @@ export interface Endpoint extends Pick<RouteConfig, "path" | "operationId" | "su
   handle(call: Call): Promise<Reply>;
 }
 
-const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
-
 export const reply = (body: BodyInit, status: number, headers: Record<string, string>): Reply => ({
   status,
-  headers: { ...HEADERS, ...headers },
+  headers: { "cache-control": "no-store", "x-content-type-options": "nosniff", ...headers },
   body,
 });
 

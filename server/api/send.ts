@@ -6,6 +6,6 @@ import type { Reply } from "./endpoint";
 export function send(bindings: Partial<HttpBindings> | undefined, { status, headers, body }: Reply): Response {
   if (!bindings?.outgoing || typeof body !== "string") return new Response(body, { status, headers });
   const bytes = Buffer.from(body);
-  bindings.outgoing.writeHead(status, { ...headers, "content-length": bytes.length }).end(bytes);
+  bindings.outgoing.writeHead(status, { "content-length": bytes.length, ...headers }).end(bytes);
   return RESPONSE_ALREADY_SENT;
 }

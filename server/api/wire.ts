@@ -7,13 +7,16 @@ import type { ListedReview, Review } from "@/lib/reviews/types";
 const wireCall = (call: { name: string | null; arguments: string } | null) =>
   call && { name: call.name, arguments: verbatim(call.arguments) };
 
-export const wireListed = ({ tool_call, outcome, ...review }: ListedReview) => ({
+const wireOutcome = (outcome: Review["outcome"]) =>
+  outcome && { ...outcome, result: verbatim(outcome.result), error: verbatim(outcome.error) };
+
+export const wireListed = (review: ListedReview) => ({
   ...review,
-  tool_call: wireCall(tool_call),
-  outcome: outcome && { ...outcome, result: verbatim(outcome.result), error: verbatim(outcome.error) },
+  tool_call: wireCall(review.tool_call),
+  outcome: wireOutcome(review.outcome),
 });
 
-export const wireReview = ({ payload, ...review }: Review) => ({ ...wireListed(review), payload: verbatim(payload) });
+export const wireReview = (review: Review) => Object.assign(wireListed(review), { payload: verbatim(review.payload) });
 
 export function wireResumed({ review, continuation }: Resumed) {
   if (!continuation) return { review: wireReview(review) };

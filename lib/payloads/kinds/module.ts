@@ -36,9 +36,13 @@ export interface KindModule<Fields> {
   /** The fields of a stored payload. */
   project(payload: JsonObject, findings?: Findings): Fields;
   offer(payload: Fields, listed: Option[]): Offer;
-  describe(payload: JsonObject): Description;
+  /** `fields` are the payload's own, if they have been read already. */
+  describe(payload: JsonObject, fields?: Fields): Description;
   resumeFacts(payload: JsonObject): ResumeFacts;
 }
+
+/** Most of a payload, and of no use to a resume's facts. */
+const TRANSCRIPTS = ["messages", "tool_call_history"];
 
 export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>): KindModule<Fields> {
   const project = (payload: JsonObject, findings = new Findings()) => kind.format.readObject(payload, "", findings)[1];
@@ -59,12 +63,10 @@ export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>
       kind.check?.(fields, findings, payload);
       return [payload, fields];
     },
-    describe(payload) {
-      const fields = project(payload);
-      return kind.describe(fields, offer(fields, fields.decision_options), payload);
-    },
+    describe: (payload, fields = project(payload)) =>
+      kind.describe(fields, offer(fields, fields.decision_options), payload),
     resumeFacts(payload) {
-      const fields = project(payload);
+      const fields = project(new Map([...payload].filter(([key]) => !TRANSCRIPTS.includes(key))));
       return {
         task: fields.task_description,
         completedSteps: [],
