@@ -57,6 +57,8 @@ beforeAll(async () => {
         on_timeout: "escalate",
         escalate_to: ["desk", "treasury"],
       },
+      { name: "bulk", when: { tool: "wipe", priority: "medium", condition: "args.amount > 10" }, effect: "deny" },
+      { name: "wipes", when: { tool: "wipe" }, effect: "review", risk: "high" },
       { name: "faulty", when: { tool: "read", condition: "int(args.password) > 1" }, effect: "allow", queue: "desk" },
       { name: "hand on", when: { kind: "incomplete_task" }, effect: "forward", to_agent: t.other.name },
       {
@@ -193,6 +195,12 @@ describe("an edit", () => {
     const review = await pay(500);
     expect(refusal(await edit(t.manager, review, 2_000_000))).toBe("422 denied_by_policy");
     expect(await t.actions(review)).toEqual(["created"]);
+  });
+
+  test("is matched by the priority that the agent gave, not by the one that a rule led to", async () => {
+    const review = await t.agent.create(call("wipe", { amount: 1 }));
+    expect(review.priority).toBe("high");
+    expect(refusal(await edit(t.manager, review, 11, { confirm: true }))).toBe("422 denied_by_policy");
   });
 
   test("into another queue is taken over, and does not count for an outsider", async () => {

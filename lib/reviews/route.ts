@@ -69,7 +69,7 @@ function queueFor(policy: Policy, rule: Rule | null, { authority }: Asked): stri
 export function routeReview(policy: Policy, review: Routable): { route: Route; rule: Rule | null; failed: boolean } {
   const { asked, kind, allowedDecisions } = review;
   const needsPerson = whyPerson(review);
-  const match = matchPolicy(policy, { priority: asked.priority ?? highestRisk(asked.risk), needsPerson, ...review });
+  const match = matchPolicy(policy, { ...review, priority: asked.priority ?? highestRisk(asked.risk), needsPerson });
   const { rule } = match;
   const passes = kind === "snapshot" && !review.degraded && !needsPerson;
   const risk = highestRisk(asked.risk, rule?.risk);
