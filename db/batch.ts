@@ -64,3 +64,7 @@ export function runBatched(db: Queryable, text: string, item: object): Promise<u
   batch.characters += json.length;
   return new Promise((resolve, reject) => batch.entries.push({ json, resolve, reject }));
 }
+
+/** The same in a statement of its own, for an item whose row may be large. */
+export const runAlone = (db: Queryable, text: string, item: object): Promise<unknown[] | undefined> =>
+  new Promise((resolve, reject) => send(db, text, [{ json: JSON.stringify(item), resolve, reject }]));

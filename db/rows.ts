@@ -30,6 +30,7 @@ export function rowsOf<Table extends PgTable, LeftOut extends keyof Table["$infe
   return {
     count: all.length,
     list: all.map(({ name }) => `"${getTableName(table)}".${name}`).join(", "),
+    textNames: all.filter(({ type }) => type === "text").map(({ name }) => name),
     /** A row with null in every column. */
     blank,
     /** The values in which `after` differs from `before`, for an item of a batch. */

@@ -3,7 +3,8 @@ import { modelCalls, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import type { RefusedReply } from "@/lib/model/types";
-import { found, visibleReview } from "@/lib/reviews/stored";
+import { found } from "@/lib/reviews/stored";
+import { visibleReview } from "@/lib/reviews/visible";
 import { runtime } from "@/lib/runtime";
 
 /** What the model wrote for a draft and was refused, oldest first. It was written from the masked payload. */

@@ -7,7 +7,7 @@ import type { Access, Caller } from "@/lib/access/types";
 import { MAX_WAIT_SECONDS } from "@/lib/limits";
 import { pageQuery } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
-import { visibleTo } from "@/lib/reviews/stored";
+import { visibleTo } from "@/lib/reviews/visible";
 import { runtime } from "@/lib/runtime";
 import { KEPT_FROM_AGENTS } from "./audience";
 import { lastPlace, type Place, placeOf, toCursor } from "./cursor";

@@ -5,7 +5,7 @@ import { reachOf } from "@/lib/access/holds";
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
-import { visibleTo } from "@/lib/reviews/stored";
+import { visibleTo } from "@/lib/reviews/visible";
 import { runtime } from "@/lib/runtime";
 import { lastPlace } from "./cursor";
 import { mayWait, untilNews } from "./waiting";

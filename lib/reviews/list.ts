@@ -10,8 +10,8 @@ import { reviewFilters, whereFiltered } from "./filters";
 import { ORDER_BY, positionIn, SORTS } from "./order";
 import { presentListed } from "./present";
 import { selectPage } from "./select-page";
-import { visibleTo } from "./stored";
 import type { ListedReview } from "./types";
+import { visibleTo } from "./visible";
 
 export const reviewQuery = reviewFilters.extend({
   sort: z.enum(SORTS).default("newest").describe("`priority` is the queue's order: by priority, then by deadline."),

@@ -11,8 +11,9 @@ import { ORDER_BY, positionIn, SORTS, type Sort } from "./order";
 import { presentHead } from "./present";
 import { selectPage } from "./select-page";
 import { atAnyStage } from "./stages";
-import { databaseNow, found, visibleTo } from "./stored";
+import { databaseNow, found } from "./stored";
 import { QUEUE_VIEWS, type QueuePage, type QueueView } from "./types";
+import { visibleTo } from "./visible";
 
 const PENDING_VIEWS: QueueView[] = ["open", "mine", "due", "escalated"];
 

@@ -9,8 +9,8 @@ import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { after, ORDER_BY, positionIn } from "./order";
 import { presentHead } from "./present";
-import { visibleTo } from "./stored";
 import type { SessionPage } from "./types";
+import { visibleTo } from "./visible";
 
 const OTHER_AGENTS = 10;
 

@@ -9,8 +9,9 @@ import { hasApproved, isOwnRequest, OWN_REQUEST } from "./decide";
 import { findHalt } from "./halts";
 import { presentHead, shownDecision } from "./present";
 import { isRevocable } from "./revoke";
-import { databaseNow, found, type ReviewRow, visibleReview, visibleTo } from "./stored";
+import { databaseNow, found, type ReviewRow } from "./stored";
 import type { ReviewState } from "./types";
+import { visibleReview, visibleTo } from "./visible";
 
 /** An agent that keeps being refused must not make the page grow without end. */
 const LISTED_REFUSALS = 20;

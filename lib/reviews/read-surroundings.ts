@@ -7,8 +7,9 @@ import { whoMayDecide } from "@/lib/policy/deciders";
 import { runtime } from "@/lib/runtime";
 import { queuesOpenTo } from "./move";
 import { presentHead } from "./present";
-import { found, type ReviewRow, visibleReview, visibleTo } from "./stored";
+import { found, type ReviewRow } from "./stored";
 import type { Surroundings } from "./types";
+import { visibleReview, visibleTo } from "./visible";
 
 const PRECEDENTS = 20;
 const TURN = 50;

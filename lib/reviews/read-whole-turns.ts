@@ -5,9 +5,9 @@ import { MAX_PAGE_SIZE } from "@/lib/limits";
 import { runtime } from "@/lib/runtime";
 import { presentHead } from "./present";
 import { readQueue } from "./read-queue";
-import { visibleTo } from "./stored";
 import { turnKey } from "./turns";
 import type { QueuePage } from "./types";
+import { visibleTo } from "./visible";
 
 /** A page of the queue. With no view or filter to narrow it, a turn is not cut in two by the end of the page. */
 export async function readWholeTurns(user: UserActor, query: Record<string, string>): Promise<QueuePage> {

@@ -1,12 +1,11 @@
-import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
-import { z } from "zod";
-import { itemsWith, runBatched } from "@/db/batch";
+import { sql } from "drizzle-orm";
+import { itemsWith, runAlone, runBatched } from "@/db/batch";
 import type { Queryable } from "@/db/client";
 import { rowsOf } from "@/db/rows";
 import { payloads, reviews } from "@/db/schema";
-import { can } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
+import { isId, type Scope, scopeOf, visibleReview } from "./visible";
 
 export type ReviewRow = typeof reviews.$inferSelect;
 export type PayloadRow = Omit<typeof payloads.$inferSelect, "original">;
@@ -23,63 +22,49 @@ export type ReadReview = StoredReview & { revision: string };
 
 export const databaseNow = sql`clock_timestamp()`.mapWith(reviews.createdAt);
 
-/** Which reviews an actor sees: those of an agent, those in some queues, or with neither, all. */
-interface Scope {
-  agent?: string;
-  queues?: string[];
-}
-
-/** The one statement of who sees which reviews. */
-function scopeOf(actor: Actor): Scope {
-  if (actor.type === "agent") return { agent: actor.name };
-  return actor.type === "user" && !can(actor, "review.read_all") ? { queues: actor.queues } : {};
-}
-
-export function visibleTo(actor: Actor): SQL | undefined {
-  const { agent, queues } = scopeOf(actor);
-  if (agent !== undefined) return or(eq(reviews.agent, agent), eq(reviews.handedTo, agent));
-  return queues && inArray(reviews.queue, queues);
-}
-
-const isId = (text: string): boolean => z.regexes.guid.test(text);
-
-/** Picks one review. To an actor who may not see it, it does not exist. */
-export function visibleReview(actor: Actor, id: string): SQL {
-  return (isId(id) && and(eq(reviews.id, id), visibleTo(actor))) || sql`false`;
-}
-
 const reviewRows = rowsOf(reviews);
 const payloadRows = rowsOf(payloads, "original");
 
 // `offset 0` keeps each look-up on its own index, whatever the planner believes about the tables.
-const readingBy = (column: string, type: string, lock = "") => `
+const readingBy = (match: string, type: string, lock = "") => `
   select clock_timestamp(), stored.*, item.ordinality from ${itemsWith(`key ${type}, agent text, queues text[]`)},
   lateral (
     select reviews.xmin, ${reviewRows.list}, ${payloadRows.list}
-    from reviews join payloads on payloads.review_id = reviews.id where reviews.${column} = item.key offset 0 ${lock}
+    from reviews join payloads on payloads.review_id = reviews.id where item.key = ${match} offset 0 ${lock}
   ) as stored
   where (item.agent is null or item.agent in (stored.agent, stored.handed_to))
     and (item.queues is null or stored.queue = any (item.queues))`;
 
 const READ = {
-  id: readingBy("id", "uuid"),
+  id: readingBy("reviews.id", "uuid"),
   // Both rows are locked: after waiting for a lock, PostgreSQL reads anew only the rows that it locks.
-  lockedId: readingBy("id", "uuid", "for no key update"),
+  lockedId: readingBy("reviews.id", "uuid", "for no key update"),
   idempotencyKey: readingBy("idempotency_key", "text"),
   dedupeKey: readingBy("dedupe_key", "text"),
 };
 
+/** PostgreSQL knows these lengths without reading the values. */
+const LENGTHS = payloadRows.textNames.map((name) => `octet_length(${name})`);
+
+/** Only a small review is read in a batch, where every request waits for all the rows. */
+const READ_SMALL = readingBy(`reviews.id and greatest(${LENGTHS}) <= 50000`, "uuid");
+
 /** The review that a unique key picks, if there is one in the scope. */
-export async function readStored(db: Queryable, by: keyof typeof READ, key: string, scope: Scope = {}) {
-  const values = await runBatched(db, READ[by], { key, ...scope });
+export async function readStored(
+  db: Queryable,
+  by: keyof typeof READ,
+  key: string,
+  scope: Scope = {},
+): Promise<ReadReview | undefined> {
+  const item = { key, ...scope };
+  const values = (by === "id" && (await runBatched(db, READ_SMALL, item))) || (await runAlone(db, READ[by], item));
   return (
-    values &&
-    ({
+    values && {
       now: new Date(String(values[0])),
       revision: String(values[1]),
       row: reviewRows.read(values, 2),
       payload: payloadRows.read(values, 2 + reviewRows.count),
-    } satisfies ReadReview)
+    }
   );
 }
 

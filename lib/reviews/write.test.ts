@@ -53,6 +53,18 @@ test("of the same post, decision or resume in one statement, one is stored", asy
   expect(await actionsOf(review)).toEqual(["created", "approved", "resumed", "resume_refused"]);
 });
 
+test("a large review is read apart from the others", async () => {
+  const [small, large] = [
+    await t.agent.create(call("pay", {})),
+    await t.agent.create(call("pay", { text: "x".repeat(60_000) })),
+  ];
+  const unsafe = vi.spyOn(runtime().db.$client, "unsafe");
+  onTestFinished(() => unsafe.mockRestore());
+  const read = await Promise.all([small, large, small].map(({ id }) => loadReview(runtime().db, t.agent.actor, id)));
+  expect(read.map(({ row }) => row.id)).toEqual([small.id, large.id, small.id]);
+  expect((await Promise.all(unsafe.mock.results.map(({ value }) => value))).map((rows) => rows.length)).toEqual([2, 1]);
+});
+
 test("a locked review holds up no other, and is changed once it is free", async () => {
   const [locked, free] = [await t.agent.create(call("pay", { n: 1 })), await t.agent.create(call("pay", { n: 2 }))];
   const { held } = await runtime().db.$client.begin(async (tx) => {

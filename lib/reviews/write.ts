@@ -31,11 +31,12 @@ function writing(steps: (head: Fields, body: Fields) => string) {
   );
 }
 
+// In the order of their keys, so that two replicas with the same retries do not deadlock.
 const INSERT = writing(
   (head, body) => `item as (select * from ${itemsWith(`${head.types}, ${body.types}, original text, events jsonb`)}),
   review as (
     insert into reviews (${head.names}) overriding system value select ${head.values} from item
-    on conflict do nothing returning id
+    order by "idempotencyKey", "dedupeKey" on conflict do nothing returning id
   ),
   written as (select * from item where id = any (array(select id from review))),
   payload as (
@@ -67,6 +68,7 @@ async function write(db: Queryable, statement: typeof INSERT, changes: object, m
 /** Says whether it was stored. It is not if another review holds its replay key. */
 export function insertReview(db: Queryable, { row, payload }: StoredReview, original: Buffer, events: NewAuditRow[]) {
   const changes = Object.assign(
+    { idempotencyKey: null, dedupeKey: null },
     reviewRows.changes(reviewRows.blank, row),
     payloadRows.changes(payloadRows.blank, payload),
   );
@@ -75,7 +77,7 @@ export function insertReview(db: Queryable, { row, payload }: StoredReview, orig
   return write(db, INSERT, changes, more, events);
 }
 
-/** Says whether it was stored. It is not if the review has been written since `before` was read. */
+/** Says whether it was stored. It is not if the review has been written since `before` was read, or another has locked it. */
 export function updateReview(db: Queryable, before: ReadReview, after: StoredReview, events: NewAuditRow[]) {
   // The row is written even if only its payload or its history changes, so that a competing writer finds out.
   const changes = Object.assign(

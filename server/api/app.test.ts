@@ -28,6 +28,14 @@ describe("the API", () => {
     expect(route.json).toMatchObject({ type: "urn:holdshort:problem:not_found", title: "Not Found", status: 404 });
     const method = await t.agent.send("DELETE", "/reviews");
     expect([refusal(method), method.headers.get("allow")]).toEqual(["405 method_not_allowed", "POST, GET"]);
+    for (const [path, status] of [
+      ["/reviews", 200],
+      ["/tasks", 405],
+      ["/review", 404],
+    ]) {
+      const headers = { authorization: `Bearer ${t.agent.actor.key}` };
+      expect((await api.request(`/api/v1${path}`, { method: "HEAD", headers })).status).toBe(status);
+    }
     for (const id of ["1", "%00", crypto.randomUUID()])
       expect(refusal(await t.agent.get(`/reviews/${id}`))).toBe("404 not_found");
   });

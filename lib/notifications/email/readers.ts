@@ -5,7 +5,7 @@ import { LEVELS, type Level } from "@/db/types";
 import { can } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { actorColumns, toUserActor } from "@/lib/access/user-actor";
-import { visibleTo } from "@/lib/reviews/stored";
+import { visibleTo } from "@/lib/reviews/visible";
 import type { Reason } from "../types";
 import { choicesOf } from "./choices";
 import type { EmailChoices } from "./types";
