@@ -9,6 +9,9 @@ import { byTurns, medianMs, rate } from "./measure";
 import { type Figure, round } from "./report";
 import { openStage } from "./stage";
 
+/** Many short turns, since a shared machine changes its speed within seconds. */
+const TURNS = 21;
+
 interface Peer {
   cycle(checkpoint: object): Promise<void>;
   close(): Promise<unknown>;
@@ -43,9 +46,9 @@ export async function measureCycle(): Promise<Figure[]> {
   };
   const work = (peer: Peer) => () => peer.cycle(checkpoint());
   try {
-    await byTurns(peers, (peer: Peer) => rate(work(peer), 8), 1);
-    const rates = await byTurns(peers, (peer: Peer) => rate(work(peer), 4));
-    const times = await byTurns(peers, (peer: Peer) => medianMs(work(peer), 100));
+    await byTurns(peers, (peer: Peer) => rate(work(peer), 15), 1);
+    const rates = await byTurns(peers, (peer: Peer) => rate(work(peer), 2), TURNS);
+    const times = await byTurns(peers, (peer: Peer) => medianMs(work(peer), 50), TURNS);
     const compared = ({ holdshort, langGraph, floor }: typeof rates, unit: string) =>
       `${round(holdshort)}${unit}, which is ${round(holdshort / langGraph)} times LangGraph's ${round(langGraph)}${unit}. The floor: ${round(floor)}${unit}`;
     return [
