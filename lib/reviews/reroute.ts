@@ -71,3 +71,10 @@ export async function rerouteReopened(db: Queryable, review: StoredReview): Prom
   const { route, rule } = await matchAgain(db, review, args, await secretsOf(db, review), true);
   return { ...stricter(review.row, route), ...takeOver(review, route, rule) };
 }
+
+/** The name of the rule that denies this call under the policy in force, if one does. */
+export async function denyingRule(db: Queryable, review: StoredReview): Promise<string | null> {
+  if (review.payload.arguments === null) return null;
+  const { routing } = (await matchAgain(db, review, parseObject(review.payload.arguments), [])).route;
+  return routing.effect === "deny" ? routing.rule : null;
+}
