@@ -130,6 +130,8 @@ export interface StaleField {
 /** What the agent and its tool's registration said about handling, kept so that the review can be routed again. */
 export interface Asked {
   risk: Level | null;
+  /** The registry's part of `risk`. A review stored by 0.1.0 does not tell the two apart. */
+  toolRisk?: Level | null;
   priority: Level | null;
   confirmation: boolean;
   authority: string | null;
@@ -145,6 +147,8 @@ export interface Routing {
   rule: string | null;
   effect: Effect;
   reason: string;
+  /** The rules whose conditions could not be evaluated, if there were any. */
+  unchecked?: string[];
 }
 
 export interface Approval {

@@ -88,6 +88,7 @@ const reviewFields = {
     rule: text.describe("The rule that caught the review, if one did."),
     effect: z.enum(EFFECTS),
     reason: text.describe("Why, in words. Only for users."),
+    unchecked: z.array(z.string()).optional().describe("The rules whose conditions could not be evaluated, if any."),
   }),
   escalated: z.boolean(),
   assignee: z
