@@ -7,6 +7,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { Action, Reading } from "@/lib/payloads/reading";
 import { runtime } from "@/lib/runtime";
 import type { Registry } from "@/lib/tools/find";
+import { type Inspection, inspectArguments } from "@/lib/tools/inspect-arguments";
 import { checkSchema } from "@/lib/tools/schema";
 import { withinShare } from "@/lib/tools/time-share";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "./arguments";
@@ -20,6 +21,8 @@ export interface Admission {
   postedSchema: JsonText | null;
   /** Every schema that describes the arguments. */
   schemas: JsonText[];
+  /** Null for a review that holds no call. */
+  inspection: Inspection | null;
   baseline: Baseline | null;
   toAgent: string | null;
 }
@@ -44,7 +47,13 @@ function admitAction(agent: string, action: Action, registry: Registry) {
   withinShare(agent, () => requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH)));
   const { toolVersion, preconditions } = action;
   const baseline = { toolVersion: toolVersion ?? undefined, preconditions, registered: registrationOf(registry) };
-  return { toolRisk: registry.tool?.risk ?? null, postedSchema, schemas, baseline };
+  return {
+    toolRisk: registry.tool?.risk ?? null,
+    postedSchema,
+    schemas,
+    inspection: inspectArguments(action.arguments, schemas),
+    baseline,
+  };
 }
 
 /** A snapshot for an agent that does not exist cannot be released, but it is kept for a person to see. */
@@ -56,7 +65,15 @@ const withUnknownReceiver = (reading: Reading): Reading => ({
 });
 
 export async function admit(agent: string, reading: Reading, registry: Registry): Promise<Admission> {
-  const plain = { reading, toolRisk: null, postedSchema: null, schemas: [], baseline: null, toAgent: null };
+  const plain = {
+    reading,
+    toolRisk: null,
+    postedSchema: null,
+    schemas: [],
+    inspection: null,
+    baseline: null,
+    toAgent: null,
+  };
   if (reading.action) return { ...plain, ...admitAction(agent, reading.action, registry) };
   const { toAgent } = reading.envelope;
   if (reading.kind !== "snapshot" || toAgent === null) return plain;

@@ -8,6 +8,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { checkArguments } from "@/lib/tools/check-arguments";
 import { findTool } from "@/lib/tools/find";
+import { type Inspection, inspectArguments } from "@/lib/tools/inspect-arguments";
 import type { StoredReview } from "./stored";
 import type { Change, JsonText } from "./types";
 
@@ -27,11 +28,12 @@ export const proposalOf = (payload: JsonObject): JsonObject => asObject(valueAt(
 export const digestOfArguments = (text: JsonText): string => digest(text);
 
 /** Arguments must fit every schema there is. `at` is where the request holds them. */
-export function requireValidArguments(args: JsonObject, schemas: JsonText[], at = ""): void {
+export function requireValidArguments(args: JsonObject, schemas: JsonText[], at = ""): Inspection {
   for (const schema of schemas) {
     const errors = checkArguments(args, schema).map((issue) => ({ ...issue, pointer: at + issue.pointer }));
     if (errors.length) throw refuseFields("invalid_arguments", "The arguments do not fit the tool's schema", errors);
   }
+  return inspectArguments(args, schemas);
 }
 
 export const schemasOf = (...texts: (JsonText | null | undefined)[]): JsonText[] =>
