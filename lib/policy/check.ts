@@ -1,5 +1,5 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
-import { compileCondition } from "./condition";
+import { compileCondition, conditionFault } from "./condition";
 import type { Effect, PolicyDocument, Rule } from "./types";
 
 export type Path = (string | number)[];
@@ -27,11 +27,11 @@ function repeatedNames(section: string, items: { name: string }[]): Fault[] {
 function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   const { when, effect } = rule;
   const onlyLooks = "An allow rule may look only at agent, tool and args, since the rest is the agent's own word";
-  try {
-    const reads = when.condition ? compileCondition(when.condition).reads : new Set();
-    if (effect === "allow" && CLAIMS.some((name) => reads.has(name))) yield [["when", "condition"], onlyLooks];
-  } catch (error) {
-    yield [["when", "condition"], (error as Error).message];
+  const unusable = when.condition && conditionFault(when.condition);
+  if (unusable) yield [["when", "condition"], unusable];
+  else if (when.condition && effect === "allow") {
+    const { reads } = compileCondition(when.condition);
+    if (CLAIMS.some((name) => reads.has(name))) yield [["when", "condition"], onlyLooks];
   }
   if (effect === "allow" && when.priority) yield [["when", "priority"], onlyLooks];
 

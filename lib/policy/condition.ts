@@ -1,8 +1,8 @@
-import { type CelInput, celEnv, isCelError, parse, plan } from "@bufbuild/cel";
+import { type CelInput, celEnv, isCelError, plan } from "@bufbuild/cel";
 import { strings } from "@bufbuild/cel/ext";
 import { isNumber, isObject, type Json } from "@/lib/json/value";
-
-type Expr = ReturnType<typeof parse>["expr"];
+import { makeStrict, strictFunctions } from "./strict-types";
+import { call, type Expr, freeNames, operandsOf, parseCondition, partsOf } from "./syntax";
 
 export type Variables = Record<"agent" | "tool" | "kind" | "priority" | "args" | "payload", CelInput>;
 export type Variable = keyof Variables;
@@ -17,50 +17,13 @@ const VARIABLES: Variable[] = ["agent", "tool", "kind", "priority", "args", "pay
 const TYPE_NAMES = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 
 // `matches` runs on RE2, so no argument can make a pattern slow.
-const env = celEnv({ funcs: strings });
+const env = celEnv({ funcs: [...strings, ...strictFunctions] });
 
-/** Collects the free names, and throws on a function that does not exist. Unchecked, a typo would fail on every call. */
-function inspect(expr: Expr | undefined, bound: string[], free: Set<string>): void {
-  const node = expr?.exprKind;
-  const visit = (children: (Expr | undefined)[], names = bound) => {
-    for (const child of children) inspect(child, names, free);
-  };
-  if (node?.case === "identExpr" && !bound.includes(node.value.name)) free.add(node.value.name);
-  else if (node?.case === "selectExpr") visit([node.value.operand]);
-  else if (node?.case === "listExpr") visit(node.value.elements);
-  else if (node?.case === "structExpr") {
-    visit(
-      node.value.entries.flatMap(({ keyKind, value }) => [
-        keyKind.case === "mapKey" ? keyKind.value : undefined,
-        value,
-      ]),
-    );
-  } else if (node?.case === "comprehensionExpr") {
-    const { iterRange, accuInit, loopCondition, loopStep, result, iterVar, iterVar2, accuVar } = node.value;
-    visit([iterRange, accuInit]);
-    visit([loopCondition, loopStep, result], [...bound, iterVar, iterVar2, accuVar]);
-  } else if (node?.case === "callExpr") {
-    const name = node.value.function;
-    if (/^[a-z]/i.test(name) && !env.funcs.find(name)) throw new Error(`There is no function "${name}"`);
-    visit([node.value.target, ...node.value.args]);
-  }
-}
-
-/** Throws an error with a message for the policy's author if the text is not a usable condition. */
+/** Compiles any condition that a release has accepted. `conditionFault` is the check for a new one. */
 export function compileCondition(text: string): Condition {
-  let parsed: ReturnType<typeof parse>;
-  try {
-    parsed = parse(text);
-  } catch (error) {
-    const reason = error instanceof RangeError ? "it is nested too deeply" : (error as Error).message;
-    throw new Error(`Not valid CEL: ${reason.replace(/^<input>:\d+:(\d+):/, "at character $1,")}`);
-  }
-  const reads = new Set<string>();
-  inspect(parsed.expr, [], reads);
-  const unknown = [...reads].find((name) => !VARIABLES.includes(name as Variable) && !TYPE_NAMES.includes(name));
-  if (unknown) throw new Error(`"${unknown}" is not known. A condition sees ${VARIABLES.join(", ")}`);
-
-  const run = plan(env, parsed);
+  const expr = parseCondition(text);
+  const reads = new Set(freeNames(expr));
+  const run = plan(env, makeStrict(expr));
   return {
     reads,
     evaluate(variables) {
@@ -73,6 +36,46 @@ export function compileCondition(text: string): Condition {
       }
     },
   };
+}
+
+function failureOf(constant: Expr): string | null {
+  const result = freeNames(constant).length ? null : plan(env, constant)();
+  return isCelError(result) ? result.message : null;
+}
+
+/** Why this part of a condition would fail whatever the call. */
+function partFault(part: Expr): string | null {
+  if (part.exprKind.case !== "callExpr") return null;
+  const { function: name, target, args } = part.exprKind.value;
+  if (!/^[a-z]/i.test(name)) return null;
+  const overloads = env.funcs.find(name);
+  if (!overloads) return `There is no function "${name}"`;
+  const fits = [...overloads].some((each) => each.arguments.length === args.length && !each.target === !target);
+  if (!fits) return `The function "${name}" is not called this way`;
+
+  const pattern = operandsOf(part, "matches")?.[1];
+  if (pattern) {
+    const trial = call("matches", pattern);
+    if (trial.exprKind.case === "callExpr") trial.exprKind.value.target = parseCondition('""');
+    const failure = failureOf(trial);
+    return failure && `This is not a valid RE2 pattern: ${failure}`;
+  }
+  const failure = failureOf(part);
+  return failure && `"${name}" fails on the value that it is given: ${failure}`;
+}
+
+/** Why a condition cannot be used, for the policy's author. Unchecked, a typo would fail on every call. */
+export function conditionFault(text: string): string | null {
+  try {
+    const expr = parseCondition(text);
+    const fault = partsOf(expr).map(partFault).find(Boolean);
+    if (fault) return fault;
+    const { reads } = compileCondition(text);
+    const unknown = [...reads].find((name) => !VARIABLES.includes(name as Variable) && !TYPE_NAMES.includes(name));
+    return unknown ? `"${unknown}" is not known. A condition sees ${VARIABLES.join(", ")}` : null;
+  } catch (error) {
+    return (error as Error).message;
+  }
 }
 
 /** Every JSON number is a double in CEL. */
