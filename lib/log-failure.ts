@@ -13,7 +13,14 @@ export function logFailure(during: string, error: unknown): void {
 /** Socket errors, the driver's own, and PostgreSQL's for lost connections, too many of them, and shutdown. */
 const AWAY = /^(ECONN|ETIMEDOUT|EPIPE|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN|CONNECT|08|53300|57P0)/;
 
-export function isDatabaseAway(error: unknown): boolean {
+/** A full disk, and a database that is read-only or a standby. */
+const UNWRITABLE = /^(53100|25006)$/;
+
+function hasCode(error: unknown, code: RegExp): boolean {
   const root = rootCause(error);
-  return root instanceof Error && "code" in root && AWAY.test(String(root.code));
+  return root instanceof Error && "code" in root && code.test(String(root.code));
 }
+
+export const isDatabaseAway = (error: unknown): boolean => hasCode(error, AWAY);
+
+export const isDatabaseUnwritable = (error: unknown): boolean => hasCode(error, UNWRITABLE);

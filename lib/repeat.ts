@@ -1,28 +1,35 @@
 import { logFailure } from "@/lib/log-failure";
 
-/** Runs `work` now and again `ms` after each run ends. A failure is logged, once until it recovers. Returns the stop. */
-export function repeat(name: string, ms: number, work: () => Promise<void>): () => Promise<void> {
+/**
+ * Runs `work` now and again `ms` after each run ends. A failure is logged, once until it recovers. Returns the stop,
+ * which waits for the run under way, so work that can be long must heed `stopping`.
+ */
+export function repeat(
+  name: string,
+  ms: number,
+  work: (stopping: AbortSignal) => Promise<unknown>,
+): () => Promise<void> {
   let timer: NodeJS.Timeout | undefined;
-  let stopped = false;
+  const stop = new AbortController();
   let failing = false;
   let running = run();
 
   async function run(): Promise<void> {
     try {
-      await work();
+      await work(stop.signal);
       failing = false;
     } catch (error) {
       if (!failing) logFailure(name, error);
       failing = true;
     }
-    if (stopped) return;
+    if (stop.signal.aborted) return;
     timer = setTimeout(() => {
       running = run();
     }, ms);
   }
 
   return async () => {
-    stopped = true;
+    stop.abort();
     clearTimeout(timer);
     await running;
   };

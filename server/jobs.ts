@@ -18,7 +18,7 @@ function jobGroups(): JobGroup[] {
 export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   const groups = jobGroups();
   if (groups.length) lifetime.defer(await startJobs(groups));
-  lifetime.defer(repeat("the check of the secret", 1000, followSecret));
+  lifetime.defer(repeat("the check of the secret", 1000, () => followSecret()));
   lifetime.defer(startDelivering());
   lifetime.defer(startCheckingHealth());
   lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));

@@ -51,15 +51,17 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
     writeNote(settings.dataFolder, "address", publicUrl);
 
+  // The background work begins first, since deadlines need not wait for the pages to load.
+  lifetime.defer(startSealing());
+  await startBackgroundWork(lifetime);
+  lifetime.defer(startSweeping());
+  lifetime.defer(startPurging(settings.retention));
+
   const pages = await startPages(lifetime, listener, site);
   // In development Next serves the API too, and reloads it. Next needs the real Request and Response classes.
   const serveApi = dev ? pages : getRequestListener(api.fetch, { overrideGlobalObjects: false });
 
   // These end in reverse: new requests are refused, waiting ones are released, and the rest get time to finish.
-  lifetime.defer(startSealing());
-  await startBackgroundWork(lifetime);
-  lifetime.defer(startSweeping());
-  lifetime.defer(startPurging(settings.retention));
   lifetime.defer(listener.close);
   lifetime.defer(startWatchingHolds());
   lifetime.defer(await startWaking());

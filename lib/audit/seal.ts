@@ -103,10 +103,8 @@ export const sealBeforeLeaving = (): Promise<void> =>
   seal(AbortSignal.timeout(LEAVING_MS)).catch((error) => logFailure("the sealer", error));
 
 export function startSealing(): () => Promise<void> {
-  const stopping = new AbortController();
-  const stop = repeat("the sealer", SEAL_MS, () => seal(stopping.signal));
+  const stop = repeat("the sealer", SEAL_MS, seal);
   return async () => {
-    stopping.abort();
     await stop();
     await sealBeforeLeaving();
   };

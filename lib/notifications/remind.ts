@@ -51,7 +51,7 @@ async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): P
 }
 
 /** Reminds once of each deadline, however many replicas sweep. */
-export async function sweepReminders(): Promise<void> {
+export async function sweepReminders(stopping?: AbortSignal): Promise<void> {
   const { db } = runtime();
   const channels = (await enabledChannels(db)).filter(({ driver }) => driver.wants === "attention");
   if (!channels.length) return;
@@ -61,6 +61,7 @@ export async function sweepReminders(): Promise<void> {
     .where(DUE)
     .orderBy(reviews.deadline)
     .limit(BATCH)) {
+    if (stopping?.aborted) return;
     await db.transaction((tx) => remind(tx, id, channels)).catch((error) => logFailure(`the reminder of ${id}`, error));
   }
 }

@@ -81,11 +81,5 @@ export async function purge(retention: Retention, stopping?: AbortSignal): Promi
   return total;
 }
 
-export function startPurging(retention: Retention): () => Promise<void> {
-  const stopping = new AbortController();
-  const stop = repeat("the purge", PURGE_MS, async () => void (await purge(retention, stopping.signal)));
-  return () => {
-    stopping.abort();
-    return stop();
-  };
-}
+export const startPurging = (retention: Retention): (() => Promise<void>) =>
+  repeat("the purge", PURGE_MS, (stopping) => purge(retention, stopping));

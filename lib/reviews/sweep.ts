@@ -1,17 +1,15 @@
-import { inArray, type SQL, sql } from "drizzle-orm";
-import { audit, reviews } from "@/db/schema";
+import { inArray, sql } from "drizzle-orm";
+import { audit } from "@/db/schema";
 import { refOf, SYSTEM, TIMEOUT } from "@/lib/access/actors";
-import type { Actor } from "@/lib/access/types";
-import { logFailure } from "@/lib/log-failure";
 import { repeat } from "@/lib/repeat";
 import { processState, runtime } from "@/lib/runtime";
 import type { StoredReview } from "./stored";
+import { sweepWhere } from "./sweep-where";
 import { isOverdue, timeOut } from "./time-out";
-import { changeReview, type Transition } from "./transition";
-import { escalateIfUnreachable, MAY_BE_UNREACHABLE } from "./unreachable";
+import type { Transition } from "./transition";
+import { escalateIfUnreachable, shortOfStaff } from "./unreachable";
 
 const SWEEP_MS = 500;
-const BATCH = 200;
 
 const OVERDUE = sql`status = 'pending' and deadline <= now()`;
 const UNREPORTED = sql`status = 'resumed' and outcome is null and resumed_at <= now() - interval '1 hour'`;
@@ -25,22 +23,17 @@ function markUnknown({ row, now }: StoredReview): Transition | null {
   };
 }
 
-/** `step` looks again, so any number of replicas can sweep at once. */
-export async function sweepWhere(
-  by: Actor,
-  due: SQL,
-  step: Parameters<typeof changeReview>[2],
-  limit = BATCH,
-): Promise<void> {
-  const batch = await runtime().db.select({ id: reviews.id }).from(reviews).where(due).limit(limit);
-  for (const { id } of batch) {
-    // One review that cannot be changed must not hold up the deadlines of the others.
-    await changeReview(by, id, step).catch((error) => logFailure(`the sweep of review ${id}`, error));
-  }
-}
+/** The latest first, so that a deadline which passes now is met on time however many passed while no server ran. */
+const sweepDeadlines = (stopping?: AbortSignal) =>
+  sweepWhere(TIMEOUT, OVERDUE, (review, db) => (isOverdue(review) ? timeOut(db, review) : null), {
+    order: sql`deadline desc`,
+    stopping,
+  });
+
+const sweepUnreported = (stopping?: AbortSignal) => sweepWhere(TIMEOUT, UNREPORTED, markUnknown, { stopping });
 
 /** A queue can lose people only by these, so its reviews are looked at again only after one. */
-async function sweepUnreachable(): Promise<void> {
+async function sweepUnreachable(stopping?: AbortSignal): Promise<void> {
   const seen = processState("staff changes", () => ({ count: 0 }));
   const count = await runtime().db.$count(
     audit,
@@ -53,20 +46,26 @@ async function sweepUnreachable(): Promise<void> {
     ]),
   );
   if (count === seen.count) return;
-  await sweepWhere(
-    SYSTEM,
-    MAY_BE_UNREACHABLE,
-    (review, db) => escalateIfUnreachable(db, review),
-    Number.MAX_SAFE_INTEGER,
-  );
-  seen.count = count;
+  const due = await shortOfStaff(runtime().db);
+  const complete = await sweepWhere(SYSTEM, due, (review, db) => escalateIfUnreachable(db, review), { stopping });
+  if (complete) seen.count = count;
 }
 
-/** Meets the deadlines that have passed, and marks the resumes that nobody has reported on for an hour. */
+const SWEEPS = {
+  "the sweep of deadlines": sweepDeadlines,
+  "the sweep of unreported outcomes": sweepUnreported,
+  "the sweep of unreachable reviews": sweepUnreachable,
+};
+
+/** Runs each sweep once. */
 export async function sweep(): Promise<void> {
-  await sweepWhere(TIMEOUT, OVERDUE, (review, db) => (isOverdue(review) ? timeOut(db, review) : null));
-  await sweepWhere(TIMEOUT, UNREPORTED, markUnknown);
-  await sweepUnreachable();
+  for (const each of Object.values(SWEEPS)) await each();
 }
 
-export const startSweeping = (): (() => Promise<void>) => repeat("the sweep", SWEEP_MS, sweep);
+/** Each sweep has a loop of its own, so a backlog in one holds up no other. Returns the stop. */
+export function startSweeping(): () => Promise<void> {
+  const stops = Object.entries(SWEEPS).map(([name, each]) => repeat(name, SWEEP_MS, each));
+  return async () => void (await Promise.all(stops.map((stop) => stop())));
+}
+
+export { sweepWhere };
