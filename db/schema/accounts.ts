@@ -3,6 +3,9 @@ import { boolean, check, index, integer, pgTable, text, uniqueIndex, uuid } from
 import { exactText, instant } from "../columns";
 import { ROLES } from "../types";
 
+/** False for someone who was invited and never came, whether or not the invitation is still open. */
+export const HAS_JOINED = sql`(password_hash is not null or issuer is not null or last_signed_in_at is not null)`;
+
 export const users = pgTable(
   "users",
   {

@@ -147,6 +147,8 @@ export const reviews = pgTable(
     abortDeliveredAt: instant(),
     outcome: structure<Omit<Outcome, keyof OutcomeData>>(),
     purgedAt: instant(),
+    /** A rule named its queue, or it was routed to people. Otherwise a decision by the policy hides it from operators. */
+    queued: boolean().notNull().default(false),
   },
   (table) => [
     uniqueIndex("reviews_idempotency").on(table.idempotencyKey).where(sql`idempotency_key is not null`),
@@ -178,6 +180,8 @@ export const reviews = pgTable(
     index("reviews_by_time").on(table.createdAt),
     index("reviews_long_waits").on(sql`coalesce(decided_at, deadline)`, table.createdAt).where(WAITED_LONG),
     index("reviews_halting").on(sql`coalesce(task_id, session_id)`).where(sql`halting`),
+    index("reviews_halting_sessions").on(table.sessionId).where(sql`halting`),
+    index("reviews_uncollected").on(table.decidedAt).where(sql`status = 'decided' and handed_to <> agent`),
     index("reviews_rejected_calls").on(table.agent, table.contentDigest).where(sql`status = 'rejected'`),
     index("reviews_by_agent").on(table.agent, table.number),
     index("reviews_by_receiver").on(table.handedTo, table.number).where(sql`handed_to is not null`),

@@ -1,6 +1,6 @@
-import { and, eq, inArray, isNull } from "drizzle-orm";
+import { and, eq, inArray, isNull, or, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
-import { queueMembers, users } from "@/db/schema";
+import { HAS_JOINED, queueMembers, tokens, users } from "@/db/schema";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE, type Role } from "@/lib/access/types";
 
 export interface Decider {
@@ -12,12 +12,17 @@ export interface Decider {
   groupQueues: string[];
 }
 
-/** The users who may decide and are not disabled. */
+/** A token that was made on the command line decides without its user ever signing in. */
+const HAS_TOKEN = sql`exists (select from ${tokens} token where token.user_id = ${users}.id and token.revoked_at is null)`;
+
+/** The users who may decide and are able to: not disabled, and not merely invited. */
 export const listDeciders = (db: Queryable): Promise<Decider[]> =>
   db
     .select({ id: users.id, email: users.email, name: users.name, role: users.role, groupQueues: users.groupQueues })
     .from(users)
-    .where(and(isNull(users.disabledAt), inArray(users.role, ["operator", "manager", "admin"])))
+    .where(
+      and(isNull(users.disabledAt), or(HAS_JOINED, HAS_TOKEN), inArray(users.role, ["operator", "manager", "admin"])),
+    )
     .orderBy(users.email);
 
 /** A queue's own people. A manager may decide in any queue, but belongs only to the two that always exist. */

@@ -1,9 +1,10 @@
 import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
-import { audit, payloads, reviews } from "@/db/schema";
+import { audit, payloads, reviews, tools } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { parseObject, proposalOf } from "@/lib/reviews/arguments";
 import { shownDecision } from "@/lib/reviews/present";
+import { callOf } from "@/lib/reviews/reroute";
 import { routeReview } from "@/lib/reviews/route";
 import type { ReviewRow } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
@@ -33,9 +34,16 @@ const editor = sql<string | null>`(
 async function* latestReviews() {
   for (let before: number | undefined; ; ) {
     const batch = await runtime()
-      .db.select({ row: reviews, text: payloads.payload, editor })
+      .db.select({
+        row: reviews,
+        text: payloads.payload,
+        posted: payloads.inputSchema,
+        registered: tools.inputSchema,
+        editor,
+      })
       .from(reviews)
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
+      .leftJoin(tools, and(eq(tools.agent, reviews.agent), eq(tools.name, reviews.tool)))
       .where(and(isNull(reviews.purgedAt), before === undefined ? undefined : lt(reviews.number, before)))
       .orderBy(desc(reviews.number))
       .limit(BATCH);
@@ -50,6 +58,12 @@ function humanOn(row: ReviewRow, editedBy: string | null): Difference["human"] {
   const made = decision?.by.type === "user" ? decision : null;
   if (editedBy && (!made || made.type === "approve")) return { did: "edited", by: editedBy, note: null };
   return made && { did: DID[made.type], by: made.by.name, note: made.note };
+}
+
+function treatmentOf({ route, match }: ReturnType<typeof routeReview>): Treatment {
+  const { queue, risk, approvalsNeeded: approvals, routing } = route;
+  const [to_agent, failed] = [match.decidedBy?.to_agent ?? null, routing.unchecked !== undefined];
+  return { rule: routing.rule, effect: routing.effect, queue, approvals, risk, to_agent, failed };
 }
 
 function differenceType({ was, would, human }: Omit<Difference, "review">): DifferenceType | null {
@@ -81,29 +95,22 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
   );
   const result = { tried: 0, since: null, more: false, differences, rules: [...rules.values()], warnings } as DryRun;
 
-  for await (const { row, text, editor } of latestReviews()) {
+  for await (const { row, text, posted, registered, editor } of latestReviews()) {
     result.more = result.tried === MAX_TRIED;
     if (result.more) break;
     const payload = parseObject(text);
-    const routable = { ...row, payload, args: row.tool === null ? null : proposalOf(payload), secrets: [] };
-    const treatment = (policy: Policy): Treatment => {
-      const { route, rule, failed } = routeReview(policy, routable);
-      const { queue, risk, approvalsNeeded: approvals, routing } = route;
-      return {
-        rule: routing.rule,
-        effect: routing.effect,
-        queue,
-        approvals,
-        risk,
-        to_agent: rule?.to_agent ?? null,
-        failed,
-      };
-    };
-    const [was, would] = [treatment(await policyAt(row.asked.policyVersion ?? 0)), treatment(candidate)];
+    const call = row.tool === null ? null : callOf(proposalOf(payload), registered, posted);
+    const routable = { ...row, payload, call, secrets: [] };
+    const routed = routeReview(candidate, routable);
+    const was = treatmentOf(routeReview(await policyAt(row.asked.policyVersion ?? 0), routable));
+    const would = treatmentOf(routed);
     result.tried++;
     result.since = row.createdAt.toISOString();
-    const tally = rules.get(would.rule ?? "");
-    if (tally) Object.assign(tally, { caught: tally.caught + 1, failed: tally.failed + Number(would.failed) });
+    for (const { rule, failure } of routed.match.candidates) {
+      const tally = rules.get(rule.name);
+      if (!tally || (!failure && rule.name !== would.rule)) continue;
+      Object.assign(tally, { caught: tally.caught + 1, failed: tally.failed + (failure ? 1 : 0) });
+    }
 
     const human = humanOn(row, editor);
     const type = differenceType({ was, would, human });

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { isRefusal } from "@/lib/errors";
 import { parseJson } from "@/lib/json/parse";
+import { callOf } from "@/lib/reviews/reroute";
 import { withApi } from "@/test/api";
 import { anyString } from "@/test/arbitraries";
 import { callText } from "@/test/client";
@@ -80,7 +81,8 @@ function refused(error) {
 
 function readAndMatch(content) {
   const args = parseJson(ARGS);
-  const subject = { agent: "a", kind: "checkpoint", priority: "medium", tool: "issue_refund", args, payload: args };
+  const call = callOf(args, null, null);
+  const subject = { agent: "a", kind: "checkpoint", priorities: ["medium"], tool: "issue_refund", call, payload: args };
   let document;
   try {
     ({ document } = withoutHanging(() => readPolicy(content)));

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parseJson } from "@/lib/json/parse";
+import { callOf } from "@/lib/reviews/reroute";
 import { compilePolicy } from "./compile";
 import { matchPolicy } from "./match";
 import { readPolicy } from "./read";
@@ -7,17 +8,24 @@ import { holdsRoundedNumber } from "./rounding";
 
 function match(rules, { args = "{}", payload = "{}", ...subject } = {}) {
   const named = rules.map((rule, index) => ({ name: `rule ${index + 1}`, ...rule }));
-  return matchPolicy(compilePolicy(1, readPolicy(JSON.stringify({ rules: named })).document), {
+  const found = matchPolicy(compilePolicy(1, readPolicy(JSON.stringify({ rules: named })).document), {
     agent: "billing-eu",
     kind: "checkpoint",
-    priority: "medium",
+    priorities: ["medium"],
     tool: "pay.send",
-    args: parseJson(args),
+    call: callOf(parseJson(args), null, null),
     payload: parseJson(payload),
     needsPerson: null,
     degraded: false,
     ...subject,
   });
+  const names = (candidates) => candidates.map(({ rule }) => Number(rule.name.at(-1)));
+  return {
+    effect: found.decidedBy?.effect ?? "review",
+    rules: names(found.candidates),
+    failed: names(found.candidates.filter(({ failure }) => failure)),
+    skipped: found.skipped?.name,
+  };
 }
 
 test.each([
@@ -36,12 +44,12 @@ test.each([
 ])("when %j catches the call: %s", (when, caught) => {
   const args = `{"amount":20.00,"to":"a@example.com","long":"${"a".repeat(200)}!"}`;
   const found = match([{ when, effect: "deny" }], { args, payload: '{"region":"EU"}' });
-  expect(found.rule && found.effect).toBe(caught ? "deny" : null);
+  expect(found).toMatchObject(caught ? { effect: "deny" } : { effect: "review", rules: [] });
 });
 
 test.each(['{"amount":"5"}', "{}", '{"amount":null}'])("a condition that fails on %s goes to a person", (args) => {
   const found = match([{ when: { condition: "args.amount > 100" }, effect: "deny" }, { effect: "allow" }], { args });
-  expect(found).toMatchObject({ rule: { name: "rule 1" }, effect: "review", failure: expect.any(String) });
+  expect(found).toMatchObject({ effect: "review", rules: [1], failed: [1] });
 });
 
 test("a condition that fails does not get a call past the review rules after it", () => {
@@ -51,12 +59,8 @@ test("a condition that fails does not get a call past the review rules after it"
     { effect: "review", queue: "managers", approvals: 2 },
     { effect: "review", approvals: 5 },
   ];
-  const gate = { name: "rule 1", queue: "managers", approvals: 2 };
-  expect(match(rules, { args: '{"amount":"900"}' })).toMatchObject({
-    effect: "review",
-    rule: { ...gate, risk: "high" },
-  });
-  expect(match(rules, { args: '{"amount":9}' }).rule).toMatchObject({ ...gate, risk: undefined });
+  expect(match(rules, { args: '{"amount":"900"}' })).toMatchObject({ rules: [1, 2, 3], failed: [1, 2] });
+  expect(match(rules, { args: '{"amount":9}' })).toMatchObject({ rules: [1, 3], failed: [1] });
 });
 
 test("a condition that gives no true or false has failed", () => {
@@ -67,17 +71,17 @@ test.each([{ needsPerson: "the risk is high" }, { args: '{"a":[{"n":20.000000000
   "an allow stands aside for %j, and the next rule applies",
   (subject) => {
     const found = match([{ effect: "allow" }, { effect: "review" }], subject);
-    expect(found).toMatchObject({ rule: { name: "rule 2" }, skipped: { name: "rule 1" } });
+    expect(found).toMatchObject({ rules: [2], skipped: "rule 1" });
   },
 );
 
 test("no rule keeps a degraded handoff from a person, allows a handoff, or forwards a task to its sender", () => {
-  const task = { kind: "incomplete_task", tool: null };
+  const task = { kind: "incomplete_task", tool: null, call: null };
   const forward = { effect: "forward", to_agent: "senior" };
   expect(match([forward], task).effect).toBe("forward");
-  expect(match([forward, { effect: "deny" }], { ...task, degraded: true }).rule).toBeNull();
-  expect(match([{ effect: "allow" }, forward], { ...task, agent: "senior" }).rule).toBeNull();
-  expect(match([forward]).rule).toBeNull();
+  expect(match([forward, { effect: "deny" }], { ...task, degraded: true }).rules).toEqual([]);
+  expect(match([{ effect: "allow" }, forward], { ...task, agent: "senior" }).rules).toEqual([]);
+  expect(match([forward]).rules).toEqual([]);
 });
 
 test("tells the numbers that a double holds from those that it rounds", () => {

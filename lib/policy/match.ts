@@ -1,101 +1,80 @@
-import { type Effect, type Kind, LEVELS, type Level } from "@/db/types";
-import type { JsonObject } from "@/lib/json/value";
+import type { Level } from "@/db/types";
 import type { CompiledRule, Policy } from "./compile";
-import { toCel, type Variables } from "./condition";
 import { holdsRoundedNumber } from "./rounding";
+import { type Subject, testerFor } from "./subject";
 
-/** A review as the rules see it. */
-export interface Subject {
-  agent: string;
-  kind: Kind;
-  priority: Level;
-  tool: string | null;
-  args: JsonObject | null;
-  payload: JsonObject;
-  /** Why no rule may allow or forward it. */
-  needsPerson: string | null;
-  degraded: boolean;
+/** A rule that applies, or that might have applied. */
+export interface Candidate {
+  rule: CompiledRule;
+  /** Why its condition could not be evaluated. It may quote a value. */
+  failure: string | null;
 }
 
 export interface Match {
-  rule: CompiledRule;
-  /** The rule's own, or `review` if its condition failed. */
-  effect: Effect;
-  /** Why the condition could not be evaluated. It may quote a value. */
-  failure: string | null;
-  /** An earlier rule that fitted but could not apply. */
+  /** The rule that decides without a person, if one does. It is then the only candidate. */
+  decidedBy: CompiledRule | null;
+  /** In the policy's order. The review gets the strictest of their settings. */
+  candidates: Candidate[];
+  /** The first rule that fitted but had to stand aside. */
   skipped: { name: string; reason: string } | null;
 }
 
-export interface Miss extends Pick<Match, "skipped"> {
-  rule: null;
-}
-
-function fits({ when, effect, matchesAgent, matchesTool }: CompiledRule, subject: Subject): boolean {
-  if (effect === "allow" && subject.kind !== "checkpoint") return false;
-  if (effect === "forward" && subject.kind !== "incomplete_task") return false;
-  return (
-    matchesTool(subject.tool) &&
-    matchesAgent(subject.agent) &&
-    (when.kind?.includes(subject.kind) ?? true) &&
-    (when.priority?.includes(subject.priority) ?? true)
-  );
-}
-
 /** Why a rule that would decide without a person has to stand aside. */
-function obstacle({ effect, to_agent, risk }: CompiledRule, subject: Subject): string | null {
+function obstacle({ effect, to_agent, risk }: CompiledRule, subject: Subject, earlier: Candidate[]): string | null {
+  const { call } = subject;
   if (effect === "review") return null;
   if (subject.degraded) return "the payload is degraded";
   if (effect === "deny") return null;
   if (subject.needsPerson) return subject.needsPerson;
+  if (earlier.some(({ failure }) => failure)) return "an earlier rule could not be checked";
   if (risk === "high" || risk === "critical") return `the risk is ${risk}`;
   if (to_agent === subject.agent) return "it would go back to its sender";
-  return subject.args && holdsRoundedNumber(subject.args) ? "a number is too long to be compared exactly" : null;
+  if (call?.unchecked) return "the arguments could not be checked against the tool's schema";
+  if (call?.unlisted.length) return "the tool's schema does not list one of the arguments";
+  return call && holdsRoundedNumber(call.effective) ? "a number is too long to be compared exactly" : null;
 }
 
-/** Converts arguments and payload only when a condition asks for them, and then once. */
-function variablesOf({ agent, tool, kind, priority, args, payload }: Subject): (reads: Set<string>) => Variables {
-  const variables: Variables = { agent, tool: tool ?? "", kind, priority, args: null, payload: null };
-  return (reads) => {
-    if (reads.has("args")) variables.args ??= toCel(args ?? new Map());
-    if (reads.has("payload")) variables.payload ??= toCel(payload);
-    return variables;
-  };
-}
+/** An agent writes a call's payload as it likes, so a review rule that reads it cannot shield the call from later rules. */
+export const shieldsCalls = ({ effect, condition }: CompiledRule): boolean =>
+  effect !== "review" || !condition?.reads.has("payload");
 
-/** The first rule's settings, with what it leaves open and whatever is stricter taken from the second. */
-const stricter = (first: CompiledRule, second: CompiledRule): CompiledRule => ({
-  ...second,
-  ...first,
-  risk: LEVELS.find((level) => level === first.risk || level === second.risk),
-  approvals: Math.max(first.approvals ?? 1, second.approvals ?? 1),
-});
-
-/** The first rule that catches the subject. A condition that fails catches it for a person, and never falls through. */
-export function matchPolicy({ rules }: Policy, subject: Subject): Match | Miss {
-  const variables = variablesOf(subject);
-  const test = (rule: CompiledRule) =>
-    fits(rule, subject) && (rule.condition?.evaluate(variables(rule.condition.reads)) ?? true);
-
-  /** An agent can make a condition fail by leaving out an argument, which must not get it past a later review rule. */
-  function withLaterGates(failed: CompiledRule): CompiledRule {
-    let gate = failed;
-    for (const rule of rules.slice(rules.indexOf(failed) + 1)) {
-      const result = rule.effect === "review" && test(rule);
-      if (result) gate = stricter(gate, rule);
-      if (result === true) break;
-    }
-    return gate;
-  }
-
+/** Goes through the rules until one surely applies. */
+function walk(rules: CompiledRule[], subject: Subject, test: ReturnType<typeof testerFor>, priority: Level) {
+  const candidates: Candidate[] = [];
   let skipped: Match["skipped"] = null;
   for (const rule of rules) {
-    const result = test(rule);
-    if (result === false) continue;
-    if (result !== true) return { rule: withLaterGates(rule), effect: "review", failure: result.failure, skipped };
-    const reason = obstacle(rule, subject);
-    if (!reason) return { rule, effect: rule.effect, failure: null, skipped };
-    skipped ??= { name: rule.name, reason };
+    const verdict = test(rule, priority);
+    if (verdict === false) continue;
+    const reason = verdict === true ? obstacle(rule, subject, candidates) : null;
+    if (reason) {
+      skipped ??= { name: rule.name, reason };
+      continue;
+    }
+    candidates.push({ rule, failure: verdict === true ? null : verdict.failure });
+    if (verdict === true && (subject.kind !== "checkpoint" || shieldsCalls(rule))) break;
   }
-  return { rule: null, skipped };
+  return { candidates, skipped };
+}
+
+/**
+ * Finds every rule that might apply. A deny rule that matches denies. An allow or forward rule decides only if no
+ * other rule might have applied.
+ */
+export function matchPolicy({ rules }: Policy, subject: Subject): Match {
+  const test = testerFor(subject);
+  const walks = subject.priorities.map((priority) => walk(rules, subject, test, priority));
+  const skipped = walks.find((each) => each.skipped)?.skipped ?? null;
+  const found = walks.flatMap((each) => each.candidates);
+
+  const denial = found.find(({ rule, failure }) => rule.effect === "deny" && !failure);
+  if (denial) return { decidedBy: denial.rule, candidates: [denial], skipped };
+
+  const forPerson = found.filter(({ rule, failure }) => failure || rule.effect === "review");
+  const [first] = found;
+  if (first && forPerson.length === 0) return { decidedBy: first.rule, candidates: [first], skipped };
+
+  const candidates = forPerson
+    .filter(({ rule }, index) => forPerson.findIndex((other) => other.rule === rule) === index)
+    .sort((a, b) => rules.indexOf(a.rule) - rules.indexOf(b.rule));
+  return { decidedBy: null, candidates, skipped };
 }

@@ -19,6 +19,7 @@ import { haltRefusal, halts } from "./halts";
 import { countPosted, requireRoom } from "./pending-bound";
 import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
+import { callOf } from "./reroute";
 import { askedBy, routeReview } from "./route";
 import { storeAndShow } from "./shown";
 import { later, type ReviewRow, type StoredReview } from "./stored";
@@ -59,8 +60,9 @@ export function newReview(
     tool: action?.tool ?? null,
     asked: askedBy(envelope, admission.toolRisk, policy),
   };
-  const { route, rule } = routeReview(policy, {
-    args: action?.arguments ?? null,
+  const registered = baseline?.registered.schemaDigest ? (admission.schemas[0] ?? null) : null;
+  const { route, match } = routeReview(policy, {
+    call: action && callOf(action.arguments, registered, admission.postedSchema),
     payload: reading.payload,
     secrets: shown.secrets,
     ...facts,
@@ -107,7 +109,7 @@ export function newReview(
     replacedSummaries: null,
     ...shown.payload,
   };
-  return { row, payload, now, forwardTo: rule?.to_agent };
+  return { row, payload, now, forwardTo: match.decidedBy?.to_agent };
 }
 
 export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
@@ -149,9 +151,9 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
   const keys = replayKeys(agent, reading, idempotencyKey);
   for (;;) {
     const { registry, halt, number, now } = await circumstancesOf(agent, reading, keys);
-    // A replay comes first: it gets its review even if the registry has changed or the task has halted since.
+    // A replay comes first: it gets its review even if the registry has changed or its own task has halted since.
     if (number === null) {
-      const first = await findReplayed(keys, reading);
+      const first = await findReplayed(keys, reading, halt);
       if (first) return { review: presentReview(caller, first), replayed: true };
       continue;
     }

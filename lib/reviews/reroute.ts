@@ -2,24 +2,37 @@ import type { Queryable } from "@/db/client";
 import { Refusal } from "@/lib/errors";
 import type { JsonObject } from "@/lib/json/value";
 import { currentPolicy } from "@/lib/policy/current";
-import type { Rule } from "@/lib/policy/types";
-import { asObject, parseObject } from "./arguments";
-import { highestRisk, type Route, routeReview } from "./route";
+import type { Match } from "@/lib/policy/match";
+import type { Call } from "@/lib/policy/subject";
+import { findTool } from "@/lib/tools/find";
+import { inspectArguments } from "@/lib/tools/inspect-arguments";
+import { parseObject, schemasOf } from "./arguments";
+import { highestRisk, namesQueue, type Route, routeReview } from "./route";
 import { secretsOf } from "./shown";
 import type { ReviewRow, StoredReview } from "./stored";
+import type { JsonText } from "./types";
 
 export type Rerouting = Partial<Route & Pick<ReviewRow, "deadline">>;
 
-async function matchAgain(
+export const callOf = (args: JsonObject, registered: JsonText | null, posted: JsonText | null): Call => ({
+  ...inspectArguments(args, schemasOf(registered, posted)),
+  registered: registered !== null,
+});
+
+export const registeredSchema = async (db: Queryable, { agent, tool }: ReviewRow): Promise<JsonText | null> =>
+  tool === null ? null : ((await findTool(db, agent, tool)).tool?.inputSchema ?? null);
+
+/** How the policy in force routes a stored review with these arguments. */
+export async function matchAgain(
   db: Queryable,
-  review: StoredReview,
+  { row, payload: stored }: StoredReview,
   args: JsonObject | null,
   secrets: string[],
   reopened = false,
 ) {
-  const payload = parseObject(review.payload.payload);
-  if (args) asObject(payload.get("pending_action")).set("arguments", args);
-  return routeReview(await currentPolicy(db), { ...review.row, args, payload, secrets, reopened });
+  const call = args && callOf(args, await registeredSchema(db, row), stored.inputSchema);
+  const payload = parseObject(stored.payload);
+  return routeReview(await currentPolicy(db), { ...row, call, payload, secrets, reopened });
 }
 
 /** Of the two matches the stricter holds, so no edit and no reopening can lower a gate. */
@@ -32,11 +45,12 @@ function stricter(row: ReviewRow, route: Route): Rerouting {
   };
 }
 
-function takeOver({ row, now }: StoredReview, route: Route, rule: Rule | null): Rerouting {
+function takeOver({ row, now }: StoredReview, route: Route, match: Match): Rerouting {
   const timeoutMs = Math.min(row.timeoutMs, route.timeoutMs);
   return {
     routing: { ...route.routing, effect: "review" },
-    queue: rule?.queue ?? row.queue,
+    queue: namesQueue(match) ? route.queue : row.queue,
+    queued: true,
     onTimeout: route.onTimeout,
     escalateTo: route.escalateTo,
     validForMs: Math.min(row.validForMs, route.validForMs),
@@ -45,6 +59,18 @@ function takeOver({ row, now }: StoredReview, route: Route, rule: Rule | null): 
   };
 }
 
+function refuseIfDenied({ decidedBy, candidates }: Match, reason: string): void {
+  if (decidedBy?.effect === "deny") {
+    throw new Refusal("denied_by_policy", `The rule "${decidedBy.name}" denies these arguments. ${reason}`);
+  }
+  const blind = candidates.find(({ rule }) => rule.effect === "deny")?.rule;
+  if (!blind) return;
+  const advice = `Give its condition, ${blind.when.condition}, the arguments that it reads, in the types that it expects.`;
+  throw new Refusal("denied_by_policy", `The deny rule "${blind.name}" cannot judge these arguments. ${advice}`);
+}
+
+const namesIn = ({ candidates }: Match) => JSON.stringify(candidates.map(({ rule }) => rule.name));
+
 /** Edited arguments go through the policy as if the agent had posted them. */
 export async function rerouteEdit(
   db: Queryable,
@@ -52,29 +78,29 @@ export async function rerouteEdit(
   args: JsonObject,
   secrets: string[],
 ): Promise<Rerouting> {
-  const { route, rule } = await matchAgain(db, review, args, secrets);
+  const { route, match } = await matchAgain(db, review, args, secrets);
   const { routing } = route;
-  if (routing.effect === "deny") {
-    throw new Refusal("denied_by_policy", `The rule "${routing.rule}" denies these arguments. ${routing.reason}`);
-  }
-  // Under the same rule it stays where it is, which may be further up the ladder.
+  refuseIfDenied(match, routing.reason);
   const { routing: was, escalated } = review.row;
-  const isAnotherRule = routing.rule !== was.rule || (routing.version !== was.version && !escalated);
-  const takesOver = rule && routing.effect === "review" && isAnotherRule;
-  return { ...stricter(review.row, route), ...(takesOver && takeOver(review, route, rule)) };
+  const before = await matchAgain(db, review, parseObject(review.payload.arguments), secrets);
+  // Under the same rules it stays where it is, which may be further up the ladder.
+  const hasOtherRules =
+    routing.rule !== was.rule ||
+    namesIn(match) !== namesIn(before.match) ||
+    (routing.version !== was.version && !escalated);
+  const takesOver = routing.rule !== null && routing.effect === "review" && hasOtherRules;
+  return {
+    ...stricter(review.row, route),
+    // The page names the rules that cannot judge the arguments as they now stand.
+    ...((was.unchecked || routing.unchecked) && { routing: { ...routing, effect: "review" } }),
+    ...(takesOver && takeOver(review, route, match)),
+  };
 }
 
 /** What a rule had decided goes, once it is reopened, to the people who would have had it without that rule. */
 export async function rerouteReopened(db: Queryable, review: StoredReview): Promise<Rerouting> {
-  if (review.row.routing.effect === "review") return {};
+  if (review.row.routing.effect === "review") return { queued: true };
   const args = review.payload.arguments ? parseObject(review.payload.arguments) : null;
-  const { route, rule } = await matchAgain(db, review, args, await secretsOf(db, review), true);
-  return { ...stricter(review.row, route), ...takeOver(review, route, rule) };
-}
-
-/** The name of the rule that denies this call under the policy in force, if one does. */
-export async function denyingRule(db: Queryable, review: StoredReview): Promise<string | null> {
-  if (review.payload.arguments === null) return null;
-  const { routing } = (await matchAgain(db, review, parseObject(review.payload.arguments), [])).route;
-  return routing.effect === "deny" ? routing.rule : null;
+  const { route, match } = await matchAgain(db, review, args, await secretsOf(db, review), true);
+  return { ...stricter(review.row, route), ...takeOver(review, route, match) };
 }

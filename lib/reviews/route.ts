@@ -1,24 +1,21 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
-import { parseDuration } from "@/lib/duration";
 import type { JsonObject } from "@/lib/json/value";
 import { highest } from "@/lib/payloads/envelope";
 import type { Envelope } from "@/lib/payloads/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { explainMatch } from "@/lib/policy/explain";
-import { matchPolicy } from "@/lib/policy/match";
-import type { Rule } from "@/lib/policy/types";
+import { strictestGate } from "@/lib/policy/gate";
+import { type Match, matchPolicy } from "@/lib/policy/match";
+import type { Call } from "@/lib/policy/subject";
 import type { ReviewRow } from "./stored";
 import type { Asked, Level } from "./types";
-
-const HOUR_MS = 3_600_000;
-const DEFAULT_TIMEOUT_MS = 72 * HOUR_MS;
-const DEFAULT_VALID_FOR_MS = 24 * HOUR_MS;
 
 export type Route = Pick<
   ReviewRow,
   | "risk"
   | "priority"
   | "queue"
+  | "queued"
   | "requiresConfirmation"
   | "approvalsNeeded"
   | "timeoutMs"
@@ -30,7 +27,7 @@ export type Route = Pick<
 
 export interface Routable
   extends Pick<ReviewRow, "agent" | "kind" | "tool" | "degraded" | "allowedDecisions" | "asked"> {
-  args: JsonObject | null;
+  call: Call | null;
   payload: JsonObject;
   /** Masked in the explanation. */
   secrets: string[];
@@ -43,6 +40,7 @@ export const isHighRisk = (risk: Level | null): boolean => risk === "high" || ri
 
 export const askedBy = (envelope: Envelope, toolRisk: Level | null, policy: Policy): Asked => ({
   risk: highest([envelope.risk, toolRisk]),
+  toolRisk,
   priority: envelope.priority,
   confirmation: envelope.asksForConfirmation,
   authority: envelope.approvalAuthority?.trim().toLowerCase() ?? null,
@@ -50,6 +48,10 @@ export const askedBy = (envelope: Envelope, toolRisk: Level | null, policy: Poli
   onTimeout: envelope.onTimeout,
   policyVersion: policy.version,
 });
+
+export const toolRiskOf = ({ toolRisk, risk }: Asked): Level | null => (toolRisk === undefined ? risk : toolRisk);
+
+export const namesQueue = ({ candidates }: Match): boolean => candidates.some(({ rule }) => rule.queue !== undefined);
 
 function whyPerson({ asked, kind, allowedDecisions, reopened }: Routable): string | null {
   if (reopened) return "the review was reopened";
@@ -59,38 +61,50 @@ function whyPerson({ asked, kind, allowedDecisions, reopened }: Routable): strin
   return allowedDecisions.includes(automatic) ? null : `the agent does not offer ${automatic}`;
 }
 
-/** A rule's queue comes before the authority that the agent names, or the agent could pick its own reviewers. */
-function queueFor(policy: Policy, rule: Rule | null, { authority }: Asked): string {
-  if (rule?.queue || authority === null) return rule?.queue ?? DEFAULT_QUEUE;
+/** Only a clarification may say whom it is for. The sender of a call could otherwise pick its own reviewers. */
+function queueWithoutRule(policy: Policy, { kind, asked: { authority } }: Routable): string {
+  if (kind !== "clarification" || authority === null) return DEFAULT_QUEUE;
   return policy.queues.includes(authority) ? authority : MANAGERS_QUEUE;
 }
 
+/** A call meets the rules also as it would if its agent had named no priority, and as if it had named no risk either. */
+function prioritiesOf({ kind, asked }: Routable): Level[] {
+  const ofRisk = highestRisk(asked.risk);
+  const given = asked.priority ?? ofRisk;
+  if (kind !== "checkpoint") return [...new Set([given, highestRisk(given, asked.risk)])];
+  return [...new Set([given, ofRisk, highestRisk(toolRiskOf(asked))])];
+}
+
 /** Who decides, how carefully and by when. What the agent sent can only make this stricter. */
-export function routeReview(policy: Policy, review: Routable): { route: Route; rule: Rule | null; failed: boolean } {
+export function routeReview(policy: Policy, review: Routable): { route: Route; match: Match } {
   const { asked, kind, allowedDecisions } = review;
   const needsPerson = whyPerson(review);
-  const match = matchPolicy(policy, { ...review, priority: asked.priority ?? highestRisk(asked.risk), needsPerson });
-  const { rule } = match;
-  const passes = kind === "snapshot" && !review.degraded && !needsPerson;
-  const risk = highestRisk(asked.risk, rule?.risk);
+  const match = matchPolicy(policy, { ...review, priorities: prioritiesOf(review), needsPerson });
+  const rules = match.candidates.map(({ rule }) => rule);
+  const unchecked = match.candidates.filter(({ failure }) => failure).map(({ rule }) => rule.name);
+  const gate = strictestGate(rules, { queue: queueWithoutRule(policy, review), onTimeout: asked.onTimeout ?? "abort" });
+  const passes = kind === "snapshot" && rules.length === 0 && !review.degraded && !needsPerson;
+  const effect = match.decidedBy?.effect ?? (passes ? "allow" : "review");
+  const risk = highestRisk(asked.risk, gate.risk);
   const takesApprovals = allowedDecisions.includes("approve") || allowedDecisions.includes("edit");
-  const longest = parseDuration(rule?.deadline ?? "") ?? DEFAULT_TIMEOUT_MS;
   const route = {
     risk,
     priority: asked.priority ?? risk,
-    queue: queueFor(policy, rule, asked),
+    queue: gate.queue,
+    queued: effect === "review" || namesQueue(match),
     requiresConfirmation: isHighRisk(risk) || asked.confirmation,
-    approvalsNeeded: takesApprovals ? (rule?.approvals ?? 1) : 1,
-    timeoutMs: Math.min(asked.timeoutMs ?? longest, longest),
-    onTimeout: rule?.on_timeout ?? asked.onTimeout ?? "abort",
-    escalateTo: rule?.escalate_to ?? [MANAGERS_QUEUE],
-    validForMs: parseDuration(rule?.valid_for ?? "") ?? DEFAULT_VALID_FOR_MS,
+    approvalsNeeded: takesApprovals ? gate.approvals : 1,
+    timeoutMs: Math.min(asked.timeoutMs ?? gate.deadlineMs, gate.deadlineMs),
+    onTimeout: gate.onTimeout,
+    escalateTo: gate.escalateTo,
+    validForMs: gate.validForMs,
     routing: {
       version: policy.version,
-      rule: rule?.name ?? null,
-      effect: match.rule ? match.effect : passes ? ("allow" as const) : ("review" as const),
+      rule: rules[0]?.name ?? null,
+      effect,
       reason: explainMatch(match, review.secrets),
+      ...(unchecked.length > 0 && { unchecked }),
     },
   };
-  return { route, rule, failed: Boolean(match.rule && match.failure) };
+  return { route, match };
 }

@@ -5,7 +5,7 @@ import { rowsOf } from "@/db/rows";
 import { payloads, reviews } from "@/db/schema";
 import type { Actor } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
-import { isId, type Scope, scopeOf, visibleReview } from "./visible";
+import { FOR_OPERATORS, isId, type Scope, scopeOf, visibleReview } from "./visible";
 
 export type ReviewRow = typeof reviews.$inferSelect;
 export type PayloadRow = Omit<typeof payloads.$inferSelect, "original">;
@@ -33,7 +33,7 @@ const readingBy = (match: string, type: string, lock = "") => `
     from reviews join payloads on payloads.review_id = reviews.id where item.key = ${match} offset 0 ${lock}
   ) as stored
   where (item.agent is null or item.agent in (stored.agent, stored.handed_to))
-    and (item.queues is null or stored.queue = any (item.queues))`;
+    and (item.queues is null or (stored.queue = any (item.queues) and ${FOR_OPERATORS}))`;
 
 const READ = {
   id: readingBy("reviews.id", "uuid"),

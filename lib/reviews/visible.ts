@@ -16,10 +16,13 @@ export function scopeOf(actor: Actor): Scope {
   return actor.type === "user" && !can(actor, "review.read_all") ? { queues: actor.queues } : {};
 }
 
+/** What the policy decided by itself is in `default` only for want of a queue, and is not every operator's to read. */
+export const FOR_OPERATORS = "(queued or decided_by is distinct from 'policy')";
+
 export function visibleTo(actor: Actor): SQL | undefined {
   const { agent, queues } = scopeOf(actor);
   if (agent !== undefined) return or(eq(reviews.agent, agent), eq(reviews.handedTo, agent));
-  return queues && inArray(reviews.queue, queues);
+  return queues && and(inArray(reviews.queue, queues), sql.raw(FOR_OPERATORS));
 }
 
 export const isId = (text: string): boolean => z.regexes.guid.test(text);

@@ -1,6 +1,6 @@
-import { and, eq, inArray, isNull, notExists } from "drizzle-orm";
+import { and, eq, inArray, isNull } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
-import { accountLinks, emailChoices, reviews, users } from "@/db/schema";
+import { emailChoices, HAS_JOINED, reviews, users } from "@/db/schema";
 import { LEVELS, type Level } from "@/db/types";
 import { can } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
@@ -15,17 +15,13 @@ export interface Reader {
   choices: EmailChoices;
 }
 
-/** The users who can be mailed about reviews. An open invitation may have gone to a mistyped address, so it does not count. */
+/** The users who can be mailed about reviews. An invitation may have gone to a mistyped address, so it is not enough. */
 export async function findReaders(db: Queryable, email?: string): Promise<Reader[]> {
-  const invitation = db
-    .select()
-    .from(accountLinks)
-    .where(and(eq(accountLinks.userId, users.id), eq(accountLinks.purpose, "invitation")));
   const rows = await db
     .select({ ...actorColumns, stored: emailChoices })
     .from(users)
     .leftJoin(emailChoices, eq(emailChoices.userId, users.id))
-    .where(and(isNull(users.disabledAt), notExists(invitation), email ? eq(users.email, email) : undefined));
+    .where(and(isNull(users.disabledAt), HAS_JOINED, email ? eq(users.email, email) : undefined));
   return rows.map(({ stored, ...row }) => {
     const user = toUserActor(row, "web");
     return { user, choices: choicesOf(user, stored) };

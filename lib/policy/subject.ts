@@ -1,0 +1,88 @@
+import type { CelInput } from "@bufbuild/cel";
+import type { Kind, Level } from "@/db/types";
+import { toPath, valueAt } from "@/lib/json/pointer";
+import { isObject, type JsonObject } from "@/lib/json/value";
+import type { Inspection } from "@/lib/tools/inspect-arguments";
+import type { CompiledRule } from "./compile";
+import { toCel, type Variables } from "./condition";
+
+export interface Call extends Inspection {
+  /** Its defaults come from the tool's registered schema, and not from one that was posted with it. */
+  registered: boolean;
+}
+
+/** A review as the rules see it. */
+export interface Subject {
+  agent: string;
+  kind: Kind;
+  /** The priority that the agent gave, and those that it would have had if the agent had said less. */
+  priorities: Level[];
+  tool: string | null;
+  call: Call | null;
+  payload: JsonObject;
+  /** Why no rule may allow or forward it. */
+  needsPerson: string | null;
+  degraded: boolean;
+}
+
+export type Verdict = boolean | { failure: string };
+
+function fits({ when, effect, matchesAgent, matchesTool }: CompiledRule, subject: Subject, priority: Level): boolean {
+  if (effect === "allow" && subject.kind !== "checkpoint") return false;
+  if (effect === "forward" && subject.kind !== "incomplete_task") return false;
+  return (
+    matchesTool(subject.tool) &&
+    matchesAgent(subject.agent) &&
+    (when.kind?.includes(subject.kind) ?? true) &&
+    (when.priority?.includes(priority) ?? true)
+  );
+}
+
+function withArguments(payload: JsonObject, args: JsonObject | null): JsonObject {
+  const action = payload.get("pending_action");
+  if (!args || !isObject(action)) return payload;
+  return new Map(payload).set("pending_action", new Map(action).set("arguments", args));
+}
+
+/** Converts arguments and payload only when a condition asks for them, and then once. */
+function variablesOf({ agent, tool, kind, payload }: Subject, args: JsonObject | null) {
+  const converted: Record<"args" | "payload", CelInput> = { args: null, payload: null };
+  return (reads: Set<string>, priority: Level): Variables => {
+    if (reads.has("args")) converted.args ??= toCel(args ?? new Map());
+    if (reads.has("payload")) converted.payload ??= toCel(withArguments(payload, args));
+    return { agent, tool: tool ?? "", kind, priority, args: converted.args, payload: converted.payload };
+  };
+}
+
+/** The arguments without the defaults that are in doubt, or null if none is. */
+function withoutDoubtfulDefaults({ effective, defaults, registered }: Call): JsonObject | null {
+  // A default of null often means no more than "optional", and a posted schema is only the agent's word.
+  const paths = defaults.map(toPath).filter((path) => !registered || valueAt(effective, path) === null);
+  if (paths.length === 0) return null;
+  const args = structuredClone(effective);
+  for (const path of paths) {
+    const parent = valueAt(args, path.slice(0, -1));
+    if (isObject(parent)) parent.delete(String(path.at(-1)));
+  }
+  return args;
+}
+
+/** Returns the test of whether a rule catches the subject at one of its priorities. */
+export function testerFor(subject: Subject): (rule: CompiledRule, priority: Level) => Verdict {
+  const { call } = subject;
+  const withDefaults = variablesOf(subject, call?.effective ?? null);
+  const sparse = call && withoutDoubtfulDefaults(call);
+  const withoutDefaults = sparse && variablesOf(subject, sparse);
+  return (rule, priority) => {
+    if (!fits(rule, subject, priority)) return false;
+    const { condition, effect } = rule;
+    if (!condition) return true;
+    const verdict = condition.evaluate(withDefaults(condition.reads, priority));
+    // A default that is in doubt can make the answer stricter, and never looser.
+    const strictAnswer = effect !== "allow";
+    if (!withoutDefaults || verdict === strictAnswer) return verdict;
+    const other = condition.evaluate(withoutDefaults(condition.reads, priority));
+    const isStricter = other === strictAnswer || (typeof other !== "boolean" && !call?.registered);
+    return isStricter ? other : verdict;
+  };
+}
