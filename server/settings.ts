@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { type Bounds, readBounds } from "@/lib/access/bounds";
+import { decodeText } from "@/lib/decode-text";
 import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
 import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
 import { type Retention, readRetention } from "@/lib/retention/settings";
@@ -86,8 +87,10 @@ export function readSettings(env: Environment, flags: AddressFlags = {}): Settin
 export function loadSettings(flags?: AddressFlags): Settings {
   try {
     // A Python virtual environment is often a folder of that name.
-    if (statSync(".env", { throwIfNoEntry: false })?.isFile())
-      for (const [name, value] of Object.entries(parseEnv(readFileSync(".env", "utf8")))) process.env[name] ??= value;
+    if (statSync(".env", { throwIfNoEntry: false })?.isFile()) {
+      const text = decodeText(readFileSync(".env"), "The file");
+      for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
+    }
   } catch (error) {
     throw new Failure(`Cannot read .env: ${reasonOf(error)}.`);
   }

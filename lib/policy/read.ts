@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import type { z } from "zod";
+import { decodeText } from "@/lib/decode-text";
 import { Refusal } from "@/lib/errors";
 import { toPointer } from "@/lib/json/pointer";
 import { checkPolicy, type Fault, type Path } from "./check";
@@ -33,12 +34,10 @@ export function refusePolicy(issues: PolicyIssue[]): Refusal {
 
 function decode(content: string | Uint8Array): string {
   if (Buffer.byteLength(content) > MAX_POLICY_BYTES) throw new Refusal("too_large", "A policy may be at most 1 MiB.");
-  if (typeof content === "string") return content;
-  const mark = Buffer.from(content.subarray(0, 2)).toString("hex");
-  const text = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(content);
-  const bad = text.replaceAll("\0", "\ufffd").indexOf("\ufffd");
-  if (bad < 0) return text;
-  throw refusePolicy([{ line: text.slice(0, bad).split("\n").length, pointer: "", detail: "Save the file as UTF-8" }]);
+  const text = typeof content === "string" ? content : decodeText(content, "The policy", "invalid_policy");
+  if (!text.includes("\0")) return text;
+  const detail = "There is a zero byte, as in UTF-16 without a byte-order mark. Save the file as UTF-8";
+  throw refusePolicy([{ line: text.slice(0, text.indexOf("\0")).split("\n").length, pointer: "", detail }]);
 }
 
 /** Where the field at `path` is written, or else the nearest thing that holds it. */

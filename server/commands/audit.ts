@@ -1,5 +1,6 @@
 import { createReadStream, createWriteStream, readFileSync, renameSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { exportChain } from "@/lib/audit/chain/export";
@@ -8,6 +9,7 @@ import { PUBLIC_KEY, signerOf } from "@/lib/audit/chain/keys";
 import type { Head, Verdict } from "@/lib/audit/chain/types";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { verifyFile } from "@/lib/audit/chain/verify-file";
+import { decodeStream, decodeText } from "@/lib/decode-text";
 import { runtime } from "@/lib/runtime";
 import { plural } from "@/lib/text";
 import { codeOf, Failure, reasonOf } from "../failure";
@@ -26,7 +28,7 @@ const cannot = (what: string, error: unknown) =>
 
 function readHeads(file: string): Head[] {
   try {
-    return readKeptHeads(readFileSync(file, "utf8"));
+    return readKeptHeads(decodeText(readFileSync(file), file));
   } catch (error) {
     throw cannot(`read ${file}`, error);
   }
@@ -48,7 +50,7 @@ async function verifyOffline(file: string, publicKey: string | undefined, kept: 
   if (!PUBLIC_KEY.test(key))
     throw new Failure("--file needs --public-key, with the 64 hex digits that `holdshort audit key` prints.");
   try {
-    const input = file === "-" ? process.stdin : createReadStream(file);
+    const input = Readable.from(decodeStream(file === "-" ? process.stdin : createReadStream(file), "The file"));
     return await verifyFile(createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY }), key, kept);
   } catch (error) {
     throw cannot(`read ${file}`, error);

@@ -1,14 +1,15 @@
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
+import { decodeText } from "@/lib/decode-text";
 import { Failure } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
 async function readPassword(): Promise<string> {
   if (process.stdin.isTTY)
     throw new Failure("--password-stdin needs the password piped in. Leave it out to get an invitation link.");
-  return (await text(process.stdin)).replace(/\r?\n$/, "");
+  return decodeText(await buffer(process.stdin), "The password").replace(/\r?\n$/, "");
 }
 
 export async function add(email: string, flags: OutputFlags & { role: string; passwordStdin?: boolean }) {
