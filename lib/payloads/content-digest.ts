@@ -2,7 +2,7 @@ import type { Kind } from "@/db/types";
 import { digest } from "@/lib/digest";
 import { canonicalJson } from "@/lib/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
-import { parseDate } from "./dates";
+import { looksLikeDate } from "./dates";
 import type { Action } from "./reading";
 import { fold, scalarText } from "./spelling";
 
@@ -13,7 +13,7 @@ const NOT_CONTENT = new Set(["kind", "handoff_type", "timestamp", "timeout_thres
 
 function isIncidental(key: string, value: Json): boolean {
   const name = fold(key);
-  return TRACES.has(name) || (TIMES.has(name) && parseDate(scalarText(value) ?? "") !== null);
+  return TRACES.has(name) || (TIMES.has(name) && looksLikeDate(scalarText(value) ?? ""));
 }
 
 function timeless(value: Json): Json {

@@ -5,7 +5,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import { isNumber, type Json } from "@/lib/json/value";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 import { parseDate } from "./dates";
-import type { Findings } from "./findings";
+import { type Findings, MAX_LOOSE_DATES } from "./findings";
 import { fold, scalarText, unquote, wordOf } from "./spelling";
 
 /** A value as it is stored, and as code and views use it. */
@@ -29,8 +29,13 @@ export const required = <T>(field: Field<T>): Field<T> => ({ ...field, required:
 export const isBlank = (posted: Json | undefined): boolean =>
   posted === undefined || posted === null || (typeof posted === "string" && posted.trim() === "");
 
-function scalar<T>(schema: z.ZodType, expected: string, read: (posted: Json) => Read<T> | undefined): Field<T | null> {
-  return { schema, expected, absent: null, read: (posted) => (isBlank(posted) ? [posted, null] : read(posted)) };
+function scalar<T>(schema: z.ZodType, expected: string, read: Field<T>["read"]): Field<T | null> {
+  return {
+    schema,
+    expected,
+    absent: null,
+    read: (posted, pointer, findings) => (isBlank(posted) ? [posted, null] : read(posted, pointer, findings)),
+  };
 }
 
 /** Prose. A list of lines will do. */
@@ -84,12 +89,27 @@ export function oneOf<const Name extends string>(names: readonly Name[], descrip
 
 const isoDate = z.iso.datetime({ offset: true });
 
+/** A date that has one reading is stored in ISO 8601. One with no zone is stored as posted, so that none is made up. */
 export const date = (description: string) =>
-  scalar(isoDate.describe(description), "a date that can be read one way, such as 2026-03-31T14:00:00Z", (posted) => {
-    const value = parseDate(scalarText(posted) ?? "");
-    if (!value) return undefined;
-    return [isoDate.safeParse(posted).success ? posted : value.replace(".000Z", "Z"), value];
-  });
+  scalar(
+    isoDate.describe(description),
+    "a date that can be read one way, such as 2026-03-31T14:00:00Z",
+    (posted, pointer, findings) => {
+      const spelled = scalarText(posted) ?? "";
+      if (isoDate.safeParse(spelled).success) return [posted, new Date(spelled).toISOString()];
+      if (!findings.admitLooseDate()) {
+        findings.flaw(
+          pointer,
+          `Not read: a payload may hold ${MAX_LOOSE_DATES} dates that are not ISO 8601 with a zone`,
+        );
+        return undefined;
+      }
+      const read = parseDate(spelled);
+      if (!read) return undefined;
+      if (!read.zoned) findings.noZone(pointer);
+      return [read.zoned ? read.instant.replace(".000Z", "Z") : posted, read.instant];
+    },
+  );
 
 /** In milliseconds. */
 export const duration = (description: string) =>

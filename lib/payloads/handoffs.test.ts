@@ -25,7 +25,7 @@ describe("lenient reading", () => {
     const data = { camelCase: "HIGH", list: "[1]", when: "14 March 2026" };
     const { plain, warnings } = read(
       snapshot({
-        timestamp: "14 March 2026 09:30",
+        timestamp: "14 March 2026 09:30 UTC",
         active_goals: '[{"goalId":"g","Status":"In Progress","priority":"2","blockedBy":null,"myField":"X"}]',
         partial_results: { id: 1, data, needsVerification: "False" },
         pending_actions: null,
