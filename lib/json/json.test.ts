@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { jsonText } from "@/test/arbitraries";
 import { diffJson } from "./diff";
-import { parseJson } from "./parse";
+import { quoteNonFinite } from "./non-finite";
+import { parseJson, parseStored } from "./parse";
 import { toPath, toPointer, valueAt } from "./pointer";
 import { serialize, verbatim } from "./serialize";
 import { canonicalJson, formatJson, stringifyJson } from "./stringify";
@@ -50,6 +51,42 @@ describe("parseJson", () => {
     const repeated = [];
     parseJson(text, { onDuplicate: (pointer) => repeated.push(pointer) });
     expect(repeated).toEqual(["/a/0/n"]);
+  });
+
+  test.each([
+    ['{"a": "b', "a string is not closed at line 1, column 7"],
+    ['["a\\x"]', "an unknown escape at line 1, column 4"],
+    ['["\\u12"]', "four hex digits"],
+    ['["a\tb"]', "a control character"],
+    ["[1,\r\n// none\r\n]", "JSON has no comments at line 2, column 1"],
+    ['{"a":1,}', "a field name in double quotes is expected"],
+    ['{"a" 1}', "a colon is expected"],
+    ['{"a":[1', "a closing ] is expected"],
+    ["{} {}", "there is more text after the value"],
+    ["[-Infinity]", "JSON has no NaN or Infinity"],
+  ])("names the cause in %j", (text, cause) => expect(() => parseJson(text)).toThrow(cause));
+
+  test("reads a string of a million escapes", () => {
+    const text = 'a\n"'.repeat(500_000);
+    expect(parseJson(JSON.stringify(text))).toBe(text);
+  });
+
+  test("counts every value, and those of JSON in a string, but no keys", () => {
+    const counted = { '{"a":[1,null],"b":{}}': 5, '["[1,{},[]]"]': 5, '["a, b, c"]': 2 };
+    for (const [text, values] of Object.entries(counted)) {
+      expect(stringifyJson(parseJson(text, { maxValues: values }))).toBe(text);
+      expect(() => parseJson(text, { maxValues: values - 1 })).toThrow(`more than ${values - 1} values`);
+    }
+  });
+
+  test("reads what was stored whatever its number of values", () => {
+    expect(parseStored(`[${"0,".repeat(600_000)}0]`)).toHaveProperty("length", 600_001);
+  });
+
+  test("reads NaN and Infinity when asked, to be quoted", () => {
+    const value = parseJson('{"a":[1,NaN,"NaN"],"b":{"c":-Infinity},"d":Infinity}', { nonFinite: true });
+    expect(quoteNonFinite(value, 2)).toEqual(["/a/1", "/b/c"]);
+    expect(stringifyJson(value)).toBe('{"a":[1,"NaN","NaN"],"b":{"c":"-Infinity"},"d":"Infinity"}');
   });
 
   test("reads 100 levels and refuses 101", () => {

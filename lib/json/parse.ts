@@ -1,80 +1,117 @@
-import { printParseErrorCode, visit } from "jsonc-parser";
 import { Refusal } from "@/lib/errors";
+import { MAX_VALUES } from "@/lib/limits";
+import { formatCount } from "@/lib/text";
 import { toPointer } from "./pointer";
-import { isObject, type Json, type JsonObject } from "./value";
+import { Scanner } from "./scanner";
+import type { Json, JsonObject } from "./value";
 
 export const MAX_DEPTH = 100;
-
-const SYNTAX_ERRORS: Record<string, string> = {
-  InvalidSymbol: "unexpected text",
-  PropertyNameExpected: "a field name in double quotes is expected",
-  ValueExpected: "a value is expected",
-  ColonExpected: "a colon is expected",
-  CommaExpected: "a comma is expected",
-  CloseBraceExpected: "a closing } is expected",
-  CloseBracketExpected: "a closing ] is expected",
-  EndOfFileExpected: "there is more text after the value",
-  InvalidCommentToken: "JSON has no comments",
-  UnexpectedEndOfString: "a string is not closed",
-  UnexpectedEndOfNumber: "a number is cut off",
-  InvalidUnicode: "a \\u escape needs four hex digits",
-  InvalidEscapeCharacter: "a string has an unknown escape",
-  InvalidCharacter: "a string has a control character that is not escaped",
-};
 
 export interface ParseOptions {
   /** Called with the pointer of each repeated key, whose last value is kept. Without it, a repeated key is refused. */
   onDuplicate?: (pointer: string) => void;
-  /** For text that this program wrote itself, which may wrap a value that was at the limit. */
+  /** Reads Python's bare `NaN`, `Infinity` and `-Infinity` as numbers. `quoteNonFinite` makes the result JSON again. */
+  nonFinite?: boolean;
   maxDepth?: number;
+  maxValues?: number;
 }
 
-/** Reads strict JSON without loss. Refuses with `invalid_json`, giving the position, or with `too_deep`. */
-export function parseJson(text: string, { onDuplicate, maxDepth = MAX_DEPTH }: ParseOptions = {}): Json {
-  const open: (JsonObject | Json[])[] = [];
-  let root: Json = null;
-  let key = "";
+/** True if a string opens and closes as a list or an object does. */
+export const mayHoldJson = (text: string): boolean => /^\s*[[{]/.test(text) && /[\]}]/.test(text.trimEnd().slice(-1));
 
-  const add = (value: Json) => {
-    const parent = open.at(-1);
-    if (!parent) root = value;
-    else if (isObject(parent)) parent.set(key, value);
-    else parent.push(value);
-  };
-  const begin = (container: JsonObject | Json[]) => {
-    if (open.length >= maxDepth) throw new Refusal("too_deep", `The JSON is nested more than ${maxDepth} levels deep.`);
-    add(container);
-    open.push(container);
-  };
-  const refuse = (what: string, offset: number, line: number, column: number, pointer = ""): never => {
-    const detail = `${what} at line ${line + 1}, column ${column + 1} (position ${offset})`;
-    throw new Refusal("invalid_json", `Not valid JSON: ${detail}.`, { errors: [{ pointer, detail }] });
-  };
+/** One for each comma and each opening bracket that is not closed at once: no fewer than a parse would find inside. */
+function countQuotedValues(text: string, most: number): number {
+  const opening = /,|[[{](?![\]}])/g;
+  let count = 0;
+  while (count <= most && opening.test(text)) count++;
+  return count;
+}
 
-  visit(
-    text,
-    {
-      onObjectBegin: () => begin(new Map()),
-      onArrayBegin: () => begin([]),
-      onObjectEnd: () => void open.pop(),
-      onArrayEnd: () => void open.pop(),
-      onObjectProperty(name, offset, _length, line, column, parentPath) {
-        key = name;
-        const parent = open.at(-1);
-        if (!isObject(parent) || !parent.has(name)) return;
-        const pointer = toPointer([...parentPath(), name]);
-        if (onDuplicate) onDuplicate(pointer);
-        else refuse("a key is repeated", offset, line, column, pointer);
-      },
-      onLiteralValue: (value: string | number | boolean | null, offset, length) =>
-        add(typeof value === "number" ? { digits: text.slice(offset, offset + length) } : value),
-      onError: (code, offset, _length, line, column) =>
-        refuse(SYNTAX_ERRORS[printParseErrorCode(code)] ?? "unexpected text", offset, line, column),
-    },
-    { disallowComments: true },
-  );
+/**
+ * Reads strict JSON without loss. Refuses with `invalid_json`, giving the position, with `too_deep` or with `too_large`.
+ * JSON inside a string counts toward the limit on values, so that whatever reads it later is bounded too.
+ */
+export function parseJson(text: string, options: ParseOptions = {}): Json {
+  const { onDuplicate, nonFinite = false, maxDepth = MAX_DEPTH, maxValues = MAX_VALUES } = options;
+  const scanner = new Scanner(text);
+  const path: (string | number)[] = [];
+  let room = maxValues;
+
+  function count(values: number): void {
+    room -= values;
+    if (room >= 0) return;
+    const limit = formatCount(maxValues);
+    throw new Refusal("too_large", `The JSON holds more than ${limit} values, counting those of JSON inside strings.`);
+  }
+
+  function readValue(): Json {
+    count(1);
+    const next = scanner.peek();
+    if (next === '"') return readString();
+    if (next === "{" || next === "[") {
+      if (path.length >= maxDepth)
+        throw new Refusal("too_deep", `The JSON is nested more than ${maxDepth} levels deep.`);
+      scanner.take(next);
+      return next === "{" ? readObject() : readArray();
+    }
+    const digits = scanner.takeDigits(nonFinite);
+    if (digits !== undefined) return { digits };
+    if (scanner.take("true")) return true;
+    if (scanner.take("false")) return false;
+    if (scanner.take("null")) return null;
+    throw scanner.unexpected("a value is expected");
+  }
+
+  function readString(): string {
+    const value = scanner.takeString();
+    if (room !== Infinity && mayHoldJson(value)) count(countQuotedValues(value, room));
+    return value;
+  }
+
+  function readMember(key: string | number): Json {
+    path.push(key);
+    const value = readValue();
+    path.pop();
+    return value;
+  }
+
+  /** Takes what follows a member, and says whether another comes. */
+  function hasMore(closing: string): boolean {
+    if (scanner.take(",")) return true;
+    if (scanner.take(closing)) return false;
+    throw scanner.unexpected(scanner.peek() === undefined ? `a closing ${closing} is expected` : "a comma is expected");
+  }
+
+  function readArray(): Json[] {
+    const items: Json[] = [];
+    if (scanner.take("]")) return items;
+    do items.push(readMember(items.length));
+    while (hasMore("]"));
+    return items;
+  }
+
+  function readObject(): JsonObject {
+    const object: JsonObject = new Map();
+    if (scanner.take("}")) return object;
+    do {
+      if (scanner.peek() !== '"') throw scanner.unexpected("a field name in double quotes is expected");
+      const start = scanner.position;
+      const key = scanner.takeString();
+      if (object.has(key)) {
+        const pointer = toPointer([...path, key]);
+        if (!onDuplicate) throw scanner.refusal("a key is repeated", start, pointer);
+        onDuplicate(pointer);
+      }
+      if (!scanner.take(":")) throw scanner.unexpected("a colon is expected");
+      object.set(key, readMember(key));
+    } while (hasMore("}"));
+    return object;
+  }
+
+  const root = readValue();
+  if (scanner.peek() !== undefined) throw scanner.unexpected("there is more text after the value");
   return root;
 }
 
-/** Reads JSON text that came from `stringifyJson`. */
-export const parseStored = (text: string): Json => parseJson(text, { maxDepth: 4 * MAX_DEPTH });
+/** Reads JSON text that came from `stringifyJson`, which may wrap a value that was at the limits. */
+export const parseStored = (text: string): Json => parseJson(text, { maxDepth: 4 * MAX_DEPTH, maxValues: Infinity });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRefusal, type RefusalCode, refuseFields } from "@/lib/errors";
+import { isNonFinite, quoteNonFinite } from "@/lib/json/non-finite";
 import { MAX_DEPTH, parseJson } from "@/lib/json/parse";
 import { toPath, toPointer } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -23,10 +24,10 @@ const refuse = (code: RefusalCode, pointer: string, detail: string) =>
   refuseFields(code, "The checkpoint cannot be accepted", [{ pointer: truncate(pointer, 200), detail }]);
 
 /** JSON that may have been sent as a string. It is read as strictly as the body, and never repaired. */
-function unquoteStrictly(value: Json, pointer: string): Json {
+function unquoteStrictly(value: Json, pointer: string, nonFinite = false): Json {
   if (typeof value !== "string") return value;
   try {
-    return parseJson(value, { maxDepth: MAX_DEPTH - toPath(pointer).length });
+    return parseJson(value, { maxDepth: MAX_DEPTH - toPath(pointer).length, nonFinite });
   } catch (error) {
     if (!isRefusal(error) || error.code !== "invalid_json") throw error;
     const [cause] = error.details.errors ?? [];
@@ -49,7 +50,7 @@ export function takeAction(payload: JsonObject, repeated: Set<string>): Omit<Act
   }
   const spellings = spellingsOf(payload, "pending_action");
   const posted = agreed(
-    spellings.map(([, value]) => unquoteStrictly(value, AT)),
+    spellings.map(([, value]) => unquoteStrictly(value, AT, true)),
     AT,
   );
   if (!isObject(posted)) throw refuse("invalid_payload", AT, "Expected an object with `tool` and `arguments`");
@@ -72,12 +73,22 @@ export function takeAction(payload: JsonObject, repeated: Set<string>): Omit<Act
   }
   const args = take("arguments", (value) => unquoteStrictly(value, `${AT}/arguments`));
   if (!isObject(args)) throw refuse("invalid_arguments", `${AT}/arguments`, "Expected one JSON object; {} for none");
+  const [unwritable] = quoteNonFinite(args);
+  if (unwritable !== undefined) {
+    throw refuse(
+      "invalid_json",
+      `${AT}/arguments${unwritable}`,
+      "JSON has no NaN or Infinity, so a call cannot hold one",
+    );
+  }
   const version = take("tool_version");
   const toolVersion = scalarText(version);
   if (version !== undefined && !isName(toolVersion)) {
     throw refuse("invalid_payload", `${AT}/tool_version`, `Expected text of at most ${MAX_ID_LENGTH} characters`);
   }
-  const inputSchema = take("input_schema", unquote);
+  const inputSchema = take("input_schema", (value) =>
+    isNonFinite(value) ? stringifyJson(value) : unquote(value, { nonFinite: true }),
+  );
 
   const action: JsonObject = new Map<string, Json>().set("tool", tool).set("arguments", args);
   if (toolVersion !== undefined) action.set("tool_version", toolVersion);

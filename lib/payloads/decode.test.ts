@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_BODY_BYTES } from "@/lib/limits";
+import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/limits";
 import { checkpoint, clarification, toolFailure } from "@/test/payloads";
 import { read, refusalOf } from "@/test/reading";
 
@@ -25,10 +25,11 @@ test("an error's position is that in the body as posted", () => {
 });
 
 test.each([
-  [Buffer.from('{\n"a": "caf\xe9"}', "latin1"), "not UTF-8 at line 2, column 10 (position 11)"],
-  [Buffer.from([0x22, 0xef, 0xbf, 0x22]), "not UTF-8 at line 1, column 2 (position 1)"],
+  [Buffer.from('{\n"a": "caf\xe9"}', "latin1"), "not valid UTF-8"],
+  [Buffer.from([0x22, 0xef, 0xbf, 0x22]), "not valid UTF-8"],
   [utf16().subarray(0, 9), "UTF-16"],
-  [Buffer.from(text, "utf16le"), "save it as UTF-8"],
+  [Buffer.from(text, "utf16le"), "Save it as UTF-8"],
+  [Buffer.from("{}", "utf16le"), "UTF-16 without a byte-order mark"],
   ["", "position 0"],
   ["```", "a value is expected"],
   [`${text} and so on`, "position"],
@@ -41,6 +42,23 @@ test("size and depth have limits, also inside a string of arguments", () => {
   expect(refusalOf(Buffer.alloc(MAX_BODY_BYTES + 1, " ")).code).toBe("too_large");
   expect(refusalOf("[".repeat(101)).code).toBe("too_deep");
   expect(refusalOf({ pending_action: { tool: "t", arguments: deep } }).code).toBe("too_deep");
+});
+
+test("a replacement character that was posted as such is kept", () => {
+  expect(read(clarification({ original_goal: "caf\ufffd" })).plain.original_goal).toBe("caf\ufffd");
+});
+
+test("the number of values has a limit, wherever they are and however they are quoted", () => {
+  const many = `[${"{},".repeat(MAX_VALUES)}{}]`;
+  const half = `[${"0,".repeat(MAX_VALUES / 2)}0]`;
+  for (const body of [
+    `{"kind":"snapshot","state":${many}}`,
+    `{"kind":"snapshot","state":${many.slice(0, -1)} and the rest is never read`,
+    { pending_action: { tool: "t", arguments: `{"a":${many}}` } },
+    checkpoint({ messages: [half, half].map((content) => ({ role: "tool", content })) }),
+  ])
+    expect(refusalOf(body)).toMatchObject({ code: "too_large", message: expect.stringContaining("500,000 values") });
+  expect(refusalOf(checkpoint({ state: "a, b, ".repeat(MAX_VALUES) }))).toBeUndefined();
 });
 
 test("many repeats below a long key are refused rather than listed", () => {

@@ -1,5 +1,6 @@
 import type { Kind, Option } from "@/db/types";
 import { refuseFields } from "@/lib/errors";
+import { quoteNonFinite } from "@/lib/json/non-finite";
 import { toPointer } from "@/lib/json/pointer";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { preconditions, takeAction } from "./action";
@@ -8,6 +9,7 @@ import { contentDigest } from "./content-digest";
 import { decodeBody } from "./decode";
 import { detectKind, unknownKind } from "./detect-kind";
 import { Gates, highest, readEnvelope, type Source } from "./envelope";
+import { isFlaw, MAX_WARNINGS } from "./findings";
 import { kinds } from "./kinds";
 import type { Action, Reading } from "./reading";
 import { entryOf, fill, fold, memberOf, spellingsOf, unquote } from "./spelling";
@@ -17,7 +19,7 @@ const WRITTEN = ["summary", "handoff_summary", "operator_actions", "clarificatio
 
 function takeRaw(kind: Kind, body: JsonObject): JsonObject | null {
   const [key, posted = null] = entryOf(body, "raw");
-  const raw = unquote(posted);
+  const raw = unquote(posted, { nonFinite: true });
   if (kind === "checkpoint" || !isObject(raw) || memberOf(body, ...WRITTEN) !== undefined) return null;
   body.delete(key);
   return raw;
@@ -56,6 +58,15 @@ function findDefault(wanted: string | null, alternatives: Option[]): string | nu
   return (alternatives.find(({ id }) => id === wanted) ?? (byLabel.length === 1 ? byLabel[0] : null))?.id ?? null;
 }
 
+/** Quotes every NaN and Infinity, and gives the places of enough of them to fill the warnings. */
+function quoteAll(body: JsonObject, raw: JsonObject | null): string[] {
+  const inRaw = quoteNonFinite(raw, MAX_WARNINGS).map((pointer) => `/raw${pointer}`);
+  return [...quoteNonFinite(body, MAX_WARNINGS), ...inRaw];
+}
+
+/** The inside of `state` is shown on no page, so a warning does not point into it. */
+const outsideState = (pointer: string) => (/^(\/raw)?\/state\//i.test(pointer) ? "/state" : pointer);
+
 /** Understands a posted body, or refuses it. Descriptions are read leniently, and whatever gates or runs strictly. */
 export function readPayload(bytes: Uint8Array): Reading {
   const { root: body, repeated } = decodeBody(bytes);
@@ -63,23 +74,25 @@ export function readPayload(bytes: Uint8Array): Reading {
   const kind = detectKind(body);
   const call = kind === "checkpoint" ? takeAction(body, repeated) : null;
   const raw = takeRaw(kind, body);
-  const states = takeState(raw ? [body, raw] : [body]);
 
   const gates = new Gates(sourcesOf(body, raw, kind), repeated);
   const { findings } = gates;
   const { listed, ...envelope } = readEnvelope(gates);
-  if (states.some((state) => !isSame(state, states[0]))) findings.flaw("/state", "It is given twice, and differs");
   const action: Action | null = call && {
     preconditions: gates.read("preconditions", preconditions).values[0] ?? [],
     ...call,
   };
+  // After the gates, so that NaN is never taken for an id or a version.
+  const nonFinite = quoteAll(body, raw);
+  const states = takeState(raw ? [body, raw] : [body]);
+  if (states.some((state) => !isSame(state, states[0]))) findings.flaw("/state", "It is given twice, and differs");
   if (action && findings.issues.length) {
     throw refuseFields("invalid_payload", "The checkpoint cannot be accepted", findings.issues);
   }
 
-  for (const pointer of repeated) {
-    findings.flaw(/^(\/raw)?\/state\//i.test(pointer) ? "/state" : pointer, "A key is repeated, so one value was lost");
-  }
+  for (const pointer of repeated) findings.flaw(outsideState(pointer), "A key is repeated, so one value was lost");
+  for (const pointer of nonFinite)
+    findings.flaw(outsideState(pointer), "JSON has no NaN or Infinity, so it is kept as text");
   if (raw?.size === 0) findings.flaw("/raw", "It is empty");
   const posted = raw ? flatten(body, raw) : body;
   if (action) {
@@ -97,8 +110,8 @@ export function readPayload(bytes: Uint8Array): Reading {
     findings.flaw("/default_option", detail);
   }
 
-  const warnings = findings.issues;
-  const degraded = !action && warnings.length > 0;
+  const { warnings } = findings;
+  const degraded = !action && warnings.some(isFlaw);
   return {
     kind,
     payload,

@@ -1,5 +1,6 @@
 import { isRefusal } from "@/lib/errors";
-import { parseJson } from "@/lib/json/parse";
+import { isNonFinite } from "@/lib/json/non-finite";
+import { mayHoldJson, type ParseOptions, parseJson } from "@/lib/json/parse";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { memoize } from "@/lib/memoize";
 
@@ -35,15 +36,15 @@ export function entryOf(object: JsonObject, name: string): [key: string, value: 
 export const memberOf = (object: Json | undefined, ...names: string[]): Json | undefined =>
   isObject(object) ? spellingsOf(object, ...names)[0]?.[1] : undefined;
 
-/** A string, or a number as it was written. */
+/** A string, or a number as it was written. NaN is no id and no amount. */
 export const scalarText = (value: Json | undefined): string | undefined =>
-  typeof value === "string" ? value : isNumber(value) ? value.digits : undefined;
+  typeof value === "string" ? value : isNumber(value) && !isNonFinite(value) ? value.digits : undefined;
 
 /** The list or object that a string holds as JSON. Any other value comes back as it is. */
-export function unquote(value: Json): Json {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || !/[\]}]$/.test(value.trimEnd())) return value;
+export function unquote(value: Json, options?: ParseOptions): Json {
+  if (typeof value !== "string" || !mayHoldJson(value)) return value;
   try {
-    return parseJson(value);
+    return parseJson(value, options);
   } catch (error) {
     if (isRefusal(error)) return value;
     throw error;

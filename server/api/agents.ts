@@ -27,7 +27,8 @@ export const agentEndpoints: Endpoint[] = [
     request: { body: postedTools },
     responses: { 200: registry },
     refusals: { 422: "invalid_schema", 429: "schemas_too_slow" },
-    handle: async ({ caller, request }) => wireTools(await registerTools(caller, await readObject(request))),
+    handle: async ({ caller, request }) =>
+      wireTools(await registerTools(caller, await readObject(request, { nonFinite: true }))),
   },
   {
     method: "post",
@@ -40,7 +41,7 @@ export const agentEndpoints: Endpoint[] = [
     responses: { 200: registry },
     refusals: { 422: "invalid_schema" },
     handle: async ({ caller, request }) =>
-      wireTools(await registerTools(caller, await readObject(request), { keepOthers: true })),
+      wireTools(await registerTools(caller, await readObject(request, { nonFinite: true }), { keepOthers: true })),
   },
   {
     method: "get",

@@ -1,7 +1,9 @@
 import { reachOf } from "@/lib/access/holds";
 import { recheck } from "@/lib/access/recheck";
 import type { Access } from "@/lib/access/types";
+import { decodeText } from "@/lib/decode-text";
 import { Refusal, refuseFields } from "@/lib/errors";
+import { quoteNonFinite } from "@/lib/json/non-finite";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type Json, type JsonObject, toPlain } from "@/lib/json/value";
@@ -46,23 +48,21 @@ async function receive(request: Request): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal("invalid_json", "The body is not UTF-8 text.");
-  }
+export interface BodyOptions {
+  /** For a body that only describes: Python's bare NaN and Infinity are kept as strings, and not refused. */
+  nonFinite?: boolean;
 }
 
 /** An empty body counts as `{}`. */
-export async function readObject(request: Request): Promise<JsonObject> {
-  const text = decode(await readBytes(request));
+export async function readObject(request: Request, { nonFinite }: BodyOptions = {}): Promise<JsonObject> {
+  const text = decodeText(await readBytes(request), "The body", "invalid_json");
   const onDuplicate = (pointer: string) => {
     const code = pointer.startsWith("/arguments/") ? "invalid_arguments" : "invalid_request";
     throw refuseFields(code, "The request is ambiguous", [{ pointer, detail: "This key appears twice" }]);
   };
-  const value = text.trim() ? parseJson(text, { onDuplicate }) : new Map();
+  const value = text.trim() ? parseJson(text, { onDuplicate, nonFinite }) : new Map();
   if (!isObject(value)) throw new Refusal("invalid_request", "The body must be a JSON object.");
+  if (nonFinite) quoteNonFinite(value);
   return value;
 }
 
@@ -72,8 +72,12 @@ type Conversions = Record<string, (value: Json) => unknown>;
  * The body's fields as plain values, except those that `convert` takes from the lossless form. The result is not
  * yet checked: the function in lib/ that receives it does that.
  */
-export async function readFields<Input>(request: Request, convert: Conversions = {}): Promise<Input> {
-  const fields = Array.from(await readObject(request), ([name, value]) => {
+export async function readFields<Input>(
+  request: Request,
+  convert: Conversions = {},
+  options?: BodyOptions,
+): Promise<Input> {
+  const fields = Array.from(await readObject(request, options), ([name, value]) => {
     const special = value !== null && Object.hasOwn(convert, name) ? convert[name] : undefined;
     return [name, (special ?? toPlain)(value)];
   });

@@ -67,7 +67,8 @@ export const resumingEndpoints: Endpoint[] = [
     refusals: { 409: "not_resumed, attempt_mismatch, already_finished" },
     async handle({ caller, id, request }) {
       const conversions = { result: stringifyJson, error: stringifyJson };
-      return json(wireReview(await reportOutcome(caller, id, await readFields(request, conversions))));
+      const reported = reportOutcome(caller, id, await readFields(request, conversions, { nonFinite: true }));
+      return json(wireReview(await reported));
     },
   },
   {
