@@ -12,6 +12,7 @@ import {
   digestOfArguments,
   maskedChanges,
   parseObject,
+  proposalOf,
   requireValidArguments,
 } from "./arguments";
 import { type Rerouting, rerouteEdit } from "./reroute";
@@ -65,5 +66,30 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],
     },
     payload: { arguments: whole, maskedArguments: masked.paths.length ? stringifyJson(masked.value) : null },
+  };
+}
+
+/** What a review shows and runs once its edits are undone. */
+export function undoEdits({ row, payload }: StoredReview): Omit<Edit, "secrets"> {
+  const described = parseObject(payload.maskedPayload ?? payload.payload);
+  const proposal = { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(described) };
+  const edited = {
+    whole: parseObject(payload.arguments),
+    masked: parseObject(payload.maskedArguments ?? payload.arguments),
+  };
+  const whole = stringifyJson(proposal.whole);
+  const inPayload = row.maskedPaths.filter((path) => path.startsWith("/payload/"));
+  const prefix = "/payload/pending_action/arguments";
+  const inCall = inPayload
+    .filter((path) => path.startsWith(`${prefix}/`))
+    .map((path) => inToolCall(path.slice(prefix.length)));
+  return {
+    changes: maskedChanges(edited, proposal),
+    row: {
+      ...describe(row.kind, described),
+      argumentsDigest: digestOfArguments(whole),
+      maskedPaths: [...inCall, ...inPayload],
+    },
+    payload: { arguments: whole, maskedArguments: inCall.length ? stringifyJson(proposal.masked) : null },
   };
 }

@@ -25,14 +25,19 @@ export const alreadyFinished = (row: ReviewRow) =>
 
 export function finish(
   by: Caller,
-  { now }: StoredReview,
+  { row, now }: StoredReview,
   status: "succeeded" | "failed",
   note: string | null,
 ): Transition {
   return {
     by,
     event: { action: "review.finished", data: { status, settled: by.type === "user", note } },
-    set: { status: "finished", outcome: { status, by: refOf(by), at: now.toISOString(), note } },
+    set: {
+      status: "finished",
+      outcome: { status, by: refOf(by), at: now.toISOString(), note },
+      // Only a forwarded task still halts its sender here. Once the receiver has done it, nothing is left to stop.
+      halting: row.halting && status !== "succeeded",
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
-import { listAgentNames } from "@/lib/agents/list-names";
+import { listReachableAgents } from "@/lib/agents/reachable";
 import { parseStored } from "@/lib/json/parse";
 import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -43,6 +43,6 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     tool_description: registered?.description ? maskText(registered.description) : null,
     input_schema: schema ? stringifyJson(schema) : null,
     content: contentOf(row.kind, shown),
-    agents: takesReceiver ? await listAgentNames(db) : [],
+    agents: takesReceiver ? await listReachableAgents(db) : [],
   };
 }
