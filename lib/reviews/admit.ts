@@ -6,13 +6,12 @@ import { toPointer } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Action, Reading } from "@/lib/payloads/reading";
 import { runtime } from "@/lib/runtime";
+import { truncate } from "@/lib/text";
 import type { Registry } from "@/lib/tools/find";
-import { type Inspection, inspectArguments } from "@/lib/tools/inspect-arguments";
-import { checkSchema } from "@/lib/tools/schema";
-import { withinShare } from "@/lib/tools/time-share";
+import type { Inspection } from "@/lib/tools/inspect-arguments";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "./arguments";
 import { registrationOf } from "./staleness";
-import type { Baseline, JsonText, Level } from "./types";
+import type { Baseline, Issue, JsonText, Level } from "./types";
 
 /** A reading that has passed the checks that need the database. */
 export interface Admission {
@@ -31,27 +30,34 @@ export async function isAgent(db: Queryable, name: string): Promise<boolean> {
   return !name.includes("\0") && (await db.$count(agents, eq(agents.name, name))) > 0;
 }
 
-function admitAction(agent: string, action: Action, registry: Registry) {
+const PROPOSAL = toPointer(PROPOSAL_PATH);
+const MAX_UNLISTED_WARNINGS = 20;
+
+function warningsOf({ unchecked, unlisted }: Inspection): Issue[] {
+  const others = unlisted.slice(0, MAX_UNLISTED_WARNINGS).map((pointer) => ({
+    pointer: truncate(PROPOSAL + pointer, 200),
+    detail: "The tool's schema does not list this argument, so the tool may ignore it",
+  }));
+  return unchecked ? [{ pointer: PROPOSAL, detail: `The call is unchecked. ${unchecked}` }, ...others] : others;
+}
+
+function admitAction(agent: string, reading: Reading, action: Action, registry: Registry) {
   if (registry.hasRegistry && !registry.tool) {
     throw refuseFields("unknown_tool", "The call is refused", [
       { pointer: "/pending_action/tool", detail: "This agent's registry has no tool of that name" },
     ]);
   }
-  const faults = action.inputSchema === null ? [] : withinShare(agent, () => checkSchema(action.inputSchema));
-  if (faults.length) {
-    const errors = faults.map((issue) => ({ ...issue, pointer: `/pending_action/input_schema${issue.pointer}` }));
-    throw refuseFields("invalid_schema", "The tool's schema cannot be used", errors);
-  }
   const postedSchema = action.inputSchema === null ? null : stringifyJson(action.inputSchema);
   const schemas = schemasOf(registry.tool?.inputSchema, postedSchema);
-  withinShare(agent, () => requireValidArguments(action.arguments, schemas, toPointer(PROPOSAL_PATH)));
+  const inspection = requireValidArguments(action.arguments, schemas, { agent, at: PROPOSAL });
   const { toolVersion, preconditions } = action;
   const baseline = { toolVersion: toolVersion ?? undefined, preconditions, registered: registrationOf(registry) };
   return {
+    reading: { ...reading, warnings: [...reading.warnings, ...warningsOf(inspection)] },
     toolRisk: registry.tool?.risk ?? null,
     postedSchema,
     schemas,
-    inspection: inspectArguments(action.arguments, schemas),
+    inspection,
     baseline,
   };
 }
@@ -74,7 +80,7 @@ export async function admit(agent: string, reading: Reading, registry: Registry)
     baseline: null,
     toAgent: null,
   };
-  if (reading.action) return { ...plain, ...admitAction(agent, reading.action, registry) };
+  if (reading.action) return { ...plain, ...admitAction(agent, reading, reading.action, registry) };
   const { toAgent } = reading.envelope;
   if (reading.kind !== "snapshot" || toAgent === null) return plain;
   if (await isAgent(runtime().db, toAgent)) return { ...plain, toAgent };

@@ -8,7 +8,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { checkArguments } from "@/lib/tools/check-arguments";
 import { findTool } from "@/lib/tools/find";
-import { type Inspection, inspectArguments } from "@/lib/tools/inspect-arguments";
+import { combineChecks, type Inspection } from "@/lib/tools/inspect-arguments";
 import type { StoredReview } from "./stored";
 import type { Change, JsonText } from "./types";
 
@@ -27,13 +27,19 @@ export const proposalOf = (payload: JsonObject): JsonObject => asObject(valueAt(
 /** Identifies a call's arguments exactly: one other digit or another order of keys gives another digest. */
 export const digestOfArguments = (text: JsonText): string => digest(text);
 
-/** Arguments must fit every schema there is. `at` is where the request holds them. */
-export function requireValidArguments(args: JsonObject, schemas: JsonText[], at = ""): Inspection {
-  for (const schema of schemas) {
-    const errors = checkArguments(args, schema).map((issue) => ({ ...issue, pointer: at + issue.pointer }));
+/** Arguments must fit every schema there is. `post` names the agent whose post holds them, and where it does. */
+export function requireValidArguments(
+  args: JsonObject,
+  schemas: JsonText[],
+  post?: { agent: string; at: string },
+): Inspection {
+  const checks = schemas.map((schema) => {
+    const check = checkArguments(args, schema, post?.agent);
+    const errors = check.issues.map((issue) => ({ ...issue, pointer: (post?.at ?? "") + issue.pointer }));
     if (errors.length) throw refuseFields("invalid_arguments", "The arguments do not fit the tool's schema", errors);
-  }
-  return inspectArguments(args, schemas);
+    return check;
+  });
+  return combineChecks(args, checks);
 }
 
 export const schemasOf = (...texts: (JsonText | null | undefined)[]): JsonText[] =>

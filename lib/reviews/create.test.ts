@@ -66,7 +66,7 @@ test("a call that the registry or a schema forbids is refused, and nothing is st
     [call("drop", {}), "unknown_tool", "/pending_action/tool"],
     [migrate({ to: "12" }, {}), "invalid_arguments", "/pending_action/arguments/to"],
     [migrate({ to: 12 }, { required: ["lock"] }), "invalid_arguments", "/pending_action/arguments/lock"],
-    [migrate({ to: 12 }, { type: "thing" }), "invalid_schema", "/pending_action/input_schema/type"],
+    [migrate({ to: "12" }, { type: "thing" }), "invalid_arguments", "/pending_action/arguments/to"],
   ];
   for (const [body, code, pointer] of cases) {
     for (const path of ["/reviews", "/reviews?dry_run=true"]) {

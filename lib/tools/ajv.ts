@@ -1,28 +1,31 @@
-import { Ajv, type FuncKeywordDefinition, type Options } from "ajv";
+import type { Ajv, FuncKeywordDefinition } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { fastFormats, fullFormats } from "ajv-formats/dist/formats.js";
 import { RE2JS } from "re2js";
 import { toPath, valueAt } from "@/lib/json/pointer";
 import { canonicalJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
+import { fitsFormat } from "./formats";
 
-export type Draft = "7" | "2020-12";
-
-const FORMATS = ["date", "time", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"] as const;
-const COMMON: Options = { strict: false, logger: false, allErrors: true, verbose: true, ownProperties: true };
+/** The `this` of a validator. */
+export interface Run {
+  /** The value that is being checked, with every digit. */
+  exact: Json;
+  ignoresFormats: boolean;
+  /** The last format that some text did not fit. */
+  missedFormat?: string;
+}
 
 // The time limit cannot stop the engine while it compiles a pattern or a function, so their sizes are bounded.
 const MAX_BACKTRACKING_PATTERN = 1000;
 const MAX_SOURCE_CHARACTERS = 4_000_000;
 
 function boundSource(source: string): string {
-  if (source.length > MAX_SOURCE_CHARACTERS)
-    throw new Error("The schema is too complex. Use fewer or shallower fields");
+  if (source.length > MAX_SOURCE_CHARACTERS) throw new Error("It has too many fields, or they are too deep");
   return source;
 }
 
 /** RE2 has no look-arounds or back-references. Those patterns go to JavaScript's engine, under the time limit. */
-function compilePattern(pattern: string): { test(text: string): boolean } {
+export function compilePattern(pattern: string): { test(text: string): boolean } {
   try {
     const linear = RE2JS.compile(RE2JS.translateRegExp(pattern));
     // Ajv tells patterns apart by their text.
@@ -34,13 +37,13 @@ function compilePattern(pattern: string): { test(text: string): boolean } {
   }
 }
 
-/** Ajv's own compares every pair, and takes two long ids that round alike for the same. `this` is the exact value. */
+/** Ajv's own compares every pair, and takes two long ids that round alike for the same. */
 const uniqueItems: FuncKeywordDefinition = {
   keyword: "uniqueItems",
   type: "array",
   errors: false,
-  validate(this: Json, wanted: boolean, _items: unknown, _schema: unknown, place?: { instancePath: string }) {
-    const items = valueAt(this, toPath(place?.instancePath ?? ""));
+  validate(this: Run, wanted: boolean, _items: unknown, _schema: unknown, place?: { instancePath: string }) {
+    const items = valueAt(this.exact, toPath(place?.instancePath ?? ""));
     return !wanted || !Array.isArray(items) || new Set(items.map(canonicalJson)).size === items.length;
   },
 };
@@ -57,27 +60,35 @@ const multipleOf: FuncKeywordDefinition = {
   },
 };
 
-const create = (draft: Draft, options: Options): Ajv => (draft === "7" ? new Ajv(options) : new Ajv2020(options));
+const format: FuncKeywordDefinition = {
+  keyword: "format",
+  type: "string",
+  errors: false,
+  validate(this: Run, name: unknown, text: string) {
+    if (this.ignoresFormats || fitsFormat(name, text)) return true;
+    this.missedFormat = String(name);
+    return false;
+  },
+};
 
-/** For checking schemas themselves. A repeat in `enum` or `required` does no harm. */
-export const createMetaChecker = (draft: Draft): Ajv =>
-  create(draft, { ...COMMON, validateFormats: false }).removeKeyword("uniqueItems");
-
-/** Each schema gets an instance of its own, so that an `$id` means nothing outside it. */
-export function createCompiler(draft: Draft): Ajv {
-  const ajv = create(draft, {
-    ...COMMON,
+/** For a schema that `readSchema` gave. Each gets an instance of its own, so that none can affect another. */
+export function createCompiler(): Ajv {
+  const ajv = new Ajv2020({
+    strict: false,
+    logger: false,
+    allErrors: true,
+    verbose: true,
+    ownProperties: true,
     meta: false,
     validateSchema: false,
     inlineRefs: false,
     passContext: true,
-    formats: { ...Object.fromEntries(FORMATS.map((name) => [name, fullFormats[name]])), uri: fastFormats.uri },
     code: {
       optimize: false,
       process: boundSource,
       regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "re2js" }),
     },
   });
-  for (const keyword of ["id", "uniqueItems", "multipleOf"]) ajv.removeKeyword(keyword);
-  return ajv.addKeyword(uniqueItems).addKeyword(multipleOf);
+  for (const own of [uniqueItems, multipleOf, format]) ajv.removeKeyword(String(own.keyword)).addKeyword(own);
+  return ajv;
 }

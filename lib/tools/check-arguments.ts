@@ -1,34 +1,77 @@
 import type { Issue, JsonText } from "@/db/types";
-import { stringifyJson } from "@/lib/json/stringify";
-import { type JsonObject, toPlain } from "@/lib/json/value";
-import { compileSchema, explainFailure, forgetSchema } from "./compile";
-import { describeErrors } from "./describe-errors";
-import { withTimeLimit } from "./time-limit";
+import type { JsonObject } from "@/lib/json/value";
+import { truncate } from "@/lib/text";
+import { type LoadedSchema, loadSchema } from "./load-schema";
+import { spend } from "./size";
+import { type Judge, type Survey, surveyArguments } from "./survey";
+import { isTimeout, withTimeLimit } from "./time-limit";
+import { FREE_MS, withinShare } from "./time-share";
+import { compileValidator } from "./validator";
 
-const unchecked = (reason = ""): Issue[] => [{ pointer: "", detail: `The arguments could not be checked. ${reason}` }];
+/** What one schema says of a call's arguments. */
+export interface Check extends Survey {
+  /** Where they break the schema. Empty if the check could not be made. */
+  issues: Issue[];
+  unchecked: string | null;
+}
+
+const CANNOT_TELL: Judge = { fits: () => undefined, matches: () => false };
+const AMBIGUOUS = "The schema gives more than one answer for the default of an argument that was left out.";
+const QUICK_WORK = 1_000_000;
 
 /**
- * Without references or regular expressions, each part of a schema meets each part of the arguments once at most.
- * Small ones then need no timer, whose thread costs more than the check.
+ * Without references, patterns or choices, each part of a schema meets each part of the arguments once at most, and
+ * nothing more is compiled. Small ones then need no timer, whose thread costs more than the check.
  */
-const isSurelyQuick = (args: JsonObject, schemaText: JsonText): boolean =>
-  !/[rR]ef"|"pattern|"format"/.test(schemaText) && schemaText.length * stringifyJson(args).length < 1_000_000;
+const isSurelyQuick = (args: JsonObject, text: JsonText): boolean =>
+  !/[rR]ef"|"pattern|"format"|[oO]f"|"if"|"type":\[[^\]]*\{/.test(text) && spend(args, QUICK_WORK / text.length) >= 0;
 
-/** Where the arguments break the schema. A check that cannot finish is an issue too, never a pass. */
-export function checkArguments(args: JsonObject, schemaText: JsonText): Issue[] {
-  const compiled = compileSchema(schemaText);
-  if ("issues" in compiled) return unchecked(compiled.issues[0]?.detail);
-  const { validate } = compiled;
-  const plain = toPlain(args);
+function explainFailure(error: unknown): string {
+  if (isTimeout(error)) return "Checking the arguments against the schema took too long.";
+  if (error instanceof RangeError) return "The schema's references or defaults multiply without end.";
+  return `The schema cannot be used. ${truncate((error as Error).message, 300)}.`;
+}
+
+const explainFault = ({ pointer, detail }: Issue): string =>
+  `The schema cannot be read${pointer && ` at ${truncate(pointer, 200)}`}. ${detail}.`;
+
+function checkInFull(args: JsonObject, text: JsonText, loaded: LoadedSchema, limitMs: number): Check {
+  // A validator that was stopped part-way cannot be trusted, since its patterns keep caches.
+  const discard = () => delete loaded.validator;
+  const validator = () => (loaded.validator ??= compileValidator(loaded.schema));
+  if (!loaded.validator) withTimeLimit(limitMs, validator, discard);
+
+  function check(): Check {
+    const { issues, missedFormat, judge } = validator()(args);
+    const survey = surveyArguments(args, loaded.schema, issues.length ? CANNOT_TELL : judge);
+    if (missedFormat)
+      return {
+        ...survey,
+        issues,
+        unchecked: `An argument does not look like the ${missedFormat} that the schema asks for.`,
+      };
+    return { ...survey, issues, unchecked: survey.ambiguous ? AMBIGUOUS : null };
+  }
+  return isSurelyQuick(args, text) ? check() : withTimeLimit(limitMs, check, discard);
+}
+
+/** The defaults that are certain even so are still filled in, so that a deny rule sees them. */
+function leaveUnchecked(args: JsonObject, schema: JsonObject, unchecked: string): Check {
   try {
-    const check = () => (validate.call(args, plain) ? [] : describeErrors(validate.errors ?? []));
-    return isSurelyQuick(args, schemaText) ? check() : withTimeLimit(check);
+    return { ...withTimeLimit(FREE_MS, () => surveyArguments(args, schema, CANNOT_TELL)), issues: [], unchecked };
+  } catch {
+    return { effective: args, defaults: [], unlisted: [], ambiguous: false, issues: [], unchecked };
+  }
+}
+
+/** Never throws. A check that cannot be made or cannot finish is neither a pass nor a refusal: it is `unchecked`. */
+export function checkArguments(args: JsonObject, text: JsonText, payer = text): Check {
+  const loaded = loadSchema(text);
+  const [fault] = loaded.faults;
+  if (fault) return leaveUnchecked(args, loaded.schema, explainFault(fault));
+  try {
+    return withinShare(payer, (limitMs) => checkInFull(args, text, loaded, limitMs));
   } catch (error) {
-    // It was stopped part-way, so its patterns' caches cannot be trusted.
-    forgetSchema(schemaText);
-    return unchecked(explainFailure(error));
-  } finally {
-    // The errors refer to the arguments, which must not live on in the cache.
-    validate.errors = null;
+    return leaveUnchecked(args, loaded.schema, explainFailure(error));
   }
 }

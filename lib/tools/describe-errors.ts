@@ -22,7 +22,6 @@ function detailOf({ keyword, params, schema, message = "is not allowed" }: Error
   switch (keyword) {
     case "required":
       return "Required";
-    case "dependencies":
     case "dependentRequired":
       return `Required when ${params.property} is given`;
     case "additionalProperties":
@@ -51,14 +50,11 @@ function detailOf({ keyword, params, schema, message = "is not allowed" }: Error
       return `Must have at least ${plural(params.limit, "item")}`;
     case "maxItems":
     case "items":
-    case "additionalItems":
       return `Must have at most ${plural(params.limit, "item")}`;
     case "uniqueItems":
       return "Must not repeat an item";
     case "pattern":
       return `Must match the pattern ${params.pattern}`;
-    case "format":
-      return `Must be a valid ${params.format}`;
     case "anyOf":
     case "oneOf":
       return params.passingSchemas ? "Fits more than one of the allowed forms" : "Fits none of the allowed forms";

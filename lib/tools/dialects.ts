@@ -62,13 +62,31 @@ function standardizeRequired(schema: JsonObject): void {
   if (flagged.length) schema.set("required", [...required, ...flagged.map(([name]) => name)]);
 }
 
-/** OpenAPI 3.0 and draft 4 write an exclusive bound as a flag beside the bound. */
+/** Python's bare Infinity arrives as text. */
+const sizeOf = (bound: Json): number => Number(isNumber(bound) ? bound.digits : typeof bound === "string" && bound);
+
 function standardizeBounds(schema: JsonObject): void {
+  for (const [keyword, bound] of schema) {
+    if (/^max|Maximum$/.test(keyword) && sizeOf(bound) === Infinity) schema.delete(keyword);
+    if (/^min|Minimum$/.test(keyword) && sizeOf(bound) === -Infinity) schema.delete(keyword);
+  }
+  // OpenAPI 3.0 and draft 4 write an exclusive bound as a flag beside the bound.
   for (const [exclusive, inclusive] of Object.entries(BOUNDS)) {
     const [flag, bound] = [schema.get(exclusive), schema.get(inclusive)];
-    if (flag === true && bound !== undefined && isNumber(asNumber(bound))) schema.set(exclusive, bound);
+    if (flag === true && bound !== undefined) schema.set(exclusive, bound);
     else if (typeof flag === "boolean") schema.delete(exclusive);
   }
+}
+
+/** OpenAPI 3.0 allows nothing beside a `$ref`, so `nullable` is often one level down from what it is meant for. */
+function liftNullable(schema: JsonObject): void {
+  const nullable = (keyword: string) =>
+    listOf(schema.get(keyword))
+      .filter(isObject)
+      .filter((part) => part.get("nullable") === true);
+  const saysOnlyThat = (part: JsonObject) => [...part.keys()].every((key) => ["nullable", "description"].includes(key));
+  // Null would fit several branches of `oneOf`, and so be refused.
+  if (nullable("allOf").some(saysOnlyThat) || nullable("oneOf").length > 1) schema.set("nullable", true);
 }
 
 function standardizeOlderDrafts(schema: JsonObject): void {
@@ -79,10 +97,12 @@ function standardizeOlderDrafts(schema: JsonObject): void {
   }
   const dependencies = schema.get("dependencies");
   if (isObject(dependencies)) {
-    const asSchema = (need: Json) =>
-      typeof need === "string" || Array.isArray(need) ? new Map([["required", listOf(need)]]) : need;
-    const needs = new Map(Array.from(dependencies, ([name, need]) => [name, asSchema(need)]));
-    alsoRequire(schema, [new Map([["dependentSchemas", needs]])]);
+    const [names, parts]: [JsonObject, JsonObject] = [new Map(), new Map()];
+    for (const [name, need] of dependencies) {
+      if (typeof need === "string" || Array.isArray(need)) names.set(name, listOf(need));
+      else parts.set(name, need);
+    }
+    alsoRequire(schema, [new Map([["dependentRequired", names]]).set("dependentSchemas", parts)]);
   }
   alsoRequire(schema, listOf(schema.get("extends")));
   const disallowed = schema.get("disallow");
@@ -100,6 +120,7 @@ export function standardize(written: JsonObject): JsonObject {
   standardizeTypes(schema);
   standardizeRequired(schema);
   standardizeBounds(schema);
+  liftNullable(schema);
   standardizeOlderDrafts(schema);
   return schema;
 }

@@ -1,9 +1,7 @@
 import type { JsonText } from "@/db/types";
-import { parseStored } from "@/lib/json/parse";
 import { toPath, valueAt } from "@/lib/json/pointer";
 import { isSame, type JsonObject } from "@/lib/json/value";
-import { readSchema } from "./read-schema";
-import { surveyArguments } from "./survey";
+import { type Check, checkArguments } from "./check-arguments";
 
 /** What a call's schemas say of its arguments. Rules and operators go by this; the tool gets the arguments as sent. */
 export interface Inspection {
@@ -11,35 +9,34 @@ export interface Inspection {
   effective: JsonObject;
   /** Pointers to the defaults in `effective`. */
   defaults: string[];
-  /** Pointers to the arguments that a schema neither lists nor expressly permits. */
+  /** Pointers to the arguments that a schema neither lists nor expressly permits: the first thousand for each. */
   unlisted: string[];
   /** Why the arguments could not be checked against a schema. It quotes no argument. */
   unchecked: string | null;
 }
 
-function inspect(args: JsonObject, text: JsonText): Inspection {
-  try {
-    const { schema, faults } = readSchema(parseStored(text));
-    const { ambiguous, ...found } = surveyArguments(args, schema, { fits: () => undefined, matches: () => false });
-    return { ...found, unchecked: faults.length || ambiguous ? "The tool's schema cannot be read." : null };
-  } catch {
-    return { effective: args, defaults: [], unlisted: [], unchecked: "The tool's schema is too complex." };
-  }
-}
+const givesOtherDefault = (check: Check, effective: JsonObject): boolean =>
+  check.defaults.map(toPath).some((path) => !isSame(valueAt(check.effective, path), valueAt(effective, path)));
 
-/** `schemas` has the registered one first. Only the first supplies defaults, and each can mark the call. */
-export function inspectArguments(args: JsonObject, schemas: JsonText[]): Inspection {
-  const all = schemas.map((text) => inspect(args, text));
-  const { effective, defaults } = all[0] ?? { effective: args, defaults: [] };
-  const disagree = all.some((other) =>
-    other.defaults.map(toPath).some((path) => !isSame(valueAt(other.effective, path), valueAt(effective, path))),
-  );
+/** The registered schema's check comes first. It alone supplies defaults, so a posted schema can only add marks. */
+export function combineChecks(args: JsonObject, checks: Check[]): Inspection {
+  const { effective, defaults } = checks[0] ?? { effective: args, defaults: [] };
+  const reasons = checks.map((check, index) => {
+    if (check.issues.length) return "The arguments do not fit the tool's present schema.";
+    if (check.unchecked || index === 0 || !givesOtherDefault(check, effective)) return check.unchecked;
+    return "The posted schema gives a default that the registered schema does not.";
+  });
   return {
     effective,
     defaults,
-    unlisted: [...new Set(all.flatMap(({ unlisted }) => unlisted))],
-    unchecked:
-      all.find(({ unchecked }) => unchecked)?.unchecked ??
-      (disagree ? "The posted schema gives a default that the registered schema does not." : null),
+    unlisted: [...new Set(checks.flatMap(({ unlisted }) => unlisted))],
+    unchecked: reasons.find((reason) => reason !== null) ?? null,
   };
 }
+
+/** For a call that is stored already, so nothing refuses it. `schemas` has the registered one first. */
+export const inspectArguments = (args: JsonObject, schemas: JsonText[]): Inspection =>
+  combineChecks(
+    args,
+    schemas.map((text) => checkArguments(args, text)),
+  );

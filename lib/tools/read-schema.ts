@@ -18,11 +18,12 @@ interface Form {
   read(value: Json, at: string, readPart: ReadPart): Json | undefined;
 }
 
+const DEFINITIONS = "#/$defs/";
 const TYPES: Json[] = ["string", "number", "integer", "boolean", "object", "array", "null"];
 /** These describe and never refuse, so one that is malformed does no harm. */
 const ANNOTATIONS = ["default", "title", "description", "format", "contentMediaType", "writeOnly", "x-secret"];
 /** These can refuse null whatever `type` says. */
-const COMBINATORS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if"];
+const BEYOND_TYPE = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "const"];
 
 const form = (expected: string, fits: (value: Json) => boolean, convert = (value: Json) => value): Form => ({
   expected,
@@ -69,7 +70,8 @@ const FORMS: [Form, string][] = [
 const KEYWORDS = new Map(FORMS.flatMap(([shape, names]) => names.split(" ").map((name) => [name, shape] as const)));
 
 function allowNull(schema: JsonObject): JsonObject {
-  if (COMBINATORS.some((keyword) => schema.has(keyword)) || schema.has("const")) {
+  const impliesType = !schema.has("type") && ["properties", "items"].some((keyword) => schema.has(keyword));
+  if (impliesType || BEYOND_TYPE.some((keyword) => schema.has(keyword))) {
     const rules = new Map([...schema].filter(([keyword]) => !ANNOTATIONS.includes(keyword) || keyword === "format"));
     const annotations = [...schema].filter(([keyword]) => !rules.has(keyword));
     return new Map([...annotations, ["anyOf", [rules, new Map([["type", "null"]])]]]);
@@ -104,6 +106,7 @@ export function readSchema(written: Json): SchemaReading {
   const find = referencesIn(written);
   /** The parts that are referred to, by their pointers, each with its number in `$defs`. */
   const targets = new Map<string, { node: Json; number: number }>();
+  const readBefore = new Map<JsonObject, JsonObject>();
 
   function refer(reference: string, from: JsonObject, at: string): string | undefined {
     const found = find(reference, from);
@@ -112,16 +115,22 @@ export function readSchema(written: Json): SchemaReading {
       return undefined;
     }
     if (!targets.has(found.at)) targets.set(found.at, { node: found.node, number: targets.size });
-    return `#/$defs/${targets.get(found.at)?.number}`;
+    return `${DEFINITIONS}${targets.get(found.at)?.number}`;
   }
 
   function readPart(node: Json, at: string): JsonObject | boolean {
     if (typeof node === "boolean") return node;
-    const schema: JsonObject = new Map();
     if (!isObject(node)) {
       faults.push({ pointer: at, detail: "Must be a JSON Schema object" });
-      return schema;
+      return new Map();
     }
+    const read = readBefore.get(node) ?? readObject(node, at);
+    readBefore.set(node, read);
+    return read;
+  }
+
+  function readObject(node: JsonObject, at: string): JsonObject {
+    const schema: JsonObject = new Map();
     for (const [keyword, value] of standardize(node)) {
       if (ANNOTATIONS.includes(keyword)) schema.set(keyword, value);
       const shape = KEYWORDS.get(keyword);
@@ -139,7 +148,7 @@ export function readSchema(written: Json): SchemaReading {
   }
 
   const top = readPart(written, "");
-  const schema: JsonObject = isObject(top) ? top : new Map([["allOf", [top]]]);
+  const schema: JsonObject = isObject(top) ? new Map(top) : new Map([["allOf", [top]]]);
   const fault = faultOfWhole(written, schema);
   if (fault) faults.push(fault);
   const definitions: JsonObject = new Map();
@@ -152,5 +161,7 @@ export function readSchema(written: Json): SchemaReading {
 /** The part that a `$ref` names, in a schema that `readSchema` gave. */
 export function referredTo(part: JsonObject, schema: JsonObject): Json | undefined {
   const [reference, definitions] = [part.get("$ref"), schema.get("$defs")];
-  return typeof reference === "string" && isObject(definitions) ? definitions.get(reference.slice(8)) : undefined;
+  return typeof reference === "string" && isObject(definitions)
+    ? definitions.get(reference.slice(DEFINITIONS.length))
+    : undefined;
 }

@@ -7,13 +7,20 @@ import { canonicalJson, stringifyJson } from "@/lib/json/stringify";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/limits";
 import { parseInput } from "@/lib/parse-input";
-import { checkSchema } from "./schema";
-import { withinShare } from "./time-share";
+import { unquote } from "@/lib/payloads/spelling";
+import { truncate } from "@/lib/text";
+import { loadSchema } from "./load-schema";
 import type { StoredTool } from "./types";
 
 export const MAX_TOOLS = 1000;
 const MAX_ISSUES = 20;
-const SCHEMA_SPELLINGS = ["input_schema", "inputSchema", "parameters"];
+const SCHEMA_SPELLINGS = [
+  "input_schema",
+  "inputSchema",
+  "parameters",
+  "parametersJsonSchema",
+  "parameters_json_schema",
+];
 
 const tool = z.object({
   name: z.string().max(MAX_ID_LENGTH).regex(/\S/, "Required"),
@@ -40,13 +47,15 @@ function entriesOf(body: Json): JsonObject[] {
   if (!Array.isArray(entries)) throw refuse([{ pointer: "/tools", detail: "Must be a list of tools" }]);
   if (entries.length > MAX_TOOLS) throw refuse([{ pointer: "/tools", detail: `At most ${MAX_TOOLS} tools` }]);
   return entries.map((entry, index) => {
-    if (isObject(entry)) return entry;
+    // OpenAI's list has each tool one level down.
+    const inner = isObject(entry) && !entry.has("name") && entry.get("function");
+    if (isObject(entry)) return inner && isObject(inner) ? new Map([...entry, ...inner]) : entry;
     throw refuse([{ pointer: `/tools/${index}`, detail: "Must be an object with a name" }]);
   });
 }
 
 /** Reads the body of `PUT` or `POST /tools`. Other fields are passed over, so an MCP server's list can be sent as it is. */
-export async function readTools(agent: string, body: Json): Promise<StoredTool[]> {
+export async function readTools(body: Json): Promise<{ tools: StoredTool[]; warnings: Issue[] }> {
   const entries = entriesOf(body);
   const { tools } = parseInput(registry, { tools: entries.map(fieldsOf) });
 
@@ -57,22 +66,25 @@ export async function readTools(agent: string, body: Json): Promise<StoredTool[]
   if (repeats.length) throw refuse(repeats.slice(0, MAX_ISSUES));
 
   const read: StoredTool[] = [];
+  const warnings: Issue[] = [];
   for (const [index, fields] of tools.entries()) {
     const entry = entries[index];
     const spelling = SCHEMA_SPELLINGS.find((key) => (entry?.get(key) ?? null) !== null);
-    const schema = spelling && entry?.get(spelling);
-    if (schema === undefined) {
+    const posted = spelling && entry?.get(spelling);
+    if (posted === undefined) {
       read.push({ ...fields, inputSchema: null, schemaDigest: null });
       continue;
     }
-    const issues = withinShare(agent, () => checkSchema(schema)).map((issue) => ({
-      ...issue,
-      pointer: `/tools/${index}/${spelling}${issue.pointer}`,
-    }));
-    if (issues.length) throw refuseFields("invalid_schema", "A tool's schema cannot be used", issues);
-    read.push({ ...fields, inputSchema: stringifyJson(schema), schemaDigest: digest(canonicalJson(schema)) });
-    // Compiling a large registry takes seconds, and other requests must not wait for it.
+    const schema = unquote(posted);
+    const inputSchema = stringifyJson(schema);
+    read.push({ ...fields, inputSchema, schemaDigest: digest(canonicalJson(schema)) });
+    const [fault] = loadSchema(inputSchema).faults;
+    if (fault) {
+      const pointer = truncate(`/tools/${index}/${spelling}${fault.pointer}`, 200);
+      warnings.push({ pointer, detail: `${fault.detail}. Calls of this tool go to a person, marked as unchecked` });
+    }
+    // Reading a large registry takes long, and other requests must not wait for it.
     await setImmediate();
   }
-  return read;
+  return { tools: read, warnings };
 }

@@ -10,10 +10,17 @@ export interface Part {
 const DATA = new Set(["const", "enum", "default", "examples"]);
 const BY_NAME = new Set(["properties", "patternProperties", "$defs", "definitions", "dependentSchemas"]);
 /** Stands for the address of a schema that has no `$id`. */
-const NO_ADDRESS = "schema://tool/";
+const NO_ADDRESS = "https://schema.invalid/";
+/** Every reference is resolved against an address, so a long one would make them all slow. */
+const MAX_ADDRESS = 1000;
 
-const absolute = (reference: Json | undefined, base: string) =>
-  typeof reference === "string" && URL.canParse(reference, base) ? new URL(reference, base) : undefined;
+function absolute(reference: Json | undefined, base: string): URL | undefined {
+  try {
+    return typeof reference === "string" && base.length <= MAX_ADDRESS ? new URL(reference, base) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 const withoutFragment = (address: URL) => address.href.replace(/#.*/, "");
 

@@ -34,7 +34,7 @@ test("other spellings are read, and a schema keeps its digits", async () => {
     { name: "a", version: "1.10", description: null, input_schema: schema, risk: "high" },
     { name: "b\0", version: null, description: null, input_schema: "true", risk: null },
   ]);
-  expect(await listTools(agent)).toEqual(registered);
+  expect(await listTools(agent)).toEqual({ tools: registered.tools });
   expect((await find("b\0")).tool).toMatchObject({ inputSchema: "true" });
 });
 
@@ -98,11 +98,35 @@ test.each([
   [{}, "invalid_request", "/tools/1/name"],
   ["b", "invalid_request", "/tools/1"],
   [{ name: "b", risk: "severe" }, "invalid_request", "/tools/1/risk"],
-  [{ name: "b", inputSchema: { required: "x" } }, "invalid_schema", "/tools/1/inputSchema/required"],
-  [{ name: "b", input_schema: "" }, "invalid_schema", "/tools/1/input_schema"],
 ])("%j is refused and nothing is stored", async (tool, code, pointer) => {
   await expect(register({ name: "a" }, tool)).rejects.toMatchObject({ code, details: { errors: [{ pointer }] } });
   expect((await find("a")).hasRegistry).toBe(false);
+});
+
+test("a schema that cannot be read is registered with a warning, beside the other tools", async () => {
+  const { tools, warnings } = await register(
+    { name: "a", input_schema: { type: "OBJECT", required: null } },
+    { name: "b", inputSchema: { required: "x" } },
+    { name: "c", input_schema: "" },
+    { name: "d", input_schema: { description: "x".repeat(200_000) } },
+  );
+  expect(tools.map(({ name }) => name)).toEqual(["a", "b", "c", "d"]);
+  expect(warnings.map(({ pointer }) => pointer)).toEqual([
+    "/tools/1/inputSchema/required",
+    "/tools/2/input_schema",
+    "/tools/3/input_schema",
+  ]);
+});
+
+test("the lists of OpenAI and Gemini are read, and so is a schema that was sent as text", async () => {
+  const schema = { required: ["n"] };
+  const { tools } = await register(
+    { type: "function", function: { name: "a", parameters: schema }, risk: "high" },
+    { name: "b", parametersJsonSchema: schema },
+    { name: "c", input_schema: JSON.stringify(schema) },
+  );
+  expect(tools.map(({ input_schema }) => input_schema)).toEqual(Array(3).fill(JSON.stringify(schema)));
+  expect(tools[0]).toMatchObject({ name: "a", risk: "high" });
 });
 
 test("only an agent has a registry", async () => {

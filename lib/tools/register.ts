@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { registries, tools } from "@/db/schema";
-import { LEVELS, type Level } from "@/db/types";
+import { type Issue, LEVELS, type Level } from "@/db/types";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import type { ToolChange } from "@/lib/audit/agent-events";
@@ -44,10 +44,10 @@ export async function registerTools(
   actor: Actor,
   body: Json,
   { keepOthers = false } = {},
-): Promise<{ tools: RegisteredTool[] }> {
+): Promise<{ tools: RegisteredTool[]; warnings: Issue[] }> {
   authorize(actor, "tool.register");
   const agent = actor.name;
-  const sent = await readTools(agent, body);
+  const { tools: sent, warnings } = await readTools(body);
   const named = (names: string[]) => and(eq(tools.agent, agent), inArray(tools.name, names));
 
   return runtime().db.transaction(async (tx) => {
@@ -91,6 +91,6 @@ export async function registerTools(
         },
       });
     }
-    return { tools: presentTools(listed) };
+    return { tools: presentTools(listed), warnings };
   });
 }

@@ -1,7 +1,8 @@
 import { toPointer } from "@/lib/json/pointer";
-import { isObject, isSame, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { listOf } from "./dialects";
 import { referredTo } from "./read-schema";
+import { spend } from "./size";
 
 /** What one schema says of a call's arguments, besides whether they are valid. */
 export interface Survey {
@@ -29,14 +30,22 @@ interface Note {
 }
 type Notes = Map<JsonObject, Note>;
 
-/** Bounds the work on a schema that branches, or supplies defaults, without end. */
-const MAX_STEPS = 1_000_000;
+/** Roughly, in characters. Rules and masks go through all that the defaults add, with no time limit. */
+const MAX_ADDED = 2_000_000;
+const MAX_UNLISTED = 1000;
+/** The keywords that can say something of the members of a value. */
+const TELLING = /^(?:\$ref|if|required|dependentSchemas|items|prefixItems|.*[pP]roperties|.*Of)$/;
 
 const isContainer = (value: Json | undefined) => isObject(value) || Array.isArray(value);
 const objectAt = (part: JsonObject, keyword: string): JsonObject | undefined => {
   const value = part.get(keyword);
   return isObject(value) ? value : undefined;
 };
+
+function takesTypeOf(part: Json, container: Json): boolean {
+  const types = isObject(part) ? part.get("type") : undefined;
+  return part !== false && (types === undefined || listOf(types).includes(isObject(container) ? "object" : "array"));
+}
 
 function noteOn(object: JsonObject, notes: Notes): Note {
   const note = notes.get(object) ?? { listsProperties: false, known: new Set(), defaults: new Map() };
@@ -50,27 +59,33 @@ function noteDefault({ defaults }: Note, name: string, value: Json | undefined):
 }
 
 /** Any one of the alternatives may be what the tool goes by, so a default counts only if all of them give it. */
-function mergeAlternatives(alternatives: Notes[], into: Notes, step: () => void): void {
+function mergeAlternatives(alternatives: Notes[], into: Notes): void {
   for (const notes of alternatives) {
     for (const [object, { listsProperties, known, defaults }] of notes) {
       const note = noteOn(object, into);
       note.listsProperties ||= listsProperties;
       for (const name of known) note.known.add(name);
       for (const [name, value] of defaults) {
-        const agreed = alternatives.every((other) => {
-          step();
-          return isSame(other.get(object)?.defaults.get(name), value);
-        });
+        const agreed = alternatives.every((other) => isSame(other.get(object)?.defaults.get(name), value));
         noteDefault(note, name, agreed ? value : undefined);
       }
     }
   }
 }
 
-function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge, step: () => void): Notes {
+function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge): Notes {
+  const silent = new Map<JsonObject, boolean>();
+  function isSilent(part: JsonObject): boolean {
+    if (!silent.has(part))
+      silent.set(
+        part,
+        [...part.keys()].every((keyword) => !TELLING.test(keyword)),
+      );
+    return silent.get(part) === true;
+  }
+
   /** A part's own default comes before those of the parts that it is built from. */
   function defaultsOf(part: Json | undefined): Json[] {
-    step();
     if (!isObject(part)) return [];
     const own = part.get("default");
     if (own !== undefined) return [own];
@@ -84,8 +99,9 @@ function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge, step: () 
     const patterns = [...(objectAt(part, "patternProperties") ?? [])];
     note.listsProperties ||= properties !== undefined;
     for (const name of listOf(part.get("required"))) note.known.add(String(name));
+    const describesOthers = patterns.length || part.has("additionalProperties") || part.has("unevaluatedProperties");
     for (const [name, value] of object) {
-      step();
+      if (!describesOthers && !properties?.has(name)) continue;
       const describing = patterns.filter(([pattern]) => judge.matches(pattern, name)).map(([, inner]) => inner);
       describing.push(...listOf(properties?.get(name)));
       if (!describing.length) describing.push(...listOf(part.get("additionalProperties")));
@@ -111,15 +127,16 @@ function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge, step: () 
       visit(alternative, value, own);
       return own;
     });
-    mergeAlternatives(each, notes, step);
+    mergeAlternatives(each, notes);
   }
 
   function visit(part: Json | undefined, value: Json | undefined, notes: Notes): void {
-    if (!isObject(part) || !isContainer(value)) return;
-    step();
+    if (!isObject(part) || !isContainer(value) || isSilent(part)) return;
     for (const inner of [referredTo(part, schema), ...listOf(part.get("allOf"))]) visit(inner, value, notes);
     for (const keyword of ["anyOf", "oneOf"]) {
-      const fitting = listOf(part.get(keyword)).filter((branch) => judge.fits(branch, value) !== false);
+      let fitting = listOf(part.get(keyword)).filter((branch) => takesTypeOf(branch, value));
+      // Where only one is left, as for an optional object, the check of the whole has judged it already.
+      if (fitting.length > 1) fitting = fitting.filter((branch) => judge.fits(branch, value) !== false);
       if (fitting.length) visitEither(fitting, value, notes);
     }
     const condition = part.get("if");
@@ -134,14 +151,11 @@ function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge, step: () 
     }
     if (Array.isArray(value)) {
       const first = listOf(part.get("prefixItems"));
-      for (const [index, item] of value.entries()) {
-        step();
-        visit(first[index] ?? part.get("items"), item, notes);
-      }
+      const rest = part.get("items");
+      for (const [index, item] of value.entries()) visit(first[index] ?? rest, item, notes);
       return;
     }
     for (const [name, inner] of objectAt(part, "dependentSchemas") ?? []) {
-      step();
       if (value.has(name)) visit(inner, value, notes);
     }
     visitObject(part, value, notes);
@@ -152,40 +166,42 @@ function takeNotes(args: JsonObject, schema: JsonObject, judge: Judge, step: () 
   return notes;
 }
 
-/** `schema` is one that `readSchema` gave. Throws a RangeError if the work has no end in sight. */
+/** `schema` is one that `readSchema` gave. A schema can make this endless, so it belongs under a time limit. */
 export function surveyArguments(args: JsonObject, schema: JsonObject, judge: Judge): Survey {
-  let steps = 0;
-  const step = () => {
-    if (++steps > MAX_STEPS) throw new RangeError("Too many steps");
-  };
-  const notes = takeNotes(args, schema, judge, step);
+  let room = MAX_ADDED;
+  const notes = takeNotes(args, schema, judge);
   const survey: Survey = { effective: args, defaults: [], unlisted: [], ambiguous: false };
-  const path: string[] = [];
+  const path: (string | number)[] = [];
 
-  /** `sent` is false inside a default, where nothing is reported a second time. */
+  /** Whatever gains no default comes back as the same object. `sent` is false inside a default. */
   function fill(value: Json, sent: boolean): Json {
-    if (!sent) step();
     if (!isContainer(value)) return value;
     const note = isObject(value) ? notes.get(value) : undefined;
-    const members = membersOf(value).map(([name, member]): [string, Json] => {
-      path.push(name);
-      if (sent && note?.listsProperties && !note.known.has(name)) survey.unlisted.push(toPointer(path));
-      const filled = fill(member, sent);
+    const filled: [string | number, Json][] = [];
+    for (const [key, member] of value.entries()) {
+      path.push(key);
+      const mayBeUnlisted = sent && note?.listsProperties && survey.unlisted.length < MAX_UNLISTED;
+      if (mayBeUnlisted && !note.known.has(String(key))) survey.unlisted.push(toPointer(path));
+      const result = fill(member, sent);
+      if (result !== member) filled.push([key, result]);
       path.pop();
-      return [name, filled];
-    });
-    for (const [name, given] of note?.defaults ?? []) {
-      if (given === undefined) survey.ambiguous = true;
-      else members.push([name, fill(given, false)]);
-      if (given !== undefined && sent) survey.defaults.push(toPointer([...path, name]));
     }
-    return isObject(value) ? new Map(members) : members.map(([, member]) => member);
+    for (const [name, given] of note?.defaults ?? []) {
+      survey.ambiguous ||= given === undefined;
+      if (given === undefined) continue;
+      const pointer = toPointer([...path, name]);
+      room = spend(given, room - pointer.length);
+      if (room < 0) throw new RangeError("The defaults are too large");
+      filled.push([name, fill(given, false)]);
+      if (sent) survey.defaults.push(pointer);
+    }
+    if (!filled.length) return value;
+    if (!isObject(value)) return Object.assign([...value], Object.fromEntries(filled));
+    const copy = new Map(value);
+    for (const [name, member] of filled) copy.set(String(name), member);
+    return copy;
   }
 
-  const isPlain = [...notes].every(
-    ([object, note]) =>
-      !note.defaults.size && (!note.listsProperties || [...object.keys()].every((name) => note.known.has(name))),
-  );
-  if (!isPlain) survey.effective = fill(args, true) as JsonObject;
+  survey.effective = fill(args, true) as JsonObject;
   return survey;
 }

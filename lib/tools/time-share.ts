@@ -1,30 +1,33 @@
 import { bound } from "@/lib/access/bounds";
-import { Refusal } from "@/lib/errors";
 import { processState } from "@/lib/runtime";
+import { processorMs } from "./time-limit";
 
-/** Ordinary checks end well within this, and cost nothing. */
-const FREE_MS = 20;
-/** Of the process's time, for one agent's slow checks. */
+/** Ordinary checks end well within this. They cost nothing, and are never cut short. */
+export const FREE_MS = 50;
+/** Of the process's time, for one payer's slow checks. */
 const SHARE = 0.1;
-/** How many checks that run to the time limit an agent may have in a row. */
+/** How many checks that run to the time limit a payer may have in a row. */
 const BURST = 4;
 
-/** For each agent, the moment by which its share will have paid for the time that it has used. */
+const CLOCKS = { now: () => performance.now(), processorMs };
+
+/** For each payer, the moment by which its share will have paid for the time that it has used. */
 const paidBy = () => processState("tools.paid", () => new Map<string, number>());
 
-/** Runs an agent's schema work, unless it is over its share. The time limit bounds one check, and this bounds many. */
-export function withinShare<Result>(agent: string, work: () => Result, clock = () => performance.now()): Result {
-  const start = clock();
-  const paid = Math.max(start, paidBy().get(agent) ?? 0);
-  const overMs = paid - start - (BURST * bound("schemaMs")) / SHARE;
-  if (overMs > 0) {
-    const message = "This agent's schemas have taken too long to check. Simplify their patterns and references.";
-    throw new Refusal("schemas_too_slow", message, { retryAfterSeconds: Math.ceil(overMs / 1000) });
-  }
+/**
+ * Gives schema work its time limit: the full one, or only the free time if the payer is over its share.
+ * The time limit bounds one check, and this bounds many.
+ */
+export function withinShare<Result>(payer: string, work: (limitMs: number) => Result, clocks = CLOCKS): Result {
+  const now = clocks.now();
+  for (const [other, moment] of paidBy()) if (moment <= now) paidBy().delete(other);
+  const paid = paidBy().get(payer) ?? now;
+  if (paid - now > (BURST * bound("schemaMs")) / SHARE) return work(FREE_MS);
+  const start = clocks.processorMs();
   try {
-    return work();
+    return work(bound("schemaMs"));
   } finally {
-    const used = clock() - start - FREE_MS;
-    if (used > 0) paidBy().set(agent, paid + used / SHARE);
+    const used = clocks.processorMs() - start - FREE_MS;
+    if (used > 0) paidBy().set(payer, paid + used / SHARE);
   }
 }

@@ -41,8 +41,8 @@ export const reviewEndpoints: Endpoint[] = [
     },
     refusals: {
       409: "task_halted",
-      422: "unknown_kind, invalid_payload, invalid_arguments, invalid_schema, unknown_tool, idempotency_mismatch",
-      429: "too_many_pending, schemas_too_slow",
+      422: "unknown_kind, invalid_payload, invalid_arguments, unknown_tool, idempotency_mismatch",
+      429: "too_many_pending",
     },
     async handle({ caller, request, query }) {
       const { dry_run } = parseInput(createQuery, query);

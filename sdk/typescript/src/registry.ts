@@ -43,7 +43,7 @@ export class Registry {
     const turn = this.#turn
       .then(() => this.#send(signal))
       .catch((error: unknown) => {
-        if (!hasCode(error, "invalid_schema", "invalid_request")) throw error;
+        if (!hasCode(error, "invalid_request")) throw error;
         // One tool that cannot be registered must not keep the others from running.
         this.#unsent.clear();
         this.add(needed);

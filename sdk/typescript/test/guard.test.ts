@@ -167,7 +167,7 @@ test("tools of several processes share a registry, and one bad schema stops no o
   const bad = newTool({ inputSchema: { type: "nonsense" } }, shared);
   const tools = [newTool({}, shared), newTool({}, clientOf()), newTool({}, clientOf())];
   const attempts = await Promise.all([bad, ...tools].map(({ guarded }) => guarded.attempt({ n: 1 }, { waitMs: 0 })));
-  expect(attempts.map(({ reason }) => reason)).toEqual(["refused", "pending", "pending", "pending"]);
+  expect(attempts.map(({ reason }) => reason)).toEqual(["pending", "pending", "pending", "pending"]);
   const { items } = ok(await t.manager.get("/audit?action=tools.registered"));
   expect(items.flatMap(({ data }) => data.removed)).toEqual([]);
 });

@@ -1,0 +1,42 @@
+import type { JsonText } from "@/db/types";
+import { bound } from "@/lib/access/bounds";
+import { parseStored } from "@/lib/json/parse";
+import { processState } from "@/lib/runtime";
+import { readSchema, type SchemaReading } from "./read-schema";
+import type { Validator } from "./validator";
+
+const MAX_CACHED_SCHEMAS = 1000;
+const MAX_CACHED_CHARACTERS = 4 * 1024 * 1024;
+
+export interface LoadedSchema extends SchemaReading {
+  /** Kept here by the first check that needs it. */
+  validator?: Validator;
+}
+
+/** Least recently used first. */
+const cache = () => processState("tools.loaded", () => ({ schemas: new Map<JsonText, LoadedSchema>(), characters: 0 }));
+
+function forget(text: JsonText): void {
+  if (cache().schemas.delete(text)) cache().characters -= text.length;
+}
+
+function remember(text: JsonText, loaded: LoadedSchema): LoadedSchema {
+  forget(text);
+  const state = cache();
+  state.schemas.set(text, loaded);
+  state.characters += text.length;
+  for (const oldest of state.schemas.keys()) {
+    if (state.schemas.size <= MAX_CACHED_SCHEMAS && state.characters <= MAX_CACHED_CHARACTERS) break;
+    forget(oldest);
+  }
+  return loaded;
+}
+
+/** A stored schema, read as far as it can be. */
+export function loadSchema(text: JsonText): LoadedSchema {
+  const maxKib = bound("schemaKib");
+  if (Buffer.byteLength(text) > maxKib * 1024) {
+    return { schema: new Map(), faults: [{ pointer: "", detail: `Must be at most ${maxKib} KiB` }] };
+  }
+  return remember(text, cache().schemas.get(text) ?? readSchema(parseStored(text)));
+}
