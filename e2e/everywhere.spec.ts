@@ -33,7 +33,7 @@ const foreignTimesIn = (page) =>
       .map((time) => time.outerHTML);
   }, ZONE);
 
-function expectSecure(headers) {
+function expectSecure(headers, address) {
   const policy = headers["content-security-policy"];
   expect(policy).toMatch(/^default-src 'self'; script-src 'self' 'nonce-[^']+'; /);
   expect(policy).toContain("frame-ancestors 'none'");
@@ -41,7 +41,7 @@ function expectSecure(headers) {
   expect(headers).toMatchObject({
     "x-frame-options": "DENY",
     "x-content-type-options": "nosniff",
-    "referrer-policy": "same-origin",
+    "referrer-policy": /\/(setup|invitation|reset)\//.test(address) ? "strict-origin" : "same-origin",
     "permissions-policy": expect.stringContaining("camera=()"),
   });
 }
@@ -54,7 +54,7 @@ async function setTheme(page, colorScheme) {
 /** Light and wide, then dark and narrow, so that two runs of axe cover both themes and both layouts. */
 async function inspect(page, address) {
   await page.setViewportSize(WIDE);
-  expectSecure((await page.goto(address)).headers());
+  expectSecure((await page.goto(address)).headers(), address);
   await setTheme(page, "light");
   await expect(page.getByRole("heading", { level: 1 }).first()).toBeAttached();
   await expect(page.locator("[class*=animate-pulse]:visible, time:text-is('…')")).toHaveCount(0);

@@ -11,11 +11,15 @@ const UNUSED_FEATURES = ["camera", "display-capture", "geolocation", "microphone
 const FIXED = Object.entries({
   "x-frame-options": "DENY",
   "x-content-type-options": "nosniff",
-  // An invitation's address is a credential. `no-referrer` would also blank the Origin that server actions check.
-  "referrer-policy": "same-origin",
   "cross-origin-resource-policy": "same-origin",
   "permissions-policy": UNUSED_FEATURES.map((feature) => `${feature}=()`).join(", "),
 });
+
+/**
+ * These addresses are credentials, and a proxy logs the referrer of each script and request of their pages. So only
+ * the origin is sent. `no-referrer` would also blank the Origin that server actions check.
+ */
+const HOLDS_SECRET = /^\/+(setup|invitation|reset)\//i;
 
 const contentPolicy = (nonce: string, dev: boolean) =>
   [
@@ -48,6 +52,7 @@ export function secure(site: Site, request: IncomingMessage, response: ServerRes
   if (request.url?.startsWith("/api/v1/")) response.setHeader("content-security-policy", API_POLICY);
   else securePage(site, request, response);
   for (const [name, value] of FIXED) response.setHeader(name, value);
+  response.setHeader("referrer-policy", HOLDS_SECRET.test(request.url ?? "") ? "strict-origin" : "same-origin");
   // Subdomains are left alone, since they may not be the install's to promise for.
   if (site.publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
 }
