@@ -8,6 +8,9 @@ const MAX_CHARACTERS = 500_000;
 /** Bad data, a broken constraint, a deadlock or a passed limit: the statement was undone, and one item may be to blame. */
 const MAY_BE_ONE_ITEM = /^(22|23|40|54)...$/;
 
+/** A lost race, behind a pooler where the default isolation is stricter than read committed. The statement was undone. */
+const LOST_RACE = "40001";
+
 interface Entry {
   json: string;
   resolve(row: unknown[] | undefined): void;
@@ -31,6 +34,7 @@ async function send(db: Queryable, text: string, entries: Entry[]): Promise<void
   } catch (error) {
     const { code = "" } = error as { code?: string };
     if (entries.length > 1 && MAY_BE_ONE_ITEM.test(code)) for (const entry of entries) send(db, text, [entry]);
+    else if (code === LOST_RACE) send(db, text, entries);
     else for (const { reject } of entries) reject(error);
   }
 }

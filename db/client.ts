@@ -1,5 +1,6 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { sessionSettings } from "./session";
 import type { Sockets } from "./sockets";
 
 /**
@@ -31,10 +32,17 @@ export function connect(url: string, { pooled = false, sockets }: { pooled?: boo
     // The default grows to 20 seconds, for which queries would go on failing after an outage.
     backoff: 0.1,
     socket: sockets?.connect,
-    ...(pooled ? POOLED : { connection: { ...KEEP_ALIVE, ...NO_JIT } }),
+    ...(pooled && POOLED),
+    connection: { ...sessionSettings(pooled), ...(!pooled && { ...KEEP_ALIVE, ...NO_JIT }) },
     onnotice: () => {},
   });
-  return drizzle(client, { casing: "snake_case" });
+  const db = drizzle(client, { casing: "snake_case" });
+  if (pooled) {
+    // The session's default cannot be set through a pooler, so each transaction names it.
+    const begin = db.transaction.bind(db);
+    db.transaction = (work, config) => begin(work, { isolationLevel: "read committed", ...config });
+  }
+  return db;
 }
 
 export type Database = ReturnType<typeof connect>;

@@ -1,9 +1,9 @@
 import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
-import { drizzle } from "drizzle-orm/postgres-js";
-import { migrate as applyMigrations } from "drizzle-orm/postgres-js/migrator";
 import { Logger, runMigrations } from "graphile-worker";
 import postgres from "postgres";
+import { isPooled } from "./client";
 import { openJobPool } from "./job-pool";
+import { findSessionFault, SPELLING, sessionSettings } from "./session";
 
 export const OLDEST_POSTGRES = 15;
 export const MIGRATION_LOCK = 0x686f_6c64;
@@ -36,8 +36,18 @@ export async function applyWithin(transaction: postgres.Sql, migrations: Migrati
   }
 }
 
-async function migrateJobs(url: string): Promise<void> {
-  const pgPool = openJobPool(url, 1);
+/** A pooler leaves the database's own search path in force, under which a new table might be made in another schema. */
+const applyInPublic = (client: postgres.Sql, migrations: MigrationMeta[]) =>
+  client.begin(async (transaction) => {
+    await transaction`select set_config('search_path', ${SPELLING.search_path}, true)`;
+    await transaction`create schema if not exists drizzle`;
+    await transaction`
+      create table if not exists drizzle.__drizzle_migrations (id serial primary key, hash text not null, created_at bigint)`;
+    await applyWithin(transaction as unknown as postgres.Sql, migrations);
+  });
+
+async function migrateJobs(url: string, pooled: boolean): Promise<void> {
+  const pgPool = openJobPool(url, 1, { pooled });
   await runMigrations({ pgPool, logger: new Logger(() => () => {}) }).finally(() => pgPool.end());
 }
 
@@ -45,20 +55,24 @@ export const readMigrations = (migrationsFolder: string): MigrationMeta[] => rea
 
 /** Brings the database up to date and returns how many migrations that took. Replicas may call it together. */
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
-  const known = readMigrations(migrationsFolder).map((migration) => migration.folderMillis);
-  const client = postgres(url, { max: 2, prepare: false, connect_timeout: 10, onnotice: () => {} });
+  const known = readMigrations(migrationsFolder);
+  const pooled = await isPooled(url);
+  const connection = sessionSettings(pooled);
+  const client = postgres(url, { max: 2, prepare: false, connect_timeout: 10, connection, onnotice: () => {} });
   try {
     await requireSuitable(client);
+    const fault = await findSessionFault(client);
+    if (fault) throw new Error(`${fault.cause}. Run ${fault.statement}, and restart the pooler`);
     // The lock belongs to a transaction on a connection of its own, since a pooler would not keep a session's.
     return await client.begin(async (lock) => {
       await lock`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
       const latest = await latestApplied(client);
-      if (latest > Math.max(...known))
+      if (known.every(({ folderMillis }) => folderMillis < latest))
         throw new Error("a newer version of Holdshort has migrated it. Upgrade this copy");
-      const due = known.filter((time) => time > latest).length;
-      if (due > 0) await applyMigrations(drizzle(client), { migrationsFolder });
-      await migrateJobs(url);
-      return due;
+      const due = known.filter(({ folderMillis }) => folderMillis > latest);
+      if (due.length) await applyInPublic(client, due);
+      await migrateJobs(url, pooled);
+      return due.length;
     });
   } finally {
     await client.end({ timeout: 1 });

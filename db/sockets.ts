@@ -17,7 +17,13 @@ export function createSockets() {
     return socket.on("error", () => {}).once("close", () => open.delete(socket));
   }
 
+  /** Fails every query that is under way, so that later ones get new connections. */
+  function renew(): void {
+    for (const socket of open) socket.destroy(cutOff());
+  }
+
   return {
+    renew,
     /** For `pg`, which connects it. */
     create,
     /** For `postgres`. */
@@ -30,7 +36,7 @@ export function createSockets() {
     /** Fails every query that is under way or waiting, and each new one until `allow`. */
     cut(): void {
       refusing = true;
-      for (const socket of open) socket.destroy(cutOff());
+      renew();
     },
     allow(): void {
       refusing = false;

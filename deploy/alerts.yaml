@@ -12,6 +12,11 @@ groups:
         for: 1m
         annotations:
           summary: "{{ $labels.instance }} cannot reach the database, so its agents cannot go on."
+      - alert: HoldshortDatabaseUnwritable
+        expr: holdshort_database_writable == 0 and holdshort_database_up == 1
+        for: 1m
+        annotations:
+          summary: The database's disk is full, or the database is read-only. Run holdshort doctor.
       - alert: HoldshortUrgentReviewWaits
         expr: max by (queue) (holdshort_install_oldest_pending_seconds{priority=~"critical|high"}) > 900
         annotations:

@@ -4,8 +4,9 @@ import { isPooled } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { claimDatabase } from "@/lib/install/claim-database";
 import { otherSecrets } from "@/lib/install/secrets";
+import { storedFingerprint } from "@/lib/install/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
-import { keptSecret, readSecrets } from "./data-folder";
+import { keptSecret, readSecrets, requireSecret } from "./data-folder";
 import { codeOf, Failure, reasonOf } from "./failure";
 import type { Lifetime } from "./lifetime";
 import { MIGRATIONS_FOLDER } from "./package-root";
@@ -19,6 +20,14 @@ function explain(error: unknown): string {
   return reasonOf(error);
 }
 
+export const FIND_THE_SECRET =
+  "The database was set up with a secret, and no other will do. Restore that file from a copy, or set HOLDSHORT_SECRET " +
+  "to what it held. If the install's data folder is elsewhere, set HOLDSHORT_DATA_DIR.";
+
+/** One is made only for a database that is tied to none. Whoever ties it has written the file first. */
+const generatedSecret = async (folder: string): Promise<string> =>
+  (await storedFingerprint()) ? requireSecret(folder, "secret", FIND_THE_SECRET) : keptSecret(folder, "secret");
+
 /** Reaches the database, migrates it and opens the runtime. Returns how many migrations were applied. */
 export async function openInstall(
   lifetime: Lifetime,
@@ -26,7 +35,6 @@ export async function openInstall(
   { anySecret, ...options }: { publicUrl: string; logTo?: DestinationStream; anySecret?: boolean },
 ): Promise<number> {
   const { dataFolder, rateLimit, bounds, sso, model } = settings;
-  const secret = settings.secret ?? keptSecret(dataFolder, "secret");
 
   let { databaseUrl } = settings;
   if (!databaseUrl) {
@@ -41,8 +49,11 @@ export async function openInstall(
     );
   });
 
-  openRuntime({ ...options, databaseUrl, pooled: await isPooled(databaseUrl), secret, rateLimit, bounds, sso, model });
+  const pooled = await isPooled(databaseUrl);
+  const opened = openRuntime({ ...options, databaseUrl, pooled, secret: "", rateLimit, bounds, sso, model });
   lifetime.defer(closeRuntime);
+  const secret = settings.secret ?? (await generatedSecret(dataFolder));
+  opened.secret = secret;
   otherSecrets().offered = () =>
     settings.secret ? [secret, settings.previousSecret ?? secret] : readSecrets(dataFolder);
   if (!anySecret && !(await claimDatabase())) {

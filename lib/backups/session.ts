@@ -1,11 +1,8 @@
 import type { Client } from "@/db/catalog";
+import { SPELLING } from "@/db/session";
 
 const SETTINGS = {
-  DateStyle: "ISO",
-  IntervalStyle: "postgres",
-  TimeZone: "UTC",
-  bytea_output: "hex",
-  extra_float_digits: "3",
+  ...SPELLING,
   statement_timeout: "0",
   idle_in_transaction_session_timeout: "0",
   transaction_timeout: "0",

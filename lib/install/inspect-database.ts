@@ -1,13 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { findSessionFault, type SessionFault } from "@/db/session";
 import { runtime } from "@/lib/runtime";
+import { findWriteFault, type WriteFault } from "./write-fault";
 
 const NOTICE_PATIENCE_MS = 2000;
 
 export interface DatabaseFacts {
   major: number;
   encoding: string;
-  readOnly: boolean;
+  writeFault: WriteFault | null;
+  sessionFault: SessionFault | null;
+  /** Holdshort's own, except behind a pooler. */
+  isolation: string;
   mayCreate: boolean;
   /** Those of the settings that make a commit last which are off. */
   unsafeSettings: string[];
@@ -18,12 +23,14 @@ export interface DatabaseFacts {
 
 /** Needs none of Holdshort's tables. */
 export async function inspectDatabase(): Promise<DatabaseFacts> {
+  const client = runtime().db.$client;
+  const faults = { writeFault: await findWriteFault(client), sessionFault: await findSessionFault(client) };
   const asked = Date.now();
-  const [row] = await runtime().db.$client<(DatabaseFacts & { now: number })[]>`
+  const [row] = await client<(Omit<DatabaseFacts, "writeFault" | "sessionFault"> & { now: number })[]>`
     select
       current_setting('server_version_num')::int / 10000 as major,
       current_setting('server_encoding') as encoding,
-      current_setting('transaction_read_only')::boolean as "readOnly",
+      current_setting('default_transaction_isolation') as isolation,
       has_database_privilege(current_database(), 'create') and has_schema_privilege('public', 'create') as "mayCreate",
       array(
         select name from pg_settings
@@ -34,7 +41,7 @@ export async function inspectDatabase(): Promise<DatabaseFacts> {
       extract(epoch from clock_timestamp())::float8 * 1000 as now`;
   if (!row) throw new Error("The database gave no row.");
   const { now, ...facts } = row;
-  return { ...facts, clockGapSeconds: Math.max(0, now - Date.now(), asked - now) / 1000 };
+  return { ...facts, ...faults, clockGapSeconds: Math.max(0, now - Date.now(), asked - now) / 1000 };
 }
 
 /** Whether a NOTIFY from one connection reaches a listener on another. It uses a channel that nothing else does. */

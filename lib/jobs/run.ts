@@ -49,7 +49,7 @@ export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>
   const held = new Set<{ id: string }>();
   const { databaseUrl, pooled, sockets } = runtime();
   // Each group listens on one connection. The others only fetch and release jobs.
-  const pgPool = openJobPool(databaseUrl, groups.length + 2, sockets);
+  const pgPool = openJobPool(databaseUrl, groups.length + 2, { pooled, sockets });
   if (pooled) pgPool.on("connect", neverListen);
 
   const start = ({ concurrency, jobs }: JobGroup) => {

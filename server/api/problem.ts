@@ -3,7 +3,7 @@ import type { Caller } from "@/lib/access/types";
 import { isRefusal, type Refusal } from "@/lib/errors";
 import { statusOf } from "@/lib/http-status";
 import { serialize } from "@/lib/json/serialize";
-import { isDatabaseAway, logFailure } from "@/lib/log-failure";
+import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/log-failure";
 import { getReview } from "@/lib/reviews/get";
 import { type Reply, reply } from "./endpoint";
 import { wireReview } from "./wire";
@@ -13,6 +13,8 @@ export function problem(status: number, code: string, detail: string, members = 
   const body = { type: `urn:holdshort:problem:${code}`, title: STATUS_CODES[status], status, code, detail, ...members };
   return reply(serialize(body), status, { "content-type": "application/problem+json", ...headers });
 }
+
+const unavailable = (detail: string) => problem(503, "unavailable", detail, {}, { "retry-after": "2" });
 
 async function refusalReply({ code, message, details }: Refusal, caller: Caller | undefined): Promise<Reply> {
   // The conflict may have moved the review out of the caller's sight.
@@ -35,8 +37,7 @@ export async function errorReply(error: unknown, request: Request, caller: Calle
   // Nobody is left to read it. The status is the one that nginx logs for a caller who hung up.
   if (request.signal.aborted) return reply("", 499, {});
   logFailure(`${request.method} ${new URL(request.url).pathname}`, error);
-  if (isDatabaseAway(error)) {
-    return problem(503, "unavailable", "The database cannot be reached. Try again.", {}, { "retry-after": "2" });
-  }
+  if (isDatabaseAway(error)) return unavailable("The database cannot be reached. Try again.");
+  if (isDatabaseUnwritable(error)) return unavailable("The database can store nothing at present. Try again.");
   return problem(500, "internal_error", "Something went wrong on the server. Do not treat this as an approval.");
 }

@@ -8,7 +8,7 @@ import { restoreBackup, splitMigrations } from "@/lib/backups/restore";
 import { isRefusal } from "@/lib/errors";
 import { claimDatabase, fingerprintOf } from "@/lib/install/claim-database";
 import { plural } from "@/lib/text";
-import { keptSecret } from "../data-folder";
+import { readSecret } from "../data-folder";
 import { Failure, reasonOf } from "../failure";
 import { MIGRATIONS_FOLDER } from "../package-root";
 import { loadSettings, type Settings } from "../settings";
@@ -43,7 +43,7 @@ export function backup(file: string, flags: OutputFlags): Promise<void> {
 /** It makes no secret, since a new one could never be the backup's. */
 function requireSecretOf({ file, secret_fingerprint }: Backup, settings: Settings): void {
   const { dataFolder } = settings;
-  const secret = settings.secret ?? (existsSync(join(dataFolder, "secret")) ? keptSecret(dataFolder, "secret") : null);
+  const secret = settings.secret ?? readSecret(dataFolder, "secret");
   if (secret && fingerprintOf(secret) === secret_fingerprint) return;
   const fault = secret ? `was made with another secret than the one in ${secretSource(settings)}` : "needs its secret";
   throw new Failure(

@@ -11,11 +11,17 @@ const CLOCK_GAP_SECONDS = 5;
 const FIXES: [code: RegExp, fix: string][] = [
   [/^28/, "Correct the user and password in DATABASE_URL, and check that pg_hba.conf lets this machine in."],
   [/^3D000/, "Create the database, or correct its name in DATABASE_URL."],
+  [/^53100/, "Make room on the disk that PostgreSQL keeps its data on."],
   [/^53300/, "Raise max_connections, or put PgBouncer in front."],
   [/^57P03/, "Wait for PostgreSQL to finish starting or recovering."],
   [/^(ENOTFOUND|EAI_AGAIN)/, "Correct the host in DATABASE_URL."],
   [/CERT|SSL|TLS/, "Check sslmode in DATABASE_URL. For a private authority, add sslrootcert=FILE."],
 ];
+
+const WRITE_FIXES = {
+  read_only: "Point DATABASE_URL at the primary, and check that default_transaction_read_only is off.",
+  disk: "Make room on the disk that PostgreSQL keeps its data on, and read its log. No restart is needed.",
+};
 
 export function unreachable(error: unknown): Finding {
   const fix =
@@ -24,16 +30,19 @@ export function unreachable(error: unknown): Finding {
   return problem("database", `Cannot reach the database: ${reasonOf(error)}.`, fix);
 }
 
-export function checkDatabase({ major, encoding, readOnly }: DatabaseFacts): Finding {
+export function checkDatabase({ major, encoding, writeFault, sessionFault }: DatabaseFacts): Finding {
   const check = "database";
   if (major < OLDEST_POSTGRES)
     return problem(check, `It runs PostgreSQL ${major}.`, `Upgrade it to ${OLDEST_POSTGRES} or later.`);
   if (encoding !== "UTF8")
     return problem(check, `Its encoding is ${encoding}.`, "Use a database that was created with ENCODING 'UTF8'.");
-  if (readOnly) {
-    const fix = "Point DATABASE_URL at the primary, and check that default_transaction_read_only is off.";
-    return problem(check, "It takes no writes.", fix);
-  }
+  if (writeFault) return problem(check, writeFault.detail, WRITE_FIXES[writeFault.cause]);
+  if (sessionFault)
+    return problem(
+      check,
+      `Behind the pooler, ${sessionFault.cause}.`,
+      `Run ${sessionFault.statement}, and restart the pooler.`,
+    );
   return ok(check, `PostgreSQL ${major}.`);
 }
 
@@ -42,6 +51,12 @@ export function checkDurability({ unsafeSettings }: DatabaseFacts): Finding {
   const names = unsafeSettings.join(" and ");
   const detail = `With ${names} off, a crash can lose a resume that was acknowledged, and a tool can run twice.`;
   return problem("durability", detail, `Turn ${names} on in PostgreSQL.`);
+}
+
+export function checkIsolation({ isolation }: DatabaseFacts): Finding {
+  if (isolation === "read committed") return ok("isolation", "Statements run at read committed.");
+  const detail = `Behind the pooler, single statements run at ${isolation}, so one that loses a race may have to be repeated.`;
+  return warning("isolation", detail, "Set default_transaction_isolation to 'read committed' for Holdshort's role.");
 }
 
 export function checkConnections({ freeConnections }: DatabaseFacts): Finding {

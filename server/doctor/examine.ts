@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { isPooled } from "@/db/client";
 import { latestApplied } from "@/db/migrate";
 import { inspectDatabase, noticesArrive } from "@/lib/install/inspect-database";
-import { secretFits } from "@/lib/install/secret-fits";
+import { storedFingerprint } from "@/lib/install/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
-import { readSecrets } from "../data-folder";
 import { reasonOf } from "../failure";
 import type { Lifetime } from "../lifetime";
 import { accountFor } from "../postgres/account";
@@ -17,6 +16,7 @@ import {
   checkConnections,
   checkDatabase,
   checkDurability,
+  checkIsolation,
   checkMigrations,
   checkNotices,
   unreachable,
@@ -24,6 +24,7 @@ import {
 import { type Finding, ok, problem, warning } from "./finding";
 import { checkInstall } from "./install";
 import { checkAddress, checkDataFolder, checkPages, checkServer } from "./machine";
+import { checkSecret } from "./secret";
 
 const PATIENCE_MS = 30_000;
 
@@ -42,18 +43,6 @@ async function reachEmbedded(lifetime: Lifetime, folder: string, giveUp: AbortSi
   } catch (error) {
     return problem("database", `${reasonOf(error)}.`, "Put that right, or set DATABASE_URL to use another database.");
   }
-}
-
-async function checkSecret({ secret, previousSecret, dataFolder }: Settings): Promise<Finding> {
-  const source = secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
-  const secrets = secret ? [secret, previousSecret ?? secret] : readSecrets(dataFolder);
-  if (!(await secretFits(secrets))) {
-    const cause = secrets.length ? `The one in ${source} is not the database's.` : `There is none in ${source}.`;
-    return problem("secret", cause, "Set HOLDSHORT_SECRET to the one that the other replicas or the last start used.");
-  }
-  if (!previousSecret) return ok("secret", `The database accepts the one in ${source}.`);
-  const fix = "Run `holdshort secret rotate` once every replica has both, then remove it.";
-  return warning("secret", "HOLDSHORT_PREVIOUS_SECRET is set, so a rotation is not finished.", fix);
 }
 
 async function* examineDatabase(
@@ -77,13 +66,13 @@ async function* examineDatabase(
   const database = checkDatabase(facts);
   yield database;
   if (database.status !== "ok") return;
-  yield* [checkDurability(facts), checkConnections(facts), checkClock(facts)];
+  yield* [checkDurability(facts), checkIsolation(facts), checkConnections(facts), checkClock(facts)];
   yield checkNotices(!pooled && (await noticesArrive()), pooled);
-  const migrations = checkMigrations(await latestApplied(db.$client), facts);
+  const latest = await latestApplied(db.$client);
+  const migrations = checkMigrations(latest, facts);
   yield migrations;
-  if (migrations.status !== "ok") return;
-  yield await checkSecret(settings);
-  yield* checkInstall(serving);
+  yield checkSecret(settings, latest ? await storedFingerprint() : undefined);
+  if (migrations.status === "ok") yield* checkInstall(serving);
 }
 
 /** Looks at the install and changes no data. It stops at a fault that would make the later checks meaningless. */

@@ -7,6 +7,8 @@ import type { Settings } from "../settings";
 import { type Finding, ok, problem, warning } from "./finding";
 
 const LOW_DISK_BYTES = 1024 ** 3;
+/** PostgreSQL writes its log of changes in files of this size, and stops when it cannot make the next. */
+const FULL_DISK_BYTES = 16 * 1024 ** 2;
 const SERVER_PATIENCE_MS = 5000;
 
 export const checkPages = (): Finding =>
@@ -31,16 +33,16 @@ export function checkDataFolder({ dataFolder, databaseUrl, secret, publicUrl }: 
     const fix = "`holdshort start` makes it. If there is an install elsewhere, set HOLDSHORT_DATA_DIR to its folder.";
     return warning(check, `${dataFolder} does not exist.`, fix);
   }
+  const { bavail, bsize } = statfsSync(folder);
+  const freeBytes = databaseUrl ? Infinity : bavail * bsize;
+  const room = `The disk of ${folder} has ${Math.floor(freeBytes / 1024 ** 2)} MB left.`;
+  if (freeBytes < FULL_DISK_BYTES) return problem(check, room, "Free some. PostgreSQL cannot write without it.");
   const exposed = ["secret", "postgres-password"]
     .map((name) => join(folder, name))
     .filter((file) => (statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077);
   if (exposed.length)
     return warning(check, `Others may read ${exposed.join(" and ")}.`, "Make it private with `chmod 600`.");
-  const { bavail, bsize } = statfsSync(folder);
-  if (!databaseUrl && bavail * bsize < LOW_DISK_BYTES) {
-    const left = `${Math.floor((bavail * bsize) / 1024 ** 2)} MB`;
-    return warning(check, `The disk of ${folder} has ${left} left.`, "Free some. PostgreSQL stops when it is full.");
-  }
+  if (freeBytes < LOW_DISK_BYTES) return warning(check, room, "Free some. PostgreSQL stops when it is full.");
   return ok(check, folder);
 }
 

@@ -1,5 +1,5 @@
 import type { RequestListener } from "node:http";
-import { databaseAnswers } from "@/lib/install/database-answers";
+import { NO_ANSWER, whyNotReady } from "@/lib/install/readiness";
 import { databaseIsAway } from "@/lib/install/watch-database";
 import { logFailure } from "@/lib/log-failure";
 import type { Handler } from "./pages";
@@ -15,12 +15,12 @@ export interface Handlers {
 
 const OK = JSON.stringify({ status: "ok" });
 
-const withoutDatabase: Handler = async (request, response) =>
-  sendUnavailable(request, response, "The database does not answer.");
+const withoutDatabase: Handler = async (request, response) => sendUnavailable(request, response, NO_ANSWER);
 
 const ready: Handler = async (request, response) => {
-  if (await databaseAnswers()) send(response, 200, "application/json", OK);
-  else await withoutDatabase(request, response);
+  const reason = await whyNotReady();
+  if (reason) sendUnavailable(request, response, reason);
+  else send(response, 200, "application/json", OK);
 };
 
 function choose(path: string, { api, pages, metrics }: Handlers): Handler {

@@ -1,5 +1,6 @@
 import type { Server } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { whyNotReady } from "@/lib/install/readiness";
 import { databaseIsAway } from "@/lib/install/watch-database";
 import { observations } from "@/lib/metrics/observe";
 
@@ -75,6 +76,14 @@ export function replicaMetrics(server: Server): Registry {
     registers: [registry],
     collect() {
       this.set(databaseIsAway() ? 0 : 1);
+    },
+  });
+  new Gauge({
+    name: "holdshort_database_writable",
+    help: "Whether this replica can store anything in the database.",
+    registers: [registry],
+    async collect() {
+      this.set(databaseIsAway() || (await whyNotReady()) ? 0 : 1);
     },
   });
   countReviews(registry);

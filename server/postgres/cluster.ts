@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
-import { keptSecret, readNote, writeNote } from "../data-folder";
+import { keptSecret, readNote, requireSecret, writeNote } from "../data-folder";
 import { codeOf, Failure, reasonOf } from "../failure";
 import { createCluster, SUPERUSER } from "./create";
 import { lastComplaint } from "./log";
@@ -65,8 +65,9 @@ async function takeShare(url: string, onLost: () => void): Promise<postgres.Sql>
 /** Waits until the cluster is up, starting it if need be. Other processes may be starting or stopping it meanwhile. */
 async function enter(folder: string, cancelled: () => boolean, onLost: () => void) {
   const [cluster, log] = [join(folder, "postgres"), join(folder, "postgres.log")];
-  const password = keptSecret(folder, "postgres-password");
-  if (!existsSync(join(cluster, "PG_VERSION"))) await createCluster(cluster, password, log);
+  const exists = existsSync(join(cluster, "PG_VERSION"));
+  const password = (exists ? requireSecret : keptSecret)(folder, "postgres-password");
+  if (!exists) await createCluster(cluster, password, log);
 
   let child: ChildProcess | undefined;
   let starts = 0;

@@ -1,0 +1,36 @@
+// A server, a database or a role may set its own defaults. These are the ones that Holdshort's SQL and drivers rely on.
+import type postgres from "postgres";
+
+/** PgBouncer keeps these for each client. It refuses any other at the start, and would pass a SET of one on to strangers. */
+const KEPT_BY_POOLER = { DateStyle: "ISO, MDY", TimeZone: "UTC", standard_conforming_strings: "on" };
+
+/** How values are spelled, and where the tables are. */
+export const SPELLING = {
+  ...KEPT_BY_POOLER,
+  IntervalStyle: "postgres",
+  bytea_output: "hex",
+  extra_float_digits: "3",
+  array_nulls: "on",
+  search_path: "public",
+};
+
+const DIRECT = { ...SPELLING, default_transaction_isolation: "read committed" as const };
+
+/** What each connection sets for itself. Both drivers ask for UTF8 on their own. */
+export const sessionSettings = (pooled: boolean) => (pooled ? KEPT_BY_POOLER : DIRECT);
+
+export interface SessionFault {
+  cause: string;
+  statement: string;
+}
+
+/** A default that Holdshort cannot work with and could not set aside, which happens only behind a pooler. */
+export async function findSessionFault(client: postgres.Sql): Promise<SessionFault | null> {
+  const [session] = await client`
+    select current_setting('DateStyle') like 'ISO%' as iso,
+      'public' = any (current_schemas(false)) or current_setting('search_path') = 'public' as finds_tables,
+      format('ALTER ROLE %I IN DATABASE %I SET', current_user, current_database()) as alter`;
+  if (!session?.iso) return { cause: "its DateStyle is not ISO", statement: `${session?.alter} DateStyle = ISO` };
+  if (session.finds_tables) return null;
+  return { cause: "its search_path lacks the schema public", statement: `${session.alter} search_path = public` };
+}
