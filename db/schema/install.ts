@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, pgTable, text } from "drizzle-orm/pg-core";
+import { bigint, boolean, check, pgTable, text } from "drizzle-orm/pg-core";
 import { instant, structure } from "../columns";
 import type { Handover } from "../types";
 
@@ -13,6 +13,8 @@ export const install = pgTable(
     /** One for each rotation, oldest first. */
     handovers: structure<Handover[]>().notNull().default(sql`'[]'`),
     createdAt: instant().notNull().defaultNow(),
+    /** Reviews from this number up have today's masks. Null until the first look, and 0 once all have. */
+    remaskedFrom: bigint({ mode: "number" }),
   },
   (table) => [check("install_has_one_row", sql`${table.id}`)],
 );

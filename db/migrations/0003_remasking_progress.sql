@@ -1,0 +1,1 @@
+ALTER TABLE "install" ADD COLUMN "remasked_from" bigint;
