@@ -77,6 +77,7 @@ const policy = program.command("policy").description("manage the rules and queue
 printing(policy.command("apply"))
   .description("put a policy in force; one with a fault is refused whole")
   .argument("<file>", "a YAML or JSON file, or - for standard input")
+  .option("--dry-run", "print what it would change, and store nothing")
   .action(async (file, flags) => (await import("./commands/policy")).apply(file, flags));
 
 printing(policy.command("export"))

@@ -14,25 +14,37 @@ import { deliveriesHref, describeRoute } from "./words";
 
 const LINK = "inline-block py-1 underline underline-offset-2";
 
-function Gets({ channel }: { channel: ListedChannel }) {
+interface PartProps {
+  channel: ListedChannel;
+  /** The queues that exist. */
+  queues: string[];
+}
+
+function Gets({ channel, queues }: PartProps) {
+  const named = channel.queues.map((queue) => (queues.includes(queue) ? queue : `${queue} (removed)`));
   return (
     <ul className="wrap-anywhere text-muted">
-      {describeRoute(channel).map((part) => (
+      {describeRoute({ ...channel, queues: named }).map((part) => (
         <li key={part}>{part}</li>
       ))}
     </ul>
   );
 }
 
-function Health({ channel }: { channel: ListedChannel }) {
+function Health({ channel, queues }: PartProps) {
   const { id, enabled, failing_since, last_delivered_at, last_error, waiting, failed } = channel;
   const at = failing_since ?? last_delivered_at;
+  const stranded = channel.queues.length > 0 && !channel.queues.some((queue) => queues.includes(queue));
   return (
     <div className="space-y-1">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         {!enabled && <Badge tone="warning">Disabled</Badge>}
         {failing_since && <Badge tone="danger">Failing</Badge>}
-        {enabled && !failing_since && (at ? <Badge tone="success">Working</Badge> : <Badge>Nothing sent yet</Badge>)}
+        {stranded && <Badge tone="danger">Gets nothing: its queue was removed</Badge>}
+        {enabled &&
+          !failing_since &&
+          !stranded &&
+          (at ? <Badge tone="success">Working</Badge> : <Badge>Nothing sent yet</Badge>)}
         {at && (
           <span className="text-xs text-muted">
             {failing_since ? "Began" : "Last delivery"} <Time at={at} />
@@ -83,15 +95,15 @@ export function ChannelRow({ channel, choices }: { channel: ListedChannel; choic
           <div className="font-medium wrap-anywhere">{channel.name}</div>
           <div className="text-xs wrap-anywhere text-muted">{[type?.label, ...channel.hosts].join(" · ")}</div>
           <div className="mt-2 space-y-2 md:hidden">
-            <Gets channel={channel} />
-            <Health channel={channel} />
+            <Gets channel={channel} queues={choices.queues} />
+            <Health channel={channel} queues={choices.queues} />
           </div>
         </Td>
         <Td className="max-md:hidden">
-          <Gets channel={channel} />
+          <Gets channel={channel} queues={choices.queues} />
         </Td>
         <Td className="max-md:hidden">
-          <Health channel={channel} />
+          <Health channel={channel} queues={choices.queues} />
         </Td>
         <Td className="max-md:pl-0">
           <div className="flex items-end justify-end gap-1 max-sm:flex-col-reverse">

@@ -106,6 +106,15 @@ export function DryRunDialog({
             <RuleSummary rule={suggested.rule} />
           </Notice>
         )}
+        {warnings.length > 0 && (
+          <Notice tone="warning" title={plural(warnings.length, "warning")}>
+            {warnings.map((warning) => (
+              <p key={warning.pointer + warning.detail}>
+                {placeOf(warning, outline)}: {warning.detail}.
+              </p>
+            ))}
+          </Notice>
+        )}
         {tried > 0 && !overruled && (
           <Notice tone="success">
             {Object.values(differences).some(({ count }) => count > 0)
@@ -115,15 +124,6 @@ export function DryRunDialog({
         )}
         <Differences differences={differences} />
         {tried > 0 && result.rules.length > 0 && <Catches {...result} />}
-        {warnings.length > 0 && (
-          <Notice tone="warning" title={plural(warnings.length, "warning")}>
-            {warnings.map((warning) => (
-              <p key={warning.pointer}>
-                {placeOf(warning, outline)}: {warning.detail}.
-              </p>
-            ))}
-          </Notice>
-        )}
         <Section
           level={3}
           title={inForce.version ? `Changes from version ${inForce.version}` : "Changes"}

@@ -28,7 +28,7 @@ test("an edit changes its own line and no other", () => {
   expect(setSettings(1, { approvals: 2 })(SOURCE)).toBe(`${SOURCE}    approvals: 2\n`);
   expect(setSettings(1, { queue: "managers" })(SOURCE)).toBe(SOURCE.replace("money   #", "managers #"));
   const members = ["a@example.com", "c@example.com"];
-  expect(saveQueue(0, { name: "money", members })(SOURCE)).toBe(SOURCE.replace("b@", "c@"));
+  expect(saveQueue(0, { name: "money", members }, [])(SOURCE)).toBe(SOURCE.replace("b@", "c@"));
 });
 
 test("a rule's comment moves and goes with it", () => {
@@ -53,8 +53,15 @@ test("a blank test is removed, and `when` with the last one", () => {
 });
 
 test("rules follow a renamed queue", () => {
-  const renamed = saveQueue(0, { name: "treasury", members: [] })(SOURCE);
+  const renamed = saveQueue(0, { name: "treasury", members: [] }, ["money"])(SOURCE);
   expect(rulesOf(renamed)[1]).toMatchObject({ queue: "treasury", escalate_to: ["treasury", "managers"] });
+});
+
+test("a renamed queue says which queue in force it was, until it gets that name back", () => {
+  const rename = (source, name) => saveQueue(0, { name, members: [] }, ["money"])(source);
+  const twice = rename(rename(SOURCE, "treasury"), "payments");
+  expect(twice).toContain("renamed_from: money");
+  expect(rename(twice, "money")).not.toContain("renamed_from");
 });
 
 test("an edit to a rule leaves alone those that borrow from it", () => {

@@ -89,8 +89,8 @@ function renameInRules(yaml: Document, from: string, to: string): void {
   });
 }
 
-/** Adds a queue, or changes the one at `index`. The rules follow a new name. */
-export const saveQueue = (index: number, { name, members }: Queue): Edit =>
+/** Adds a queue, or changes the one at `index`. The rules follow a new name, and so will the reviews of a queue in force. */
+export const saveQueue = (index: number, { name, members }: Queue, inForce: string[]): Edit =>
   edit((yaml) => {
     const queues = itemsOf(yaml, "queues");
     queues[index] ??= yaml.createNode({ name });
@@ -100,6 +100,11 @@ export const saveQueue = (index: number, { name, members }: Queue): Edit =>
     if (was !== name) {
       put(yaml, ["queues", index, "name"], name);
       renameInRules(yaml, was, name);
+      if (inForce.includes(was)) put(yaml, ["queues", index, "renamed_from"], was);
+    }
+    // A name that is in use again cannot also be another queue's old one.
+    for (const queue of queues) {
+      if (isMap(queue) && queue.get("renamed_from") === name) queue.delete("renamed_from");
     }
     put(yaml, ["queues", index, "members"], members);
   });

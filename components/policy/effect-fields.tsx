@@ -25,8 +25,14 @@ const controlsFor = (effect: string, queues: string[], agents: string[]): Record
   to_agent: { label: "Hand to", options: [["", "Choose an agent"], ...asOptions(agents)] },
   queue: {
     label: "Queue",
-    hint: effect === "review" ? undefined : "Who decides if the condition cannot be evaluated.",
-    options: [["", "Not set (default)"], ...asOptions([DEFAULT_QUEUE, ...queues])],
+    hint:
+      effect === "review"
+        ? undefined
+        : "Whose operators see what this rule decides, and who decides if its condition fails.",
+    options: [
+      ["", effect === "review" ? "Not set (default)" : "Not set (no operator sees it)"],
+      ...asOptions([DEFAULT_QUEUE, ...queues]),
+    ],
   },
   approvals: { label: "Approvals", hint: "Each from another person.", placeholder: "1" },
   risk: {

@@ -140,7 +140,13 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
             onOpen={setOpenRule}
             onEdit={onEdit}
           />
-          <QueueList queues={outline.queues} users={users} issues={issues} onEdit={onEdit} />
+          <QueueList
+            queues={outline.queues}
+            inForce={inForce.document.queues.map(({ name }) => name)}
+            users={users}
+            issues={issues}
+            onEdit={onEdit}
+          />
         </div>
       )}
       {tab === "rules" && !outline && (

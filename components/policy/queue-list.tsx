@@ -22,12 +22,14 @@ function describeMembers({ name, members }: Queue): string {
 
 interface QueueListProps {
   queues: Queue[];
+  /** The names of the queues in the policy that is in force. */
+  inForce: string[];
   users: User[];
   issues: PolicyIssue[];
   onEdit: (edit: Edit) => void;
 }
 
-export function QueueList({ queues, users, issues, onEdit }: QueueListProps) {
+export function QueueList({ queues, inForce, users, issues, onEdit }: QueueListProps) {
   const [open, setOpen] = useState<Queue & { index: number }>();
   const end = queues.length;
   const unlisted = [...BY_ROLE.keys()].filter((name) => !queues.some((queue) => queue.name === name));
@@ -81,7 +83,7 @@ export function QueueList({ queues, users, issues, onEdit }: QueueListProps) {
           users={users}
           isBuiltIn={BY_ROLE.has(open.name)}
           taken={rows.map(({ name }) => name).filter((name) => name !== open.name)}
-          onSave={(queue) => finish(saveQueue(open.index, queue))}
+          onSave={(queue) => finish(saveQueue(open.index, queue, inForce))}
           onRemove={open.index < end ? () => finish(removeItem("queues", open.index)) : undefined}
           onClose={() => setOpen(undefined)}
         />

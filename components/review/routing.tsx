@@ -1,8 +1,21 @@
 import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { approvalsOf } from "./words";
+
+export function UncheckedRules({ review: { policy, status } }: { review: ReviewHead }) {
+  if (!policy.unchecked || status !== "pending") return null;
+  const names = policy.unchecked.map((name) => `“${name}”`).join(", ");
+  const title = `The ${policy.unchecked.length === 1 ? "rule" : "rules"} ${names} could not be checked`;
+  return (
+    <Notice tone="warning" title={<AgentText text={title} />}>
+      <p>An argument may be missing, or of a type that the rule does not expect. Apply the rule yourself.</p>
+      {policy.reason && <AgentText text={policy.reason} className="quoted block" />}
+    </Notice>
+  );
+}
 
 /** Why the review is where it is. */
 export function Routing({ review }: { review: ReviewHead }) {

@@ -7,10 +7,15 @@ export interface NamedChanges {
   reordered: boolean;
 }
 
+export interface Rename {
+  from: string;
+  to: string;
+}
+
 export type PolicyEvent =
   | {
       action: "policy.applied";
       /** `digest` is of the policy's text, which is kept under `version`. */
-      data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges };
+      data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges; renamed?: Rename[] };
     }
   | { action: "tool.risk_changed"; data: { agent: string; tool: string; from: Level | null; to: Level } };

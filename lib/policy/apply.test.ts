@@ -46,7 +46,7 @@ test("a dry run shows what would have gone differently, and changes nothing", as
 });
 
 test("each change is a version with an audit row, and the same text again is none", async () => {
-  const source = "# Ours\nrules:\n  - { name: a, effect: deny }\n  - { name: b, effect: review }\n";
+  const source = "# Ours\nrules:\n  - { name: a, when: { tool: a }, effect: deny }\n  - { name: b, effect: review }\n";
   expect(await applyPolicy(COMMAND_LINE, source)).toEqual({ version: 1, changed: true, warnings: [] });
   expect(await applyPolicy(COMMAND_LINE, source)).toMatchObject({ version: 1, changed: false });
   await applyPolicy(COMMAND_LINE, rules({ name: "c", effect: "deny" }, { name: "b", effect: "review", risk: "high" }));

@@ -8,9 +8,12 @@ import type { NamedChanges } from "@/lib/audit/policy-events";
 import { recordAudit } from "@/lib/audit/record";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
+import { forgetChannels } from "@/lib/notifications/routes";
 import { runtime } from "@/lib/runtime";
 import { forgetPolicy } from "./current";
+import { renameQueue } from "./queue-changes";
 import { readPolicy } from "./read";
+import { queueChanges } from "./renames";
 import type { PolicyIssue } from "./types";
 import { loadVersion } from "./versions";
 import { vetPolicy } from "./vet";
@@ -42,8 +45,8 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
 
   const applied = await runtime().db.transaction(async (tx) => {
     await tx.execute(sql`lock table ${policies} in exclusive mode`);
-    const warnings = await vetPolicy(tx, read);
     const before = await loadVersion(tx);
+    const warnings = await vetPolicy(tx, read, before.document);
     if (before.source === source) return { version: before.version, changed: false, warnings };
     if (basedOn !== undefined && basedOn !== before.version) {
       throw new Refusal(
@@ -61,14 +64,19 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
         .values(members.map((email) => ({ queue: name, email })))
         .onConflictDoNothing();
     }
+    const { renamed } = queueChanges(before.document, document);
+    for (const rename of renamed) await renameQueue(tx, rename);
     const rules = changesOf(before.document.rules, document.rules);
     const queues = changesOf(before.document.queues, document.queues);
     await recordAudit(tx, actor, {
       action: "policy.applied",
-      data: { version, digest: digest(source), rules, queues },
+      data: { version, digest: digest(source), rules, queues, ...(renamed.length > 0 && { renamed }) },
     });
     return { version, changed: true, warnings };
   });
-  if (applied.changed) forgetPolicy();
+  if (applied.changed) {
+    forgetPolicy();
+    forgetChannels();
+  }
   return applied;
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
 import { compileCondition, conditionFault } from "./condition";
-import type { Effect, PolicyDocument, Rule } from "./types";
+import type { Effect, PolicyDocument, Queue, Rule } from "./types";
 
 export type Path = (string | number)[];
 export interface Fault {
@@ -22,6 +22,17 @@ function repeatedNames(section: string, items: { name: string }[]): Fault[] {
   return items.flatMap(({ name }, index) =>
     first.get(name) === index ? [] : [{ path: [section, index, "name"], detail: "This name is already taken" }],
   );
+}
+
+function* queueFaults({ name, members, renamed_from }: Queue, queues: string[]): Generator<[string, string]> {
+  if (name === DEFAULT_QUEUE && members.length) {
+    yield ["members", "Every operator is in the default queue, so it takes no members"];
+  }
+  if (renamed_from && queues.includes(renamed_from)) {
+    yield ["renamed_from", `There is still a queue "${renamed_from}". Remove that queue, or this field`];
+  } else if (renamed_from && (name === DEFAULT_QUEUE || name === MANAGERS_QUEUE)) {
+    yield ["renamed_from", "This queue always exists, so no other can take its name"];
+  }
 }
 
 function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
@@ -63,15 +74,8 @@ export function checkPolicy(document: PolicyDocument): Fault[] {
   const queues = queueNames(document);
   return [
     ...repeatedNames("queues", document.queues),
-    ...document.queues.flatMap(({ name, members }, index) =>
-      name === DEFAULT_QUEUE && members.length
-        ? [
-            {
-              path: ["queues", index, "members"],
-              detail: "Every operator is in the default queue, so it takes no members",
-            },
-          ]
-        : [],
+    ...document.queues.flatMap((queue, index) =>
+      Array.from(queueFaults(queue, queues), ([field, detail]) => ({ path: ["queues", index, field], detail })),
     ),
     ...repeatedNames("rules", document.rules),
     ...document.rules.flatMap((rule, index) =>

@@ -80,7 +80,7 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
   authorize(actor, "install.configure");
   const { db } = runtime();
   const read = readPolicy(content);
-  const warnings = await vetPolicy(db, read);
+  const warnings = await vetPolicy(db, read, (await loadVersion(db)).document);
   const candidate = compilePolicy(null, read.document);
   const earlier = new Map<number, Policy>();
   const policyAt = async (version: number) => {

@@ -106,7 +106,10 @@ test("a variable of a macro may have any name", () => {
 });
 
 test("refuses other encodings, a file past the limit, and one that expands without end", () => {
-  expect(faultsOf(Buffer.from(POLICY.replace("large", "größere"), "latin1"))).toMatchObject([{ line: 6 }]);
+  expect(() => readPolicy(Buffer.from(POLICY.replace("large", "größere"), "latin1"))).toThrow("not valid UTF-8");
+  expect(faultsOf(Buffer.from(POLICY, "utf16le"))).toMatchObject([
+    { line: 1, detail: expect.stringContaining("UTF-16") },
+  ]);
   expect(() => readPolicy("#".repeat(2 ** 20 + 1))).toThrow("at most 1 MiB");
   const levels = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}, *a${n}]`);
   expect(faultsOf(["a0: &a0 x", ...levels].join("\n"))).toHaveLength(1);

@@ -82,7 +82,10 @@ const rule = z.strictObject(
 );
 
 const members = z.preprocess((value) => (typeof value === "string" ? [value] : value), listOf(email, 10_000));
-const queue = z.strictObject({ name: queueName, members }, "Expected a queue, with a name and members");
+const queue = z.strictObject(
+  { name: queueName, renamed_from: queueName.optional(), members },
+  "Expected a queue, with a name and members",
+);
 
 const EXPECTED = "Expected `queues` and `rules`. For a policy with no rules, write `rules: []`";
 

@@ -45,20 +45,20 @@ function withArguments(payload: JsonObject, args: JsonObject | null): JsonObject
 }
 
 /** Converts arguments and payload only when a condition asks for them, and then once. */
-function variablesOf({ agent, tool, kind, payload }: Subject, args: JsonObject | null) {
+function variablesOf({ agent, tool, kind, payload }: Subject, args: () => JsonObject | null) {
   const converted: Record<"args" | "payload", CelInput> = { args: null, payload: null };
   return (reads: Set<string>, priority: Level): Variables => {
-    if (reads.has("args")) converted.args ??= toCel(args ?? new Map());
-    if (reads.has("payload")) converted.payload ??= toCel(withArguments(payload, args));
+    if (reads.has("args")) converted.args ??= toCel(args() ?? new Map());
+    if (reads.has("payload")) converted.payload ??= toCel(withArguments(payload, args()));
     return { agent, tool: tool ?? "", kind, priority, args: converted.args, payload: converted.payload };
   };
 }
 
-/** The arguments without the defaults that are in doubt, or null if none is. */
-function withoutDoubtfulDefaults({ effective, defaults, registered }: Call): JsonObject | null {
-  // A default of null often means no more than "optional", and a posted schema is only the agent's word.
-  const paths = defaults.map(toPath).filter((path) => !registered || valueAt(effective, path) === null);
-  if (paths.length === 0) return null;
+/** A default of null often means no more than "optional", and a posted schema is only the agent's word. */
+const doubtfulDefaults = ({ effective, defaults, registered }: Call) =>
+  defaults.map(toPath).filter((path) => !registered || valueAt(effective, path) === null);
+
+function without(effective: JsonObject, paths: string[][]): JsonObject {
   const args = structuredClone(effective);
   for (const path of paths) {
     const parent = valueAt(args, path.slice(0, -1));
@@ -70,9 +70,9 @@ function withoutDoubtfulDefaults({ effective, defaults, registered }: Call): Jso
 /** Returns the test of whether a rule catches the subject at one of its priorities. */
 export function testerFor(subject: Subject): (rule: CompiledRule, priority: Level) => Verdict {
   const { call } = subject;
-  const withDefaults = variablesOf(subject, call?.effective ?? null);
-  const sparse = call && withoutDoubtfulDefaults(call);
-  const withoutDefaults = sparse && variablesOf(subject, sparse);
+  const withDefaults = variablesOf(subject, () => call?.effective ?? null);
+  const doubtful = call ? doubtfulDefaults(call) : [];
+  const withoutDefaults = call && doubtful.length > 0 && variablesOf(subject, () => without(call.effective, doubtful));
   return (rule, priority) => {
     if (!fits(rule, subject, priority)) return false;
     const { condition, effect } = rule;

@@ -4,6 +4,8 @@ export { EFFECTS, type Effect } from "@/db/types";
 
 export interface Queue {
   name: string;
+  /** It counts only in the version in which the queue is new. */
+  renamed_from?: string;
   members: string[];
 }
 

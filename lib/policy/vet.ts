@@ -3,13 +3,14 @@ import { DEFAULT_QUEUE } from "@/lib/access/types";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { plural } from "@/lib/text";
 import type { Fault } from "./check";
+import { coveredRules } from "./covered";
 import { listDeciders, staffAmong } from "./deciders";
+import { describeQueueChanges } from "./queue-changes";
 import { type ReadPolicy, refusePolicy } from "./read";
-import type { PolicyIssue } from "./types";
+import { queueChanges } from "./renames";
+import type { PolicyDocument, PolicyIssue } from "./types";
 
-/** Holds a policy against this install. It refuses an agent that does not exist, and warns of what may yet be mended. */
-export async function vetPolicy(db: Queryable, { document, locate }: ReadPolicy): Promise<PolicyIssue[]> {
-  const { queues, rules } = document;
+export async function requireKnownAgents(db: Queryable, { document: { rules }, locate }: ReadPolicy): Promise<void> {
   const agents = await listAgentNames(db);
   const unknown = rules.flatMap(({ to_agent }, index) =>
     to_agent && !agents.includes(to_agent)
@@ -17,7 +18,9 @@ export async function vetPolicy(db: Queryable, { document, locate }: ReadPolicy)
       : [],
   );
   if (unknown.length) throw refusePolicy(unknown.map(locate));
+}
 
+async function staffWarnings(db: Queryable, { queues, rules }: PolicyDocument): Promise<Fault[]> {
   const deciders = await listDeciders(db);
   const addresses = new Set(deciders.map(({ email }) => email));
   const warnings: Fault[] = queues.flatMap(({ members }, index) =>
@@ -40,5 +43,17 @@ export async function vetPolicy(db: Queryable, { document, locate }: ReadPolicy)
       });
     }
   }
+  return warnings;
+}
+
+/** Holds a policy against this install and the policy in force. It refuses an agent that does not exist, and warns of the rest. */
+export async function vetPolicy(db: Queryable, read: ReadPolicy, inForce: PolicyDocument): Promise<PolicyIssue[]> {
+  const { document, locate } = read;
+  await requireKnownAgents(db, read);
+  const warnings = [
+    ...(await describeQueueChanges(db, queueChanges(inForce, document), document)),
+    ...coveredRules(document),
+    ...(await staffWarnings(db, document)),
+  ];
   return warnings.slice(0, 100).map(locate);
 }

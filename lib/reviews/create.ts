@@ -19,7 +19,6 @@ import { haltRefusal, halts } from "./halts";
 import { countPosted, requireRoom } from "./pending-bound";
 import { presentReview } from "./present";
 import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
-import { callOf } from "./reroute";
 import { askedBy, routeReview } from "./route";
 import { storeAndShow } from "./shown";
 import { later, type ReviewRow, type StoredReview } from "./stored";
@@ -48,7 +47,7 @@ export function newReview(
   policy: Policy,
   { number, now }: { number: number; now: Date },
 ): StoredReview & { forwardTo: string | undefined } {
-  const { reading, toAgent, baseline } = admission;
+  const { reading, toAgent, baseline, inspection } = admission;
   const { envelope } = reading;
   const shown = storeAndShow(reading, admission.schemas);
   const { kind, degraded, allowedDecisions, action } = reading;
@@ -60,9 +59,8 @@ export function newReview(
     tool: action?.tool ?? null,
     asked: askedBy(envelope, admission.toolRisk, policy),
   };
-  const registered = baseline?.registered.schemaDigest ? (admission.schemas[0] ?? null) : null;
   const { route, match } = routeReview(policy, {
-    call: action && callOf(action.arguments, registered, admission.postedSchema),
+    call: inspection && { ...inspection, registered: Boolean(baseline?.registered.schemaDigest) },
     payload: reading.payload,
     secrets: shown.secrets,
     ...facts,

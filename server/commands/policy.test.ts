@@ -23,6 +23,10 @@ test("a policy is exported as it was applied, and a faulty one changes nothing",
     stdout: "",
     stderr: expect.stringContaining("line 5, rules[0].effect: Expected one of"),
   });
+  const covered = `${SOURCE}  - { name: no secrets, when: { tool: get_secret }, effect: deny }\n`;
+  expect((await install.run(["policy", "apply", "--dry-run", "-"], { input: covered })).stdout).toMatch(
+    /^Nothing was applied.*\nWarning: line 6, rules\[1\]: The earlier rule "look-ups" covers/,
+  );
   const { stdout } = await install.run(["policy", "export"]);
   expect(stdout).toBe(SOURCE);
   expect(await install.runJson(["policy", "apply", "-"], { input: stdout })).toMatchObject({

@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { COMMAND_LINE } from "@/lib/access/actors";
-import { applyPolicy } from "@/lib/policy/apply";
+import { type Applied, applyPolicy } from "@/lib/policy/apply";
+import { dryRunPolicy } from "@/lib/policy/dry-run";
 import { describeIssue, readPolicy } from "@/lib/policy/read";
+import { DIFFERENCE_TYPES, type DifferenceType, type DryRun, type PolicyIssue } from "@/lib/policy/types";
 import { exportPolicy } from "@/lib/policy/versions";
+import { plural } from "@/lib/text";
 import { Failure, reasonOf } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
@@ -15,20 +18,39 @@ async function readFile(file: string): Promise<Buffer> {
   }
 }
 
-export async function apply(file: string, flags: OutputFlags) {
+const DIFFERENCES: Record<DifferenceType, string> = {
+  overruled: "would pass, although a person rejected, edited or answered them",
+  unreviewed: "would pass without a person",
+  denied: "would be denied",
+  reviewed: "would go to a person",
+  rerouted: "would get another queue, risk or number of approvals",
+};
+
+const withWarnings = (lines: string[], warnings: PolicyIssue[]) =>
+  [...lines, ...warnings.map((warning) => `Warning: ${describeIssue(warning)}`)].join("\n");
+
+function describeDryRun({ tried, differences, warnings }: DryRun): string {
+  const counts = DIFFERENCE_TYPES.filter((type) => differences[type].count > 0).map(
+    (type) => `  ${differences[type].count} ${DIFFERENCES[type]}`,
+  );
+  return withWarnings(
+    [`Nothing was applied. The policy was tried on ${plural(tried, "past review")}.`, ...counts],
+    warnings,
+  );
+}
+
+function describeApplied({ version, changed, warnings }: Applied): string {
+  const result = changed
+    ? `Version ${version} of the policy is in force.`
+    : `Nothing has changed. Version ${version} stays in force.`;
+  return withWarnings([result], warnings);
+}
+
+export async function apply(file: string, flags: OutputFlags & { dryRun?: boolean }) {
   // A fault in the file is reported without waiting for the database.
   const { source } = readPolicy(await readFile(file));
-  return withInstall(
-    flags,
-    () => applyPolicy(COMMAND_LINE, source),
-    ({ version, changed, warnings }) =>
-      [
-        changed
-          ? `Version ${version} of the policy is in force.`
-          : `Nothing has changed. Version ${version} stays in force.`,
-        ...warnings.map((warning) => `Warning: ${describeIssue(warning)}`),
-      ].join("\n"),
-  );
+  if (flags.dryRun) return withInstall(flags, () => dryRunPolicy(COMMAND_LINE, source), describeDryRun);
+  return withInstall(flags, () => applyPolicy(COMMAND_LINE, source), describeApplied);
 }
 
 /** Either form can be applied again as it is. */

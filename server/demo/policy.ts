@@ -9,8 +9,9 @@ rules:
   - name: small refunds
     when:
       tool: refund_invoice
-      condition: args.amount <= 100 && args.currency == "USD"
+      condition: args.amount > 0 && args.amount <= 100 && args.currency == "USD"
     effect: allow
+    queue: finance
 
   - name: other refunds
     when:
@@ -23,7 +24,8 @@ rules:
   - name: production deployments
     when:
       tool: deploy_service
-      condition: args.environment == "production"
+      # Any other name, such as "Prod", counts as production.
+      condition: args.environment != "staging" && args.environment != "development"
     effect: review
     queue: release
     approvals: 2

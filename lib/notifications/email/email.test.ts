@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { beforeEach, expect, test } from "vitest";
-import { accountLinks, users } from "@/db/schema";
+import { users } from "@/db/schema";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
 import { redeemLink } from "@/lib/accounts/redeem-link";
@@ -37,7 +37,7 @@ beforeEach(async () => {
 
 async function newReader(role, choices) {
   const user = await newUser(role);
-  await runtime().db.delete(accountLinks).where(eq(accountLinks.userId, user.id));
+  await runtime().db.update(users).set({ lastSignedInAt: sql`now()` }).where(eq(users.id, user.id));
   if (choices) await chooseEmails(user, { ...NOTHING, ...choices });
   joined.push(user);
   return user;
@@ -154,6 +154,17 @@ test("choices are checked and audited, and only a user has them", async () => {
   expect(await readEmailChoices(user)).toEqual(NOTHING);
   await expect(chooseEmails(user, { ...NOTHING, new_from: "some" })).rejects.toMatchObject({ code: "invalid_request" });
   await expect(chooseEmails(t.agent.actor, NOTHING)).rejects.toMatchObject({ code: "forbidden" });
+});
+
+test("someone who was invited and never joined gets no mail about reviews, even after a disable and enable", async () => {
+  const reader = await newReader("operator");
+  const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });
+  for (const disabled of [true, false]) await setDisabled(COMMAND_LINE, { email, disabled });
+  const box = await newMailbox();
+  await t.agent.create(refund());
+  await box.settle();
+  await box.received(1);
+  expect((await box.log()).map(({ recipient }) => recipient)).toEqual([reader.email]);
 });
 
 const invite = () => addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });

@@ -1,0 +1,42 @@
+import { KINDS, type Kind, LEVELS } from "@/db/types";
+import type { Fault } from "./check";
+import { type CompiledRule, compilePolicy } from "./compile";
+import { type Claim, claimOf, implies } from "./implies";
+import { shieldsCalls } from "./match";
+import { parseCondition } from "./syntax";
+import type { PolicyDocument } from "./types";
+
+interface Reach extends CompiledRule {
+  kinds: readonly Kind[];
+  claim: Claim;
+}
+
+function reachOf(rule: CompiledRule): Reach {
+  const { effect, when } = rule;
+  let kinds = when.kind ?? KINDS;
+  if (effect === "allow" || when.tool) kinds = ["checkpoint"];
+  if (effect === "forward") kinds = ["incomplete_task"];
+  return { ...rule, kinds, claim: claimOf(parseCondition(when.condition ?? "true")) };
+}
+
+/** A pattern that matches another pattern's text matches every name that the other does. */
+const covers = (earlier: Reach, later: Reach): boolean =>
+  (later.when.tool ?? ["*"]).every(earlier.matchesTool) &&
+  (later.when.agent ?? ["*"]).every(earlier.matchesAgent) &&
+  later.kinds.every((kind) => earlier.kinds.includes(kind)) &&
+  (later.when.priority ?? LEVELS).every((priority) => earlier.when.priority?.includes(priority) ?? true) &&
+  (shieldsCalls(earlier) || !later.kinds.includes("checkpoint")) &&
+  implies(later.claim, earlier.claim);
+
+/** The rules that an earlier one covers completely. */
+export function coveredRules(document: PolicyDocument): Fault[] {
+  const rules = compilePolicy(null, document).rules.map(reachOf);
+  return rules.flatMap((rule, index) => {
+    const earlier = rules.slice(0, index).find((other) => covers(other, rule));
+    if (!earlier) return [];
+    const standsAside = earlier.effect === "allow" || earlier.effect === "forward";
+    const result = standsAside ? "applies only when that rule stands aside" : "is never the first to match";
+    const detail = `The earlier rule "${earlier.name}" covers all that "${rule.name}" would catch, so it ${result}`;
+    return { path: ["rules", index], detail };
+  });
+}
