@@ -153,6 +153,10 @@ export interface Routing {
 
 export interface Approval {
   by: ActorRef;
+  /** When and in which queue it was given, and whether as an edit. Version 0.1.0 stored none of the three. */
+  at?: string;
+  queue?: string;
+  edited?: boolean;
   note: string | null;
   context: string | null;
   /** Tells a retry of this approval from another request. */
@@ -161,7 +165,7 @@ export interface Approval {
 
 /** Why a review is pending again. */
 export interface Reopening {
-  reason: "revoked" | "stale" | "restored";
+  reason: "revoked" | "stale" | "restored" | "uncollected";
   by: ActorRef;
   at: string;
   /** Set by a restore, after which it may already have run. No later reopening clears it. */

@@ -59,8 +59,13 @@ export async function age(review, interval) {
     update reviews set
       created_at = created_at - ${interval}::interval,
       deadline = deadline - ${interval}::interval,
+      decided_at = decided_at - ${interval}::interval,
       resumed_at = resumed_at - ${interval}::interval,
       agent_last_seen_at = agent_last_seen_at - ${interval}::interval,
+      approvals = (
+        select coalesce(jsonb_agg(approval || jsonb_strip_nulls(jsonb_build_object('at', (approval->>'at')::timestamptz - ${interval}::interval))), '[]')
+        from jsonb_array_elements(approvals::jsonb) as approval
+      ),
       decision = jsonb_set(decision::jsonb, '{at}', to_jsonb((decision::jsonb->>'at')::timestamptz - ${interval}::interval))
     where id = ${review.id}`;
 }

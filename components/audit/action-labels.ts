@@ -9,6 +9,8 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "review.answered": "Answered",
     "review.requeued": "Requeued",
     "review.revoked": "Revoked",
+    "review.approval_voided": "Approval voided",
+    "review.halt_lifted": "Halt lifted",
   },
   Reviews: {
     "review.created": "Created",
@@ -21,7 +23,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>>
     "review.escalated": "Escalated",
     "review.expired": "Expired",
     "review.withdrawn": "Withdrawn",
-    "review.reopened": "Reopened as stale or restored",
+    "review.reopened": "Reopened as stale, uncollected or restored",
     "review.resumed": "Resumed",
     "review.resume_refused": "Resume refused",
     "review.abort_delivered": "Agent told to stop",

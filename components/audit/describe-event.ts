@@ -60,10 +60,16 @@ export function describeEvent(row: AuditRow): string {
     case "review.commented":
       return "commented";
     case "review.revoked":
+      if (row.data.was === "pending")
+        return row.data.decision === "edit" ? "undid the edit" : "took back their approval";
       return row.data.decision ? "revoked the decision" : "reopened the review";
+    case "review.approval_voided":
+      return `dropped ${plural(row.data.stale.length, "approval")} that no longer counted`;
+    case "review.halt_lifted":
+      return "lifted the halt";
     case "review.reopened":
       if (row.data.restored) return "restored the review from a backup, so it may already have run";
-      return "reopened the review, since the approval was stale";
+      return `reopened the review, since ${row.data.uncollected ?? "the decision was stale"}`;
     case "review.withdrawn":
       return "withdrew the request";
     case "review.revealed":

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { StaleFields } from "@/components/review/stale-fields";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
@@ -33,14 +34,27 @@ function Datum({ name, value }: { name: string; value: unknown }) {
 }
 
 function contentOf(row: AuditRow): ReactNode {
+  if (row.action === "review.approval_voided") return <StaleFields fields={row.data.stale} />;
+  if (row.action === "review.revoked" && row.data.undone) {
+    const { undone, was, decision, note, version, arguments_digest } = row.data;
+    return (
+      <>
+        <Changes changes={undone} />
+        <Facts>
+          {Object.entries({ was, decision, note, version, arguments_digest }).map(([name, value]) => (
+            <Datum key={name} name={name} value={value} />
+          ))}
+        </Facts>
+      </>
+    );
+  }
   if (row.action === "review.reopened") {
     return (
       <>
-        {row.data.stale.length > 0 && (
-          <Changes changes={row.data.stale.map((stale) => toChange([stale.field], stale))} />
-        )}
+        {row.data.stale.length > 0 && <StaleFields fields={row.data.stale} />}
         <Facts>
           {row.data.restored && <Fact label="Status in the backup">{row.data.restored.was}</Fact>}
+          <TextFact label="Reason" text={row.data.uncollected} />
           <Fact label="Version">{row.data.version}</Fact>
         </Facts>
       </>

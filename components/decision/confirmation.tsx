@@ -3,20 +3,21 @@ import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
-import type { EditPreview, ReviewBody, ReviewHead } from "@/lib/reviews/types";
+import type { EditPreview, ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { type Move, wordingOf } from "./moves";
 import type { Draft } from "./use-draft";
 
 interface ConfirmationProps {
   move: Move;
-  review: ReviewHead;
+  state: ReviewState;
   body: ReviewBody;
   draft: Draft;
   preview?: EditPreview;
 }
 
 /** Says once more what is about to happen, from the very values that will be sent. */
-export function Confirmation({ move, review, body, draft, preview }: ConfirmationProps) {
+export function Confirmation({ move, state, body, draft, preview }: ConfirmationProps) {
+  const { review } = state;
   const { risk } = preview ?? review;
   const risky = risk === "high" || risk === "critical";
   const call = move === "approve" || move === "edit" ? body.tool_call : null;
@@ -34,7 +35,7 @@ export function Confirmation({ move, review, body, draft, preview }: Confirmatio
         title={risky ? `This review is ${risk} risk` : "This review asks for confirmation"}
       >
         <AgentLine
-          text={`${wordingOf(move, review, draft.toAgent, preview).consequence} Once the agent resumes, it cannot be taken back.`}
+          text={`${wordingOf(move, state, draft.toAgent, preview).consequence} ${move === "lift" ? "This" : "Once the agent resumes, it"} cannot be taken back.`}
         />
       </Notice>
       {call && (

@@ -1,6 +1,7 @@
 import {
   ArrowRight,
   Check,
+  CirclePlay,
   CornerUpLeft,
   type LucideIcon,
   MessageSquare,
@@ -35,6 +36,7 @@ const ICONS: [Move, LucideIcon][] = [
   ["answer", MessageSquare],
   ["reject", X],
   ["settle", Scale],
+  ["lift", CirclePlay],
   ["revoke", CornerUpLeft],
 ];
 
@@ -66,7 +68,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
   const open = (name: Move) => body && drafting.open(name, body.version);
   useCommands(
     ICONS.map(([name]) => ({
-      label: wordingOf(name, review).label,
+      label: wordingOf(name, state).label,
       key: MOVE_KEYS[name],
       group: "Decide",
       disabled: !ready || writing || !isOffered(name, state),
@@ -126,7 +128,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
                 onClick={() => open(name)}
               >
                 <Icon aria-hidden className={cn(offered.length > 3 && "max-sm:hidden")} />
-                {wordingOf(name, review).label}
+                {wordingOf(name, state).label}
                 <KeyHint of={MOVE_KEYS[name]} className="-mr-1" />
               </Button>
             ))}

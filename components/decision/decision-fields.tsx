@@ -7,7 +7,7 @@ import { Textarea } from "@/components/ui/textarea";
 import type { Issue, ReviewBody, ReviewHead } from "@/lib/reviews/types";
 import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
-import type { Move } from "./moves";
+import { isDecision, type Move } from "./moves";
 import type { Drafting } from "./use-draft";
 
 const OUTCOMES = [
@@ -42,7 +42,7 @@ export function DecisionFields({
     rows: 2,
     onChange: (event: ChangeEvent<HTMLTextAreaElement>) => update({ [name]: event.target.value }),
   });
-  const mayAddContext = move !== "revoke" && move !== "settle" && move !== "requeue";
+  const mayAddContext = isDecision(move) && move !== "requeue";
   const byHand = review.kind === "tool_failure" || review.kind === "incomplete_task";
   const others = body.agents.filter((name) => name !== review.agent);
 
@@ -99,9 +99,7 @@ export function DecisionFields({
           {...text("note")}
           rows={1}
           className="field-sizing-content max-h-40 min-h-8"
-          placeholder={
-            move === "revoke" || move === "settle" ? "For the audit history" : "For the agent and the audit history"
-          }
+          placeholder={isDecision(move) ? "For the agent and the audit history" : "For the audit history"}
         />
       </Field>
       {mayAddContext &&

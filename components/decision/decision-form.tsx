@@ -29,8 +29,9 @@ interface DecisionFormProps {
 /** Why a form that was open can no longer be sent. */
 function overtakenBy(move: Move, { review, can }: ReviewState): string {
   if (move === "settle") return "The outcome is known now";
+  if (move === "lift" && !review.halting) return "The halt has been lifted";
   if (review.status === "pending")
-    return move === "revoke"
+    return move === "revoke" || move === "lift"
       ? "This review is pending again"
       : (can.withheld ?? "You can no longer make this decision");
   return move === "revoke" ? "The agent has already moved on" : endingOf(review);
@@ -40,7 +41,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
   const { review } = state;
   const { draft } = drafting;
   const { step, following, preview, failure, busy, advance, back } = useCommit(move, review, drafting);
-  const wording = wordingOf(move, review, draft.toAgent, preview);
+  const wording = wordingOf(move, state, draft.toAgent, preview);
   const titleId = useId();
 
   const overtaken = !isOffered(move, state);
@@ -120,9 +121,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
               <Landing review={review} preview={preview} />
             </>
           )}
-          {step === "confirm" && (
-            <Confirmation move={move} review={review} body={body} draft={draft} preview={preview} />
-          )}
+          {step === "confirm" && <Confirmation move={move} state={state} body={body} draft={draft} preview={preview} />}
         </div>
       </div>
       <div className={`${COLUMN} shrink-0 space-y-3 py-3 max-md:border-t`}>

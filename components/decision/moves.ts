@@ -1,8 +1,14 @@
-import { DECISION_TYPES, type EditPreview, type ReviewHead, type ReviewState } from "@/lib/reviews/types";
+import {
+  DECISION_TYPES,
+  type DecisionType,
+  type EditPreview,
+  type ReviewHead,
+  type ReviewState,
+} from "@/lib/reviews/types";
 import { plural } from "@/lib/text";
 
-/** What a person can do to a review: a decision, or one of the two things that come after one. */
-export const MOVES = [...DECISION_TYPES, "revoke", "settle"] as const;
+/** What a person can do to a review: a decision, or one of the things that come after one. */
+export const MOVES = [...DECISION_TYPES, "revoke", "lift", "settle"] as const;
 export type Move = (typeof MOVES)[number];
 
 export const MOVE_KEYS: Record<Move, string> = {
@@ -12,6 +18,7 @@ export const MOVE_KEYS: Record<Move, string> = {
   answer: "w",
   requeue: "q",
   revoke: "v",
+  lift: "l",
   settle: "s",
 };
 
@@ -22,6 +29,7 @@ const DONE: Record<Move, string> = {
   answer: "Answered",
   requeue: "Requeued",
   revoke: "Reopened",
+  lift: "Lifted the halt of",
   settle: "Settled",
 };
 
@@ -36,9 +44,10 @@ export interface Wording {
   consequence: string;
 }
 
-export function isOffered(move: Move, { can }: ReviewState): boolean {
-  return move === "revoke" || move === "settle" ? can[move] : can.decide.includes(move);
-}
+export const isDecision = (move: Move): move is DecisionType => DECISION_TYPES.some((type) => type === move);
+
+export const isOffered = (move: Move, { can }: ReviewState): boolean =>
+  isDecision(move) ? can.decide.includes(move) : Boolean(can[move]);
 
 export const needsConfirmation = (move: Move, review: ReviewHead): boolean =>
   review.requires_confirmation && move !== "reject" && move !== "revoke" && move !== "settle";
@@ -62,8 +71,39 @@ function partialWording(move: Move, review: ReviewHead, preview?: EditPreview): 
   };
 }
 
+function revokeWording({ can, edited, review }: ReviewState): Wording {
+  const undone = edited ? ` The edits are undone, so it holds what ${review.agent} proposed.` : "";
+  switch (can.revoke) {
+    case "approval":
+      return {
+        label: "Take back",
+        commit: "Take back my approval",
+        consequence: "Your approval no longer counts. The review stays pending, with any other approvals.",
+      };
+    case "edit":
+      return {
+        label: "Undo edit",
+        commit: "Return to the proposal",
+        consequence: `The review stays pending, and the approvals so far no longer count.${undone}`,
+      };
+    case "ending":
+      return {
+        label: "Reopen",
+        commit: "Reopen the review",
+        consequence: "The review is pending again, so that you can requeue or answer it.",
+      };
+    default:
+      return {
+        label: "Revoke",
+        commit: "Revoke and reopen",
+        consequence: `The decision is taken back before the agent collects it, and the review is pending again.${undone}`,
+      };
+  }
+}
+
 /** `toAgent` is the receiver chosen for a requeue, if any. `preview` is of an edit that has been checked. */
-export function wordingOf(move: Move, review: ReviewHead, toAgent = "", preview?: EditPreview): Wording {
+export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?: EditPreview): Wording {
+  const { review } = state;
   const partial = partialWording(move, review, preview);
   if (partial) return partial;
   const { agent, kind } = review;
@@ -120,17 +160,13 @@ export function wordingOf(move: Move, review: ReviewHead, toAgent = "", preview?
         consequence: `${kind === "checkpoint" ? "The call does not run. " : ""}${agent} is told to stop.${review.halting ? " Its task stays halted." : ""}`,
       };
     case "revoke":
-      return review.status === "decided"
-        ? {
-            label: "Revoke",
-            commit: "Revoke and reopen",
-            consequence: "The decision is taken back before the agent collects it, and the review is pending again.",
-          }
-        : {
-            label: "Reopen",
-            commit: "Reopen the review",
-            consequence: "The review is pending again, so that a requeue or an answer can lift the halt.",
-          };
+      return revokeWording(state);
+    case "lift":
+      return {
+        label: "Lift halt",
+        commit: "Lift the halt",
+        consequence: `${agent} may make calls for this work again, unless another review halts it too.${review.handed_to && review.status !== "finished" && review.status !== "withdrawn" ? ` ${review.handed_to} may be working on it as well.` : ""}`,
+      };
     case "settle":
       return {
         label: "Settle",

@@ -1,6 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
-import { decideAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
+import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
 import type { ActionResult } from "@/app/action";
 import { useWorkspace } from "@/components/queue/workspace";
 import { stateQuery, useMovedTo, useRefresh } from "@/components/review/use-review";
@@ -34,6 +34,7 @@ function send(
   const { version } = draft;
   const note = orNull(draft.note);
   if (move === "revoke") return revokeAction(id, { version, note });
+  if (move === "lift") return liftAction(id, { note, confirm });
   if (move === "settle")
     return settleAction(id, { status: draft.outcome === "succeeded" ? "succeeded" : "failed", note });
   return decideAction(id, {

@@ -27,6 +27,7 @@ export const FILTER_LABELS: Record<FilterName, string> = {
   missed: "Missed deadline",
   after_answer: "After the answer",
   degraded: "Failed validation",
+  halting: "Halts a task",
   larger_than: "Bytes, more than",
   sort: "Order",
 };

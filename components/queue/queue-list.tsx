@@ -34,7 +34,7 @@ const EMPTY = {
   halted: {
     icon: CirclePlay,
     title: "No halted tasks",
-    text: "A task is listed here when its review ends without a requeue or an answer.",
+    text: "A task is listed here when a rule forwards it, or its review ends without a requeue or an answer.",
   },
   closed: {
     icon: Archive,

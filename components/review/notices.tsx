@@ -44,9 +44,22 @@ export function PurgedNotice({ at }: { at: string }) {
 
 function Reopened({ reopening }: { reopening: Reopening }) {
   if (reopening.reason === "restored") return null;
-  if (reopening.reason === "stale") {
+  if (reopening.reason === "uncollected") {
     return (
-      <Notice tone="warning" title="Reopened: the approval went stale">
+      <Notice tone="warning" title="Reopened: nobody collected the work">
+        <p>
+          It came back <Time at={reopening.at} />, since <AgentLine text={reopening.note ?? ""} />. Decide who goes on.
+        </p>
+      </Notice>
+    );
+  }
+  if (reopening.reason === "stale") {
+    const isAboutWho = reopening.stale.every(({ field }) => field === "decided_by");
+    return (
+      <Notice
+        tone="warning"
+        title={`Reopened: ${isAboutWho ? "the decision no longer counts" : "the approval went stale"}`}
+      >
         <p>
           The agent tried to resume <Time at={reopening.at} />, but things had changed. Nothing ran.
         </p>
@@ -57,7 +70,7 @@ function Reopened({ reopening }: { reopening: Reopening }) {
   return (
     <Notice tone="info" title={<AgentLine text={`Reopened by ${reopening.by.name}`} />}>
       <p>
-        The earlier ending was revoked <Time at={reopening.at} />, so this needs a new decision.
+        What was decided before was revoked <Time at={reopening.at} />, so this needs a new decision.
       </p>
       {reopening.note && <AgentText text={reopening.note} className="quoted block" />}
     </Notice>
@@ -88,13 +101,27 @@ function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHea
   );
 }
 
+function aboutHalt({ status, agent, handed_to }: ReviewHead): string {
+  if (status === "pending")
+    return "None of the task's calls can run until someone requeues or answers it. Rejecting leaves the task halted.";
+  if (status === "decided" || status === "resumed")
+    return `${agent} can make no calls for it until ${handed_to} reports that it succeeded, or someone lifts the halt.`;
+  if (status === "finished") return `${agent} can make no calls for it until someone lifts the halt.`;
+  return "None of its calls can run. Lift the halt, or reopen this review to requeue or answer it.";
+}
+
 /** What the reader must know before deciding, or about how it ended. */
-export function Notices({ state: { review, halted_by, rejected_before } }: { state: ReviewState }) {
+export function Notices({ state: { review, halted_by, rejected_before, void_approvals } }: { state: ReviewState }) {
   const pending = review.status === "pending";
   const { outcome } = review;
   return (
     <div className="space-y-2 empty:hidden">
       {pending && review.reopening && <Reopened reopening={review.reopening} />}
+      {void_approvals.length > 0 && (
+        <Notice tone="warning" title="An earlier approval no longer counts">
+          <StaleFields fields={void_approvals} />
+        </Notice>
+      )}
       {review.status === "withdrawn" && (
         <Notice title="The agent withdrew this review">
           {review.withdrawal_reason ? (
@@ -120,7 +147,7 @@ export function Notices({ state: { review, halted_by, rejected_before } }: { sta
       {halted_by && (
         <Notice tone="warning" title="This call's task is halted">
           <p>
-            Even if approved, it cannot run until <ReviewLink {...halted_by} /> is requeued or answered.
+            Even if approved, it cannot run until <ReviewLink {...halted_by} /> has its halt lifted.
           </p>
         </Notice>
       )}
@@ -129,9 +156,7 @@ export function Notices({ state: { review, halted_by, rejected_before } }: { sta
           tone={pending ? "neutral" : "warning"}
           title={pending ? "This review halts its task" : "The task is still halted"}
         >
-          {pending
-            ? "None of the task's calls can run until someone requeues or answers it. Rejecting leaves the task halted."
-            : "None of its calls can run. To lift the halt, reopen this review, then requeue or answer it."}
+          <AgentLine text={aboutHalt(review)} />
         </Notice>
       )}
       {pending && rejected_before && (

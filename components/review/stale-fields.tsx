@@ -9,7 +9,7 @@ export function StaleFields({ fields }: { fields: StaleField[] }) {
   return (
     <ul aria-label="What changed" className="list-disc space-y-0.5 pl-4">
       {fields.map(({ field, was, now }) => (
-        <li key={field}>
+        <li key={field + was + now}>
           <AgentText mono text={field} className="text-xs" /> was <Value text={was} />, now <Value text={now} />
         </li>
       ))}

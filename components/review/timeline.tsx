@@ -48,11 +48,20 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
         </Facts>
       );
     case "review.moved":
-    case "review.revoked":
+    case "review.halt_lifted":
       return (
         <Facts className={CARD}>
           <TextFact label="Note" text={row.data.note} />
         </Facts>
+      );
+    case "review.revoked":
+      return (
+        <>
+          <Facts className={CARD}>
+            <TextFact label="Note" text={row.data.note} />
+          </Facts>
+          {row.data.undone && <Changes changes={row.data.undone} />}
+        </>
       );
     case "review.withdrawn":
       return (
@@ -60,8 +69,9 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
           <TextFact label="Reason" text={row.data.reason} />
         </Facts>
       );
+    case "review.approval_voided":
     case "review.reopened":
-      return row.data.restored ? null : <StaleFields fields={row.data.stale} />;
+      return row.data.stale.length > 0 && <StaleFields fields={row.data.stale} />;
     case "review.finished":
       return (
         <Facts className={CARD}>

@@ -67,6 +67,12 @@ async function decided() {
   return review;
 }
 
+async function halted() {
+  const review = await failed();
+  ok(await t.manager.decide(review, "reject"));
+  return review;
+}
+
 async function resumed() {
   const review = await decided();
   ok(await t.agent.resume(review, { attempt_id: review.id }));
@@ -124,6 +130,7 @@ const API = [
   ["reject", "decide", pending, deciding("reject")],
   ["requeue", "decide", failed, deciding("requeue", { context: "Mended", confirm: true })],
   ["revoke", "decide", decided, (client, review) => client.act(review, "revoke")],
+  ["lift", "decide", halted, (client, review) => client.act(review, "lift", { confirm: true })],
   ["settle", "decide", unreported, (client, review) => client.act(review, "settle", { status: "failed" })],
   ["POST /decisions", "decide", pending, approveInBulk],
   ["assign", "decide", pending, (client, review) => client.act(review, "assign", { assignee: "me" })],

@@ -73,9 +73,25 @@ interface ReviewEventData {
   "review.moved": { from: string; to: string; note: string | null };
   "review.extended": { was_due: string; deadline: string; note: string | null };
   "review.commented": { text: string };
-  "review.revoked": { was: Status; decision: DecisionType | null; note: string | null; version: number };
-  /** `restored` is there if a restore is the cause: the status in the backup, and the mark that the review got. */
-  "review.reopened": { stale: StaleField[]; version: number; restored?: { was: Status; note: string } };
+  /** If `was` is `pending`, one approval or an edit was taken back. `undone` leads back to the agent's proposal. */
+  "review.revoked": {
+    was: Status;
+    decision: DecisionType | null;
+    note: string | null;
+    version: number;
+    undone?: Change[];
+    arguments_digest?: string | null;
+  };
+  "review.approval_voided": { stale: StaleField[] };
+  "review.halt_lifted": { status: Status; note: string | null };
+  "review.reopened": {
+    stale: StaleField[];
+    version: number;
+    /** If a restore is the cause: the status in the backup, and the mark that the review got. */
+    restored?: { was: Status; note: string };
+    /** If handed-over work has come back: why. */
+    uncollected?: string;
+  };
   "review.withdrawn": { was: Status; reason: string | null };
   "review.revealed": { part: "original" | "payload" | "arguments"; channel: Channel };
   /** `digest` is of what was released: the arguments of a run, else the payload. */

@@ -21,6 +21,8 @@ const FOR_AGENTS: Record<EventType, boolean> = {
   "review.extended": true,
   "review.commented": false,
   "review.revoked": true,
+  "review.approval_voided": true,
+  "review.halt_lifted": true,
   "review.reopened": true,
   "review.withdrawn": true,
   "review.revealed": false,

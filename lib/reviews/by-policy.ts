@@ -1,11 +1,18 @@
 import { DEFAULT_POLICY } from "@/lib/access/actors";
+import type { SystemActor } from "@/lib/access/types";
 import { decisionTransition } from "./decision";
 import { mayHaveRun } from "./reopen";
 import type { StoredReview } from "./stored";
 import { isOverdue } from "./time-out";
 import type { Transition } from "./transition";
+import type { Routing } from "./types";
 
 const DECISIONS = { allow: "approve", deny: "reject", forward: "requeue" } as const;
+
+export const policyActor = ({ rule }: Routing): SystemActor => ({
+  ...DEFAULT_POLICY,
+  name: rule ?? DEFAULT_POLICY.name,
+});
 
 /** The decision that the policy makes by itself, if it makes one. `toAgent` is a forward rule's. */
 export function decisionByPolicy(review: StoredReview, toAgent?: string): Transition | null {
@@ -13,6 +20,5 @@ export function decisionByPolicy(review: StoredReview, toAgent?: string): Transi
   if (routing.effect === "review" || degraded || isOverdue(review) || mayHaveRun(review.row)) return null;
   // A snapshot is released as it will stay, so it waits for its draft.
   if (routing.effect === "allow" && draft?.status === "pending") return null;
-  const by = routing.rule === null ? DEFAULT_POLICY : { ...DEFAULT_POLICY, name: routing.rule };
-  return decisionTransition(by, review, { type: DECISIONS[routing.effect], toAgent });
+  return decisionTransition(policyActor(routing), review, { type: DECISIONS[routing.effect], toAgent });
 }

@@ -1,4 +1,4 @@
-import { Refusal, type RefusalCode } from "@/lib/errors";
+import { Refusal, type RefusalCode, refuseFields } from "@/lib/errors";
 import type { ReviewRow } from "./stored";
 
 const PAST_TENSE = { approve: "approved", edit: "edited", reject: "rejected", answer: "answered", requeue: "requeued" };
@@ -17,6 +17,11 @@ export function alreadyDecided(row: ReviewRow): Refusal {
 
 export const alreadyResumed = (row: ReviewRow): Refusal =>
   conflict("already_resumed", row, `Review #${row.number} has already been resumed. A decision is released only once.`);
+
+export const confirmationRequired = (): Refusal =>
+  refuseFields("confirmation_required", "This review needs a second step", [
+    { pointer: "/confirm", detail: "Send true to confirm the decision" },
+  ]);
 
 export const versionConflict = (row: ReviewRow): Refusal =>
   conflict(

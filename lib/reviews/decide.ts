@@ -1,21 +1,24 @@
 import type { Queryable } from "@/db/client";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
+import { isReachable } from "@/lib/agents/reachable";
 import { digest } from "@/lib/digest";
 import { Refusal, refuseFields } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { summarySeen } from "@/lib/summaries/seen";
 import { isAgent } from "./admit";
+import { approvalBy, voidApprovals } from "./approvals";
 import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
-import { versionConflict } from "./conflicts";
+import { confirmationRequired, versionConflict } from "./conflicts";
 import { type Choice, countsIn, decisionTransition } from "./decision";
 import { type Edit, prepareEdit } from "./edit";
 import { presentReview } from "./present";
+import { refuseIfDenied } from "./recheck";
 import { type DecisionRequest, decisionRequest } from "./schemas";
 import { secretsOf } from "./shown";
 import type { ReviewRow, StoredReview } from "./stored";
 import { refuseUnlessOpen } from "./time-out";
-import { changeReview } from "./transition";
+import { advance, changeReview, type Transition } from "./transition";
 import type { DecisionInput, DecisionType, Option, Review } from "./types";
 
 export const OWN_REQUEST = "The agent is acting for you here, so someone else has to approve it.";
@@ -30,8 +33,6 @@ export function requireOffered(user: Caller, row: ReviewRow, type: DecisionType)
   }
   if (isOwnRequest(user, row, type)) throw new Refusal("own_request", OWN_REQUEST);
 }
-
-export const hasApproved = (user: Caller, row: ReviewRow): boolean => row.approvals.some(({ by }) => by.id === user.id);
 
 /** An edit that raises the risk needs confirming too, where it counts as an approval. */
 export const needsConfirming = (user: Caller, row: ReviewRow, edit?: Edit): boolean =>
@@ -51,9 +52,16 @@ function chosenOption(row: ReviewRow, id: string): Option {
   return option;
 }
 
-async function requireReceiver(db: Queryable, row: ReviewRow, name: string): Promise<void> {
-  if (row.kind === "snapshot" && name !== row.agent) throw badField("to_agent", "A snapshot goes back to its sender");
-  if (!(await isAgent(db, name))) throw badField("to_agent", "No agent has this name");
+/** A requeue, and the release of a snapshot that names its receiver, go only to an agent that can collect them. */
+async function requireReceiver(db: Queryable, row: ReviewRow, { type, to_agent }: DecisionRequest): Promise<void> {
+  if (type !== "requeue" && type !== "approve") return;
+  const name = type === "requeue" ? (to_agent ?? row.agent) : row.toAgent;
+  if (name === null) return;
+  const field = type === "requeue" ? "to_agent" : "type";
+  if (type === "requeue" && row.kind === "snapshot" && name !== row.agent)
+    throw badField(field, "A snapshot goes back to its sender");
+  if (!(await isAgent(db, name))) throw badField(field, "No agent has this name");
+  if (!(await isReachable(db, name))) throw badField(field, `${name} has no live key, so it could not collect this`);
 }
 
 async function checkChoice(
@@ -65,17 +73,13 @@ async function checkChoice(
   const { row, payload } = review;
   const { type, note, context, answer, to_agent } = request;
   const option = request.option ? chosenOption(row, request.option) : undefined;
-  if (to_agent) await requireReceiver(db, row, to_agent);
+  await requireReceiver(db, row, request);
   const edit = request.arguments == null ? undefined : await prepareEdit(db, review, request.arguments);
   if (type === "approve" && row.kind === "checkpoint" && row.reopening) {
     // The schema may be what changed.
     requireValidArguments(parseObject(payload.arguments), await currentSchemas(db, review));
   }
-  if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) {
-    throw refuseFields("confirmation_required", "This review needs a second step", [
-      { pointer: "/confirm", detail: "Send true to confirm the decision" },
-    ]);
-  }
+  if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) throw confirmationRequired();
   const secrets = edit?.secrets ?? (await secretsOf(db, review));
   const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
   return {
@@ -98,15 +102,23 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
   const request = parseInput(decisionRequest, input);
   const requestDigest = digest(JSON.stringify([user.id, { ...request, summary_id: undefined }]));
 
-  const decided = await changeReview(user, id, async (review, db) => {
+  async function step(review: StoredReview, db: Queryable): Promise<Transition | null> {
     const { row } = review;
     if (isRetry(row, requestDigest)) return null;
     const tooLate = await refuseUnlessOpen(db, review);
     if (tooLate) return tooLate;
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
-    if (request.type === "approve" && hasApproved(user, row)) return null;
+    if (request.type === "approve" && approvalBy(user, row)) return null;
+    const denied = request.type === "approve" && (await refuseIfDenied(db, review));
+    if (denied) return denied;
     return decisionTransition(user, review, { requestDigest, bulk, ...(await checkChoice(db, user, review, request)) });
+  }
+
+  const decided = await changeReview(user, id, async (review, db) => {
+    const voiding = await voidApprovals(db, review);
+    const decision = await step(advance({ review, steps: [] }, voiding).review, db);
+    return voiding ? { ...voiding, next: () => decision } : decision;
   });
   return presentReview(user, decided);
 }

@@ -41,10 +41,12 @@ export const countsIn = (by: Actor, queue: string): boolean =>
   by.type === "user" && (can(by, "review.read_all") || by.queues.includes(queue));
 
 /** The approvals that stand after this choice, or null if it is of the sort that one actor settles. */
-function approvalsAfter(by: Actor, row: ReviewRow, choice: Choice): Approval[] | null {
+function approvalsAfter(by: Actor, row: ReviewRow, choice: Choice, at: string): Approval[] | null {
   if (by.type !== "user" || (choice.type !== "approve" && choice.type !== "edit")) return null;
   const { note = null, context = null, requestDigest = null, edit } = choice;
-  const own = countsIn(by, edit?.row.queue ?? row.queue) ? [{ by: refOf(by), note, context, requestDigest }] : [];
+  const queue = edit?.row.queue ?? row.queue;
+  const approval = { by: refOf(by), at, queue, edited: edit !== undefined, note, context, requestDigest };
+  const own = countsIn(by, queue) ? [approval] : [];
   return edit ? own : [...row.approvals, ...own];
 }
 
@@ -115,7 +117,7 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
     to_agent: (type === "approve" ? row.toAgent : choice.toAgent) ?? null,
     changes: edit?.changes ?? [],
   };
-  const approvals = approvalsAfter(by, row, choice);
+  const approvals = approvalsAfter(by, row, choice, decision.at);
   const isSettled = !approvals || approvals.length >= (edit?.row.approvalsNeeded ?? row.approvalsNeeded);
   const final = { ...decision, ...(approvals && joined(approvals)) };
   const shown = masked(row, final, choice);

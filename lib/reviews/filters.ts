@@ -39,6 +39,7 @@ export const reviewFilters = z.object({
   missed: anyOf(MISSES),
   after_answer: anyOf(AFTER_ANSWERS),
   degraded: z.enum(["true", "false"]).optional(),
+  halting: z.enum(["true", "false"]).optional().describe("Whether the review halts a task or a session."),
   larger_than: z
     .string()
     .regex(/^\d{1,15}$/, "Expected a number of bytes")
@@ -82,6 +83,7 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
     filters.missed && and(or(...filters.missed.map((miss) => SIGN_OF_MISS[miss])), inArray(MISSED, filters.missed)),
     filters.after_answer && and(eq(reviews.kind, "clarification"), inArray(AFTER_ANSWER, filters.after_answer)),
     filters.degraded && eq(reviews.degraded, filters.degraded === "true"),
+    filters.halting && (filters.halting === "true" ? sql`halting` : sql`not halting`),
     filters.larger_than ? sql`${POSTED_SIZE} > ${filters.larger_than}::bigint` : undefined,
     filters.decided_by === undefined ? undefined : whereDecidedBy(filters.decided_by.toLowerCase()),
     equal(tool, filters.tool),

@@ -15,7 +15,7 @@ export const findHalt = async (db: Queryable, { agent, taskId, sessionId }: Plac
   (await readCircumstances(db, { agent, taskId, sessionId, tool: null })).halt;
 
 export const haltRefusal = (halt: Halt, reviewId: string): Refusal =>
-  new Refusal("task_halted", `Review #${halt.number} halts this task until a person requeues or answers it.`, {
+  new Refusal("task_halted", `Review #${halt.number} halts this task until a person lifts the halt.`, {
     reviewId,
     haltedBy: halt.id,
   });

@@ -51,6 +51,26 @@ describe("a halt", () => {
     expect(refusal(await t.agent.post(call("ship", {}, { session_id, task_id: "any" })))).toBe("409 task_halted");
   });
 
+  test("of a task stops the calls that name only its session", async () => {
+    const session_id = randomUUID();
+    const approved = await t.agent.create(call("ship", {}, { session_id }));
+    ok(await t.operator.decide(approved, "approve"));
+    const failure = await t.agent.create(toolFailure({ session_id, task_id: randomUUID() }));
+
+    for (const reply of [await t.agent.post(call("ship", {}, { session_id })), await t.agent.resume(approved)]) {
+      expect([refusal(reply), reply.json.halted_by]).toEqual(["409 task_halted", failure.id]);
+    }
+    for (const task_id of [null, ""]) {
+      expect((await t.agent.post(call("ship", {}, { session_id, task_id }))).status).toBeGreaterThan(400);
+    }
+    await t.agent.create(call("ship", {}, { session_id, task_id: "another" }));
+    await t.agent.create(call("ship", {}, { session_id: "another" }));
+    await t.other.create(call("ship", {}, { session_id }));
+
+    ok(await t.operator.decide(failure, "requeue", { context: "Mended" }));
+    expect(ok(await t.agent.resume(approved)).action).toBe("run");
+  });
+
   test.each([
     ["rejection", (review) => t.operator.decide(review, "reject")],
     ["withdrawal", (review) => t.agent.act(review, "withdraw")],

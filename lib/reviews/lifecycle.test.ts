@@ -244,7 +244,7 @@ describe("resuming", () => {
 });
 
 describe("revoking", () => {
-  test("reopens a decision with fresh time, and an earlier edit is still what runs", async () => {
+  test("reopens a decision with fresh time, and the agent's proposal in place of the edit", async () => {
     const review = await t.agent.create(call("refund", { amount: 500 }, { timeout_threshold: "1h" }));
     ok(await t.operator.decide(review, "edit", { arguments: { amount: 50 } }));
     await age(review, "2 hours");
@@ -257,8 +257,8 @@ describe("revoking", () => {
     ok(await t.operator.decide(reopened, "approve"));
     expect(refusal(await t.manager.act(review, "revoke", { version: 2 }))).toBe("409 version_conflict");
     const reply = ok(await t.agent.resume(review));
-    expect(reply.tool_call.arguments).toEqual({ amount: 50 });
-    expect(reply.message).toContain("amount changed from 500 to 50");
+    expect(reply.tool_call.arguments).toEqual({ amount: 500 });
+    expect(reply.message).toContain("as proposed");
     expect(refusal(await t.manager.act(review, "revoke"))).toBe("409 already_resumed");
   });
 
@@ -266,6 +266,7 @@ describe("revoking", () => {
     const review = await t.agent.create(checkpoint());
     expect(refusal(await t.operator.act(review, "revoke"))).toBe("409 not_revocable");
     ok(await t.operator.decide(review, "reject"));
+    expect(ok(await t.agent.resume(review)).action).toBe("abort");
     expect(refusal(await t.operator.act(review, "revoke"))).toBe("409 not_revocable");
   });
 });

@@ -23,7 +23,7 @@ const viewsOf = (user: UserActor): Record<QueueView, { where: SQL | undefined; s
   due: { where: and(PENDING, sql`deadline < now() + interval '1 hour'`), sort: "deadline" },
   escalated: { where: and(PENDING, sql`escalated`), sort: "priority" },
   unknown: { where: sql`outcome_status = 'unknown'`, sort: "oldest" },
-  halted: { where: sql`halting and status in ('rejected', 'expired', 'withdrawn')`, sort: "newest" },
+  halted: { where: sql`halting and status <> 'pending'`, sort: "newest" },
   closed: { where: sql`status <> 'pending'`, sort: "newest" },
   all: { where: undefined, sort: "newest" },
 });

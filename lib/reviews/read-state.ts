@@ -5,10 +5,12 @@ import type { UserActor } from "@/lib/access/types";
 import { presentAuditRow } from "@/lib/audit/present";
 import { runtime } from "@/lib/runtime";
 import { summaryProgress } from "@/lib/summaries/progress";
-import { hasApproved, isOwnRequest, OWN_REQUEST } from "./decide";
+import { approvalBy, checkApprovals } from "./approvals";
+import { isOwnRequest, OWN_REQUEST } from "./decide";
 import { findHalt } from "./halts";
+import { isLiftable } from "./lift";
 import { presentHead, shownDecision } from "./present";
-import { isRevocable } from "./revoke";
+import { revocableBy } from "./revoke";
 import { databaseNow, found, type ReviewRow } from "./stored";
 import type { ReviewState } from "./types";
 import { visibleReview, visibleTo } from "./visible";
@@ -55,17 +57,22 @@ async function haltedBy(user: UserActor, row: ReviewRow): Promise<ReviewState["h
   return (await db.$count(reviews, visibleReview(user, halt.id))) ? halt : { id: null, number: halt.number };
 }
 
-function abilities(user: UserActor, row: ReviewRow): ReviewState["can"] {
+/** Told from the digests, so that the page's frequent reads need no payload. */
+const isEdited = (row: ReviewRow, timeline: ReviewState["timeline"]): boolean =>
+  timeline.some(({ action, data }) => action === "review.created" && data.arguments_digest !== row.argumentsDigest);
+
+function abilities(user: UserActor, row: ReviewRow, edited: boolean): ReviewState["can"] {
   const decides = can(user, "review.decide");
   const offered = decides && row.status === "pending" ? row.allowedDecisions : [];
   const permitted = offered.filter((type) => !isOwnRequest(user, row, type));
-  const decide = permitted.filter((type) => type !== "approve" || !hasApproved(user, row));
+  const decide = permitted.filter((type) => type !== "approve" || !approvalBy(user, row));
   const approvedAlready =
     decide.length < permitted.length ? "You have approved this. The next approval has to be someone else's." : null;
   return {
     decide,
     withheld: permitted.length < offered.length ? OWN_REQUEST : approvedAlready,
-    revoke: decides && isRevocable(row),
+    revoke: decides ? revocableBy(user, row, edited) : null,
+    lift: decides && isLiftable(row),
     settle: decides && row.outcome?.status === "unknown",
   };
 }
@@ -80,16 +87,21 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
       .where(visibleReview(user, id)),
   );
-  const [timeline, halt, rejected, progress] = await Promise.all([
+  const [timeline, halt, rejected, progress, approvals] = await Promise.all([
     timelineOf(row.id),
     haltedBy(user, row),
     rejectedBefore(user, row),
     summaryProgress(row),
+    checkApprovals(db, { row, now }),
   ]);
+  const counted = { ...row, approvals: approvals.valid };
+  const edited = isEdited(row, timeline);
   return {
-    review: presentHead(user, row, masked ?? whole),
+    review: presentHead(user, counted, masked ?? whole),
     timeline,
-    can: abilities(user, row),
+    can: abilities(user, counted, edited),
+    edited,
+    void_approvals: approvals.faults,
     summary_progress: progress,
     halted_by: halt,
     rejected_before: rejected,

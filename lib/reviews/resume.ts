@@ -5,6 +5,7 @@ import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { refuseIfPurged } from "@/lib/retention/refusal";
+import { decidersOf } from "./approvals";
 import { digestOfArguments } from "./arguments";
 import { readCircumstances } from "./circumstances";
 import { alreadyResumed } from "./conflicts";
@@ -12,6 +13,7 @@ import { actionFor, type Continuation, continuationOf } from "./continuation";
 import { haltRefusal } from "./halts";
 import { noteAgentSeen } from "./last-seen";
 import { presentReview } from "./present";
+import { denial, recheckApproved } from "./recheck";
 import { isResumeToken } from "./resume-token";
 import { isHighRisk } from "./route";
 import { type ResumeRequest, resumeRequest } from "./schemas";
@@ -54,26 +56,29 @@ function deliverAbort(agent: Caller, { row, now }: StoredReview): Transition | n
   };
 }
 
-async function claim(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest) {
+async function claim(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest): Promise<Transition> {
   const { row, payload, now } = review;
   const action = actionFor(row, agent.name) === "run" ? "run" : "continue";
   const fault = checksumFault(row, request.checksum);
   if (fault) return refused(agent, fault);
 
-  let digest = row.checksum;
-  if (action === "run") {
-    const { halt, registry } = await readCircumstances(db, row);
-    if (halt) return refused(agent, haltRefusal(halt, row.id));
-    const reopening = await reopenIfStale(db, agent, review, request, registry);
-    if (reopening) return reopening;
-    digest = digestOfArguments(payload.arguments ?? "");
-    if (digest !== row.argumentsDigest) throw new Error(`The arguments of review ${row.id} are not those decided.`);
-  }
+  const routing = await recheckApproved(db, review);
+  if (routing?.effect === "deny") return { ...denial(review, routing), next: (denied) => deliverAbort(agent, denied) };
+  const { tool, taskId, sessionId } = row;
+  const call = { agent: row.agent, tool, taskId, sessionId, userIds: decidersOf(row) };
+  const { halt, registry, users } = await readCircumstances(db, call);
+  if (halt && action === "run") return refused(agent, haltRefusal(halt, row.id));
+  const reopening = await reopenIfStale(db, agent, review, { request, registry, users, routing });
+  if (reopening) return reopening;
+
+  const digest = action === "run" ? digestOfArguments(payload.arguments ?? "") : row.checksum;
+  if (action === "run" && digest !== row.argumentsDigest)
+    throw new Error(`The arguments of review ${row.id} are not those decided.`);
   return {
     by: agent,
     event: { action: "review.resumed", data: { action, digest, version: row.version } },
     set: { status: "resumed", attemptId: request.attempt_id, resumedAt: now, dedupeKey: null },
-  } satisfies Transition;
+  };
 }
 
 function step(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest) {

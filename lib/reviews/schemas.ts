@@ -67,6 +67,11 @@ export const revokeRequest = z.strictObject({
   note: typed("Why."),
 });
 
+export const liftRequest = z.strictObject({
+  note: typed("Why."),
+  confirm: z.boolean().nullish().describe("Must be true where `requires_confirmation` is."),
+});
+
 export const settleRequest = z.strictObject({ status: endStatus, note: typed("How you know.") });
 
 export const withdrawRequest = z.object({ reason: typed("Shown to the operator.") });

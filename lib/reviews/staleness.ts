@@ -1,18 +1,20 @@
 import type { Queryable } from "@/db/client";
 import { refOf } from "@/lib/access/actors";
 import type { Caller } from "@/lib/access/types";
-import { describeDuration } from "@/lib/duration";
 import { Refusal } from "@/lib/errors";
 import { maskText } from "@/lib/secrets/mask";
 import { truncate } from "@/lib/text";
 import type { Registry } from "@/lib/tools/find";
+import { faultsOfDecision } from "./approvals";
+import type { Circumstances } from "./circumstances";
+import { actionFor } from "./continuation";
 import { reopened } from "./reopen";
 import { highestRisk, isHighRisk } from "./route";
 import type { ResumeRequest } from "./schemas";
 import { secretsOf } from "./shown";
-import type { StoredReview } from "./stored";
+import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
-import type { Baseline, StaleField } from "./types";
+import type { Baseline, Routing, StaleField } from "./types";
 
 /** An agent without a registry may call any tool, so for it every tool counts as listed. */
 export const registrationOf = ({ hasRegistry, tool }: Registry): Baseline["registered"] => ({
@@ -48,45 +50,54 @@ function differences(was: Baseline, now: Baseline): StaleField[] {
   return fields.filter((field) => field.was !== field.now);
 }
 
-function lapse({ row, now }: StoredReview): StaleField[] {
-  const age = now.getTime() - Date.parse(row.decision?.at ?? "");
-  if (age <= row.validForMs) return [];
-  const was = `valid for ${describeDuration(row.validForMs)}`;
-  return [{ field: "valid_for", was, now: `decided ${describeDuration(age)} ago` }];
+/** A rule's approval lasts only while the policy would give it again. `current` is null if the policy is unchanged. */
+function lostAllowance({ decision }: ReviewRow, current: Routing | null): StaleField[] {
+  if (decision?.by.type !== "policy" || !current || current.effect === "allow") return [];
+  return [{ field: "policy", was: `allowed by ${decision.by.name}`, now: "needs a person" }];
 }
 
 /** An approval that nobody had to confirm does not cover a tool that has since become one of high risk. */
 const raisedRisk = ({ row }: StoredReview, { tool }: Registry): StaleField[] =>
   tool && isHighRisk(tool.risk) && !isHighRisk(row.risk) ? [{ field: "risk", was: row.risk, now: tool.risk }] : [];
 
-/** Reopens an approved call if what it was approved on has changed. The new facts become its baseline. */
+/** What is true at the moment of a resume. */
+export interface Present extends Pick<Circumstances, "registry" | "users"> {
+  request: ResumeRequest;
+  routing: Routing | null;
+}
+
+/** Reopens a decision if what it rests on has changed. For an approved call, the new facts become its baseline. */
 export async function reopenIfStale(
   db: Queryable,
   agent: Caller,
   review: StoredReview,
-  request: ResumeRequest,
-  registry: Registry,
+  { request, registry, users, routing }: Present,
 ): Promise<Transition | null> {
   const { row } = review;
-  if (!row.baseline || row.tool === null) return null;
-  const baseline = observe(row.baseline, registry, request);
-  const changed = [...differences(row.baseline, baseline), ...raisedRisk(review, registry), ...lapse(review)];
+  const approvedOn = actionFor(row, agent.name) === "run" ? row.baseline : null;
+  const baseline = approvedOn && observe(approvedOn, registry, request);
+  const changed = [
+    ...(baseline ? [...differences(approvedOn, baseline), ...raisedRisk(review, registry)] : []),
+    ...faultsOfDecision(review, users),
+    ...lostAllowance(row, routing),
+  ];
   if (changed.length === 0) return null;
 
   const known = await secretsOf(db, review);
   const show = (value: string | null) => value && truncate(maskText(value, known), 500);
   const stale = changed.map(({ field, was, now }) => ({ field, was: show(was), now: show(now) }));
-  const staleFields = stale.map(({ field }) => field);
+  const staleFields = [...new Set(stale.map(({ field }) => field))];
   const set = await reopened(db, review, { reason: "stale", by: refOf(agent), note: null, stale });
   const risk = highestRisk(set.risk ?? row.risk, registry.tool?.risk);
   const requiresConfirmation = (set.requiresConfirmation ?? row.requiresConfirmation) || isHighRisk(risk);
-  const message = `The approval is stale (${staleFields.join(", ")}). Nothing may run, and a person will look again.`;
+  const message = `The decision is stale (${staleFields.join(", ")}). Nothing may run, and a person will look again.`;
   return {
     by: agent,
     event: { action: "review.reopened", data: { stale, version: set.version } },
-    set: { ...set, baseline, risk, requiresConfirmation },
+    set: { ...set, baseline: baseline ?? row.baseline, risk, requiresConfirmation },
     // The schema that was posted describes the tool as it used to be.
     setPayload: staleFields.includes("input_schema") && registry.tool?.inputSchema ? { inputSchema: null } : undefined,
-    thenRefuse: new Refusal("stale", message, { reviewId: row.id, staleFields }),
+    // The resume of a handoff knows no such refusal. It finds the review pending, and goes on waiting.
+    thenRefuse: row.tool === null ? undefined : new Refusal("stale", message, { reviewId: row.id, staleFields }),
   };
 }

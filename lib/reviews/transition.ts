@@ -8,6 +8,7 @@ import { runtime } from "@/lib/runtime";
 import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
 import { loadReview, type PayloadRow, type ReviewRow, type StoredReview } from "./stored";
+import { reopenIfUncollected } from "./uncollected";
 import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
 import { updateReview } from "./write";
@@ -60,6 +61,12 @@ export function auditRowFor([row, { by, event }]: Applied["steps"][number]): New
   return auditRowOf(by, { action: event.action, data } as ReviewEvent, row.id);
 }
 
+/** No change leaves a review with an agent that cannot collect it, or in a queue that cannot decide it. */
+async function keepFromStranding(db: Queryable, was: ReviewRow, taken: Applied): Promise<Applied> {
+  const held = was.status === "pending" ? advance(taken, await reopenIfUncollected(db, taken.review)) : taken;
+  return advance(held, await escalateIfUnreachable(db, held.review));
+}
+
 type Write = (db: Queryable, review: StoredReview, events: NewAuditRow[]) => Promise<boolean>;
 
 /**
@@ -74,7 +81,7 @@ export async function applyTransition(
 ): Promise<Applied | null> {
   const before = first.event.action === "review.created" ? null : start.row;
   const taken = advance({ review: start, steps: [] }, first);
-  const applied = !before || first.set ? advance(taken, await escalateIfUnreachable(db, taken.review)) : taken;
+  const applied = !before || first.set ? await keepFromStranding(db, start.row, taken) : taken;
   const { review, steps } = applied;
   const moved = { before, after: review.row, events: steps.map(([, { event }]) => event) };
   const events = steps.map(auditRowFor);

@@ -12,6 +12,7 @@ import type {
   Outcome,
   Reopening,
   Routing,
+  StaleField,
   Status,
   Summary,
   TimeoutPath,
@@ -66,7 +67,7 @@ export interface ReviewHead {
   options: Option[];
   requires_confirmation: boolean;
   approvals: { needed: number; by: ActorRef[] };
-  /** Its task stays halted until a person requeues or answers it. */
+  /** It halts its task or session, until a person requeues or answers it, or lifts the halt. */
   halting: boolean;
   title: string;
   summary: Summary;
@@ -126,7 +127,7 @@ export interface EditPreview {
 
 /**
  * The first four are pending: all, the user's own, due within the hour, and escalated. `unknown` has an outcome to
- * settle. `halted` has ended and still halts a task.
+ * settle. `halted` is no longer pending and still halts a task.
  */
 export const QUEUE_VIEWS = ["open", "mine", "due", "escalated", "unknown", "halted", "closed", "all"] as const;
 export type QueueView = (typeof QUEUE_VIEWS)[number];
@@ -141,6 +142,12 @@ export interface QueuePage {
   now: string;
 }
 
+/**
+ * What `revoke` takes back: the user's own approval of a pending review, the edit of a pending review, a decision that
+ * no agent has collected, or the ending of a review that still halts its task.
+ */
+export type Revocable = "approval" | "edit" | "decision" | "ending";
+
 /** The part of the review page that changes as the review moves on. It is small, so the page can ask often. */
 export interface ReviewState {
   review: ReviewHead;
@@ -151,9 +158,14 @@ export interface ReviewState {
     decide: DecisionType[];
     /** Why an allowed decision is withheld from this user. */
     withheld: string | null;
-    revoke: boolean;
+    revoke: Revocable | null;
+    lift: boolean;
     settle: boolean;
   };
+  /** The arguments are not those that the agent proposed. */
+  edited: boolean;
+  /** Why approvals that were given no longer count. `review.approvals` leaves those out. */
+  void_approvals: StaleField[];
   summary_progress: SummaryProgress | null;
   /** The review that halts this checkpoint's task, so that it cannot run yet. No `id` if the user may not see it. */
   halted_by: { id: string | null; number: number } | null;

@@ -8,7 +8,7 @@ import { newInstall } from "@/test/install";
 import { goodReply } from "@/test/model-replies";
 import { startModelServer } from "@/test/model-server";
 import { checkerFor } from "@/test/openapi";
-import { samples } from "@/test/payloads";
+import { samples, toolFailure } from "@/test/payloads";
 import { until } from "@/test/server";
 
 withRuntime();
@@ -36,6 +36,10 @@ async function useEveryOperation(agent, manager) {
   await agent.act(run, "outcome", { attempt_id: "first", status: "succeeded", result: { paid: true } });
   for (const part of ["", "/original", "/payload", "/comments", "/viewers"])
     await manager.get(`/reviews/${run.id}${part}`);
+
+  const failure = await agent.create(toolFailure({ task_id: "sample-halted-task" }));
+  await manager.decide(failure, "reject");
+  await manager.act(failure, "lift");
 
   await agent.act(withdrawn, "withdraw", { reason: "Sample reason" });
   await agent.resume(withdrawn);

@@ -1,7 +1,8 @@
 import { isRefusal, refuseFields } from "@/lib/errors";
 import { decide } from "@/lib/reviews/decide";
+import { lift } from "@/lib/reviews/lift";
 import { revoke } from "@/lib/reviews/revoke";
-import { decisionFields, revokeRequest, settleRequest } from "@/lib/reviews/schemas";
+import { decisionFields, liftRequest, revokeRequest, settleRequest } from "@/lib/reviews/schemas";
 import { settle } from "@/lib/reviews/settle";
 import { requestSummary } from "@/lib/summaries/request";
 import { asText, readFields } from "./body";
@@ -57,12 +58,28 @@ export const decidingEndpoints: Endpoint[] = [
     path: "/reviews/{id}/revoke",
     operationId: "revokeDecision",
     tag: "Deciding",
-    summary: "Reopen a decided review, or one that halts a task",
-    description: "For users. A decision can be taken back only until an agent has claimed it.",
+    summary: "Take back an approval, an edit or a decision",
+    description:
+      "For users, until an agent has collected the decision. On a pending review it takes back the caller's own " +
+      "approval, or else the edit. An ended review that halts a task is reopened. Reopening undoes every edit.",
     request: { params, body: body(revokeRequest, false) },
-    responses: { 200: content(review, "The review, pending again at a new version.") },
-    refusals: { 409: "already_resumed, not_revocable, version_conflict" },
+    responses: {
+      200: content(review, "The review, pending. It has a new version, unless only one approval was taken back."),
+    },
+    refusals: { 409: "already_resumed, already_decided, not_revocable, version_conflict" },
     handle: async ({ caller, id, request }) => json(wireReview(await revoke(caller, id, await readFields(request)))),
+  },
+  {
+    method: "post",
+    path: "/reviews/{id}/lift",
+    operationId: "liftHalt",
+    tag: "Deciding",
+    summary: "Lift the halt of a review that is no longer pending",
+    description: "For users. The agent may make calls in that task or session again. Asking again changes nothing.",
+    request: { params, body: body(liftRequest, false) },
+    responses: { 200: content(review, "The review, which halts nothing now.") },
+    refusals: { 409: "conflict", 422: "confirmation_required" },
+    handle: async ({ caller, id, request }) => json(wireReview(await lift(caller, id, await readFields(request)))),
   },
   {
     method: "post",

@@ -56,7 +56,7 @@ const outcome = z
 
 const reopening = z
   .object({
-    reason: z.enum(["revoked", "stale", "restored"]),
+    reason: z.enum(["revoked", "stale", "restored", "uncollected"]),
     by: actor,
     at: time,
     restored_at: time.nullable().describe("Set for good by a restore, after which the review may already have run."),
@@ -107,7 +107,9 @@ const reviewFields = {
   options: z.array(z.object({ id: z.string(), label: z.string() })).describe("The alternatives for `answer`."),
   requires_confirmation: z.boolean(),
   approvals: z.object({ needed: z.int(), by: z.array(actor) }),
-  halting: z.boolean().describe("Its task stays halted until a person requeues or answers it."),
+  halting: z
+    .boolean()
+    .describe("It halts its task or session, until a person requeues or answers it, or lifts the halt."),
   title: z.string(),
   summary: z.object({
     text: z.string(),

@@ -1,22 +1,26 @@
 "use server";
 
 import { asUser } from "@/app/action";
+import type { UserActor } from "@/lib/access/types";
 import { decide } from "@/lib/reviews/decide";
 import { decideMany } from "@/lib/reviews/decide-many";
 import { countsIn } from "@/lib/reviews/decision";
+import { lift } from "@/lib/reviews/lift";
 import { previewEdit } from "@/lib/reviews/preview-edit";
 import { revealText } from "@/lib/reviews/reveal";
 import { revoke } from "@/lib/reviews/revoke";
 import { settle } from "@/lib/reviews/settle";
-import type { DecisionInput, JsonText } from "@/lib/reviews/types";
+import type { DecisionInput, JsonText, Review } from "@/lib/reviews/types";
 import { requestSummary } from "@/lib/summaries/request";
 
 /** `movedTo` is the queue that the review has moved to, if the user can no longer see it there. */
+const landing = (user: UserActor, { queue, status }: Review) => ({
+  status,
+  movedTo: countsIn(user, queue) ? null : queue,
+});
+
 export async function decideAction(id: string, input: DecisionInput) {
-  return asUser(async (user) => {
-    const { queue, status } = await decide(user, id, input);
-    return { status, movedTo: countsIn(user, queue) ? null : queue };
-  });
+  return asUser(async (user) => landing(user, await decide(user, id, input)));
 }
 
 export async function decideManyAction(input: Parameters<typeof decideMany>[1]) {
@@ -29,7 +33,11 @@ export async function previewEditAction(id: string, input: { arguments: JsonText
 }
 
 export async function revokeAction(id: string, input: { version: number; note: string | null }) {
-  return asUser(async (user) => void (await revoke(user, id, input)));
+  return asUser(async (user) => landing(user, await revoke(user, id, input)));
+}
+
+export async function liftAction(id: string, input: { note: string | null; confirm: boolean }) {
+  return asUser(async (user) => void (await lift(user, id, input)));
 }
 
 export async function settleAction(id: string, input: { status: "succeeded" | "failed"; note: string | null }) {
