@@ -76,7 +76,7 @@ function contentOf(row: AuditRow): ReactNode {
     );
   }
   if (row.action === "policy.applied") {
-    const { version, digest, rules, queues } = row.data;
+    const { version, digest, rules, queues, renamed } = row.data;
     return (
       <Facts>
         <Fact label="Version">{version}</Fact>
@@ -85,6 +85,7 @@ function contentOf(row: AuditRow): ReactNode {
             <TextFact key={noun + how} label={`${noun} ${how}`} text={names[how].join("\n")} />
           )),
         )}
+        <TextFact label="Queues renamed" text={renamed?.map(({ from, to }) => `${from} to ${to}`).join("\n")} />
         <Fact label="Rules reordered">{rules.reordered && "Yes"}</Fact>
         <IdFact label="Digest" text={digest} />
       </Facts>

@@ -6,6 +6,7 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
 import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
+import { UncheckedRules } from "./routing";
 import { StaleFields } from "./stale-fields";
 
 const FIRST_WARNINGS = 5;
@@ -116,6 +117,7 @@ export function Notices({ state: { review, halted_by, rejected_before, void_appr
   const { outcome } = review;
   return (
     <div className="space-y-2 empty:hidden">
+      <UncheckedRules review={review} />
       {pending && review.reopening && <Reopened reopening={review.reopening} />}
       {void_approvals.length > 0 && (
         <Notice tone="warning" title="An earlier approval no longer counts">

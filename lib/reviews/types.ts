@@ -178,6 +178,9 @@ export interface ReviewState {
 export interface ReviewBody {
   version: number;
   tool_call: ToolCall | null;
+  /** These two as the person who decides sees them. On the page they take the place of those in the state. */
+  masked_paths?: string[];
+  options?: Option[];
   /** From the agent's proposal to `tool_call`. */
   changes: Change[];
   /** From the agent's registry. */
