@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { AgentLine } from "@/components/values/agent-text";
 import { propertiesOf, type Shape, takesOtherFields, wordOf } from "@/components/values/shapes";
-import { nameOf } from "./words";
+import { nameOf, presetOf } from "./words";
 
 const FIRST_OFFERED = 12;
 
@@ -67,6 +67,7 @@ export function AddField({ label, path, shape, has, onAdd }: AddFieldProps) {
       {absent.slice(0, limit).map((key) => (
         <AddButton key={key} aria-label={`Add ${nameOf([...path, key])}`} onClick={() => onAdd(key)}>
           <AgentLine mono text={key} />
+          <AgentLine text={presetOf(shape, key)} className="font-normal text-muted empty:hidden" />
         </AddButton>
       ))}
       {absent.length > limit && <AddButton onClick={() => setLimit(limit * 5)}>{absent.length - limit} more</AddButton>}

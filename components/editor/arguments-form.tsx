@@ -1,6 +1,5 @@
 import { useMemo, useState } from "react";
-import { type Shape, shapesOf } from "@/components/values/shapes";
-import { parseStored } from "@/lib/json/parse";
+import { type Shape, shapesOfSchema } from "@/components/values/shapes";
 import type { Issue, JsonText } from "@/lib/reviews/types";
 import { chooseShape, reshape } from "./choose-shape";
 import { ShapePicker } from "./field-header";
@@ -18,10 +17,7 @@ interface ArgumentsFormProps {
 
 /** The arguments as fields. It keeps no values of its own: each field is a piece of `text`. */
 export function ArgumentsForm({ schema, text, original, issues, locked, onChange }: ArgumentsFormProps) {
-  const shapes = useMemo(() => {
-    const root = parseStored(schema ?? "{}");
-    return shapesOf(root, root).filter((shape) => shape.type === "object");
-  }, [schema]);
+  const shapes = useMemo(() => shapesOfSchema(schema ?? "{}").filter((shape) => shape.type === "object"), [schema]);
 
   // While the JSON is broken, the form holds still at the last text that it could show.
   const [formable, setFormable] = useState(original);

@@ -1,14 +1,9 @@
 import { expect, test } from "vitest";
-import { memberShapes, requiredOf, shapesOf } from "@/components/values/shapes";
-import { parseJson } from "@/lib/json/parse";
-import { fromPlain } from "@/test/json";
+import { isUnlisted, memberShapes, requiredOf, shapesOfSchema } from "@/components/values/shapes";
 import { blankOf, chooseShape, optionsOf, reshape } from "./choose-shape";
-import { rulesOf, shapeName } from "./words";
+import { presetOf, rulesOf, shapeName } from "./words";
 
-function read(schema) {
-  const root = typeof schema === "string" ? parseJson(schema) : fromPlain(schema);
-  return shapesOf(root, root);
-}
+const read = (schema) => shapesOfSchema(typeof schema === "string" ? schema : JSON.stringify(schema));
 const names = (shapes) => shapes.map((shape) => shapeName(shape, shapes));
 const chosen = (shapes, source) => shapeName(chooseShape(shapes, source, undefined), shapes);
 const ANY = ["Text", "Number", "True or false", "Fields", "List", "Null"];
@@ -27,6 +22,10 @@ test.each([
   [{ oneOf: [payment("card", "last4"), payment("bank", "iban")] }, ["card", "bank"]],
   [{ type: "object", oneOf: [{ required: ["id"] }, { required: ["name"] }] }, ["id", "name"]],
   [{ $ref: "#/$defs/a%20b", $defs: { "a b": { type: "boolean" } } }, ["True or false"]],
+  [{ $ref: "#/$defs/a", nullable: true, $defs: { a: { type: "boolean" } } }, ["True or false", "Null"]],
+  [{ any_of: [{ type: "STRING" }, { type: "INTEGER" }], nullable: true }, ["Text", "Whole number", "Null"]],
+  [{ const: "a", nullable: true }, ["Choice", "Null"]],
+  [{ properties: {}, nullable: true }, ["Fields", "Null"]],
   [{ $ref: "#" }, ANY],
   [{ $ref: "#/%" }, ANY],
   [{ $ref: "other.json" }, ANY],
@@ -41,6 +40,16 @@ test("allOf adds up, and a tree refers to itself at any depth", () => {
   const [deep] = memberShapes(memberShapes(root, "child")[0], "child");
   expect(requiredOf(deep)).toEqual(["size", "child"]);
   expect(rulesOf(memberShapes(deep, "size")[0])).toBe("At least 1, at most 9, the tool's default is 2.");
+});
+
+test("a loose schema gives its required fields, choices and defaults, and marks the fields that it does not list", () => {
+  const unit = { type: "STRING", enum: ["kg"], nullable: true, required: true };
+  const [form] = read({ type: "OBJECT", required: null, properties: { unit, force: { default: true } } });
+  expect(requiredOf(form)).toEqual(["unit"]);
+  expect(memberShapes(form, "unit").flatMap(optionsOf)).toEqual(['"kg"', "null"]);
+  expect([presetOf(form, "force"), presetOf(form, "unit")]).toEqual(["default true", ""]);
+  expect([isUnlisted(form, "froce"), isUnlisted(form, "force")]).toEqual([true, false]);
+  expect(isUnlisted(read({ properties: {}, additionalProperties: {} })[0], "froce")).toBe(false);
 });
 
 test("references that multiply come to an end", () => {

@@ -11,6 +11,7 @@ interface FieldHeaderProps {
   /** The whole path, which tells the buttons of one field from those of the next. */
   label: string;
   note: string;
+  unlisted: boolean;
   changed: boolean;
   /** The type, or a way to pick it. */
   children: ReactNode;
@@ -19,7 +20,16 @@ interface FieldHeaderProps {
   onRemove?: () => void;
 }
 
-export function FieldHeader({ controlId, name, label, note, changed, children, ...actions }: FieldHeaderProps) {
+export function FieldHeader({
+  controlId,
+  name,
+  label,
+  note,
+  unlisted,
+  changed,
+  children,
+  ...actions
+}: FieldHeaderProps) {
   const buttons = [
     ["Add", Plus, actions.onAdd],
     ["Undo", Undo2, actions.onUndo],
@@ -31,6 +41,7 @@ export function FieldHeader({ controlId, name, label, note, changed, children, .
         {name === "" ? <i>empty key</i> : <AgentLine mono text={name} />}
       </label>
       {note && <span className="shrink-0 text-muted">{note}</span>}
+      {unlisted && <span className="shrink-0 font-medium text-warning">not in the schema</span>}
       {changed && <span className="shrink-0 font-medium text-info">changed</span>}
       <div className="ml-auto flex min-w-0 items-center gap-0.5">
         {children}

@@ -1,7 +1,7 @@
 import { useEffect, useId, useMemo, useRef, useState } from "react";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { readString } from "@/components/values/members";
-import { memberShapes, type Shape, VALUE_TYPES, wordOf } from "@/components/values/shapes";
+import { isUnlisted, memberShapes, type Shape, VALUE_TYPES, wordOf } from "@/components/values/shapes";
 import { lastWordOf, TEXT_LABELS, type TextKind, textKindOf } from "@/components/values/text-kind";
 import type { Issue } from "@/lib/reviews/types";
 import { MASK } from "@/lib/secrets/types";
@@ -114,6 +114,7 @@ export function ValueField(props: ValueFieldProps) {
         ]
           .filter(Boolean)
           .join(", ")}
+        unlisted={isUnlisted(parent, key)}
         changed={changed && !grouped}
         onAdd={source === undefined && blankOf(shape)[0] !== "?" ? () => writeAndFocus(blankOf(shape)) : undefined}
         onUndo={changed ? undo : undefined}

@@ -1,4 +1,4 @@
-import { propertiesOf, requiredOf, type Shape, wordOf } from "@/components/values/shapes";
+import { memberShapes, propertiesOf, requiredOf, type Shape, wordOf } from "@/components/values/shapes";
 import { truncate } from "@/lib/text";
 import { tagOf, writeValue } from "./choose-shape";
 import { writeString } from "./source";
@@ -49,6 +49,13 @@ export function shapeName(shape: Shape, shapes: Shape[]): string {
   const keys = requiredOf(shape).length ? requiredOf(shape) : [...propertiesOf(shape).keys()];
   const detail = tagOf(shape)?.[1].replaceAll('"', "") ?? (keys.join(", ") || wordOf(shape, "format"));
   return plainLabel(detail || wordOf(shape, "title")) || `${typeName(shape)} ${shapes.indexOf(shape) + 1}`;
+}
+
+/** What applies while a field is left out. Empty if the schema does not say. */
+export function presetOf(parent: Shape, key: string): string {
+  const presets = memberShapes(parent, key).map((shape) => shape.keywords.get("default"));
+  const preset = presets.find((one) => one !== undefined);
+  return preset === undefined ? "" : `default ${truncate(writeValue(preset), 30)}`;
 }
 
 /** The schema's bounds and default, as a sentence. */

@@ -2,13 +2,15 @@
 
 import { ChevronRight } from "lucide-react";
 import { memo, useMemo, useState } from "react";
+import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { parseStored } from "@/lib/json/parse";
+import { toPointer } from "@/lib/json/pointer";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
 import type { JsonText } from "@/lib/reviews/types";
 import { formatCount } from "@/lib/text";
 import { AgentText } from "./agent-text";
-import { memberShapes, type Shape, shapesOf, typeOfValue } from "./shapes";
+import { memberShapes, type Shape, shapesOfSchema, typeOfValue } from "./shapes";
 import { ShowMore } from "./show-more";
 import { TextBlock } from "./text-block";
 import { textKindOf } from "./text-kind";
@@ -22,6 +24,8 @@ type Container = JsonObject | Json[];
 interface Place {
   value: Container;
   shape?: Shape;
+  pointer: string;
+  unlisted?: string[];
 }
 
 const shapeFor = (value: Json, shapes: Shape[]) => shapes.find((shape) => shape.type === typeOfValue(value));
@@ -51,7 +55,8 @@ function Leaf({ value }: { value: Json }) {
   return <span className="font-semibold italic">{String(value)}</span>;
 }
 
-function Nested({ value, shape }: Place) {
+function Nested(place: Place) {
+  const { value } = place;
   const [open, setOpen] = useState(() => spend(value, OPEN_SIZE) >= 0);
   const size = sizeOf(value);
   return (
@@ -72,14 +77,14 @@ function Nested({ value, shape }: Place) {
       </button>
       {open && (
         <div className="mt-1 ml-0.5 border-l pl-3">
-          <Members value={value} shape={shape} />
+          <Members {...place} />
         </div>
       )}
     </>
   );
 }
 
-function Members({ value, shape, ruled = false }: Place & { ruled?: boolean }) {
+function Members({ value, shape, pointer, unlisted, ruled = false }: Place & { ruled?: boolean }) {
   const [limit, setLimit] = useState(FIRST_MEMBERS);
   const members: [string | number, Json][] = [];
   for (const member of value.entries()) {
@@ -92,6 +97,7 @@ function Members({ value, shape, ruled = false }: Place & { ruled?: boolean }) {
       <dl className={cn("grid grid-cols-[fit-content(40%)_minmax(0,1fr)]", ruled && "divide-y")}>
         {members.map(([key, item]) => {
           const itemShape = shape && shapeFor(item, memberShapes(shape, String(key)));
+          const itemPointer = pointer + toPointer([key]);
           const kind = typeof item === "string" && item !== "" && textKindOf(item, String(key), itemShape);
           // In a narrow place, a value that is long, nested or has a long key takes the full width, under its key.
           const wide =
@@ -106,12 +112,17 @@ function Members({ value, shape, ruled = false }: Place & { ruled?: boolean }) {
             >
               <dt className={cn("text-muted", ruled && "@lg:min-w-28", wide && "@max-sm:col-span-2")}>
                 {key === "" ? <i className="font-sans">empty key</i> : <AgentText mono text={String(key)} />}
+                {unlisted?.includes(itemPointer) && (
+                  <Badge tone="warning" className="mt-0.5 flex w-fit">
+                    not in the schema
+                  </Badge>
+                )}
               </dt>
               <dd className={cn("min-w-0", wide && "@max-sm:col-span-2")}>
                 {kind ? (
                   <TextBlock text={item} kind={kind} />
                 ) : hasMembers(item) ? (
-                  <Nested value={item} shape={itemShape} />
+                  <Nested value={item} shape={itemShape} pointer={itemPointer} unlisted={unlisted} />
                 ) : (
                   <Leaf value={item} />
                 )}
@@ -135,19 +146,22 @@ interface JsonValueProps {
   json: JsonText;
   /** It helps to tell SQL, commands and patches from other text. */
   schema?: JsonText | null;
+  /** Pointers to the members that are marked as not in the schema. */
+  unlisted?: string[];
   className?: string;
 }
 
 /** JSON laid out for reading: fields in their own order, with every digit. */
-export const JsonValue = memo(function JsonValue({ json, schema, className }: JsonValueProps) {
+export const JsonValue = memo(function JsonValue({ json, schema, unlisted, className }: JsonValueProps) {
   const value = useMemo(() => parseStored(json), [json]);
-  const shape = useMemo(() => {
-    const root = schema && parseStored(schema);
-    return root ? shapeFor(value, shapesOf(root, root)) : undefined;
-  }, [schema, value]);
+  const shape = useMemo(() => (schema ? shapeFor(value, shapesOfSchema(schema)) : undefined), [schema, value]);
   return (
     <div className={cn("min-w-0 overflow-x-auto font-mono text-[0.78125rem]/5", className)}>
-      {hasMembers(value) ? <Members value={value} shape={shape} ruled /> : <Leaf value={value} />}
+      {hasMembers(value) ? (
+        <Members value={value} shape={shape} pointer="" unlisted={unlisted} ruled />
+      ) : (
+        <Leaf value={value} />
+      )}
     </div>
   );
 });

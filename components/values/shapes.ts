@@ -1,6 +1,7 @@
 // What a JSON Schema says about how to show a value. It judges nothing: only the server's check does.
-import { toPath, valueAt } from "@/lib/json/pointer";
+import { parseStored } from "@/lib/json/parse";
 import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
+import { readSchema, referredTo } from "@/lib/tools/read-schema";
 
 export const VALUE_TYPES = ["string", "number", "boolean", "object", "array", "null"] as const;
 export type ValueType = (typeof VALUE_TYPES)[number];
@@ -53,21 +54,12 @@ function merge(outer: JsonObject, inner: JsonObject): JsonObject {
   return merged;
 }
 
-function follow(reference: Json | undefined, root: Json): Json | undefined {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
-  try {
-    return valueAt(root, toPath(decodeURIComponent(reference)));
-  } catch {
-    return undefined;
-  }
-}
-
 function branchesOf(start: Json | undefined, root: Json): JsonObject[] {
   let steps = MAX_STEPS;
   function expand(schema: Json | undefined, within: Json[]): JsonObject[] {
     if (!isObject(schema) || within.includes(schema) || --steps < 0) return [new Map()];
     let branches: JsonObject[] = [new Map([...schema].filter(([keyword]) => !FOLDED.includes(keyword)))];
-    const parts = [follow(schema.get("$ref"), root), ...listOf(schema.get("allOf"))].map((part) => [part]);
+    const parts = [referredTo(schema, mapOf(root)), ...listOf(schema.get("allOf"))].map((part) => [part]);
     for (const union of [...parts, listOf(schema.get("anyOf")), listOf(schema.get("oneOf"))]) {
       if (union[0] === undefined || steps < 0) continue;
       const options = union.flatMap((option) => expand(option, [...within, schema]));
@@ -81,13 +73,12 @@ function branchesOf(start: Json | undefined, root: Json): JsonObject[] {
 }
 
 function typesOf(keywords: JsonObject): readonly Shape["type"][] {
-  const nullable = keywords.get("nullable") === true ? (["null"] as const) : [];
   if (keywords.has("const") || listOf(keywords.get("enum")).length) return ["choice"];
   const named = [keywords.get("type")].flat().map((type) => (type === "integer" ? "number" : type));
   const types = named.flatMap((name) => VALUE_TYPES.filter((type) => type === name));
   const implied = IMPLIED.find(([keyword]) => keywords.has(keyword))?.[1];
-  if (types.length) return [...new Set([...types, ...nullable])];
-  return implied ? [implied, ...nullable] : VALUE_TYPES;
+  if (types.length) return [...new Set(types)];
+  return implied ? [implied] : VALUE_TYPES;
 }
 
 export function choicesOf({ keywords }: Shape): Json[] {
@@ -96,7 +87,7 @@ export function choicesOf({ keywords }: Shape): Json[] {
 }
 
 /** Never empty. Where the schema says nothing, there is a shape for every type. */
-export function shapesOf(schema: Json | undefined, root: Json): Shape[] {
+function shapesOf(schema: Json | undefined, root: Json): Shape[] {
   const shapes = branchesOf(schema, root).flatMap((keywords) =>
     typesOf(keywords).map((type) => ({ type, keywords, root })),
   );
@@ -106,6 +97,12 @@ export function shapesOf(schema: Json | undefined, root: Json): Shape[] {
   // A union of constants is one list to choose from.
   const keywords = new Map(mapOf(schema)).set("enum", choices.flatMap(choicesOf));
   return [{ ...first, keywords }, ...shapes.filter((shape) => shape.type !== "choice")];
+}
+
+/** It is read as the server reads it, so every dialect gets the same form. */
+export function shapesOfSchema(text: string): Shape[] {
+  const { schema } = readSchema(parseStored(text));
+  return shapesOf(schema, schema);
 }
 
 export const propertiesOf = (shape: Shape): JsonObject => mapOf(shape.keywords.get("properties"));
@@ -118,15 +115,20 @@ export const takesOtherFields = ({ keywords }: Shape): boolean =>
   keywords.has("patternProperties") ||
   (keywords.get("additionalProperties") ?? keywords.get("unevaluatedProperties")) !== false;
 
+/** A pattern may cover any name, as far as the browser can tell. */
+export const isUnlisted = (shape: Shape, key: string): boolean =>
+  shape.type === "object" &&
+  shape.keywords.has("properties") &&
+  !propertiesOf(shape).has(key) &&
+  !requiredOf(shape).includes(key) &&
+  !["patternProperties", "additionalProperties", "unevaluatedProperties"].some((keyword) =>
+    shape.keywords.get(keyword),
+  );
+
 export function memberShapes(shape: Shape, key: string): Shape[] {
   const { keywords, root } = shape;
-  if (shape.type === "array") {
-    const items = keywords.get("items");
-    const [leading, rest] = Array.isArray(items)
-      ? [items, keywords.get("additionalItems")]
-      : [listOf(keywords.get("prefixItems")), items];
-    return shapesOf(leading[Number(key)] ?? rest, root);
-  }
+  if (shape.type === "array")
+    return shapesOf(listOf(keywords.get("prefixItems"))[Number(key)] ?? keywords.get("items"), root);
   // An agent's pattern is never run in the browser, so it is not known which fields it covers.
   const others = keywords.has("patternProperties") ? undefined : keywords.get("additionalProperties");
   return shapesOf(propertiesOf(shape).get(key) ?? others, root);

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { fromPlain } from "@/test/json";
-import { shapesOf } from "./shapes";
+import { shapesOfSchema } from "./shapes";
 import { textKindOf } from "./text-kind";
 
 test.each([
@@ -18,5 +17,5 @@ test.each([
   ["title", "Select a plan from the list", {}, null],
   ["command_id", "42", {}, null],
 ])("%s: %j with the schema %j is %s", (name, text, schema, kind) => {
-  expect(textKindOf(text, name, shapesOf(fromPlain(schema), null)[0])).toBe(kind);
+  expect(textKindOf(text, name, shapesOfSchema(JSON.stringify(schema))[0])).toBe(kind);
 });

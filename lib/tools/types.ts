@@ -26,3 +26,20 @@ export interface Registry {
   /** Null for an agent that has registered nothing, and so may call any tool. */
   tools: (RegisteredTool & { declared_risk: Level | null })[] | null;
 }
+
+/** The value that a schema gives to an argument that the call leaves out. */
+export interface ShownDefault {
+  pointer: string;
+  /** With secrets masked. */
+  value: JsonText;
+  /** Above one where later items of the same list take this default too. */
+  count: number;
+}
+
+/** What a call's schemas say of its arguments, as the person who decides sees it. */
+export interface ShownInspection {
+  defaults: ShownDefault[];
+  /** Pointers into the arguments. */
+  unlisted: string[];
+  unchecked: string | null;
+}

@@ -1,0 +1,58 @@
+import type { Queryable } from "@/db/client";
+import { authorize } from "@/lib/access/permissions";
+import type { Caller } from "@/lib/access/types";
+import { toPath, valueAt } from "@/lib/json/pointer";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { Json } from "@/lib/json/value";
+import { refuseIfPurged } from "@/lib/retention/refusal";
+import { runtime } from "@/lib/runtime";
+import { maskJson, maskText } from "@/lib/secrets/mask";
+import { parseMarked } from "@/lib/secrets/schema-guide";
+import { findTool } from "@/lib/tools/find";
+import { inspectArguments } from "@/lib/tools/inspect-arguments";
+import type { ShownDefault, ShownInspection } from "@/lib/tools/types";
+import { parseObject, schemasOf } from "./arguments";
+import { loadReview, type StoredReview } from "./stored";
+
+/** The items of a list that take the same default count as one, so that a long list cannot bury the other defaults. */
+function gatherDefaults(pointers: string[], effective: Json): ShownDefault[] {
+  const gathered = new Map<string, ShownDefault>();
+  for (const pointer of pointers) {
+    const path = toPath(pointer);
+    const value = stringifyJson(valueAt(effective, path) ?? null);
+    const place = path.map((key, depth) => (Array.isArray(valueAt(effective, path.slice(0, depth))) ? null : key));
+    const key = JSON.stringify([place, value]);
+    const same = gathered.get(key);
+    if (same) same.count++;
+    else gathered.set(key, { pointer, value, count: 1 });
+  }
+  return [...gathered.values()].sort((a, b) => toPath(a.pointer).length - toPath(b.pointer).length);
+}
+
+/**
+ * What the schemas say of a review's call, for the person who decides. Undefined without a call, and for a call that
+ * has been released or ended under a schema that has changed since.
+ */
+export async function inspectReview(
+  db: Queryable,
+  { row, payload }: StoredReview,
+  argumentsText = payload.arguments,
+): Promise<ShownInspection | undefined> {
+  if (row.tool === null || argumentsText === null) return undefined;
+  const { tool } = await findTool(db, row.agent, row.tool);
+  const sameSchema = row.baseline?.registered.schemaDigest === (tool?.schemaDigest ?? null);
+  if (row.status !== "pending" && !sameSchema) return undefined;
+  const schemas = schemasOf(tool?.inputSchema, payload.inputSchema);
+  if (!schemas.length) return { defaults: [], unlisted: [], unchecked: null };
+  const { effective, defaults, unlisted, unchecked } = inspectArguments(parseObject(argumentsText), schemas);
+  const masked = defaults.length ? maskJson(effective, { schemas: parseMarked(schemas) }).value : effective;
+  return { defaults: gatherDefaults(defaults, masked), unlisted, unchecked: unchecked && maskText(unchecked) };
+}
+
+export async function readInspection(caller: Caller, id: string): Promise<ShownInspection | undefined> {
+  authorize(caller, "review.read");
+  const { db } = runtime();
+  const review = await loadReview(db, caller, id);
+  refuseIfPurged(review.row);
+  return inspectReview(db, review);
+}
