@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { verbatim } from "@/lib/json/serialize";
 import { parseInput } from "@/lib/parse-input";
 import { payloadSchemas } from "@/lib/payloads/schemas";
 import { checkReview, createReview } from "@/lib/reviews/create";
 import { getReview } from "@/lib/reviews/get";
+import { readInspection } from "@/lib/reviews/inspection";
 import { listReviews, reviewQuery } from "@/lib/reviews/list";
 import { revealOriginal, revealText } from "@/lib/reviews/reveal";
 import { readBytes } from "./body";
@@ -14,6 +16,20 @@ import { wireListed, wireReview } from "./wire";
 const createQuery = z.object({
   dry_run: z.stringbool().default(false).describe("Only validate, and store nothing."),
 });
+
+const inspection = z
+  .object({
+    defaults: z.array(
+      z.object({
+        pointer: z.string().describe("RFC 6901, into the arguments."),
+        value: z.unknown().describe("Secrets are masked."),
+        count: z.int().describe("Above one where later items of the same list take this default too."),
+      }),
+    ),
+    unlisted: z.array(z.string()).describe("Pointers to the arguments that a schema does not list."),
+    unchecked: z.string().nullable().describe("Why the arguments could not be checked against a schema."),
+  })
+  .meta({ id: "Inspection" });
 
 /** The header's standard puts the key in quotes. Most callers leave them out. */
 const idempotencyKey = (request: Request) => request.headers.get("idempotency-key")?.replace(/^"(.*)"$/, "$1");
@@ -75,6 +91,22 @@ export const reviewEndpoints: Endpoint[] = [
     responses: { 200: content(review, "The review. Secrets are masked for users.") },
     refusals: { 429: "too_many_waits" },
     handle: async (call) => json(wireReview(await getReview(call.caller, call.id, waitOf(call)))),
+  },
+  {
+    method: "get",
+    path: "/reviews/{id}/inspection",
+    operationId: "getInspection",
+    tag: "Reviews",
+    summary: "Read what the tool's schemas say of the call",
+    description: "It is null without a call, and for a call that is no longer pending if its schema has changed.",
+    request: { params },
+    responses: { 200: content(z.object({ inspection: inspection.nullable() }), "As the review page shows it.") },
+    refusals: { 410: "purged" },
+    async handle({ caller, id }) {
+      const found = await readInspection(caller, id);
+      const defaults = found?.defaults.map((each) => ({ ...each, value: verbatim(each.value) }));
+      return json({ inspection: found ? { ...found, defaults } : null });
+    },
   },
   {
     method: "get",
