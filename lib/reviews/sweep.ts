@@ -7,6 +7,7 @@ import type { StoredReview } from "./stored";
 import { sweepWhere } from "./sweep-where";
 import { isOverdue, timeOut } from "./time-out";
 import type { Transition } from "./transition";
+import { reopenIfUncollected, UNCOLLECTED } from "./uncollected";
 import { escalateIfUnreachable, shortOfStaff } from "./unreachable";
 
 const SWEEP_MS = 500;
@@ -32,6 +33,9 @@ const sweepDeadlines = (stopping?: AbortSignal) =>
 
 const sweepUnreported = (stopping?: AbortSignal) => sweepWhere(TIMEOUT, UNREPORTED, markUnknown, { stopping });
 
+const sweepUncollected = (stopping?: AbortSignal) =>
+  sweepWhere(SYSTEM, UNCOLLECTED, (review, db) => reopenIfUncollected(db, review), { stopping });
+
 /** A queue can lose people only by these, so its reviews are looked at again only after one. */
 async function sweepUnreachable(stopping?: AbortSignal): Promise<void> {
   const seen = processState("staff changes", () => ({ count: 0 }));
@@ -54,6 +58,7 @@ async function sweepUnreachable(stopping?: AbortSignal): Promise<void> {
 const SWEEPS = {
   "the sweep of deadlines": sweepDeadlines,
   "the sweep of unreported outcomes": sweepUnreported,
+  "the sweep of uncollected work": sweepUncollected,
   "the sweep of unreachable reviews": sweepUnreachable,
 };
 
