@@ -10,7 +10,7 @@ import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
-import type { DryRun, PolicyVersion } from "@/lib/policy/types";
+import type { DryRun, PolicyIssue, PolicyVersion } from "@/lib/policy/types";
 import { formatCount, plural } from "@/lib/text";
 import { Differences } from "./differences";
 import { outlineOf } from "./outline";
@@ -18,6 +18,8 @@ import { RuleSummary } from "./rule-summary";
 import { TextDiff } from "./text-diff";
 import type { Trial } from "./use-dry-run";
 import { placeOf } from "./words";
+
+const isQueueChange = ({ pointer }: PolicyIssue) => /^\/queues(\/\d+\/name)?$/.test(pointer);
 
 function Scope({ tried, since, more }: DryRun) {
   if (!since) return "There are no past reviews to try it on. Nothing is applied yet.";
@@ -83,7 +85,9 @@ export function DryRunDialog({
   /** The newest version that the admin has agreed to replace. */
   const [replaces, setReplaces] = useState(basedOn);
   const outline = useMemo(() => outlineOf(source), [source]);
-  const { differences, warnings, tried } = result;
+  const { differences, tried } = result;
+  const queueChanges = result.warnings.filter(isQueueChange);
+  const warnings = result.warnings.filter((warning) => !isQueueChange(warning));
   const overruled = differences.overruled.count > 0;
   const overtaken = basedOn !== inForce.version;
 
@@ -106,6 +110,19 @@ export function DryRunDialog({
             <RuleSummary rule={suggested.rule} />
           </Notice>
         )}
+        {queueChanges.map(({ detail }) => (
+          <Notice key={detail} tone="warning">
+            {detail}.
+          </Notice>
+        ))}
+        {tried > 0 && !overruled && (
+          <Notice tone="success">
+            {Object.values(differences).some(({ count }) => count > 0)
+              ? "It lets nothing pass that a person rejected, edited or answered."
+              : "Each of them would get the same effect, queue, risk and approvals."}
+          </Notice>
+        )}
+        <Differences differences={differences} />
         {warnings.length > 0 && (
           <Notice tone="warning" title={plural(warnings.length, "warning")}>
             {warnings.map((warning) => (
@@ -115,14 +132,6 @@ export function DryRunDialog({
             ))}
           </Notice>
         )}
-        {tried > 0 && !overruled && (
-          <Notice tone="success">
-            {Object.values(differences).some(({ count }) => count > 0)
-              ? "It lets nothing pass that a person rejected, edited or answered."
-              : "Each of them would get the same effect, queue, risk and approvals."}
-          </Notice>
-        )}
-        <Differences differences={differences} />
         {tried > 0 && result.rules.length > 0 && <Catches {...result} />}
         <Section
           level={3}

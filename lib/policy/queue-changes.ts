@@ -71,6 +71,16 @@ export async function renameQueue(tx: Transaction, { from, to }: Rename): Promis
       .set({ queue: to })
       .where(and(eq(reviews.queue, from), stage));
   }
+  // An approval stands as long as its giver may decide where it was given.
+  const approved = await tx
+    .select({ id: reviews.id, approvals: reviews.approvals })
+    .from(reviews)
+    .where(sql`status in ('pending', 'decided') and approvals <> '[]'`)
+    .for("no key update");
+  for (const { id, approvals } of approved.filter((row) => row.approvals.some(({ queue }) => queue === from))) {
+    const renamed = approvals.map((approval) => (approval.queue === from ? { ...approval, queue: to } : approval));
+    await tx.update(reviews).set({ approvals: renamed }).where(eq(reviews.id, id));
+  }
   const ladder = sql`array(select json_array_elements_text(escalate_to::json))`;
   await tx
     .update(reviews)

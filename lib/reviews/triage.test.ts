@@ -18,7 +18,7 @@ beforeAll(async () => {
   const queues = [{ name: "desk", members: [member.email, colleague.email] }];
   const rules = [
     { name: "pairs", when: { tool: "wire" }, effect: "review", queue: "desk", approvals: 2 },
-    { name: "zero", when: { tool: "refund", condition: "args.n == 0" }, effect: "allow" },
+    { name: "zero", when: { tool: "refund", condition: "args.n == 0" }, effect: "allow", queue: "default" },
   ];
   await applyPolicy(COMMAND_LINE, JSON.stringify({ queues, rules }));
 });
