@@ -30,6 +30,12 @@ TYPED = {
 RAW = {"task_description": "Import", "tool_name": "upload", "error_message": "Timed out", "question": "Which?"}
 
 
+def test_a_handoff_with_nan_reaches_a_person(holdshort, operator):
+    holdshort.clarification(**TYPED["clarification"], partial_results={"loss": float("nan"), "best": -float("inf")})
+    [review] = operator.reviews()
+    assert [each["pointer"] for each in review["warnings"]] == ["/partial_results/loss", "/partial_results/best"]
+
+
 @pytest.mark.parametrize("kind", TYPED)
 def test_each_kind_is_posted_typed_or_raw(holdshort, operator, unique, kind):
     post = getattr(holdshort, kind)

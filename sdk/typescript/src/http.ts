@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HoldshortError, messageOf } from "./errors.js";
-import { isRecord, parseExact, stringifyExact } from "./json.js";
+import { isRecord, parseExact, stringifyBody } from "./json.js";
 import type { Problem } from "./types.js";
 
 export interface Connection {
@@ -63,7 +63,7 @@ export async function request<Value>(
   const init = {
     method,
     headers: { authorization: `Bearer ${connection.apiKey}`, "content-type": "application/json", ...headers },
-    body: body === undefined ? undefined : stringifyExact(body),
+    body: body === undefined ? undefined : stringifyBody(body),
     // A redirect would carry the payload somewhere else.
     redirect: "manual" as const,
   };

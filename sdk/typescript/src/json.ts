@@ -20,30 +20,36 @@ export class LongDecimal extends RawJson {
   }
 }
 
-function write(value: unknown, path: string, depth: number): string | undefined {
+function write(value: unknown, path: string, depth: number, isBody: boolean): string | undefined {
   const refuse = (what: string) => new TypeError(`JSON cannot hold ${what}, at ${path || "the top"}.`);
   if (depth > 200) throw refuse("a circular or very deep value");
   if (value instanceof RawJson) return value.text;
   if (typeof value === "bigint") return String(value);
-  if (typeof value === "number" && !Number.isFinite(value)) throw refuse(String(value));
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    if (isBody && !path.startsWith("/pending_action/arguments")) return String(value);
+    throw refuse(String(value));
+  }
   if (typeof value === "function" || typeof value === "symbol") throw refuse(`a ${typeof value}`);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  if ("toJSON" in value && typeof value.toJSON === "function") return write(value.toJSON(), path, depth + 1);
+  if ("toJSON" in value && typeof value.toJSON === "function") return write(value.toJSON(), path, depth + 1, isBody);
   if (Array.isArray(value)) {
-    return `[${Array.from(value, (item, index) => write(item, `${path}/${index}`, depth + 1) ?? "null").join(",")}]`;
+    return `[${Array.from(value, (item, index) => write(item, `${path}/${index}`, depth + 1, isBody) ?? "null").join(",")}]`;
   }
   // A Map or a Set would be shown to the operator as {}.
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   if (tag !== "Object") throw refuse(`a ${tag}`);
   const members = Object.entries(value).flatMap(([key, item]) => {
-    const text = write(item, `${path}/${key}`, depth + 1);
+    const text = write(item, `${path}/${key}`, depth + 1, isBody);
     return text === undefined ? [] : `${JSON.stringify(key)}:${text}`;
   });
   return `{${members.join(",")}}`;
 }
 
 /** Like `JSON.stringify`, but writes a bigint in full and throws on what it would drop or turn into null. */
-export const stringifyExact = (value: unknown): string => write(value, "", 0) ?? "null";
+export const stringifyExact = (value: unknown): string => write(value, "", 0, false) ?? "null";
+
+/** The same for a request. Outside a call's arguments, the server takes NaN and Infinity and warns of them. */
+export const stringifyBody = (value: unknown): string => write(value, "", 0, true) ?? "null";
 
 /** A number's significant digits and their scale, so that 10.10 and 1.01e1 look the same. */
 function significant(text: string): string {

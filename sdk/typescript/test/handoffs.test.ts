@@ -49,6 +49,12 @@ test.each(Object.keys(LEAST))("the least that the types ask of %s is sound, type
   expect((await t.client[method](typed)).kind.replace("_", "")).toBe(method.toLowerCase());
 });
 
+test("a handoff with NaN reaches a person", async () => {
+  const partial_results = { loss: Number.NaN, best: -Infinity };
+  const { warnings } = await t.client.clarification({ clarification_needed: { question: "Go on?" }, partial_results });
+  expect(warnings.map(({ pointer }) => pointer)).toEqual(["/partial_results/loss", "/partial_results/best"]);
+});
+
 test("an inbox gives each piece of work once, and a snapshot only if its checksum holds", async () => {
   const receiver = await t.addAgent();
   const snapshot = await t.client.snapshot({

@@ -83,7 +83,8 @@ class Api:
             f"{self.url}/api/v1{path}",
             params={**(query or {}), **({"wait": wait} if wait else {})},
             headers={**headers, **({"idempotency-key": key} if key else {})},
-            content=None if body is None else dumps(body).encode(),
+            # The server takes NaN and infinity wherever they only describe.
+            content=None if body is None else dumps(body, non_finite=True).encode(),
             extensions={"timeout": httpx.Timeout(patience, read=patience + wait).as_dict()},
         )
         give_up = None

@@ -70,7 +70,8 @@ class GuardedCall:
             action = {"tool": tool.name, "arguments": to_wire(arguments)}
         except (TypeError, ValueError, RecursionError) as error:
             raise self._not_run("refused", error) from error
-        payload = {**to_wire(fields), "kind": "checkpoint", **(yield from self._observe(to_wire(arguments)))}
+        described = to_wire(fields, non_finite=True)
+        payload = {**described, "kind": "checkpoint", **(yield from self._observe(to_wire(arguments)))}
         if tool.version is not None:
             action["tool_version"] = tool.version
         if not self._registry.enabled:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 from uuid import UUID
@@ -15,31 +16,32 @@ def _refuse(value: object) -> Any:
     raise TypeError(f"A value of type {type(value).__name__} cannot be sent as JSON.")
 
 
-def to_wire(value: Any, fallback: Callable[[object], Any] = _refuse) -> Any:
-    """A copy made of JSON's types alone, in which every fraction is a Decimal."""
+def to_wire(value: Any, fallback: Callable[[object], Any] = _refuse, *, non_finite: bool = False) -> Any:
+    """A copy made of JSON's types alone, in which every fraction is a Decimal. NaN and infinity need `non_finite`."""
+    convert = partial(to_wire, fallback=fallback, non_finite=non_finite)
     if isinstance(value, Enum):
-        return to_wire(value.value, fallback)
+        return convert(value.value)
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, float | Decimal):
         number = Decimal(float.__repr__(value)) if isinstance(value, float) else value
-        if not number.is_finite():
+        if not (non_finite or number.is_finite()):
             raise ValueError(f"JSON has no way to write {value}.")
-        return number
+        return Decimal("NaN") if number.is_nan() else number
     if isinstance(value, Mapping):
         if not all(isinstance(key, str) for key in value):
             raise TypeError("The keys of a JSON object must be strings.")
-        return {key: to_wire(item, fallback) for key, item in value.items()}
+        return {key: convert(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [to_wire(item, fallback) for item in value]
+        return [convert(item) for item in value]
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, UUID | PurePath):
         return str(value)
     if dataclasses.is_dataclass(value):
-        return {each.name: to_wire(getattr(value, each.name), fallback) for each in dataclasses.fields(value)}
+        return {each.name: convert(getattr(value, each.name)) for each in dataclasses.fields(value)}
     if hasattr(value, "model_dump"):
-        return to_wire(value.model_dump(by_alias=True), fallback)
+        return convert(value.model_dump(by_alias=True))
     return fallback(value)
 
 
@@ -51,8 +53,8 @@ def _write(value: Any) -> str:
     return str(value) if isinstance(value, Decimal) else json.dumps(value)
 
 
-def dumps(value: Any) -> str:
-    return _write(to_wire(value))
+def dumps(value: Any, *, non_finite: bool = False) -> str:
+    return _write(to_wire(value, non_finite=non_finite))
 
 
 def loads(text: str | bytes) -> Any:
