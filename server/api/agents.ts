@@ -7,13 +7,17 @@ import { registerTools } from "@/lib/tools/register";
 import type { RegisteredTool } from "@/lib/tools/types";
 import { readFields, readObject } from "./body";
 import { type Endpoint, json } from "./endpoint";
-import { body, content, tool } from "./shapes";
+import { body, content, issue, tool } from "./shapes";
 
 const registry = content(z.object({ tools: z.array(tool) }), "The registry.");
+const registered = content(
+  z.object({ tools: z.array(tool), warnings: z.array(issue) }),
+  "The registry, with a warning for each schema that cannot be read.",
+);
 const postedTools = body(z.object({ tools: z.array(z.object(tool.shape).partial().required({ name: true })) }));
 
-const wireTools = ({ tools }: { tools: RegisteredTool[] }) =>
-  json({ tools: tools.map((each) => ({ ...each, input_schema: verbatim(each.input_schema) })) });
+const wireTools = ({ tools, ...rest }: { tools: RegisteredTool[] }) =>
+  json({ tools: tools.map((each) => ({ ...each, input_schema: verbatim(each.input_schema) })), ...rest });
 
 export const agentEndpoints: Endpoint[] = [
   {
@@ -25,8 +29,7 @@ export const agentEndpoints: Endpoint[] = [
     description:
       "From then on a checkpoint must name one of these tools. An agent can raise a tool's risk, never lower it.",
     request: { body: postedTools },
-    responses: { 200: registry },
-    refusals: { 422: "invalid_schema", 429: "schemas_too_slow" },
+    responses: { 200: registered },
     handle: async ({ caller, request }) =>
       wireTools(await registerTools(caller, await readObject(request, { nonFinite: true }))),
   },
@@ -38,8 +41,7 @@ export const agentEndpoints: Endpoint[] = [
     summary: "Add tools to the agent's registry",
     description: "Each replaces the tool of its name, and the others stay as they are.",
     request: { body: postedTools },
-    responses: { 200: registry },
-    refusals: { 422: "invalid_schema" },
+    responses: { 200: registered },
     handle: async ({ caller, request }) =>
       wireTools(await registerTools(caller, await readObject(request, { nonFinite: true }), { keepOthers: true })),
   },
