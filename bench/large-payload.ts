@@ -9,7 +9,7 @@ function payloadOf(bytes: number): string {
     id: 1_000_000 + id,
     item: `Sample item ${id % 97}`,
     price: 12.5,
-    tags: ["a", "b"],
+    note: "Kept in the sample warehouse",
   });
   const result = Array.from({ length: bytes / (JSON.stringify(record(96)).length + 1) }, (_, id) => record(id));
   const history = [{ tool: "list_items", arguments: {}, result }];

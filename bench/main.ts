@@ -2,19 +2,23 @@ import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
 import postgres from "postgres";
 import { providePostgres } from "@/test/postgres";
+import { measureBacklog } from "./backlog";
 import { measureCycle } from "./cycle";
 import { measureHistory } from "./history/measure";
 import { measureLargePayload } from "./large-payload";
 import { type Figure, TABLE_HEAD, tableRow } from "./report";
 import { measureRules } from "./rules";
 import { measureScriptSize } from "./script-size";
+import { measureStall } from "./stall/measure";
 import { measureWaiters } from "./waiters";
 
 const PARTS: Record<string, () => Promise<Figure[]> | AsyncIterable<Figure>> = {
   cycle: measureCycle,
   rules: measureRules,
   waiters: measureWaiters,
+  backlog: measureBacklog,
   payload: measureLargePayload,
+  stall: measureStall,
   script: measureScriptSize,
   history: measureHistory,
 };

@@ -1,18 +1,48 @@
 import type { Change } from "@/db/types";
 import { toPointer } from "./pointer";
 import { stringifyJson } from "./stringify";
-import { isObject, isSame, type Json, membersOf } from "./value";
+import { isObject, isSame, type Json } from "./value";
 
-/** The smallest values that differ. A list that changed its length is one change, since its items may have moved. */
-export function diffJson(before: Json | undefined, after: Json | undefined, pointer = ""): Change[] {
+/** Past this, a list of changes tells nobody anything, and making it would hold up other requests. */
+const MAX_CHANGES = 1000;
+
+type Side = Json | undefined;
+type Difference = [path: (string | number)[], before: Side, after: Side];
+
+/** The members of two objects or of two lists of one length, side by side. */
+function* pairsOf(before: Side, after: Side): Generator<[key: string | number, before: Side, after: Side]> {
+  if (isObject(before) && isObject(after)) {
+    for (const [key, item] of before) yield [key, item, after.get(key)];
+    for (const [key, item] of after) if (!before.has(key)) yield [key, undefined, item];
+  } else if (Array.isArray(before) && Array.isArray(after)) {
+    for (const [index, item] of before.entries()) yield [index, item, after[index]];
+  }
+}
+
+function differences(before: Side, after: Side): Difference[] {
   const bothObjects = isObject(before) && isObject(after);
   const evenLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
-  if (bothObjects || evenLists) {
-    const [old, next] = [new Map(membersOf(before)), new Map(membersOf(after))];
-    const keys = new Set([...old.keys(), ...next.keys()]);
-    return [...keys].flatMap((key) => diffJson(old.get(key), next.get(key), pointer + toPointer([key])));
+  if (!bothObjects && !evenLists) return isSame(before, after) ? [] : [[[], before, after]];
+  const found: Difference[] = [];
+  for (const [key, old, next] of pairsOf(before, after)) {
+    for (const difference of differences(old, next)) {
+      difference[0].unshift(key);
+      found.push(difference);
+    }
+    if (found.length > MAX_CHANGES) return [[[], before, after]];
   }
-  if (isSame(before, after)) return [];
-  const text = (value: Json | undefined) => (value === undefined ? null : stringifyJson(value));
-  return [{ pointer, before: text(before), after: text(after) }];
+  return found;
+}
+
+/**
+ * The smallest values that differ. A list that changed its length is one change, since its items may have moved. So is a
+ * list or an object with more than a thousand changes.
+ */
+export function diffJson(before: Side, after: Side, pointer = ""): Change[] {
+  const text = (value: Side) => (value === undefined ? null : stringifyJson(value));
+  return differences(before, after).map(([path, old, next]) => ({
+    pointer: pointer + toPointer(path),
+    before: text(old),
+    after: text(next),
+  }));
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { MAX_VALUES } from "@/lib/limits";
 import { jsonText } from "@/test/arbitraries";
 import { diffJson } from "./diff";
 import { quoteNonFinite } from "./non-finite";
@@ -80,7 +81,7 @@ describe("parseJson", () => {
   });
 
   test("reads what was stored whatever its number of values", () => {
-    expect(parseStored(`[${"0,".repeat(600_000)}0]`)).toHaveProperty("length", 600_001);
+    expect(parseStored(`[${"0,".repeat(MAX_VALUES)}0]`)).toHaveProperty("length", MAX_VALUES + 1);
   });
 
   test("reads NaN and Infinity when asked, to be quoted", () => {
@@ -112,6 +113,12 @@ test("a diff names each changed value, digits included", () => {
     { pointer: "/tags", before: '["a"]', after: "[]" },
     { pointer: "/new", before: null, after: '"1"' },
   ]);
+});
+
+test("a list with more than a thousand changes is one change", () => {
+  const rows = (count, value) => parseJson(JSON.stringify({ id: value, rows: Array(count).fill(value) }));
+  expect(diffJson(rows(999, 1), rows(999, 2))).toHaveLength(1000);
+  expect(diffJson(rows(1001, 1), rows(1001, 2)).map(({ pointer }) => pointer)).toEqual(["/id", "/rows"]);
 });
 
 test("a pointer leads back to its value", () => {

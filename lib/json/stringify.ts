@@ -5,17 +5,26 @@ const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
 const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
-/** Compact text with every digit and the order of keys kept. NUL and half emoji are escaped, so it can be stored. */
-export function stringifyJson(value: Json): string {
+/** Leaves a member out of canonical text. */
+type Omits = (key: string, value: Json) => boolean;
+
+/** With `canonical`, the members that it does not omit are sorted. */
+function write(value: Json, canonical?: Omits): string {
   if (typeof value === "string") return quote(value);
-  if (isObject(value)) {
-    const members: string[] = [];
-    for (const [key, item] of value) members.push(`${quote(key)}:${stringifyJson(item)}`);
-    return `{${members.join(",")}}`;
-  }
-  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
-  return isNumber(value) ? value.digits : String(value);
+  if (Array.isArray(value)) return `[${joined(value.map((item) => write(item, canonical)))}]`;
+  if (!isObject(value)) return isNumber(value) ? value.digits : String(value);
+  if (value.size === 0) return "{}";
+  const members: string[] = [];
+  value.forEach((item, key) => {
+    if (!canonical?.(key, item)) members.push(`${quote(key)}:${write(item, canonical)}`);
+  });
+  return `{${joined(canonical && members.length > 1 ? members.sort() : members)}}`;
 }
+
+const joined = (parts: string[]): string => (parts.length === 1 ? (parts[0] ?? "") : parts.join(","));
+
+/** Compact text with every digit and the order of keys kept. NUL and half emoji are escaped, so it can be stored. */
+export const stringifyJson = (value: Json): string => write(value);
 
 /** The same, indented for a person. */
 export function formatJson(value: Json, indent = ""): string {
@@ -32,9 +41,7 @@ export function formatJson(value: Json, indent = ""): string {
 }
 
 /** The same text for values that differ only in the order of their keys. For comparing, never for running. */
-export function canonicalJson(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isObject(value)) return stringifyJson(value);
-  const members = Array.from(value, ([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item)}`);
-  return `{${members.sort().join(",")}}`;
-}
+export const canonicalJson = (value: Json): string => write(value, () => false);
+
+/** Canonical text without some members, at any depth. */
+export const canonicalJsonWithout = (value: Json, omits: Omits): string => write(value, omits);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isRefusal, type RefusalCode, refuseFields } from "@/lib/errors";
 import { isNonFinite, quoteNonFinite } from "@/lib/json/non-finite";
 import { MAX_DEPTH, parseJson } from "@/lib/json/parse";
-import { toPath, toPointer } from "@/lib/json/pointer";
+import { toPath } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { MAX_ID_LENGTH } from "@/lib/limits";
@@ -112,8 +112,7 @@ export const pendingAction: Field<{ tool_version: string | null }> = {
   required: true,
   read(posted, pointer, findings) {
     if (!isObject(posted)) return undefined;
-    for (const [key, value] of posted)
-      if (!KNOWN.has(fold(key))) findings.other.push([pointer + toPointer([key]), value]);
+    for (const [key, value] of posted) if (!KNOWN.has(fold(key))) findings.other.push([pointer, value, key]);
     return [posted, { tool_version: scalarText(posted.get("tool_version")) ?? null }];
   },
 };

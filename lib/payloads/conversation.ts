@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JsonText } from "@/db/types";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { isObject, type Json, type JsonObject, sizeOf } from "@/lib/json/value";
 import { type Field, isBlank } from "./fields";
 import { fold, memberOf, scalarText, unquote } from "./spelling";
 import { list } from "./structures";
@@ -22,7 +22,7 @@ export interface Message {
 /** These tie a call to its result, or steer a model API. They tell a reader nothing. */
 const PLUMBING = ["type", "id", "index", "toolcallid", "tooluseid", "callid", "cachecontrol"];
 
-const isEmpty = (value: Json) => isBlank(value) || ((Array.isArray(value) || isObject(value)) && !membersOf(value)[0]);
+const isEmpty = (value: Json) => isBlank(value) || ((Array.isArray(value) || isObject(value)) && !sizeOf(value));
 
 /** Whatever else an object holds, so that reading it as a known shape hides nothing. */
 function restOf(object: JsonObject, used: string[]): MessagePart[] {

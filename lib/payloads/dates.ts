@@ -1,4 +1,5 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from "luxon";
+import { memoize } from "@/lib/memoize";
 
 export interface ReadDate {
   /** ISO 8601, in UTC. */
@@ -56,6 +57,9 @@ function readEpoch(text: string): DateTime | null {
   return DateTime.fromMillis(seconds * 1000 + Number((fraction ?? digits.slice(10)).padEnd(3, "0").slice(0, 3)));
 }
 
+/** Asked first, since luxon keeps every zone that it creates, even one that does not exist. */
+const isRegion = memoize(IANAZone.isValidZone);
+
 /**
  * The zones that a text names, the one that fixes the instant first. Null if it cannot be known: CST is three zones, and
  * people write EST for New York's summer time too. Beside an offset, such a name is only a remark.
@@ -63,7 +67,7 @@ function readEpoch(text: string): DateTime | null {
 function zonesOf(text: string): Zone[] | null {
   if (UTC_NAME.test(text)) return [FixedOffsetZone.utcInstance];
   const { utc, sign, hours, minutes = 0, name = "" } = ZONE.exec(text)?.groups ?? {};
-  const region = name.includes("/") && IANAZone.isValidZone(name) ? IANAZone.create(name) : null;
+  const region = name.includes("/") && isRegion(name) ? IANAZone.create(name) : null;
   const named = UTC_NAME.test(name) ? FixedOffsetZone.utcInstance : region;
   if (!named && /[\d/]|^[ap]m?$/.test(name)) return null;
   // RFC 9557: Z with a region gives the instant, and says nothing of the local time.

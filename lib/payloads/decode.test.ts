@@ -57,7 +57,7 @@ test("the number of values has a limit, wherever they are and however they are q
     { pending_action: { tool: "t", arguments: `{"a":${many}}` } },
     checkpoint({ messages: [half, half].map((content) => ({ role: "tool", content })) }),
   ])
-    expect(refusalOf(body)).toMatchObject({ code: "too_large", message: expect.stringContaining("500,000 values") });
+    expect(refusalOf(body)).toMatchObject({ code: "too_large", message: expect.stringContaining("250,000 values") });
   expect(refusalOf(checkpoint({ state: "a, b, ".repeat(MAX_VALUES) }))).toBeUndefined();
 });
 

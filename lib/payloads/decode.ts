@@ -4,6 +4,8 @@ import { parseJson } from "@/lib/json/parse";
 import type { Json } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
 
+const MAX_REPEATS = 8192;
+
 /** Blanks a code fence, where cutting it would shift the position of every error. */
 function unwrap(text: string): string {
   const start = text.length - text.trimStart().length;
@@ -20,10 +22,10 @@ export function decodeBody(body: Uint8Array): { root: Json; repeated: Set<string
     throw new Refusal("too_large", `The payload is larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB.`);
   }
   const repeated = new Set<string>();
-  // Many repeats below one long key would otherwise take quadratic time.
+  // Each repeat costs at least a set amount. Many below one long key would otherwise take quadratic time.
   let budget = MAX_BODY_BYTES;
   const onDuplicate = (pointer: string) => {
-    budget -= pointer.length;
+    budget -= Math.max(pointer.length, MAX_BODY_BYTES / MAX_REPEATS);
     if (budget < 0) throw new Refusal("invalid_json", "Not valid JSON: too many keys are repeated.");
     repeated.add(pointer);
   };

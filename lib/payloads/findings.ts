@@ -7,7 +7,7 @@ export const MAX_WARNINGS = 50;
 export const MAX_ITEMS = 100_000;
 
 /** Dates that are not in ISO 8601 take far longer to read than any other value. */
-export const MAX_LOOSE_DATES = 500;
+export const MAX_LOOSE_DATES = 200;
 
 const NO_ZONE = "It names no time zone, so it counts as UTC";
 
@@ -16,8 +16,8 @@ export const isFlaw = ({ detail }: Issue): boolean => detail !== NO_ZONE;
 
 /** What reading a payload turned up besides its fields. */
 export class Findings {
-  /** What the format has no place for: unknown fields, and values that could not be read. */
-  readonly other: [pointer: string, value: Json][] = [];
+  /** What the format has no place for: unknown fields, and values that could not be read. An unknown field has its object's pointer, and its key. */
+  readonly other: [pointer: string, value: Json, key?: string][] = [];
   private readonly flaws = new Map<string, string>();
   private readonly remarks: Issue[] = [];
   private more = 0;

@@ -5,7 +5,7 @@ import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value
 import { memoize } from "@/lib/memoize";
 
 /** What `risk_level`, `riskLevel` and `Risk Level` have in common. */
-export const fold = memoize((name) => name.toLowerCase().replace(/[\s_-]/g, ""));
+export const fold = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
 const openingOf = memoize((letters) => new RegExp(`^[\\s_-]*[${letters}]`, "i"));
 

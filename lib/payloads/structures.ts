@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { toPointer } from "@/lib/json/pointer";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
 import { type Field, isBlank, type Read, text, type ValueOf } from "./fields";
 import { type Findings, MAX_ITEMS } from "./findings";
@@ -43,7 +42,7 @@ export function list<T>(item: Field<T>, description: string, max?: number): Fiel
         if (value !== item.absent && value !== null && value !== undefined) values.push(value);
         return stored;
       });
-      return [normalised, values];
+      return [normalised.every((stored, index) => stored === items[index]) ? items : normalised, values];
     },
   };
 }
@@ -65,6 +64,19 @@ export interface RecordField<T> extends Field<T> {
   readObject(posted: JsonObject, pointer: string, findings: Findings): [JsonObject, T];
 }
 
+/** For a key, the member that takes its place, or null if it is dropped. */
+type Changes = Map<string, [name: string, value: Json] | null>;
+
+function withChanges(object: JsonObject, changes: Changes): JsonObject {
+  const changed: JsonObject = new Map();
+  object.forEach((value, key) => {
+    const change = changes.get(key);
+    if (change === undefined) changed.set(key, value);
+    else if (change) changed.set(...change);
+  });
+  return changed;
+}
+
 /** An object with named fields. Unknown ones are kept, and so is a second spelling that says something else. */
 export function record<S extends Shape>(shape: S, { also, short }: Spellings<S> = {}): RecordField<Values<S>> {
   const fields = Object.entries(shape);
@@ -75,35 +87,38 @@ export function record<S extends Shape>(shape: S, { also, short }: Spellings<S> 
   const absent = Object.fromEntries(fields.map(([name, field]) => [name, field.absent])) as Values<S>;
   const needed = fields.filter(([, field]) => field.required).map(([name]) => name);
 
-  /** The key that is read for each field: one with a value, and its proper name before any other. */
-  function chooseKeys(posted: JsonObject): Map<string, string> {
+  /** The field that each known key names, and the key that is read for each field: one with a value, and its proper name first. */
+  function chooseKeys(posted: JsonObject) {
+    const known = new Map<string, string>();
     const chosen = new Map<string, string>();
     const rank = (key: string, name: string) => (posted.get(key) === null ? 0 : 2) + (key === name ? 1 : 0);
     for (const key of posted.keys()) {
-      const name = names.get(fold(key));
+      const name = Object.hasOwn(shape, key) ? key : names.get(fold(key));
       if (!name) continue;
+      known.set(key, name);
       const held = chosen.get(name);
       if (held === undefined || rank(key, name) > rank(held, name)) chosen.set(name, key);
     }
-    return chosen;
+    return { known, chosen };
   }
 
+  /** An object that needs no normalising is given back, and not copied. */
   function readObject(posted: JsonObject, pointer: string, findings: Findings): [JsonObject, Values<S>] {
-    const chosen = chooseKeys(posted);
-    const normalised: JsonObject = new Map();
+    const { known, chosen } = chooseKeys(posted);
+    const changes: Changes = new Map();
     const values: Record<string, unknown> = { ...absent };
-    for (const [key, value] of posted) {
-      const name = names.get(fold(key)) ?? "";
+    posted.forEach((value, key) => {
+      const name = known.get(key) ?? "";
       const [field, chosenKey] = [shape[name], chosen.get(name)];
       if (field && key === chosenKey) {
-        const read = readField(field, value, `${pointer}/${name}`, findings);
-        normalised.set(name, read[0]);
-        values[name] = read[1];
+        const [stored, read] = readField(field, value, `${pointer}/${name}`, findings);
+        if (key !== name || stored !== value) changes.set(key, [name, stored]);
+        values[name] = read;
       } else if (chosenKey === undefined || (value !== null && !isSame(value, posted.get(chosenKey)))) {
-        normalised.set(key, value);
-        findings.other.push([pointer + toPointer([key]), value]);
-      }
-    }
+        findings.other.push([pointer, value, key]);
+      } else changes.set(key, null);
+    });
+    const normalised = changes.size ? withChanges(posted, changes) : posted;
     for (const name of needed) if (isBlank(normalised.get(name))) findings.flaw(`${pointer}/${name}`, "Required");
     return [normalised, values as Values<S>];
   }

@@ -4,7 +4,15 @@ import { truncate } from "@/lib/text";
 
 export const MAX_TITLE_LENGTH = 120;
 
-export const oneLine = (text: string, length: number): string => truncate(text.replace(/\s+/g, " ").trim(), length);
+/** Reads no further than it needs, however long the text is. */
+export function oneLine(text: string, length: number): string {
+  let line = "";
+  for (const [word] of text.matchAll(/\S+/g)) {
+    line += line ? ` ${word}` : word;
+    if (line.length > length) break;
+  }
+  return truncate(line, length);
+}
 
 /** The agent's words. They cannot close the quotation and go on in the product's voice. */
 const quote = (text: string, length = 240): string => `“${oneLine(text, length).replace(/[“”]/g, '"')}”`;

@@ -3,6 +3,7 @@ import { recheck } from "@/lib/access/recheck";
 import type { Access } from "@/lib/access/types";
 import { decodeText } from "@/lib/decode-text";
 import { Refusal, refuseFields } from "@/lib/errors";
+import { giveWay } from "@/lib/give-way";
 import { quoteNonFinite } from "@/lib/json/non-finite";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -21,6 +22,7 @@ export function recheckAfterSlowBody(request: Request, access: Access): void {
 
 export async function readBytes(request: Request): Promise<Uint8Array> {
   const bytes = await receive(request);
+  await giveWay(bytes.length);
   const { access, at = 0 } = admitted.get(request) ?? {};
   if (
     access &&

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { refuseFields } from "@/lib/errors";
 import { valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { isObject, type Json, type JsonObject, membersOf, sizeOf } from "@/lib/json/value";
 import { plural } from "@/lib/text";
 import { pendingAction, preconditions } from "../action";
 import { common, commonSpellings, toolCalls } from "../common";
@@ -78,14 +78,15 @@ function checkOrder(steps: Json | undefined): void {
 /** Names, ids and amounts tell calls apart better than structures do, and those better than switches. */
 function weight(value: Json): number {
   if (scalarText(value)) return 0;
-  return membersOf(value).length ? 1 : 2;
+  return sizeOf(value) ? 1 : 2;
 }
 
 function brief(value: Json, length: number): string {
+  const size = sizeOf(value);
+  const counted = plural(size, Array.isArray(value) ? "item" : "field");
+  if (size > length) return counted;
   const written = scalarText(value) || stringifyJson(value);
-  if (written.length > length && Array.isArray(value)) return plural(value.length, "item");
-  if (written.length > length && isObject(value)) return plural(value.size, "field");
-  return oneLine(written, length);
+  return size && written.length > length ? counted : oneLine(written, length);
 }
 
 /** The tool, then as many of its arguments as fit. */

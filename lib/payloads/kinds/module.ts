@@ -52,7 +52,7 @@ export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>
     project,
     offer,
     read(posted, findings, fromRaw) {
-      let draft = new Map(posted);
+      let draft = kind.respell || fromRaw ? new Map(posted) : posted;
       kind.respell?.(draft);
       if (fromRaw) {
         const [partial, fields] = kind.format.readObject(draft, "", new Findings());
@@ -66,7 +66,9 @@ export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>
     describe: (payload, fields = project(payload)) =>
       kind.describe(fields, offer(fields, fields.decision_options), payload),
     resumeFacts(payload) {
-      const fields = project(new Map([...payload].filter(([key]) => !TRANSCRIPTS.includes(key))));
+      const rest = new Map(payload);
+      for (const key of TRANSCRIPTS) rest.delete(key);
+      const fields = project(rest);
       return {
         task: fields.task_description,
         completedSteps: [],

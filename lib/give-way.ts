@@ -1,0 +1,28 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+
+/** Work on less text than this is over before anyone notices. */
+const LARGE = 50_000;
+const NOTICED_MS = 25;
+/** Long enough for a small request to make all of its round trips to the database. */
+const LONGEST_PAUSE_MS = 100;
+
+/** One queue for the process, although the launcher and Next each load this file. */
+const shared = globalThis as { holdshortLargeWork?: Promise<void> };
+
+async function pauseAfterWork(): Promise<void> {
+  const start = performance.now();
+  await nextTurn();
+  const busyMs = performance.now() - start;
+  if (busyMs > NOTICED_MS) await sleep(Math.min(busyMs, LONGEST_PAUSE_MS));
+}
+
+/**
+ * Await this just before computing on text of this length. Work on large text takes turns, with a pause after each long
+ * stretch, so a small request waits for one stretch at most, however many large ones are under way.
+ */
+export async function giveWay(length: number): Promise<void> {
+  if (length < LARGE) return;
+  const turn = shared.holdshortLargeWork ?? Promise.resolve();
+  shared.holdshortLargeWork = turn.then(pauseAfterWork);
+  await turn;
+}
