@@ -64,7 +64,9 @@ test("a forwarded task is found under Halted, and its halt is lifted there", asy
   expect((await agent.send("POST", "/reviews", refund({ task_id }))).json.code).toBe("task_halted");
 
   await signInAs("manager");
-  await page.getByRole("link", { name: /^Halted/ }).click();
+  const halted = page.getByRole("link", { name: /^Halted/ });
+  await expect(halted).toContainText("1");
+  await halted.click();
   const { button, note, press, rows, timeline } = partsOf(page);
   await rows.click();
   await expect(page.getByText("The task is still halted")).toBeVisible();
@@ -74,7 +76,7 @@ test("a forwarded task is found under Halted, and its halt is lifted there", asy
   await press("Lift the halt");
   await expect(timeline).toContainText(/lifted the halt.*The receiver is stuck/s);
   await expect(button("Lift halt")).toHaveCount(0);
-  await expect(page.getByText("No halted tasks")).toBeVisible();
+  await expect(halted).not.toContainText("1");
   await agent.create(refund({ task_id }));
 });
 

@@ -24,7 +24,6 @@ export const REFUSAL_CODES = [
   "invalid_request",
   "invalid_payload",
   "invalid_arguments",
-  "invalid_schema",
   "invalid_policy",
   "denied_by_policy",
   "unknown_kind",
@@ -36,7 +35,6 @@ export const REFUSAL_CODES = [
   "rate_limited",
   "too_many_waits",
   "too_many_pending",
-  "schemas_too_slow",
 ] as const;
 export type RefusalCode = (typeof REFUSAL_CODES)[number];
 

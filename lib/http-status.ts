@@ -24,7 +24,6 @@ const STATUS = {
   invalid_request: 422,
   invalid_payload: 422,
   invalid_arguments: 422,
-  invalid_schema: 422,
   invalid_policy: 422,
   denied_by_policy: 422,
   unknown_kind: 422,
@@ -36,7 +35,6 @@ const STATUS = {
   rate_limited: 429,
   too_many_waits: 429,
   too_many_pending: 429,
-  schemas_too_slow: 429,
 } satisfies Record<RefusalCode, number>;
 
 export const statusOf = (code: RefusalCode): number => STATUS[code];

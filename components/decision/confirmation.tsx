@@ -1,3 +1,4 @@
+import { Defaults, InspectionNotices } from "@/components/review/inspection";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
@@ -19,6 +20,7 @@ interface ConfirmationProps {
 export function Confirmation({ move, state, body, draft, preview }: ConfirmationProps) {
   const { review } = state;
   const { risk } = preview ?? review;
+  const { inspection } = preview ?? body;
   const risky = risk === "high" || risk === "critical";
   const call = move === "approve" || move === "edit" ? body.tool_call : null;
   const answering = move === "answer";
@@ -41,7 +43,9 @@ export function Confirmation({ move, state, body, draft, preview }: Confirmation
       {call && (
         <div className="space-y-2 rounded-lg border bg-surface px-3 py-2.5">
           <AgentText mono text={call.name} className="block font-semibold" />
+          <InspectionNotices inspection={inspection} />
           {preview ? <Changes changes={preview.changes} /> : <JsonValue json={call.arguments} />}
+          <Defaults inspection={inspection} />
         </div>
       )}
       <Facts className="empty:hidden">

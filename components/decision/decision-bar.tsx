@@ -102,7 +102,10 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
       ) : (
         <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
           <LastDecision shownId={review.id} />
-          <div role="status" className="min-w-48 flex-1 empty:hidden">
+          <div
+            role="status"
+            className={cn("flex-1 empty:hidden", pending && state.can.revoke ? "min-w-72" : "min-w-48")}
+          >
             {!pending && (
               <>
                 <AgentLine text={`${endingOf(review)}.`} className="block font-medium" />{" "}
@@ -118,7 +121,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
               <span className="text-muted">{state.can.withheld ?? "Waiting for a decision."}</span>
             )}
           </div>
-          <div className="ml-auto flex gap-2 empty:hidden max-sm:w-full max-sm:*:flex-auto max-sm:*:px-2">
+          <div className="ml-auto flex flex-wrap gap-2 empty:hidden max-sm:w-full max-sm:*:flex-auto max-sm:*:px-2">
             {offered.map(([name, Icon], index) => (
               <Button
                 key={name}

@@ -2,6 +2,7 @@ import { useId, useLayoutEffect, useRef } from "react";
 import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { keyOf } from "@/components/keyboard/keys";
+import { Defaults, InspectionNotices } from "@/components/review/inspection";
 import { endingOf } from "@/components/review/words";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -118,6 +119,8 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           {step === "compare" && preview && (
             <>
               <Changes changes={preview.changes} />
+              <InspectionNotices inspection={preview.inspection} />
+              <Defaults inspection={preview.inspection} />
               <Landing review={review} preview={preview} />
             </>
           )}

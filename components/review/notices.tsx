@@ -115,6 +115,10 @@ function aboutHalt({ status, agent, handed_to }: ReviewHead): string {
 export function Notices({ state: { review, halted_by, rejected_before, void_approvals } }: { state: ReviewState }) {
   const pending = review.status === "pending";
   const { outcome } = review;
+  // While it is pending, the call itself shows what its schema says of the present arguments.
+  const warnings = review.warnings.filter(
+    ({ pointer }) => !(pending && pointer.startsWith("/pending_action/arguments")),
+  );
   return (
     <div className="space-y-2 empty:hidden">
       <UncheckedRules review={review} />
@@ -170,7 +174,7 @@ export function Notices({ state: { review, halted_by, rejected_before, void_appr
           {rejected_before.note && <AgentText text={rejected_before.note} className="quoted block" />}
         </Notice>
       )}
-      {!review.purged_at && (review.degraded || review.warnings.length > 0) && <Warnings review={review} />}
+      {!review.purged_at && (review.degraded || warnings.length > 0) && <Warnings review={{ ...review, warnings }} />}
     </div>
   );
 }

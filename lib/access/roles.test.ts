@@ -123,6 +123,7 @@ const API = [
   ["GET /reviews/{id}", "read", pending, reading("")],
   ["GET /reviews/{id}/original", "read", pending, reading("/original")],
   ["GET /reviews/{id}/payload", "read", pending, reading("/payload")],
+  ["GET /reviews/{id}/inspection", "read", pending, reading("/inspection")],
   ["GET /audit", "audit", pending, (client, { id }) => client.get(`/audit?review_id=${id}`)],
   ["approve", "decide", pending, deciding("approve")],
   ["edit", "decide", pending, deciding("edit", { arguments: { amount: 2 } })],

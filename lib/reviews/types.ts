@@ -20,6 +20,7 @@ import type {
 import type { AuditRow } from "@/lib/audit/types";
 import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewContent } from "@/lib/payloads/types";
+import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
 export type { reviewFilters } from "./filters";
@@ -117,6 +118,8 @@ export interface DecisionInput {
 /** What an edit would change, and where the policy would then put the review. */
 export interface EditPreview {
   changes: Change[];
+  /** The call's defaults and unlisted arguments, and whether it is unchecked. */
+  inspection?: ShownInspection;
   rule: string | null;
   queue: string;
   risk: Level;
@@ -187,6 +190,8 @@ export interface ReviewBody {
   tool_description: string | null;
   /** The registered schema, else the posted one. */
   input_schema: JsonText | null;
+  /** The call's defaults and unlisted arguments, and whether it is unchecked. */
+  inspection?: ShownInspection;
   content: ReviewContent;
   /** The agents that a requeue can go to. */
   agents: string[];

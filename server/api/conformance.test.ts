@@ -34,7 +34,7 @@ async function useEveryOperation(agent, manager) {
   await agent.resume(run, { attempt_id: "first" });
   await agent.resume(run, { attempt_id: "second" });
   await agent.act(run, "outcome", { attempt_id: "first", status: "succeeded", result: { paid: true } });
-  for (const part of ["", "/original", "/payload", "/comments", "/viewers"])
+  for (const part of ["", "/original", "/payload", "/inspection", "/comments", "/viewers"])
     await manager.get(`/reviews/${run.id}${part}`);
 
   const failure = await agent.create(toolFailure({ task_id: "sample-halted-task" }));
