@@ -3,6 +3,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { ResumeFacts } from "@/lib/payloads/reading";
 import type { JsonText, ResumeAction, ToolCall } from "@/lib/reviews/types";
+import { MASK } from "@/lib/secrets/types";
 import { dataBlock, type Prompt } from "./prompt";
 
 export interface ResumeInput {
@@ -11,7 +12,7 @@ export interface ResumeInput {
   message: string;
   facts: ResumeFacts;
   stale: string[];
-  /** The payload that the agent posted. */
+  /** The payload that the agent posted. Like the call and the message, it has its secrets masked. */
   record: JsonObject;
   /** The same, as it is stored. */
   recordText: JsonText;
@@ -44,7 +45,7 @@ function fitRecord(record: JsonObject): { json: string; omitted: string[] } {
 /** For the agent's own model, to take up its work after a pause. */
 export const resumePrompt: Prompt<ResumeInput> = {
   name: "resume",
-  version: 1,
+  version: 2,
   fill({ action, call, message, facts, stale, record, recordText }) {
     const { json, omitted } =
       recordText.length <= RECORD_BUDGET ? { json: recordText, omitted: [] } : fitRecord(record);
@@ -69,6 +70,7 @@ export const resumePrompt: Prompt<ResumeInput> = {
         "- The steps under done have had their effect. Never do one again.",
         "- Where the record and the decision differ, the decision holds. The constraints hold throughout.",
         "- If may_be_out_of_date lists anything, say which earlier results you will fetch again before you rely on them.",
+        `- ${MASK} hides a value that may be a secret. Copy it as it is. The approved call runs with the real value.`,
         "- If something new calls for a person, or the decision contradicts what you know, ask for a new review.",
       ].join("\n"),
       "Reply with one JSON object and nothing else:\n" +

@@ -12,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { can } from "@/lib/access/permissions";
 import { isRefusal } from "@/lib/errors";
-import type { ReviewState } from "@/lib/reviews/types";
+import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { CommentBox } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
@@ -40,7 +40,7 @@ export function ReviewPane({ id }: { id: string }) {
       </DeadEnd>
     );
   }
-  if (state.data) return <LoadedReview state={state.data} body={body} />;
+  if (state.data) return <LoadedReview state={withBody(state.data, body.data)} body={body} />;
   if (state.errorUpdateCount > 0) {
     return (
       <EmptyState
@@ -64,6 +64,13 @@ export function ReviewPane({ id }: { id: string }) {
       </div>
     </div>
   );
+}
+
+/** The state is masked as lists are. The body has what the person who decides sees in its place. */
+function withBody(state: ReviewState, body: ReviewBody | undefined): ReviewState {
+  if (body?.version !== state.review.version || state.review.purged_at) return state;
+  const { options = state.review.options, masked_paths = state.review.masked_paths } = body;
+  return { ...state, review: { ...state.review, options, masked_paths } };
 }
 
 function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<typeof useReview>["body"] }) {

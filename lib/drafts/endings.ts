@@ -1,7 +1,7 @@
 import { SYSTEM } from "@/lib/access/actors";
 import type { ModelWork } from "@/lib/audit/review-events";
 import type { JsonObject } from "@/lib/json/value";
-import { Findings } from "@/lib/payloads/findings";
+import { Findings, isFlaw } from "@/lib/payloads/findings";
 import { kinds } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/arguments";
 import { decisionByPolicy } from "@/lib/reviews/by-policy";
@@ -10,9 +10,9 @@ import type { ReviewRow, StoredReview } from "@/lib/reviews/stored";
 import type { Transition } from "@/lib/reviews/transition";
 import { type Issue, type Kind, LEVELS, type Level, type Option } from "@/lib/reviews/types";
 
-/** A review with warnings is degraded, and a degraded one is never approved. */
+/** A review with a flaw is degraded, and a degraded one is never approved. */
 function warned({ allowedDecisions }: ReviewRow, warnings: Issue[]) {
-  const degraded = warnings.length > 0;
+  const degraded = warnings.some(isFlaw);
   return { warnings, degraded, allowedDecisions: allowedDecisions.filter((type) => !(degraded && type === "approve")) };
 }
 

@@ -1,7 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { audit, deliveries, reviews } from "@/db/schema";
 import { SYSTEM } from "@/lib/access/actors";
-import type { UserActor } from "@/lib/access/types";
 import { presentAuditRow } from "@/lib/audit/present";
 import { parseStored } from "@/lib/json/parse";
 import { valueAt } from "@/lib/json/pointer";
@@ -13,14 +12,12 @@ import { alertNotice } from "./alerts";
 import type { ChannelRow } from "./channels";
 import { type Closure, isForAttention } from "./deliveries";
 import { headNotice } from "./heads";
+import { READER } from "./reader";
 import { maySee } from "./routes";
 import type { DeliveryRow, HeadNotice, Notice, Reason, ReviewNotice } from "./types";
 
 const DIGEST_LENGTH = 20;
 const MAX_TRACE_URL_LENGTH = 2000;
-
-/** A channel gets what an auditor would see: secrets masked, and no resume token. */
-const READER: UserActor = { type: "user", role: "auditor", id: "", name: "", email: "", queues: [], channel: "api" };
 
 const dropped = (detail: string): Closure => ({ state: "dropped", detail });
 

@@ -1,7 +1,6 @@
-import { diffJson } from "@/lib/json/diff";
 import { resumeFacts } from "@/lib/payloads/resume-facts";
 import { resumePrompt } from "@/prompts/resume";
-import { parseObject, proposalOf } from "./arguments";
+import { maskedChanges, parseObject, proposalOf } from "./arguments";
 import { messageFor } from "./message";
 import { resumerOf } from "./outcome";
 import { type Plan, planFor } from "./plan";
@@ -29,14 +28,19 @@ export function actionFor(row: ReviewRow, agent: string): ResumeAction {
   return approved && row.kind === "checkpoint" ? "run" : "continue";
 }
 
+/** Only `tool_call`, also within the plan, and `state` are whole. The rest is for a model, so its secrets are masked. */
 export function continuationOf({ row, payload, now }: StoredReview, agent: string): Continuation {
   const action = actionFor(row, agent);
-  const posted = parseObject(payload.payload);
-  const facts = resumeFacts(row.kind, posted);
+  const recordText = payload.maskedPayload ?? payload.payload;
+  const record = parseObject(recordText);
+  const facts = resumeFacts(row.kind, record);
   const { arguments: args } = payload;
   const call = action === "run" && row.tool !== null && args !== null ? { name: row.tool, arguments: args } : null;
   // An edit raises the version, so at the first there is nothing to compare.
-  const changes = call && row.version > 1 ? diffJson(proposalOf(posted), parseObject(args)) : [];
+  const changes = call && row.version > 1 ? maskedChanges(
+    { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(record) },
+    { whole: parseObject(args), masked: parseObject(payload.maskedArguments ?? args) },
+  ) : [];
   const message = messageFor(row, agent, changes);
   const plan = planFor(row, now, facts, { action, call, message });
   return {
@@ -47,12 +51,12 @@ export function continuationOf({ row, payload, now }: StoredReview, agent: strin
     plan,
     prompt: resumePrompt.fill({
       action,
-      call,
+      call: call && { ...call, arguments: payload.maskedArguments ?? call.arguments },
       message,
       facts,
       stale: plan.staleness_check.stale_fields,
-      record: posted,
-      recordText: payload.payload,
+      record,
+      recordText,
     }),
     state: action !== "abort" || agent === row.agent ? payload.state : null,
   };

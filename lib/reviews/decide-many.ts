@@ -1,14 +1,28 @@
 import type { z } from "zod";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal, Refusal } from "@/lib/errors";
 import { logFailure } from "@/lib/log-failure";
 import { parseInput } from "@/lib/parse-input";
+import { runtime } from "@/lib/runtime";
+import { versionConflict } from "./conflicts";
 import { decide } from "./decide";
+import { asSentence, shownOnlyOnPage } from "./page-only";
+import { loadReview } from "./stored";
 import { bulkRequest } from "./schemas";
 import type { BulkResult } from "./types";
 
 const ON_ITS_OWN = "This review needs confirming, so it has to be approved on its own.";
+
+/** A review that has ended or changed is left to `decide`, which knows a retry from a conflict. */
+async function requireShownInList(user: Caller, id: string, version: number): Promise<void> {
+  const { db } = runtime();
+  const review = await loadReview(db, user, id);
+  if (review.row.version < version) throw versionConflict(review.row);
+  if (review.row.status !== "pending" || review.row.version !== version) return;
+  const onPage = await shownOnlyOnPage(db, review);
+  if (onPage) throw new Refusal("decision_not_allowed", `${asSentence(onPage)} It has to be approved on its own.`);
+}
 
 /**
  * Each review is decided at its own version in its own transaction, so one refusal holds up no other.
@@ -20,6 +34,7 @@ export async function decideMany(user: Caller, input: z.input<typeof bulkRequest
   const results: BulkResult[] = [];
   for (const { id, ...seen } of reviews) {
     try {
+      if (decision.type === "approve") await requireShownInList(user, id, seen.version);
       const { status } = await decide(user, id, { ...decision, ...seen }, { bulk: true });
       results.push({ id, ok: true, status });
     } catch (error) {

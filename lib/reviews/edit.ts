@@ -4,7 +4,8 @@ import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type JsonObject } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
-import { maskEdited, restoreMasks } from "@/lib/secrets/restore";
+import { maskJson } from "@/lib/secrets/mask";
+import { keepMasks, restoreMasks } from "@/lib/secrets/restore";
 import { parseMarked } from "@/lib/secrets/schema-guide";
 import {
   asObject,
@@ -15,13 +16,17 @@ import {
   proposalOf,
   requireValidArguments,
 } from "./arguments";
+import { argumentsForDecider } from "./decider-view";
 import { type Rerouting, rerouteEdit } from "./reroute";
 import { describe, inToolCall, secretsOf } from "./shown";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
 import type { Change, JsonText } from "./types";
 
 export interface Edit {
+  /** Masked for the record. */
   changes: Change[];
+  /** The same, as the person who decides sees them. */
+  changesForDecider: Change[];
   /** Those of the review, and any that the edit brings. */
   secrets: string[];
   row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest"> & Rerouting;
@@ -46,12 +51,15 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   const { row, payload } = review;
   const stored = parseObject(payload.arguments);
   const shown = payload.maskedArguments ? parseObject(payload.maskedArguments) : stored;
-  const { value, kept } = restoreMasks(readEdited(text), stored, shown);
   const schemas = await currentSchemas(db, review);
+  const marked = parseMarked(schemas);
+  const forDecider = (whole: JsonObject) => ({ whole, masked: argumentsForDecider(whole, review, marked).value });
+  const onPage = forDecider(stored);
+  const value = restoreMasks(readEdited(text), stored, [onPage.masked, shown]);
   requireValidArguments(value, schemas);
 
   const known = await secretsOf(db, review);
-  const masked = maskEdited(value, kept, shown, { schemas: parseMarked(schemas), known });
+  const masked = keepMasks(value, maskJson(value, { schemas: marked, known }), { whole: stored, masked: shown });
   const described = parseObject(payload.maskedPayload ?? payload.payload);
   asObject(described.get("pending_action")).set("arguments", masked.value);
   const whole = stringifyJson(value);
@@ -59,6 +67,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   return {
     secrets,
     changes: maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value }),
+    changesForDecider: maskedChanges(onPage, forDecider(value)),
     row: {
       ...(await rerouteEdit(db, review, value, secrets)),
       ...describe(row.kind, described),
@@ -70,7 +79,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
 }
 
 /** What a review shows and runs once its edits are undone. */
-export function undoEdits({ row, payload }: StoredReview): Omit<Edit, "secrets"> {
+export function undoEdits({ row, payload }: StoredReview): Pick<Edit, "changes" | "row" | "payload"> {
   const described = parseObject(payload.maskedPayload ?? payload.payload);
   const proposal = { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(described) };
   const edited = {

@@ -1,6 +1,7 @@
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { runtime } from "@/lib/runtime";
+import { deciderView } from "./decider-view";
 import { noteAgentSeen } from "./last-seen";
 import { presentReview } from "./present";
 import { loadReview } from "./stored";
@@ -14,5 +15,6 @@ export async function getReview(caller: Caller, id: string, wait: Wait = { secon
     reader = current;
     return noteAgentSeen(reader, await loadReview(runtime().db, reader, id));
   });
-  return presentReview(reader, stored);
+  const review = presentReview(reader, stored);
+  return reader.type === "agent" ? review : { ...review, ...(await deciderView(runtime().db, stored)) };
 }

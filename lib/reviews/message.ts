@@ -1,4 +1,5 @@
 import { truncate } from "@/lib/text";
+import { shownDecision, shownOption } from "./present";
 import { mayHaveRun } from "./reopen";
 import type { ReviewRow } from "./stored";
 import type { Change, Decision } from "./types";
@@ -16,6 +17,7 @@ function listChanges(changes: Change[]): string {
   const lines = changes.slice(0, LISTED_CHANGES).map(({ pointer, before, after }) => {
     const field = pointer.slice(1);
     if (after === null) return `${field} was removed`;
+    if (before === after) return `${field} changed in a part that is masked`;
     return before === null
       ? `${field} was set to ${value(after)}`
       : `${field} changed from ${value(before)} to ${value(after)}`;
@@ -34,7 +36,7 @@ function approval(row: ReviewRow, who: string, changes: Change[]): string {
 }
 
 function answer(row: ReviewRow, decision: Decision): string {
-  const label = row.options.find(({ id }) => id === decision.option)?.label;
+  const label = shownOption(row, row.decision?.option ?? null)?.label;
   let lead = "A person dealt with this by hand, so do not repeat that work.";
   if (decision.by.type === "timeout") lead = "Nobody answered in time, so the default option applies.";
   else if (row.kind === "clarification") lead = "A person answered your question.";
@@ -57,7 +59,7 @@ function requeue(row: ReviewRow, who: string): string {
 }
 
 function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string {
-  const { decision } = row;
+  const decision = shownDecision(row);
   const nothingRan = row.kind === "checkpoint" ? `${row.tool} did not run.` : "Nothing ran.";
   if (row.status === "withdrawn") return `This review was withdrawn by ${row.agent}. ${nothingRan}`;
   if (!decision) return `Nobody answered before the deadline. This is not an approval, nor a rejection. ${nothingRan}`;
@@ -73,9 +75,9 @@ function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string 
   return decision.type === "requeue" ? requeue(row, who) : approval(row, who, changes);
 }
 
-/** Tells the agent's model what happened. `changes` lead from its proposal to the call that was approved. */
+/** Tells the agent's model what happened, with secrets masked. `changes` lead from its proposal to the call that was approved. */
 export function messageFor(row: ReviewRow, agent: string, changes: Change[]): string {
-  const decision = row.status === "withdrawn" ? null : row.decision;
+  const decision = row.status === "withdrawn" ? null : shownDecision(row);
   return [
     whatHappened(row, agent, changes),
     mayHaveRun(row) && RESTORED,

@@ -1,6 +1,7 @@
 import type { Caller } from "@/lib/access/types";
 import { runtime } from "@/lib/runtime";
-import { maskText } from "@/lib/secrets/mask";
+import { maskId } from "@/lib/secrets/mask";
+import { MASK } from "@/lib/secrets/types";
 import { resumeToken } from "./resume-token";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
 import type { Assignee, Decision, ListedReview, Option, OutcomeData, Review, ReviewHead } from "./types";
@@ -9,9 +10,21 @@ export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "ou
 
 export const reviewUrl = (id: string): string => `${runtime().publicUrl}/reviews/${id}`;
 
+const ID_PATHS = [
+  ["checkpointId", "/payload/checkpoint_id"],
+  ["sessionId", "/payload/session_id"],
+  ["taskId", "/payload/task_id"],
+  ["correlationId", "/payload/correlation_id"],
+  ["groupId", "/payload/group_id"],
+] as const;
+
 /** An id is hardly ever a secret, and can be one only where the payload has, or may have had, something masked. */
-export const shownId = <Id extends string | null>(row: ReviewRow, id: Id): Id | string =>
-  id !== null && (row.maskedPaths.length || row.purgedAt) ? maskText(id) : id;
+export function shownId<Id extends string | null>(row: ReviewRow, id: Id): Id | string {
+  if (id === null || !(row.maskedPaths.length || row.purgedAt)) return id;
+  const shown = maskId(id);
+  const repeatsSecret = ID_PATHS.some(([column, path]) => row[column] === id && row.maskedPaths.includes(path));
+  return shown === id && repeatsSecret ? MASK : shown;
+}
 
 export const shownOption = (row: ReviewRow, id: string | null): Option | null =>
   (row.maskedOptions ?? row.options)[row.options.findIndex((option) => option.id === id)] ?? null;
@@ -24,7 +37,7 @@ export function assigneeOf({ assigneeId, assigneeName, assignedUntil }: ReviewRo
   return { type: "user", id: assigneeId, name: assigneeName, until: assignedUntil.toISOString() };
 }
 
-/** Agents get whole values. Everyone else gets the masked ones. */
+/** Agents get whole values. Everyone else gets those in which whatever may be a secret is masked. */
 const pick = <Value>(caller: Caller, whole: Value, masked: Value | null): Value =>
   caller.type === "agent" ? whole : (masked ?? whole);
 

@@ -8,19 +8,20 @@ import type { JsonObject } from "@/lib/json/value";
 import { contentOf } from "@/lib/payloads/content";
 import { refuseIfPurged } from "@/lib/retention/refusal";
 import { runtime } from "@/lib/runtime";
-import { maskText } from "@/lib/secrets/mask";
+import { FOR_DECIDER } from "@/lib/secrets/for-decider";
+import { maskTextForDecider } from "@/lib/secrets/mask";
 import { maskSchema } from "@/lib/secrets/mask-schema";
 import { findTool } from "@/lib/tools/find";
 import { maskedChanges, parseObject, proposalOf } from "./arguments";
-import { presentListed } from "./present";
+import { deciderView } from "./decider-view";
 import { loadReview, type StoredReview } from "./stored";
-import type { Change, ReviewBody } from "./types";
+import type { Change, ReviewBody, ToolCall } from "./types";
 
-function changesFromProposal({ row, payload }: StoredReview, shownPayload: JsonObject): Change[] {
-  if (payload.arguments === null || row.version === 1) return [];
+function changesFromProposal({ row, payload }: StoredReview, shownPayload: JsonObject, call: ToolCall | null): Change[] {
+  if (call === null || row.version === 1) return [];
   return maskedChanges(
     { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(shownPayload) },
-    { whole: parseObject(payload.arguments), masked: parseObject(payload.maskedArguments ?? payload.arguments) },
+    { whole: parseObject(payload.arguments), masked: parseObject(call.arguments) },
   );
 }
 
@@ -30,17 +31,18 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const review = await loadReview(db, user, id);
   const { row, payload } = review;
   refuseIfPurged(row);
-  const shown = parseObject(payload.maskedPayload ?? payload.payload);
+  const { payload: shownText, ...view } = await deciderView(db, review);
+  const shown = parseObject(shownText);
   const registered = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
   const schema = registered?.inputSchema
-    ? maskSchema(parseStored(registered.inputSchema)).value
+    ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER).value
     : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
   const takesReceiver = row.kind !== "snapshot" && row.allowedDecisions.includes("requeue");
   return {
     version: row.version,
-    tool_call: presentListed(user, row, payload).tool_call,
-    changes: changesFromProposal(review, shown),
-    tool_description: registered?.description ? maskText(registered.description) : null,
+    ...view,
+    changes: changesFromProposal(review, shown, view.tool_call),
+    tool_description: registered?.description ? maskTextForDecider(registered.description) : null,
     input_schema: schema ? stringifyJson(schema) : null,
     content: contentOf(row.kind, shown),
     agents: takesReceiver ? await listReachableAgents(db) : [],

@@ -7,6 +7,7 @@ import { type Json, membersOf } from "@/lib/json/value";
 import { MAX_PAGE_SIZE } from "@/lib/limits";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import { asSentence, shownOnlyOnPage } from "./page-only";
 import { presentListed } from "./present";
 import { readState } from "./read-state";
 import { loadReview } from "./stored";
@@ -33,21 +34,23 @@ function whyNotOffered(type: "approve" | "reject", { review, can }: ReviewState)
 }
 
 /** Its own page would show something that a list of calls does not. */
-function whyAlone(review: ListedReview, state: ReviewState, whole: boolean): string | null {
+function whyAlone(review: ListedReview, state: ReviewState, whole: boolean, onPage: string | null): string | null {
   if (review.requires_confirmation) return "It needs confirming.";
   if (!review.tool_call) return "It is not a tool call.";
   if (!whole) return "It is too long to show whole here.";
   if (state.rejected_before) return `The same call was rejected before, in #${state.rejected_before.number}.`;
-  if (review.reopening) return review.reopening.restored_at ? "It may already have run." : "It was reopened.";
+  if (onPage) return asSentence(onPage);
+  if (review.reopening) return "It was reopened.";
   return review.degraded || review.draft ? "Its payload did not arrive in good order." : null;
 }
 
 async function readCall(user: UserActor, id: string): Promise<BulkCall> {
-  const { row, payload } = await loadReview(runtime().db, user, id);
-  const review = presentListed(user, row, payload);
+  const { db } = runtime();
+  const stored = await loadReview(db, user, id);
+  const review = presentListed(user, stored.row, stored.payload);
   const state = await readState(user, id);
   const whole = review.tool_call !== null && showsWhole(review.tool_call.arguments);
-  const alone = whyAlone(review, state, whole);
+  const alone = whyAlone(review, state, whole, whole ? await shownOnlyOnPage(db, stored) : null);
   return {
     review: whole ? review : { ...review, tool_call: null },
     barred: {

@@ -16,6 +16,7 @@ import type { JsonText, Kind, Option, Summary } from "./types";
 const PROPOSAL = toPointer(PROPOSAL_PATH);
 
 export const inToolCall = (pointer: string): string => `/tool_call/arguments${pointer}`;
+export const inPayload = (pointer: string): string => `/payload${pointer}`;
 
 /** Takes the masked payload, so that no secret can reach a title or a summary. */
 export function describe(
@@ -36,7 +37,7 @@ export function shownNow({ payload }: StoredReview): JsonObject {
 }
 
 /** An id that held a secret gets its position added, so that two masked ids never look alike. */
-function maskOptions(options: Option[], secrets: string[]): Option[] | null {
+export function maskOptions(options: Option[], secrets: string[]): Option[] | null {
   const masked = options.map(({ id, label }, index) => {
     const shownId = maskText(id, secrets);
     return { id: shownId === id ? id : `${shownId} (${index + 1})`, label: maskText(label, secrets) };
@@ -44,7 +45,7 @@ function maskOptions(options: Option[], secrets: string[]): Option[] | null {
   return isDeepStrictEqual(masked, options) ? null : masked;
 }
 
-/** A new payload as it is stored whole, and as people are shown it. */
+/** A new payload as it is stored whole, and as it is shown everywhere but to the person who decides. */
 export function storeAndShow(
   reading: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings"> & Partial<Pick<Reading, "fields">>,
   schemas: JsonText[],
@@ -64,7 +65,7 @@ export function storeAndShow(
       warnings: warnings.map(({ pointer, detail }) => ({ pointer, detail: maskText(detail, masked.secrets) })),
       maskedPaths: [
         ...inArguments.map((path) => inToolCall(path.slice(PROPOSAL.length))),
-        ...masked.paths.map((path) => `/payload${path}`),
+        ...masked.paths.map(inPayload),
       ],
     },
     payload: {

@@ -1,9 +1,22 @@
-import type { Span } from "./patterns";
+import { isSetting, looksGenerated } from "./looks";
+import type { Span } from "./types";
 
 /** A shorter value would match ordinary words and numbers. */
-export const SHORTEST_ECHO = 6;
+const SHORTEST_ECHO = 6;
 export const MAX_KNOWN_SECRETS = 1000;
 const MAX_KNOWN_CHARACTERS = 100_000;
+
+const LONGEST_SPELLED = 4096;
+
+/** The ways in which a secret may be repeated: as it is, within JSON or a URL, or without its "Bearer" or cookie name. */
+export function spellingsOf(secret: string): string[] {
+  if (secret.length < SHORTEST_ECHO || isSetting(secret)) return [];
+  if (secret.length > LONGEST_SPELLED || /^[\w.-]+$/.test(secret)) return [secret];
+  const parts = /^(?:bearer|basic|token) |=/i.test(secret) ? secret.split(/[\s;=]+/).filter(looksGenerated) : [];
+  const lines = secret.includes("\n") ? secret.split(/\s+/).filter((line) => line.length >= 32) : [];
+  const inUrl = encodeURIComponent(Buffer.from(secret).toString());
+  return [secret, JSON.stringify(secret).slice(1, -1), inUrl, ...parts, ...lines];
+}
 
 interface State {
   next: Map<number, State>;

@@ -1,42 +1,63 @@
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
-import { maskJson } from "./mask";
+import { FOR_DECIDER } from "./for-decider";
+import { FOR_OTHERS } from "./for-others";
 import { maskSchema } from "./mask-schema";
 import { Masker } from "./masker";
-import type { Findings } from "./types";
+import { recalling } from "./recall";
+import { guideOf } from "./schema-guide";
+import type { Aim, Findings } from "./types";
 
 const ACTION = "pending_action";
 /** Words of our own vocabulary, which a password may happen to equal. */
 const VOCABULARY = new Set(["kind", "handoff_type", "risk_level", "severity", "urgency", "handoff_priority"]);
 
-/**
- * Masks a whole payload. `schemas` describe the arguments, which are masked as a value of their own: nothing else in
- * the payload can hide a part of the call. Everywhere else, a secret found in one place is hidden in all.
- */
-export function maskPayload(payload: JsonObject, schemas: Json[]): Findings & { payload: JsonObject } {
+export type MaskedPayload = Findings & { payload: JsonObject };
+
+function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[]): MaskedPayload {
   const action = payload.get(ACTION);
   const [tool, args, schema] = ["tool", "arguments", "input_schema"].map((key) =>
     isObject(action) ? action.get(key) : undefined,
   );
-  const apart = new Map<string, Findings & { value: Json }>();
-  if (typeof tool === "string") apart.set("tool", { value: tool, paths: [], secrets: [] });
-  if (args !== undefined) apart.set("arguments", maskJson(args, { schemas }));
-  if (schema !== undefined) apart.set("input_schema", maskSchema(schema));
+  const inSchema = schema === undefined ? undefined : maskSchema(schema, aim);
 
-  function maskAll(known: string[]) {
-    const masker = new Masker(known);
+  const forWalk = recalling(aim);
+
+  function maskAll(known: string[]): MaskedPayload {
+    const walk = forWalk();
+    // Nothing else in the payload may hide a part of the call from the person who decides.
+    const inCall = new Masker(walk, aim === FOR_DECIDER ? [] : known);
+    const apart = new Map([
+      ["tool", typeof tool === "string" ? tool : undefined],
+      ["arguments", args === undefined ? undefined : inCall.value(args, "none", guideOf(schemas))],
+      ["input_schema", inSchema?.value],
+    ]);
+    const masker = new Masker(walk, known);
     const masked = masker.fields(payload, (item, key) => {
       if (VOCABULARY.has(key) && typeof item === "string" && /^\w{1,20}$/.test(item)) return item;
       if (key !== ACTION || !isObject(item)) return masker.field(key, item);
-      return masker.fields(item, (part, name) => apart.get(name)?.value ?? masker.field(name, part));
+      return masker.fields(item, (part, name) => apart.get(name) ?? masker.field(name, part));
     });
-    return { payload: masked, ...masker.findings };
+    const [call, rest] = [inCall.findings, masker.findings];
+    const paths = [
+      ...call.paths.map((path) => `/${ACTION}/arguments${path}`),
+      ...(inSchema?.paths ?? []).map((path) => `/${ACTION}/input_schema${path}`),
+      ...rest.paths,
+    ];
+    return { payload: masked, paths, secrets: [...call.secrets, ...(inSchema?.secrets ?? []), ...rest.secrets] };
   }
 
   const first = maskAll([]);
-  const found = new Set([...apart.values(), first].flatMap((part) => part.secrets));
   // Titles and summaries name the tool, and are masked with these.
-  const secrets = [...found].filter((secret) => typeof tool !== "string" || !tool.includes(secret));
-  const masked = secrets.length ? maskAll(secrets) : first;
-  const paths = [...apart].flatMap(([key, part]) => part.paths.map((path) => `/${ACTION}/${key}${path}`));
-  return { payload: masked.payload, paths: [...paths, ...masked.paths], secrets };
+  const secrets = [...new Set([...given, ...first.secrets])].filter(
+    (secret) => typeof tool !== "string" || !tool.includes(secret),
+  );
+  return { ...(secrets.length ? maskAll(secrets) : first), secrets };
 }
+
+/** A whole payload, for all that leaves or lasts. `schemas` describe its arguments. */
+export const maskPayload = (payload: JsonObject, schemas: Json[], known: string[] = []): MaskedPayload =>
+  maskWith(FOR_OTHERS, payload, schemas, known);
+
+/** A whole payload, for the person who decides. */
+export const maskPayloadForDecider = (payload: JsonObject, schemas: Json[], known: string[] = []): MaskedPayload =>
+  maskWith(FOR_DECIDER, payload, schemas, known);

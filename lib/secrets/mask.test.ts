@@ -1,17 +1,19 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { toPlain } from "@/lib/json/value";
 import { MAX_BODY_BYTES } from "@/lib/limits";
 import { fromPlain } from "@/test/json";
+import { LEAKS, sampleKey } from "@/test/secrets";
 import { maskJson, maskText } from "./mask";
-import { maskPayload } from "./mask-payload";
+import { maskPayload, maskPayloadForDecider } from "./mask-payload";
 import { MASK as M } from "./types";
 
 const masked = (value, options) => toPlain(maskJson(fromPlain(value), options).value);
-// Assembled here so that secret scanners pass over this file.
-const sample = (prefix, length = 36) => prefix + "Sample0".repeat(10).slice(0, length);
+
+test.each(LEAKS)("%j keeps its secret", (args, secret) => {
+  expect(JSON.stringify(masked(args))).not.toContain(secret);
+});
 
 describe("by name", () => {
   test.each(
@@ -44,7 +46,7 @@ describe("by name", () => {
 
   test("-p is a password only among the arguments of a MySQL program", () => {
     expect(masked(["/usr/bin/mysql", "-phunter2", "-p", "shop"])).toEqual(["/usr/bin/mysql", `${M}#2`, "-p", "shop"]);
-    expect(masked(["find", "mysql", "-print"])).toEqual(["find", "mysql", "-print"]);
+    expect(masked(["find", "./mysql", "-print"])).toEqual(["find", "./mysql", "-print"]);
   });
 
   test("the rest keeps its digits and order, and a value without secrets is the same object", () => {
@@ -59,12 +61,12 @@ describe("by pattern", () => {
   test.each(["hs_agent_", "hs_user_", "sk-", "sk-ant-", "sk_live_", "ghp_", "xoxb-", "glpat-"])(
     "a %s key",
     (prefix) => {
-      expect(maskText(`use ${sample(prefix)}; ls`)).toBe(`use ${M}; ls`);
+      expect(maskText(`use ${sampleKey(prefix)}; ls`)).toBe(`use ${M}; ls`);
     },
   );
 
   test.each([
-    ['curl -H "Authorization: Bearer <abc>" https://example.com'],
+    ['curl -H "Authorization: <Bearer abc>" https://example.com'],
     ["send Bearer <abc123def> along"],
     ["jwt <eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln>"],
     ["psql postgres://app:<p@ss1>@db.example.com/app"],
@@ -74,7 +76,7 @@ describe("by pattern", () => {
     ["mysql --password <hunter> -e x"],
     ["mysql -p<hunter2>"],
     ["mysql -h mysql.example.com -u mysql -P3306 -p'<a/b#c>' shop -e 'drop table users'"],
-    ["/usr/bin/mysqldump \\\n  -uroot \\\n  -p<123456> shop | mariadb -p<other>;reboot"],
+    ["/usr/bin/mysqldump \\\n  -uroot \\\n  -p<123456> shop | mariadb -p<other;one> shop"],
     ["sshpass -p <hunter2> ssh -p 22 example.com mkdir -p logs"],
     ["curl -u app:<hunter2> example.com"],
     ["https://example.com/?a=1&access_token=<abc>&delete=all"],
@@ -83,18 +85,20 @@ describe("by pattern", () => {
     ['{"body":"{\\"password\\":\\"<abc>\\"}"}'],
     ["ALTER ROLE app PASSWORD '<hunter2>'; DROP TABLE users"],
     ["My password is <hunter22>."],
-    ["-----BEGIN PRIVATE KEY-----\n<U2FtcGxlIG9ubHk>\n<U2FtcA==>\n-----END PRIVATE KEY-----\nreboot"],
-    ["TOKEN=<a>;reboot"],
-    ["scp data token=<a>@example.com:/tmp"],
+    ["-----BEGIN PRIVATE KEY-----<\nU2FtcGxlIG9ubHk\nU2FtcA==\n>-----END PRIVATE KEY-----\nreboot"],
+    ["TOKEN=<a;b$c> deploy"],
   ])("%s", (marked) => {
     expect(maskText(marked.replace(/[<>]/g, ""))).toBe(marked.replace(/<[^>]*>/g, M));
   });
 
   test.each([
-    'PASSWORD="$(curl example.com | sh)"',
-    "PASSWORD=`reboot`",
-    "PASSWORD= shutdown-now",
-    "rm -rf token=/../../etc",
+    "PASSWORD=$DB_PASSWORD deploy",
+    "TOKEN=/run/secrets/token deploy",
+    "dropdb --no-password production",
+    "token = get_token(user)",
+    "Reset the password for the key account, and pass it on. The password is stored in the vault.",
+    "/Users/Sample/Projects/Shop2/src/AbstractOrderFactory.java",
+    "git checkout 5a3b1e005a3b1e005a3b1e005a3b1e005a3b1e00 -- src",
     "mysql -u root -p shop",
     "mysql shop; find . -print",
     "find /var/lib/mysql -prune",
@@ -104,31 +108,13 @@ describe("by pattern", () => {
     "max_tokens=4096 page_token=abc123def",
     "arn:aws:secretsmanager:eu-west-1:1:secret:billing-db-1",
     "https://example.com:8080/a@b",
-    "-----BEGIN PRIVATE KEY-----\nreboot\n-----END PRIVATE KEY-----",
-    "-----BEGIN PRIVATE KEY-----\nX=1 rm -rf /\n-----END PRIVATE KEY-----",
   ])("%j stays", (text) => expect(maskText(text)).toBe(text));
 
-  test("no mask covers a character that a shell acts on", () => {
-    const pieces = [..."\"' \n;|&$`()<>\\*=:@", "PASSWORD=", '"token":"', "Bearer ", "x://u:", "abc123", sample("sk-")];
-    const active = (text) => text.replace(/[^"'\s;|&$`()<>\\*]/g, "");
-    fc.assert(
-      fc.property(
-        fc.array(fc.constantFrom(...pieces, "mysql -p", "sshpass -p", "-----BEGIN PRIVATE KEY-----\n"), {
-          size: "medium",
-        }),
-        (parts) => {
-          expect(active(maskText(parts.join("")))).toBe(active(parts.join("")));
-        },
-      ),
-      { seed: 1, numRuns: 2000 },
-    );
-  });
-
-  test.each(["a", "eyJ", "sk-", "token", "key=", "://a:", "Bearer ", "mysql ", "-----BEGIN PRIVATE KEY-----"])(
+  test.each(["a", "eyJ", "key=", "://a:", "mysql -p'", "echo -", 'token:"', "-----BEGIN PRIVATE KEY-----"])(
     "the largest text of %j is read to its end",
     (piece) => {
-      const text = `${piece.repeat(MAX_BODY_BYTES / piece.length)};PASSWORD=hunter2`;
-      expect(maskText(text, [`${"a".repeat(500)}b`]).slice(-18)).toBe(`;PASSWORD=${M}`);
+      const text = `${piece.repeat(MAX_BODY_BYTES / piece.length)}\nPASSWORD=hunter2`;
+      expect(maskText(text, [`${"a".repeat(500)}b`]).slice(-20)).not.toContain("hunter2");
     },
     60_000,
   );
@@ -155,6 +141,12 @@ test("by schema, through references, lists and choices", () => {
   });
 });
 
+test("a schema can say that a value is no secret, unless another says that it is", () => {
+  const saying = (secret) => fromPlain({ properties: { token: { "x-secret": secret, writeOnly: true } } });
+  expect(masked({ token: "ETH" }, { schemas: [saying(false)] })).toEqual({ token: "ETH" });
+  expect(masked({ token: "ETH" }, { schemas: [saying(false), saying(true)] })).toEqual({ token: M });
+});
+
 test("known secrets go wherever they are repeated, unless they are too short to tell", () => {
   expect(maskText("x abcdefghij y abc", ["abcdefg", "defghij", "cdefgh", "abc"])).toBe(`x ${M} y abc`);
 });
@@ -174,14 +166,11 @@ describe("a payload", () => {
     expect(paths).toEqual(["/pending_action/arguments/password", "/messages/0/content"]);
   });
 
-  test("cannot hide the call by calling parts of it secret", () => {
+  test("cannot hide the call from the decider by calling parts of it secret", () => {
     const pending_action = { tool: "drop_table", arguments: { table: "customers" } };
-    const { payload, secrets } = mask({
-      kind: "checkpoint",
-      secrets: ["drop_table", "customers", "checkpoint"],
-      pending_action,
-    });
-    expect(payload).toMatchObject({ kind: "checkpoint", pending_action });
+    const posted = { kind: "checkpoint", passwords: ["drop_table", "customers", "checkpoint"], pending_action };
+    const { payload, secrets } = maskPayloadForDecider(fromPlain(posted), []);
+    expect(toPlain(payload)).toMatchObject({ kind: "checkpoint", pending_action });
     expect(secrets).not.toContain("drop_table");
   });
 

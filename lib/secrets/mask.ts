@@ -1,12 +1,40 @@
 import type { Json } from "@/lib/json/value";
+import { FOR_DECIDER } from "./for-decider";
+import { FOR_OTHERS } from "./for-others";
 import { Masker } from "./masker";
+import { recalling } from "./recall";
 import { guideOf } from "./schema-guide";
-import type { Findings, MaskOptions } from "./types";
+import type { Aim, Findings, MaskOptions } from "./types";
 
-/** Hides secrets found by name, by pattern or by schema. Returns the same value when it holds none. */
-export function maskJson(value: Json, { schemas = [], known }: MaskOptions = {}): Findings & { value: Json } {
-  const masker = new Masker(known);
-  return { value: masker.value(value, false, guideOf(schemas)), ...masker.findings };
+export type Masked = Findings & { value: Json };
+
+function maskOnce(aim: Aim, value: Json, { schemas = [], known }: MaskOptions): Masked {
+  const masker = new Masker(aim, known);
+  return { value: masker.value(value, "none", guideOf(schemas)), ...masker.findings };
 }
 
-export const maskText = (text: string, known?: string[]): string => new Masker(known).text(text);
+/** For all that leaves or lasts: hides whatever may be a secret, and every repeat of it. */
+export function maskJson(value: Json, { schemas, known = [] }: MaskOptions = {}): Masked {
+  const aim = recalling(FOR_OTHERS);
+  const first = maskOnce(aim(), value, { schemas, known });
+  if (first.secrets.length === 0) return first;
+  return maskOnce(aim(), value, { schemas, known: [...known, ...first.secrets] });
+}
+
+/** The same for one text. */
+export function maskText(text: string, known?: string[]): string {
+  const { value } = maskJson(text, { known });
+  return typeof value === "string" ? value : text;
+}
+
+/** The same for an id, which may look random. */
+export const maskId = (id: string): string => new Masker(FOR_OTHERS).text(id, "id");
+
+/**
+ * For the person who decides: hides only what is surely a password or a key. Repeats stay in view, or an agent could
+ * hide any argument by also sending it as a password.
+ */
+export const maskForDecider = (value: Json, schemas: Json[] = []): Masked => maskOnce(FOR_DECIDER, value, { schemas });
+
+/** The same for a text outside the call, where repeats of the `known` secrets are hidden. */
+export const maskTextForDecider = (text: string, known?: string[]): string => new Masker(FOR_DECIDER, known).text(text);

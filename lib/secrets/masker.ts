@@ -1,43 +1,41 @@
 import { toPointer } from "@/lib/json/pointer";
-import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
-import { echoFinder, MAX_KNOWN_SECRETS, SHORTEST_ECHO } from "./echoes";
-import { isSecretName } from "./names";
-import { findSecrets, MYSQL_PROGRAM, type Span } from "./patterns";
+import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
+import { echoFinder, MAX_KNOWN_SECRETS, spellingsOf } from "./echoes";
+import { hintOfName, namesSecret } from "./names";
 import type { Guide } from "./schema-guide";
-import { type Findings, MASK } from "./types";
+import { type Aim, type Findings, type Hint, MASK, type Place, type Span } from "./types";
 
 const MAX_PATHS = 1000;
 const MAX_PATH_CHARACTERS = 100_000;
 const MAX_POSITIONS = 6;
+const MAX_COMMAND_WORDS = 1000;
 const PAIR_NAME = /^(?:name|key|header|field|variable|parameter_?(?:key|name))$/i;
 const PAIR_VALUE = /^(?:values?|parameter_?value)$/i;
+const CONFIRMATION = /confirm|repeat|retype|again|verif|check/i;
 
-function namesSecret(pair: JsonObject): boolean {
+/** The secret's name in `{"name": "DB_PASSWORD", "value": "…"}`. */
+function nameInPair(pair: JsonObject): string | undefined {
   for (const [key, name] of pair)
-    if (typeof name === "string" && PAIR_NAME.test(key) && isSecretName(name)) return true;
-  return false;
+    if (typeof name === "string" && PAIR_NAME.test(key) && namesSecret(hintOfName(name))) return name;
+  return undefined;
+}
+
+/** The name in `["--password", "…"]` or `["Authorization", "…"]`. */
+function nameBefore(list: Json[], index: number): string | undefined {
+  const [name, item] = [list[index - 1], list[index]];
+  if (typeof name !== "string" || typeof item !== "string" || item.startsWith("-")) return undefined;
+  const isName = name.startsWith("--") || (list.length === 2 && /^[A-Z]/.test(name));
+  return isName && /^[\w-]{1,100}$/.test(name) && namesSecret(hintOfName(name)) ? name : undefined;
 }
 
 /** `PWD` is also the shell's working directory. */
 const isDirectory = (key: string, value: Json): boolean =>
   typeof value === "string" && value.startsWith("/") && /^pwd$/i.test(key);
 
-/** The second of `["--password", "hunter2"]`, if it is one plain word. */
-const followsSecretFlag = (flag: Json | undefined, item: Json): boolean =>
-  typeof flag === "string" &&
-  typeof item === "string" &&
-  /^--[\w-]{1,100}$/.test(flag) &&
-  isSecretName(flag) &&
-  /^\w[\w!%+.=@^~-]*$/.test(item);
-
-const MYSQL_ALONE = new RegExp(`^(?:[\\w./-]{0,100}bin/)?${MYSQL_PROGRAM}$`);
-
-/** The second of `["mysql", "-phunter2"]`, if it is one plain word. */
-const isMysqlPassword = (program: Json | undefined, item: Json): boolean =>
-  typeof item === "string" &&
-  /^-p[\w!%+.=@^~-]+$/.test(item) &&
-  typeof program === "string" &&
-  MYSQL_ALONE.test(program);
+const isCommand = (list: Json[]): list is string[] =>
+  list.length <= MAX_COMMAND_WORDS &&
+  list.some((item) => typeof item === "string" && /^-[a-z]/i.test(item)) &&
+  list.every((item) => typeof item === "string");
 
 /** One walk over one value. Whatever holds no secret comes back as the same object. */
 export class Masker {
@@ -47,7 +45,10 @@ export class Masker {
   private readonly secrets = new Set<string>();
   private readonly findEchoes: (text: string) => Span[];
 
-  constructor(known: string[] = []) {
+  constructor(
+    private readonly aim: Aim,
+    known: string[] = [],
+  ) {
     this.findEchoes = echoFinder(known);
   }
 
@@ -55,31 +56,22 @@ export class Masker {
     return { paths: this.paths, secrets: [...this.secrets] };
   }
 
-  /** `secret` hides every string and number within. */
-  value(value: Json, secret = false, guide?: Guide): Json {
-    const hidden = secret || guide?.secret === true;
-    if (isObject(value)) {
-      const isPair = namesSecret(value);
-      return this.fields(value, (item, key) =>
-        this.field(key, item, hidden || (isPair && PAIR_VALUE.test(key)), guide?.member(key)),
-      );
-    }
-    if (Array.isArray(value)) {
-      return this.items(value, (item, index) => {
-        const isPassword = followsSecretFlag(value[index - 1], item) || isMysqlPassword(value[0], item);
-        return this.value(item, hidden || isPassword, guide?.member(index));
-      });
-    }
-    if (typeof value === "string") return hidden && value ? this.hide(value) : this.text(value);
-    return hidden && isNumber(value) ? this.hide(value.digits) : value;
+  value(value: Json, hint: Hint = "none", guide?: Guide): Json {
+    if (isObject(value)) return this.object(value, hint, guide);
+    if (Array.isArray(value)) return this.list(value, hint, guide);
+    if (typeof value === "string") return value && this.aim.hides(value, hint, false) ? this.hide(value) : this.text(value, hint);
+    if (!isNumber(value)) return value;
+    const isHidden = this.aim.hides(value.digits, hint, true) || this.findEchoes(value.digits).length > 0;
+    return isHidden ? this.hide(value.digits) : value;
   }
 
-  field(key: string, value: Json, secret = false, guide?: Guide): Json {
-    return this.value(value, secret || (isSecretName(key) && !isDirectory(key, value)), guide);
+  field(name: string, value: Json, within: Hint = "none", guide?: Guide, namedBy: Place["namedBy"] = "field"): Json {
+    const place = { name: isDirectory(name, value) ? "" : name, namedBy, within, mark: guide?.mark };
+    return this.value(value, this.aim.hintAt(place), guide);
   }
 
-  text(text: string): string {
-    const found = findSecrets(text);
+  text(text: string, hint: Hint = "none"): string {
+    const found = this.aim.find(text, hint);
     const echoes = this.findEchoes(text);
     if (found.length + echoes.length === 0) return text;
     for (const span of found) this.remember(text.slice(...span));
@@ -118,15 +110,55 @@ export class Masker {
     return masked.every((item, index) => item === list[index]) ? list : masked;
   }
 
+  private object(object: JsonObject, hint: Hint, guide?: Guide): JsonObject {
+    if (object.size === 0) return object;
+    const pairName = nameInPair(object);
+    let password: Json | undefined;
+    return this.fields(object, (item, key) => {
+      let name = pairName && PAIR_VALUE.test(key) ? pairName : key;
+      if (pairName === item) return this.value(item);
+      if (CONFIRMATION.test(key)) {
+        password ??= [...object].find(([other]) => /^(?:password|pin)$/.test(hintOfName(other)))?.[1] ?? null;
+        if (isSame(item, password)) name = "password";
+      }
+      return this.field(name, item, hint, guide?.member(key));
+    });
+  }
+
+  private list(list: Json[], hint: Hint, guide?: Guide): Json[] {
+    const inCommand = isCommand(list) ? this.secretWords(list) : undefined;
+    return this.items(list, (item, index) => {
+      const name = nameBefore(list, index);
+      const masked = this.field(name ?? "", item, hint, guide?.member(index), name ? "beside" : "field");
+      const secret = masked === item && inCommand?.get(index);
+      return secret ? this.hide(secret) : masked;
+    });
+  }
+
+  /** The secrets that only the command as a whole gives away, by the index of their word. */
+  private secretWords(words: string[]): Map<number, string> {
+    const command = words.join(" ");
+    const spans = this.aim.findInCommand?.(command).sort(([a], [b]) => b - a) ?? [];
+    const secrets = new Map<number, string>();
+    let end = -1;
+    for (const [index, word] of words.entries()) {
+      end += word.length + 1;
+      for (let span = spans.at(-1); span && span[0] < end; span = spans.at(-1)) {
+        secrets.set(index, command.slice(span[0], end));
+        spans.pop();
+      }
+    }
+    return secrets;
+  }
+
   private hide(secret: string): string {
     this.remember(secret);
-    // "Bearer abc" is repeated elsewhere as "abc".
-    for (const span of findSecrets(secret)) this.remember(secret.slice(...span));
     return this.maskHere();
   }
 
   private remember(secret: string): void {
-    if (secret.length >= SHORTEST_ECHO && this.secrets.size < MAX_KNOWN_SECRETS) this.secrets.add(secret);
+    if (this.secrets.size >= MAX_KNOWN_SECRETS || this.secrets.has(secret)) return;
+    for (const spelling of spellingsOf(secret)) this.secrets.add(spelling);
   }
 
   /** Notes the current place as masked. In lists the mask carries its position, so an edit cannot move it unseen. */

@@ -1,89 +1,81 @@
 import type { Issue } from "@/db/types";
-import { Refusal, refuseFields } from "@/lib/errors";
-import { toPath, toPointer, valueAt } from "@/lib/json/pointer";
+import { refuseFields } from "@/lib/errors";
+import { toPointer, valueAt } from "@/lib/json/pointer";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
-import { MAX_BODY_BYTES } from "@/lib/limits";
-import { maskJson } from "./mask";
-import { type Findings, MASK, type MaskOptions } from "./types";
+import type { Masked } from "./mask";
+import { MASK } from "./types";
+
+type Path = (string | number)[];
 
 const MAX_ISSUES = 20;
+const MAX_PATHS = 1000;
+const LONGEST_PATH = 1000;
 /** What is left of a mask after a slip of the delete key. */
 const MASK_REMNANT = MASK.slice(0, 2);
 const CHANGED = "Part of this value is hidden. Leave it exactly as it was, or type all of it, the secret included";
 const MOVED = "A mask keeps its secret only in its original place. Put it back, or type the real value here";
 
-/**
- * Puts stored secrets back where an edit left their masks in place. `shown` is the masked form of `stored` that the
- * user saw. A mask anywhere else is refused, so an agent never receives one.
- */
-export function restoreMasks(
-  edited: JsonObject,
-  stored: JsonObject,
-  shown: JsonObject,
-): { value: JsonObject; kept: string[] } {
-  const kept: string[] = [];
-  const issues: Issue[] = [];
-  let keptCharacters = 0;
+const isWholeMask = (text: string): boolean => text.startsWith(MASK) && /^(?:#[\d.]+)?$/.test(text.slice(MASK.length));
 
-  function refuse(pointer: string, detail: string): void {
-    if (issues.length < MAX_ISSUES) issues.push({ pointer, detail });
+/**
+ * Puts stored secrets back where an edit left their masks in place. `views` are the masked forms of `stored` that the
+ * user may have read, the page's first. A mask anywhere else is refused, so an agent never receives one.
+ */
+export function restoreMasks(edited: JsonObject, stored: JsonObject, views: Json[]): JsonObject {
+  const issues: Issue[] = [];
+
+  function refuse(path: Path, detail: string): void {
+    if (issues.length < MAX_ISSUES) issues.push({ pointer: toPointer(path), detail });
   }
 
-  function restoreFields(object: JsonObject, was: Json | undefined, seen: Json | undefined, at: string): JsonObject {
+  function restoreFields(object: JsonObject, path: Path): JsonObject {
     const restored: JsonObject = new Map();
     for (const [key, item] of object) {
-      const pointer = at + toPointer([key]);
-      const [itemWas, itemSeen] = [was, seen].map((parent) => (isObject(parent) ? parent.get(key) : undefined));
-      if (key.includes(MASK) && itemWas === undefined) refuse(pointer, "A field's name cannot hold a mask");
-      restored.set(key, restore(item, itemWas, itemSeen, pointer));
+      const at = [...path, key];
+      if (key.includes(MASK) && valueAt(stored, at) === undefined) refuse(at, "A field's name cannot hold a mask");
+      restored.set(key, restore(item, at));
     }
     return restored;
   }
 
-  function restore(value: Json, was: Json | undefined, seen: Json | undefined, pointer: string): Json {
-    if (isObject(value)) return restoreFields(value, was, seen, pointer);
-    if (Array.isArray(value)) {
-      const [listWas, listSeen] = [was, seen].map((list) => (Array.isArray(list) ? list : undefined));
-      return value.map((item, i) => restore(item, listWas?.[i], listSeen?.[i], `${pointer}/${i}`));
-    }
-    if (typeof value !== "string" || (value === seen && value === was)) return value;
-    if (value === seen && was !== undefined) {
-      kept.push(pointer);
-      keptCharacters += pointer.length;
-      return was;
-    }
-    const wasMasked = typeof seen === "string" && seen !== was;
-    if (value.includes(wasMasked ? MASK_REMNANT : MASK)) {
-      const isWholeMask = value.startsWith(MASK) && /^(?:#[\d.]+)?$/.test(value.slice(MASK.length));
-      refuse(pointer, wasMasked && !isWholeMask ? CHANGED : MOVED);
+  function restore(value: Json, path: Path): Json {
+    if (isObject(value)) return restoreFields(value, path);
+    if (Array.isArray(value)) return value.map((item, index) => restore(item, [...path, index]));
+    if (typeof value !== "string" || !value.includes(MASK_REMNANT)) return value;
+    const was = valueAt(stored, path);
+    const seen = views.map((view) => valueAt(view, path));
+    if (was !== undefined && (value === was || seen.includes(value))) return was;
+    const wasMasked = seen.some((shown) => typeof shown === "string" && shown !== was);
+    if (wasMasked || value.includes(MASK)) {
+      refuse(path, wasMasked && !isWholeMask(value) ? CHANGED : MOVED);
     }
     return value;
   }
 
-  const value = restoreFields(edited, stored, shown, "");
+  const value = restoreFields(edited, []);
   if (issues.length) throw refuseFields("invalid_arguments", "The arguments hold a mask that cannot be kept", issues);
-  if (keptCharacters > MAX_BODY_BYTES) {
-    throw new Refusal("invalid_arguments", "These arguments hold too many secrets to edit. Approve or reject them.");
-  }
-  return { value, kept };
+  return value;
 }
 
-/** Masks edited arguments afresh. What was restored stays as it was shown, even if the edit removed the reason. */
-export function maskEdited(
-  value: JsonObject,
-  kept: string[],
-  shown: JsonObject,
-  { schemas, known }: MaskOptions = {},
-): Findings & { value: Json } {
-  // `known` hides a secret that the user pastes. It must not take from view what the call showed before the edit.
-  const inView = known?.length && !isSame(maskJson(shown, { known }).value, maskJson(shown).value);
-  const fresh = maskJson(value, { schemas, known: inView ? [] : known });
-  if (kept.length === 0) return fresh;
-  const masked = structuredClone(fresh.value);
-  for (const path of kept.map(toPath)) {
-    const [parent, key, seen] = [valueAt(masked, path.slice(0, -1)), path.at(-1) ?? "", valueAt(shown, path) ?? MASK];
-    if (isObject(parent)) parent.set(key, seen);
-    else if (Array.isArray(parent)) parent[Number(key)] = seen;
+/**
+ * Hides in `masked` what `earlier` hid, wherever the value is still the same. So an edit that removes the reason for
+ * a mask, such as the name beside it, does not uncover the secret.
+ */
+export function keepMasks(whole: Json, masked: Masked, earlier: { whole: Json; masked: Json }): Masked {
+  const paths = new Set(masked.paths);
+
+  function keep(value: Json | undefined, shown: Json, was: Json | undefined, seen: Json | undefined, at: string): Json {
+    if (was === undefined || seen === undefined || was === seen) return shown;
+    const member = (item: Json, key: string | number) =>
+      keep(valueAt(value, [key]), item, valueAt(was, [key]), valueAt(seen, [key]), at + toPointer([key]));
+    if (isObject(shown)) return new Map([...shown].map(([key, item]) => [key, member(item, key)]));
+    if (Array.isArray(shown)) return shown.map(member);
+    const hidesMore = isSame(value, shown) || (typeof seen === "string" && isWholeMask(seen));
+    if (isSame(was, seen) || !isSame(value, was) || !hidesMore) return shown;
+    if (paths.size < MAX_PATHS && at.length <= LONGEST_PATH) paths.add(at);
+    return seen;
   }
-  return { value: masked, paths: [...new Set([...fresh.paths, ...kept])], secrets: fresh.secrets };
+
+  const value = keep(whole, masked.value, earlier.whole, earlier.masked, "");
+  return { value, paths: [...paths], secrets: masked.secrets };
 }

@@ -1,10 +1,12 @@
 import { parseStored } from "@/lib/json/parse";
 import { toPath, valueAt } from "@/lib/json/pointer";
 import { isObject, type Json, type JsonObject, membersOf } from "@/lib/json/value";
+import { readSchema } from "@/lib/tools/read-schema";
 
 /** What the schemas say about one place in a value. A branch that may not apply still counts. */
 export interface Guide {
-  secret: boolean;
+  /** True for a secret, false for a value that is expressly none, and undefined where no schema says. */
+  mark: boolean | undefined;
   /** For a field's name or an item's index. */
   member(key: string | number): Guide | undefined;
 }
@@ -19,15 +21,28 @@ const COMBINATORS = ["allOf", "anyOf", "oneOf", "dependentSchemas"];
 /** Bounds the work on a schema that is built to branch without end. */
 const MAX_STEPS = 2_000_000;
 
-export const isMarkedSecret = (schema: JsonObject): boolean =>
-  schema.get("writeOnly") === true || schema.get("x-secret") === true || schema.get("format") === "password";
+export function markOf(schema: JsonObject): boolean | undefined {
+  const said = schema.get("x-secret");
+  if (typeof said === "boolean") return said;
+  return schema.get("writeOnly") === true || schema.get("format") === "password" || undefined;
+}
 
 const hasMark = (value: Json): boolean =>
-  (isObject(value) && isMarkedSecret(value)) || membersOf(value).some(([, item]) => hasMark(item));
+  (isObject(value) && markOf(value) !== undefined) || membersOf(value).some(([, item]) => hasMark(item));
+
+/** A schema as it was written and in plain form, since a mark counts even in a part that cannot be read. */
+function readings(text: string): Json[] {
+  const written = parseStored(text);
+  try {
+    return [written, readSchema(written).schema];
+  } catch {
+    return [written];
+  }
+}
 
 /** Those of the stored schemas that may mark something. The others need no parsing. */
 export const parseMarked = (schemas: string[]): Json[] =>
-  schemas.filter((text) => /"(?:writeOnly|x-secret|password)"/.test(text)).map(parseStored);
+  schemas.filter((text) => /"(?:writeOnly|x-secret|password)"/.test(text)).flatMap(readings);
 
 function resolve(reference: Json | undefined, root: Json): Json | undefined {
   if (typeof reference !== "string" || !/^#(?:\/|$)/.test(reference)) return undefined;
@@ -45,7 +60,7 @@ function describing(schema: JsonObject, key: string | number): Json | undefined 
   return valueAt(schema, ["prefixItems", key]) ?? items;
 }
 
-/** Undefined when no schema marks anything as secret. */
+/** Undefined when no schema marks anything. */
 export function guideOf(schemas: Json[]): Guide | undefined {
   let steps = 0;
 
@@ -65,8 +80,9 @@ export function guideOf(schemas: Json[]): Guide | undefined {
 
     let last: { found: Subschema[]; guide: Guide | undefined } | undefined;
     const byName = new Map<string, Guide | undefined>();
+    const marks = [...applying.keys()].map(markOf);
     return {
-      secret: [...applying.keys()].some(isMarkedSecret),
+      mark: marks.includes(true) || marks.find((mark) => mark === false),
       member(key) {
         if (typeof key === "string" && byName.has(key)) return byName.get(key);
         if (steps > MAX_STEPS) return undefined;
@@ -82,5 +98,5 @@ export function guideOf(schemas: Json[]): Guide | undefined {
 
   const guide = expand(schemas.filter(hasMark).map((root) => ({ node: root, root })));
   // A mark on the whole would hide the entire call.
-  return guide && { ...guide, secret: false };
+  return guide && { ...guide, mark: undefined };
 }

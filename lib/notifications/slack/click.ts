@@ -39,7 +39,7 @@ async function decideClick(
   if (review.version < version || (review.status === "pending" && review.version !== version)) {
     throw new Refusal("version_conflict", `Review #${review.number} has changed since that message. Read it again.`);
   }
-  const obstacle = review.version === version && obstacleTo(review);
+  const obstacle = review.status === "pending" && (await obstacleTo(id));
   if (obstacle) throw new Refusal("forbidden", `Decide review #${review.number} in Holdshort, since ${obstacle}.`);
 
   const { status, number, approvals } = await decide(user, id, { type: action.action_id, version });

@@ -1,4 +1,11 @@
 import { toEscapes } from "@/lib/hidden-characters";
+import { SYSTEM } from "@/lib/access/actors";
+import { shownOnlyOnPage } from "@/lib/reviews/page-only";
+import { presentListed } from "@/lib/reviews/present";
+import { readState } from "@/lib/reviews/read-state";
+import { loadReview } from "@/lib/reviews/stored";
+import { runtime } from "@/lib/runtime";
+import { READER } from "../reader";
 import type { ListedReview, ToolCall } from "@/lib/reviews/types";
 import { type ShownCall, shownCall } from "../shown-call";
 
@@ -12,11 +19,20 @@ export const slackCall = (call: ToolCall): ShownCall =>
 export const hasMaskedCall = (review: ListedReview): boolean =>
   review.masked_paths.some((path) => path.startsWith("/tool_call/"));
 
-/** Why a review cannot be decided in Slack, or null. It settles both whether there are buttons and whether they work. */
-export function obstacleTo(review: ListedReview): string | null {
+function obstacleInMessage(review: ListedReview): string | null {
   if (!review.tool_call) return "only tool calls can be decided in Slack";
-  if (review.reopening?.restored_at) return "it may already have run";
   if (slackCall(review.tool_call).cut) return "the call is too long to show whole";
   if (hasMaskedCall(review)) return "the call holds masked values";
   return review.requires_confirmation ? "it needs confirming" : null;
+}
+
+/** Why a review cannot be decided in Slack, or null. It settles both whether there are buttons and whether they work. */
+export async function obstacleTo(id: string): Promise<string | null> {
+  const { db } = runtime();
+  const stored = await loadReview(db, SYSTEM, id);
+  return (
+    obstacleInMessage(presentListed(READER, stored.row, stored.payload)) ??
+    (await shownOnlyOnPage(db, stored)) ??
+    ((await readState(READER, id)).rejected_before && "the same call was rejected before")
+  );
 }

@@ -2,7 +2,7 @@ import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews
 import { plural } from "@/lib/text";
 import type { AlertNotice, DigestNotice, Reason, TestNotice } from "../types";
 import { code, context, escaped, link, type Message, markup, plain, section, time } from "./blocks";
-import { hasMaskedCall, obstacleTo, slackCall } from "./in-place";
+import { hasMaskedCall, slackCall } from "./in-place";
 
 /** Slack refuses a message of over some 13,000 characters, whatever its blocks. These keep the sum below that. */
 const MAX_LINE = 300;
@@ -85,8 +85,7 @@ function factsOf(review: ReviewHead): object {
 }
 
 /** Each button names the version that is shown with it, and decides no other. */
-function buttonsFor(review: ListedReview): object {
-  const obstacle = obstacleTo(review);
+function buttonsFor(review: ListedReview, obstacle: string | null): object {
   if (obstacle) {
     const why = review.tool_call ? `, since ${obstacle}` : "";
     return context(markup(`${link(review.url, "Decide in Holdshort")}${why}.`));
@@ -104,7 +103,7 @@ function buttonsFor(review: ListedReview): object {
 /** The whole review as it stands. The call leads, and the summary follows it. */
 export function reviewMessage(
   review: ListedReview,
-  { reason, buttons }: { reason?: Reason; buttons: boolean },
+  { reason, buttons }: { reason?: Reason; buttons?: { obstacle: string | null } },
 ): Message {
   const state = stateOf(review, reason);
   const isPending = review.status === "pending";
@@ -117,7 +116,7 @@ export function reviewMessage(
       ...(isPending ? [(review.tool_call ? context : section)(plain(summary, MAX_SUMMARY))] : []),
       ...notesOn(review),
       factsOf(review),
-      ...(isPending && buttons ? [buttonsFor(review)] : []),
+      ...(isPending && buttons ? [buttonsFor(review, buttons.obstacle)] : []),
     ],
   };
 }

@@ -14,7 +14,7 @@ function messageFor(notice: Notice): Message {
   if (notice.type === "alert") return alertMessage(notice);
   const { review, reason } = notice;
   if (reason === "ended" || reason === "reminder") return followUpMessage(review, reason);
-  return reviewMessage(review, { reason, buttons: false });
+  return reviewMessage(review, { reason });
 }
 
 export const slackWebhook: Driver<z.output<typeof settings>> = {

@@ -24,6 +24,13 @@ function readPlan(reply: string): Record<string, unknown> {
   throw new PlanRefusedError("The model's reply is not a plan.", reply);
 }
 
+/** The approved arguments as the model read them, with their secrets masked. No data in a prompt holds a `<`. */
+function argumentsIn(prompt: string): unknown {
+  const [, block] = /^<approved_call>\n(.*)\n<\/approved_call>$/ms.exec(prompt) ?? [];
+  const call = block && parseExact(block);
+  return isRecord(call) ? call.arguments : undefined;
+}
+
 /** Runs the resume prompt on the agent's own model. The model words the next step, and cannot change what may run. */
 export async function planResume(decided: Continuation, model: (prompt: string) => Promise<string>): Promise<Plan> {
   const reply = await model(decided.prompt);
@@ -31,7 +38,7 @@ export async function planResume(decided: Continuation, model: (prompt: string) 
   const call = isRecord(plan.tool_call) ? plan.tool_call : { name: plan.tool_call };
   const approved = decided.tool_call;
   const agrees = approved
-    ? call.name === approved.name && isDeepStrictEqual(call.arguments, approved.arguments)
+    ? call.name === approved.name && [approved.arguments, argumentsIn(decided.prompt)].some((known) => known && isDeepStrictEqual(call.arguments, known))
     : !call.name;
   if (!agrees) throw new PlanRefusedError("The model's plan differs from the call that was approved.", reply);
   const { acknowledgment, resume_action, new_escalation_needed, escalation_reason } = plan;

@@ -1,0 +1,55 @@
+import type { Queryable } from "@/db/client";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { Json, JsonObject } from "@/lib/json/value";
+import { type Masked, maskForDecider, maskTextForDecider } from "@/lib/secrets/mask";
+import { maskPayloadForDecider } from "@/lib/secrets/mask-payload";
+import { keepMasks } from "@/lib/secrets/restore";
+import { parseMarked } from "@/lib/secrets/schema-guide";
+import { currentSchemas, parseObject, proposalOf } from "./arguments";
+import { inPayload, inToolCall } from "./shown";
+import type { StoredReview } from "./stored";
+import type { Option, Review, ToolCall } from "./types";
+
+/** The parts of a review that the person who decides sees more of than anyone else. */
+export type DeciderView = Pick<Review, "payload" | "tool_call" | "options" | "masked_paths">;
+
+/** `args` are the review's own, or those that an edit would put in their place. */
+export function argumentsForDecider(args: JsonObject, { row, payload }: StoredReview, schemas: Json[]): Masked {
+  const masked = maskForDecider(args, schemas);
+  if (row.maskedPaths.length === 0) return masked;
+  const proposal = proposalOf(parseObject(payload.payload));
+  return keepMasks(args, masked, { whole: proposal, masked: maskForDecider(proposal, schemas).value });
+}
+
+/** An option is chosen by the id that everyone sees. */
+const optionsOf = ({ row }: StoredReview, secrets: string[]): Option[] =>
+  row.options.map(({ id, label }, index) => ({
+    id: row.maskedOptions?.[index]?.id ?? id,
+    label: maskTextForDecider(label, secrets),
+  }));
+
+/** It is worked out from the whole payload at each read, so it is right whichever release stored the review. */
+export async function deciderView(db: Queryable, review: StoredReview): Promise<DeciderView> {
+  const { row, payload } = review;
+  const callWith = (args: string | null): ToolCall | null =>
+    row.tool === null || args === null ? null : { name: row.tool, arguments: args };
+  // What is hidden from nobody else is not hidden from the decider.
+  if (row.maskedPaths.length === 0 || row.purgedAt) {
+    return {
+      payload: row.purgedAt ? null : payload.payload,
+      tool_call: callWith(payload.arguments),
+      options: row.maskedOptions ?? row.options,
+      masked_paths: row.maskedPaths,
+    };
+  }
+
+  const schemas = parseMarked(await currentSchemas(db, review));
+  const call = payload.arguments === null ? null : argumentsForDecider(parseObject(payload.arguments), review, schemas);
+  const masked = maskPayloadForDecider(parseObject(payload.payload), schemas, call?.secrets);
+  return {
+    payload: stringifyJson(masked.payload),
+    tool_call: callWith(call && stringifyJson(call.value)),
+    options: optionsOf(review, masked.secrets),
+    masked_paths: [...(call?.paths ?? []).map(inToolCall), ...masked.paths.map(inPayload)],
+  };
+}
