@@ -3,6 +3,7 @@ import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { ReviewBody, ReviewHead, ToolCall } from "@/lib/reviews/types";
+import { Defaults, InspectionNotices } from "./inspection";
 import { MaskNote, useReveal } from "./reveal";
 
 export function ExactCall({ review, call, body }: { review: ReviewHead; call: ToolCall; body: ReviewBody }) {
@@ -21,7 +22,14 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
             </p>
           )}
         </div>
-        <JsonValue json={reveal.json ?? call.arguments} schema={body.input_schema} className="px-4 py-3" />
+        <InspectionNotices inspection={body.inspection} className="px-4 pt-3" />
+        <JsonValue
+          json={reveal.json ?? call.arguments}
+          schema={body.input_schema}
+          unlisted={body.inspection?.unlisted}
+          className="px-4 py-3"
+        />
+        <Defaults inspection={body.inspection} className="border-t px-4 py-3" />
         {masked > 0 && <MaskNote count={masked} reveal={reveal} className="border-t bg-canvas px-4 py-2" />}
       </section>
       {edited && (

@@ -37,6 +37,12 @@ export function ToolRow({ agent, tool }: { agent: string; tool: NonNullable<Regi
         </Button>
       </div>
       {description && <AgentText text={description} className="block text-muted" />}
+      {tool.unreadable && (
+        <AgentText
+          text={`${tool.unreadable} Its calls go to a person, marked as unchecked.`}
+          className="block text-warning"
+        />
+      )}
       {input_schema && (
         <Button
           variant="ghost"

@@ -33,12 +33,11 @@ export function requireValidArguments(
   schemas: JsonText[],
   post?: { agent: string; at: string },
 ): Inspection {
-  const checks = schemas.map((schema) => {
-    const check = checkArguments(args, schema, post?.agent);
-    const errors = check.issues.map((issue) => ({ ...issue, pointer: (post?.at ?? "") + issue.pointer }));
+  const checks = checkArguments(args, schemas, post?.agent);
+  for (const { issues } of checks) {
+    const errors = issues.map((issue) => ({ ...issue, pointer: (post?.at ?? "") + issue.pointer }));
     if (errors.length) throw refuseFields("invalid_arguments", "The arguments do not fit the tool's schema", errors);
-    return check;
-  });
+  }
   return combineChecks(args, checks);
 }
 

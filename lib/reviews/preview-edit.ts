@@ -6,6 +6,7 @@ import { runtime } from "@/lib/runtime";
 import { needsConfirming, requireOffered } from "./decide";
 import { countsIn } from "./decision";
 import { prepareEdit } from "./edit";
+import { inspectReview } from "./inspection";
 import { loadReview } from "./stored";
 import type { EditPreview, JsonText } from "./types";
 
@@ -19,6 +20,7 @@ export async function previewEdit(user: Caller, id: string, argumentsText: JsonT
   const { queue, risk, approvalsNeeded, routing } = { ...review.row, ...edit.row };
   return {
     changes: edit.changes,
+    inspection: await inspectReview(db, review, edit.payload.arguments),
     rule: routing.rule,
     queue,
     risk,

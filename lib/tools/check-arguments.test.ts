@@ -9,7 +9,7 @@ withRuntime();
 
 function check(schema, args) {
   const value = typeof args === "string" ? parseJson(args) : fromPlain(args);
-  const { issues, unchecked } = checkArguments(value, JSON.stringify(schema));
+  const [{ issues, unchecked }] = checkArguments(value, [JSON.stringify(schema)]);
   if (issues.length) return issues.map(({ pointer, detail }) => `${pointer}: ${detail}`);
   return unchecked ? [`unchecked: ${unchecked}`] : [];
 }

@@ -1,7 +1,7 @@
 import type { Issue, JsonText } from "@/db/types";
 import type { JsonObject } from "@/lib/json/value";
 import { truncate } from "@/lib/text";
-import { type LoadedSchema, loadSchema } from "./load-schema";
+import { type LoadedSchema, loadSchema, whyUnreadable } from "./load-schema";
 import { spend } from "./size";
 import { type Judge, type Survey, surveyArguments } from "./survey";
 import { isTimeout, withTimeLimit } from "./time-limit";
@@ -32,10 +32,7 @@ function explainFailure(error: unknown): string {
   return `The schema cannot be used. ${truncate((error as Error).message, 300)}.`;
 }
 
-const explainFault = ({ pointer, detail }: Issue): string =>
-  `The schema cannot be read${pointer && ` at ${truncate(pointer, 200)}`}. ${detail}.`;
-
-function checkInFull(args: JsonObject, text: JsonText, loaded: LoadedSchema, limitMs: number): Check {
+function checkInFull(args: JsonObject, text: JsonText, loaded: LoadedSchema, limitMs: number, checkMs: number): Check {
   // A validator that was stopped part-way cannot be trusted, since its patterns keep caches.
   const discard = () => delete loaded.validator;
   const validator = () => (loaded.validator ??= compileValidator(loaded.schema));
@@ -52,7 +49,7 @@ function checkInFull(args: JsonObject, text: JsonText, loaded: LoadedSchema, lim
       };
     return { ...survey, issues, unchecked: survey.ambiguous ? AMBIGUOUS : null };
   }
-  return isSurelyQuick(args, text) ? check() : withTimeLimit(limitMs, check, discard);
+  return isSurelyQuick(args, text) ? check() : withTimeLimit(checkMs, check, discard);
 }
 
 /** The defaults that are certain even so are still filled in, so that a deny rule sees them. */
@@ -64,14 +61,22 @@ function leaveUnchecked(args: JsonObject, schema: JsonObject, unchecked: string)
   }
 }
 
-/** Never throws. A check that cannot be made or cannot finish is neither a pass nor a refusal: it is `unchecked`. */
-export function checkArguments(args: JsonObject, text: JsonText, payer = text): Check {
+function checkOne(args: JsonObject, text: JsonText, payer: string, schemaCount: number): Check {
   const loaded = loadSchema(text);
-  const [fault] = loaded.faults;
-  if (fault) return leaveUnchecked(args, loaded.schema, explainFault(fault));
+  const unreadable = whyUnreadable(loaded);
+  if (unreadable) return leaveUnchecked(args, loaded.schema, unreadable);
   try {
-    return withinShare(payer, (limitMs) => checkInFull(args, text, loaded, limitMs));
+    return withinShare(payer, (limitMs) =>
+      checkInFull(args, text, loaded, limitMs, Math.max(FREE_MS, Math.ceil(limitMs / schemaCount))),
+    );
   } catch (error) {
     return leaveUnchecked(args, loaded.schema, explainFailure(error));
   }
 }
+
+/**
+ * One check for each schema, within one time limit. A check that cannot be made or cannot finish is neither a pass nor
+ * a refusal: it is `unchecked`. The time counts towards the share of `agent`, or else towards that of the schema.
+ */
+export const checkArguments = (args: JsonObject, schemas: JsonText[], agent?: string): Check[] =>
+  schemas.map((text) => checkOne(args, text, agent ?? text, schemas.length));

@@ -36,7 +36,4 @@ export function combineChecks(args: JsonObject, checks: Check[]): Inspection {
 
 /** For a call that is stored already, so nothing refuses it. `schemas` has the registered one first. */
 export const inspectArguments = (args: JsonObject, schemas: JsonText[]): Inspection =>
-  combineChecks(
-    args,
-    schemas.map((text) => checkArguments(args, text)),
-  );
+  combineChecks(args, checkArguments(args, schemas));

@@ -2,6 +2,7 @@ import type { JsonText } from "@/db/types";
 import { bound } from "@/lib/access/bounds";
 import { parseStored } from "@/lib/json/parse";
 import { processState } from "@/lib/runtime";
+import { truncate } from "@/lib/text";
 import { readSchema, type SchemaReading } from "./read-schema";
 import type { Validator } from "./validator";
 
@@ -39,4 +40,9 @@ export function loadSchema(text: JsonText): LoadedSchema {
     return { schema: new Map(), faults: [{ pointer: "", detail: `Must be at most ${maxKib} KiB` }] };
   }
   return remember(text, cache().schemas.get(text) ?? readSchema(parseStored(text)));
+}
+
+export function whyUnreadable({ faults: [first] }: SchemaReading): string | null {
+  if (!first) return null;
+  return `The schema cannot be read${first.pointer && ` at ${truncate(first.pointer, 200)}`}. ${first.detail}.`;
 }

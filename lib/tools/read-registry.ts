@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { registries, tools } from "@/db/schema";
+import type { JsonText } from "@/db/types";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { parseStored } from "@/lib/json/parse";
@@ -7,7 +8,13 @@ import { stringifyJson } from "@/lib/json/stringify";
 import { runtime } from "@/lib/runtime";
 import { maskText } from "@/lib/secrets/mask";
 import { maskSchema } from "@/lib/secrets/mask-schema";
+import { loadSchema, whyUnreadable } from "./load-schema";
 import type { Registry } from "./types";
+
+function maskedFault(schema: JsonText): string | null {
+  const fault = whyUnreadable(loadSchema(schema));
+  return fault && maskText(fault);
+}
 
 export async function readRegistry(actor: Actor, agent: string): Promise<Registry> {
   authorize(actor, "install.configure");
@@ -24,6 +31,7 @@ export async function readRegistry(actor: Actor, agent: string): Promise<Registr
       version: version && maskText(version),
       description: description && maskText(description),
       input_schema: inputSchema && stringifyJson(maskSchema(parseStored(inputSchema)).value),
+      unreadable: inputSchema && maskedFault(inputSchema),
       risk,
       declared_risk: declaredRisk,
     }));

@@ -65,3 +65,10 @@ test("a registry is shown without its secrets, and an empty one is told from non
   expect(input_schema).toContain("password");
   expect(input_schema).not.toContain("open-sesame-now");
 });
+
+test("an admin is told which schemas cannot be read", async () => {
+  const agent = await agentClient();
+  await register(agent, { name: "a", input_schema: { type: "OBJECT" } }, { name: "b", input_schema: { required: 1 } });
+  const { tools } = await readRegistry(COMMAND_LINE, agent.name);
+  expect(tools.map(({ unreadable }) => unreadable)).toEqual([null, expect.stringContaining("at /required")]);
+});

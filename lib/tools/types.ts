@@ -24,7 +24,7 @@ export interface StoredTool {
 export interface Registry {
   agent: string;
   /** Null for an agent that has registered nothing, and so may call any tool. */
-  tools: (RegisteredTool & { declared_risk: Level | null })[] | null;
+  tools: (RegisteredTool & { declared_risk: Level | null; unreadable: string | null })[] | null;
 }
 
 /** The value that a schema gives to an argument that the call leaves out. */

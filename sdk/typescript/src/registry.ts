@@ -1,6 +1,6 @@
 import { hasCode } from "./errors.js";
 import { type Connection, request } from "./http.js";
-import { stringifyExact } from "./json.js";
+import { stringifyBody } from "./json.js";
 import type { Level } from "./types.js";
 
 export interface ToolDescription {
@@ -30,7 +30,7 @@ export class Registry {
   constructor(private readonly connection: Connection) {}
 
   add(tool: ToolDescription): void {
-    if (this.#sent.get(tool.name) !== stringifyExact(toWire(tool))) this.#unsent.set(tool.name, tool);
+    if (this.#sent.get(tool.name) !== stringifyBody(toWire(tool))) this.#unsent.set(tool.name, tool);
   }
 
   /** For a tool that was lost when another process replaced the registry. */
@@ -58,7 +58,7 @@ export class Registry {
     if (ours.size === 0) return;
     await request(this.connection, "POST", "/tools", { body: { tools: Array.from(ours.values(), toWire) }, signal });
     for (const [name, tool] of ours) {
-      this.#sent.set(name, stringifyExact(toWire(tool)));
+      this.#sent.set(name, stringifyBody(toWire(tool)));
       if (this.#unsent.get(name) === tool) this.#unsent.delete(name);
     }
   }
