@@ -6,7 +6,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
 import { refuseIfPurged } from "@/lib/retention/refusal";
 import { runtime } from "@/lib/runtime";
-import { maskJson, maskText } from "@/lib/secrets/mask";
+import { maskForDecider, maskText } from "@/lib/secrets/mask";
 import { parseMarked } from "@/lib/secrets/schema-guide";
 import { findTool } from "@/lib/tools/find";
 import { inspectArguments } from "@/lib/tools/inspect-arguments";
@@ -45,7 +45,7 @@ export async function inspectReview(
   const schemas = schemasOf(tool?.inputSchema, payload.inputSchema);
   if (!schemas.length) return { defaults: [], unlisted: [], unchecked: null };
   const { effective, defaults, unlisted, unchecked } = inspectArguments(parseObject(argumentsText), schemas);
-  const masked = defaults.length ? maskJson(effective, { schemas: parseMarked(schemas) }).value : effective;
+  const masked = defaults.length ? maskForDecider(effective, parseMarked(schemas)).value : effective;
   return { defaults: gatherDefaults(defaults, masked), unlisted, unchecked: unchecked && maskText(unchecked) };
 }
 
