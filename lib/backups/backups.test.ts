@@ -14,7 +14,6 @@ import { seal } from "@/lib/audit/seal";
 import { claimDatabase } from "@/lib/install/claim-database";
 import { obstacleTo } from "@/lib/notifications/slack/in-place";
 import { applyPolicy } from "@/lib/policy/apply";
-import { getReview } from "@/lib/reviews/get";
 import { readCalls } from "@/lib/reviews/read-calls";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
 import { clientFor } from "@/test/api";
@@ -218,7 +217,7 @@ describe("a restore", () => {
     const { restored_at } = (await manager.read(was)).reopening;
     ok(await manager.decide(await manager.read(was), "approve", { confirm: true }));
     expect(ok(await manager.act(was, "revoke")).reopening).toMatchObject({ reason: "revoked", restored_at });
-    expect(obstacleTo(await getReview(await authenticate(sample.token), was.id))).toBe("it may already have run");
+    expect(await obstacleTo(was.id)).toBe("it may already have run");
   });
 
   test("puts the earlier policy in force, uses no number twice, and refuses a cursor from the lost time", async () => {

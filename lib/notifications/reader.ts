@@ -1,4 +1,12 @@
 import type { UserActor } from "@/lib/access/types";
 
 /** A channel gets what an auditor would see in a list: secrets masked, and no resume token. */
-export const READER: UserActor = { type: "user", role: "auditor", id: "", name: "", email: "", queues: [], channel: "api" };
+export const READER: UserActor = {
+  type: "user",
+  role: "auditor",
+  id: "",
+  name: "",
+  email: "",
+  queues: [],
+  channel: "api",
+};

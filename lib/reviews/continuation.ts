@@ -37,10 +37,13 @@ export function continuationOf({ row, payload, now }: StoredReview, agent: strin
   const { arguments: args } = payload;
   const call = action === "run" && row.tool !== null && args !== null ? { name: row.tool, arguments: args } : null;
   // An edit raises the version, so at the first there is nothing to compare.
-  const changes = call && row.version > 1 ? maskedChanges(
-    { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(record) },
-    { whole: parseObject(args), masked: parseObject(payload.maskedArguments ?? args) },
-  ) : [];
+  const changes =
+    call && row.version > 1
+      ? maskedChanges(
+          { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(record) },
+          { whole: parseObject(args), masked: parseObject(payload.maskedArguments ?? args) },
+        )
+      : [];
   const message = messageFor(row, agent, changes);
   const plan = planFor(row, now, facts, { action, call, message });
   return {

@@ -8,8 +8,8 @@ import { runtime } from "@/lib/runtime";
 import { versionConflict } from "./conflicts";
 import { decide } from "./decide";
 import { asSentence, shownOnlyOnPage } from "./page-only";
-import { loadReview } from "./stored";
 import { bulkRequest } from "./schemas";
+import { loadReview } from "./stored";
 import type { BulkResult } from "./types";
 
 const ON_ITS_OWN = "This review needs confirming, so it has to be approved on its own.";

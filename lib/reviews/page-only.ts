@@ -1,7 +1,6 @@
 import type { Queryable } from "@/db/client";
-import { inspectArguments } from "@/lib/tools/inspect-arguments";
-import { currentSchemas, parseObject } from "./arguments";
 import { deciderView } from "./decider-view";
+import { inspectReview } from "./inspection";
 import type { StoredReview } from "./stored";
 
 /**
@@ -14,11 +13,10 @@ export async function shownOnlyOnPage(db: Queryable, review: StoredReview): Prom
   if (row.routing.unchecked?.length) return "a rule could not be checked";
   if (payload.arguments === null) return null;
 
-  const schemas = await currentSchemas(db, review);
-  const { defaults, unlisted, unchecked } = inspectArguments(parseObject(payload.arguments), schemas);
-  if (unchecked) return "its arguments could not be checked";
-  if (unlisted.length) return "it has arguments that the tool does not list";
-  if (defaults.length) return "the tool adds defaults to its arguments";
+  const inspection = await inspectReview(db, review);
+  if (inspection?.unchecked) return "its arguments could not be checked";
+  if (inspection?.unlisted.length) return "it has arguments that the tool does not list";
+  if (inspection?.defaults.length) return "the tool adds defaults to its arguments";
   if (row.warnings.length) return "it came with warnings";
 
   const { tool_call } = await deciderView(db, review);

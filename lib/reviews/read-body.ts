@@ -14,10 +14,15 @@ import { maskSchema } from "@/lib/secrets/mask-schema";
 import { findTool } from "@/lib/tools/find";
 import { maskedChanges, parseObject, proposalOf } from "./arguments";
 import { deciderView } from "./decider-view";
+import { inspectReview } from "./inspection";
 import { loadReview, type StoredReview } from "./stored";
 import type { Change, ReviewBody, ToolCall } from "./types";
 
-function changesFromProposal({ row, payload }: StoredReview, shownPayload: JsonObject, call: ToolCall | null): Change[] {
+function changesFromProposal(
+  { row, payload }: StoredReview,
+  shownPayload: JsonObject,
+  call: ToolCall | null,
+): Change[] {
   if (call === null || row.version === 1) return [];
   return maskedChanges(
     { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(shownPayload) },
@@ -44,6 +49,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     changes: changesFromProposal(review, shown, view.tool_call),
     tool_description: registered?.description ? maskTextForDecider(registered.description) : null,
     input_schema: schema ? stringifyJson(schema) : null,
+    inspection: await inspectReview(db, review),
     content: contentOf(row.kind, shown),
     agents: takesReceiver ? await listReachableAgents(db) : [],
   };

@@ -111,8 +111,8 @@ describe("a secret", () => {
     ok(await t.operator.decide(reopened, "answer", { note, context: note, answer: note }));
     expect(await everythingUsersSee(review)).not.toMatch(new RegExp(`${SECRET}|${token}`));
     expect(ok(await t.agent.resume(review))).toMatchObject({
-      message: expect.stringContaining(note),
-      review: { session_id: token },
+      message: expect.stringContaining(`Checked ${MASK}`),
+      review: { session_id: token, decision: { answer: note } },
     });
   });
 
@@ -138,7 +138,10 @@ describe("a secret", () => {
     const review = await t.agent.create(clarification(rest));
     ok(await t.operator.decide(review, "answer", { option: (await t.operator.read(review)).options[0].id }));
     expect(await everythingUsersSee(review)).not.toContain(SECRET);
-    expect(ok(await t.agent.resume(review)).message).toContain(choice);
+    expect(ok(await t.agent.resume(review))).toMatchObject({
+      message: expect.stringContaining(`Log in with ${MASK}`),
+      review: { decision: { option: choice } },
+    });
   });
 
   test("is revealed to a user only with an audit row", async () => {

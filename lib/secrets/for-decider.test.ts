@@ -71,7 +71,13 @@ const EFFECTS = ["DROP TABLE users", ";reboot", " && rm -rf /srv", "$(reboot)", 
 const DISGUISES = [
   ..."\"' \n=:@",
   ...["PASSWORD=", "password '", '"token":"', "Bearer ", "x://u:", "--password ", "mysql -p", "Cookie: ", "abc123def"],
-  ...[sampleKey("sk-"), sampleKey("hs_user_"), "-----BEGIN PRIVATE KEY-----\n", "\n-----END PRIVATE KEY-----", KEY_BODY],
+  ...[
+    sampleKey("sk-"),
+    sampleKey("hs_user_"),
+    "-----BEGIN PRIVATE KEY-----\n",
+    "\n-----END PRIVATE KEY-----",
+    KEY_BODY,
+  ],
 ];
 const disguise = fc.array(fc.constantFrom(...DISGUISES), { maxLength: 5 }).map((parts) => parts.join(""));
 const name = fc.constantFrom("password", "api_key", "token", "auth", "cookie", "STRIPE_KEY", "pin", "sql", "x");

@@ -13,7 +13,8 @@ function hintAt({ name, mark, within }: Place): Hint {
 }
 
 function hides(value: string, hint: Hint): boolean {
-  if (hint === "faint") return /^[\w+/=%.~-]{16,4096}$/.test(value) && looksGenerated(value) && !/\.[a-z]{2,4}$/.test(value);
+  if (hint === "faint")
+    return /^[\w+/=%.~-]{16,4096}$/.test(value) && looksGenerated(value) && !/\.[a-z]{2,4}$/.test(value);
   // Even `password` is somebody's password.
   return hint === "likely" || hint === "possible" ? !isSetting(value) : namesSecret(hint);
 }

@@ -33,7 +33,9 @@ export function looksGenerated(value: string): boolean {
 
 /** A path, a URL, an email or a wallet address, or a reference into a store of secrets. */
 export const isAddress = (value: string): boolean =>
-  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:arn|urn|vault|env|file|ssm|op):|(?:alias|projects)\/|0x[\da-fA-F]{40}$|[A-Z]:\\)/.test(value) ||
+  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:arn|urn|vault|env|file|ssm|op):|(?:alias|projects)\/|0x[\da-fA-F]{40}$|[A-Z]:\\)/.test(
+    value,
+  ) ||
   /^[\w.+-]{1,64}@[a-z\d.-]{1,200}\.[a-z]{2,20}$/.test(value) ||
   value.includes("../") ||
   (/^[.~]?\//.test(value) && !isRandom(value) && !/^\/[A-Za-z\d+/]{39}$/.test(value));
@@ -46,8 +48,8 @@ const CODE = [
   /['"](?:[;),]|--|\/\*|\|\||#$|=['"]|\s+[^a-z\s]|\s*(?:or|and|union)\b)|;--|--$/i,
   /^[\w.]{2,100}\(.*\);?$/,
   // Several words, with what no passphrase has.
-  /\s[-/~.$*]|[;|&<>=()]\s|\s.{0,200}[;|&<>=()/]/,
-  /^(?:select|insert|update|delete|drop|truncate|alter|grant|revoke|rm|sudo|curl|wget|kill|shutdown|git|kubectl)\s/i,
+  /\s[-/~.$*]|--\s|^(?=.*\s).*[;|&<>=()/]/,
+  /\b(?:select|insert|update|delete|drop|truncate|alter|grant|revoke|rm|sudo|curl|wget|kill|shutdown|reboot|git|kubectl)\s/i,
 ];
 
 /** Whether a shell or a database would read more in it than one value. */

@@ -45,7 +45,7 @@ describe("by name", () => {
   });
 
   test("-p is a password only among the arguments of a MySQL program", () => {
-    expect(masked(["/usr/bin/mysql", "-phunter2", "-p", "shop"])).toEqual(["/usr/bin/mysql", `${M}#2`, "-p", "shop"]);
+    expect(masked(["/usr/bin/mysql", "-phunter2", "-p", "shop"])).toEqual(["/usr/bin/mysql", `-p${M}#2`, "-p", "shop"]);
     expect(masked(["find", "./mysql", "-print"])).toEqual(["find", "./mysql", "-print"]);
   });
 

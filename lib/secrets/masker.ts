@@ -59,7 +59,8 @@ export class Masker {
   value(value: Json, hint: Hint = "none", guide?: Guide): Json {
     if (isObject(value)) return this.object(value, hint, guide);
     if (Array.isArray(value)) return this.list(value, hint, guide);
-    if (typeof value === "string") return value && this.aim.hides(value, hint, false) ? this.hide(value) : this.text(value, hint);
+    if (typeof value === "string")
+      return value && this.aim.hides(value, hint, false) ? this.hide(value) : this.text(value, hint);
     if (!isNumber(value)) return value;
     const isHidden = this.aim.hides(value.digits, hint, true) || this.findEchoes(value.digits).length > 0;
     return isHidden ? this.hide(value.digits) : value;

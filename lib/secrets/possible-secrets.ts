@@ -16,10 +16,16 @@ const SHAPES: [sign: string, shape: RegExp][] = [
   ["hooks.slack", SLACK_WEBHOOK],
   ["@", /:\/\/([\w%+~-]{16,256})(?::[\w-]{0,20})?@/dg],
   ["@tcp(", /(?<!\S)\w{1,64}:(\S{1,256})@tcp\(/dg],
-  ["", /\bidentified (?:with \w{1,40} )?by (?:password )?('(?:[^'\\]|\\.|''){1,1000}'|"[^"]{1,1000}"|[^\s;]{1,1000})/dgi],
+  [
+    "",
+    /\bidentified (?:with \w{1,40} )?by (?:password )?('(?:[^'\\]|\\.|''){1,1000}'|"[^"]{1,1000}"|[^\s;]{1,1000})/dgi,
+  ],
   ["pass:", /\bpass:(\S{1,1000})/dg],
   [":AA", /\d{8}:(AA[\w-]{30,40})/dg],
-  ["://", /\/(?:reset|invit|verify|confirm|magic|token|hooks?|webhook)[\w-]{0,20}\/(?:[\w@-]{1,80}\/){0,4}([\w-]{20,512})/dgi],
+  [
+    "://",
+    /\/(?:reset|invit|verify|confirm|magic|token|hooks?|webhook)[\w-]{0,20}\/(?:[\w@-]{1,80}\/){0,4}([\w-]{20,512})/dgi,
+  ],
 ];
 /** All that follows a user's name in a URL. A password may hold anything, so it reaches to the last `@`. */
 const AFTER_URL_USER = /:\/\/[^\s:/"']{0,256}:(?!\d{1,5}(?:[/?#,]|$))([^\s"]+)/dg;
@@ -34,7 +40,8 @@ const REST_OF_NAME = /[\w.-]*/y;
 const LONGEST_NAME = 100;
 /** A text that names secrets more often than this is hidden from there on, which bounds the work on it. */
 const MAX_NAMES = 100_000;
-const SEPARATOR = /(?:\\{0,3}["'])?\]?([ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}| (?:is|was|to):? |[ \t]{1,8}|>|\((?=["'])|(?<=["']), ?(?=["']))/y;
+const SEPARATOR =
+  /(?:\\{0,3}["'])?\]?([ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}| (?:is|was|to):? |[ \t]{1,8}|>|\((?=["'])|(?<=["']), ?(?=["']))/y;
 const QUOTED = /[bEfNru]?(\\{0,3}["'`])/y;
 const VALUE = {
   word: new RegExp(WORD, "y"),
@@ -92,9 +99,16 @@ function isValueInProse(name: string, hint: Hint, separator: string, value: stri
   if (isSetting(word)) return false;
   if (separator.includes(":")) return hint !== "likely" || !isPlainWord(word) || word.length > 12;
   if (hint === "pin") return /^\d{3,}$/.test(word);
-  if (!separator.trim()) return name.includes("_") || /^requirepass$/i.test(name) ? word.length >= 8 : looksGenerated(word);
+  if (!separator.trim())
+    return name.includes("_") || /^requirepass$/i.test(name) ? word.length >= 8 : looksGenerated(word);
   if (!isPlainWord(word)) return word.length >= 4;
-  return hint === "password" && separator !== " to " && !word.endsWith("ed") && /\.$|^$/.test(value.slice(word.length)) && word.length >= 6;
+  return (
+    hint === "password" &&
+    separator !== " to " &&
+    !word.endsWith("ed") &&
+    /\.$|^$/.test(value.slice(word.length)) &&
+    word.length >= 6
+  );
 }
 
 /** The value that follows a name which ends at `from`, if that may be a secret. */
@@ -108,14 +122,23 @@ function valueAfter(text: string, name: Name, hint: Hint): Span | undefined {
   const [opening = "", quote] = matchAt(QUOTED, text, from + joint.length) ?? [];
   const start = from + joint.length + opening.length;
   // In `"type": "password", "label": …` nothing is assigned, and in `set("password", "…")` it is.
-  if (quote && separator.startsWith(",") && !/[([]\\{0,3}["']$/.test(text.slice(Math.max(0, name.index - 5), name.index))) return undefined;
+  if (
+    quote &&
+    separator.startsWith(",") &&
+    !/[([]\\{0,3}["']$/.test(text.slice(Math.max(0, name.index - 5), name.index))
+  )
+    return undefined;
   if (hint === "faint") {
     const [word = ""] = matchAt(VALUE.token, text, start) ?? [];
     const isSigned = /(?:sig|signature)$/i.test(name.word) && separator === "=";
-    return /[=:]/.test(separator) && word.length >= 8 && (isSigned || looksGenerated(word)) ? [start, start + word.length] : undefined;
+    return /[=:]/.test(separator) && word.length >= 8 && (isSigned || looksGenerated(word))
+      ? [start, start + word.length]
+      : undefined;
   }
   const pattern = quote ? undefined : patternFor(text, name, separator, start);
-  const end = pattern ? start + (matchAt(pattern, text, start)?.[0].length ?? 0) : endOfQuoted(text, start, quote ?? "");
+  const end = pattern
+    ? start + (matchAt(pattern, text, start)?.[0].length ?? 0)
+    : endOfQuoted(text, start, quote ?? "");
   const value = text.slice(start, end);
 
   if (!value || isVariable(value) || /^(?:true|false|null|none|[[{]|=.*)[,;}]?$/i.test(value)) return undefined;
@@ -152,7 +175,8 @@ function findNamed(text: string): Span[] {
   }
   if (!/value/i.test(text)) return spans;
   for (const pair of text.matchAll(PAIR)) {
-    const span = namesSecret(hintOfName(pair[1] ?? "")) && valueAfter(text, { word: pair[0], index: pair.index }, "key");
+    const span =
+      namesSecret(hintOfName(pair[1] ?? "")) && valueAfter(text, { word: pair[0], index: pair.index }, "key");
     if (span) spans.push(span);
   }
   return spans;

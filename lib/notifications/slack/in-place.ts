@@ -1,12 +1,12 @@
-import { toEscapes } from "@/lib/hidden-characters";
 import { SYSTEM } from "@/lib/access/actors";
+import { toEscapes } from "@/lib/hidden-characters";
 import { shownOnlyOnPage } from "@/lib/reviews/page-only";
 import { presentListed } from "@/lib/reviews/present";
 import { readState } from "@/lib/reviews/read-state";
 import { loadReview } from "@/lib/reviews/stored";
+import type { ListedReview, ToolCall } from "@/lib/reviews/types";
 import { runtime } from "@/lib/runtime";
 import { READER } from "../reader";
-import type { ListedReview, ToolCall } from "@/lib/reviews/types";
 import { type ShownCall, shownCall } from "../shown-call";
 
 const MAX_CALL = 3000;

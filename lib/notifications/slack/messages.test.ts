@@ -5,12 +5,16 @@ import { withApi } from "@/test/api";
 import { call, callText } from "@/test/client";
 import { clarification, incompleteTask, snapshot, toolFailure } from "@/test/payloads";
 import { buttonsOf, faultIn, textsOf, wordsOf } from "@/test/slack-server";
+import { obstacleTo } from "./in-place";
 import { digestMessage, followUpMessage, reviewMessage } from "./messages";
 
 const t = withApi();
 
 const reviewOf = async (payload) => getReview(t.manager.actor, (await t.agent.create(payload)).id);
-const messageOf = async (payload) => reviewMessage(await reviewOf(payload), { buttons: true });
+async function messageOf(payload) {
+  const review = await reviewOf(payload);
+  return reviewMessage(review, { buttons: { obstacle: await obstacleTo(review.id) } });
+}
 const callIn = (message) => textsOf(message).find(({ type }) => type === "text").text;
 
 test("the call leads, with every digit and its keys in order", async () => {
@@ -84,7 +88,11 @@ test("every message is within Slack's limits, whatever it quotes", async () => {
       decision: isPending ? null : { type: "approve", by, note: words },
     };
     const digest = digestMessage({ reviews: Array(60).fill(review), total: 99, url: base.url });
-    for (const message of [reviewMessage(review, { buttons: true }), followUpMessage(review, "reminder"), digest]) {
+    for (const message of [
+      reviewMessage(review, { buttons: { obstacle: null } }),
+      followUpMessage(review, "reminder"),
+      digest,
+    ]) {
       expect(faultIn(message)).toBeNull();
       for (const shown of textsOf(message).filter(({ type }) => type === "plain_text")) {
         expect(shown.text).not.toMatch(/[<>\p{Cs}]|&(?!amp;|lt;|gt;)/u);

@@ -38,7 +38,10 @@ export async function planResume(decided: Continuation, model: (prompt: string) 
   const call = isRecord(plan.tool_call) ? plan.tool_call : { name: plan.tool_call };
   const approved = decided.tool_call;
   const agrees = approved
-    ? call.name === approved.name && [approved.arguments, argumentsIn(decided.prompt)].some((known) => known && isDeepStrictEqual(call.arguments, known))
+    ? call.name === approved.name &&
+      [approved.arguments, argumentsIn(decided.prompt)].some(
+        (known) => known && isDeepStrictEqual(call.arguments, known),
+      )
     : !call.name;
   if (!agrees) throw new PlanRefusedError("The model's plan differs from the call that was approved.", reply);
   const { acknowledgment, resume_action, new_escalation_needed, escalation_reason } = plan;
