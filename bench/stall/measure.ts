@@ -19,6 +19,7 @@ const TOOL = {
 const RULES = [
   { name: "no replacing", when: { tool: TOOL.name, condition: "args.mode == 'replace'" }, effect: "deny" },
   { name: "imports", when: { tool: TOOL.name, condition: "size(args.data) >= 0" }, effect: "review" },
+  { name: "snapshots", when: { kind: "snapshot" }, effect: "review" },
 ];
 
 interface Wait {
