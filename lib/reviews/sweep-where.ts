@@ -4,7 +4,8 @@ import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/log-fail
 import { processState, runtime } from "@/lib/runtime";
 import { changeReview } from "./transition";
 
-const PAGE = 200;
+/** What falls due meanwhile waits for the end of a page. */
+const PAGE = 100;
 /** Enough to share statements, and few enough that a request never waits long for a connection. */
 const AT_ONCE = 25;
 

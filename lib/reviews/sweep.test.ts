@@ -14,7 +14,7 @@ import { timeOut } from "./time-out";
 import { shortOfStaff } from "./unreachable";
 
 /** More than a sweep finds at a time. */
-const MANY = 450;
+const MANY = 250;
 
 const t = withApi();
 const sql = (...query) => runtime().db.$client(...query);
