@@ -19,7 +19,7 @@ export async function previewEdit(user: Caller, id: string, argumentsText: JsonT
   const edit = await prepareEdit(db, review, parseInput(z.string(), argumentsText));
   const { queue, risk, approvalsNeeded, routing } = { ...review.row, ...edit.row };
   return {
-    changes: edit.changes,
+    changes: edit.changesForDecider,
     inspection: await inspectReview(db, review, edit.payload.arguments),
     rule: routing.rule,
     queue,
