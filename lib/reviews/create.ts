@@ -5,6 +5,7 @@ import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
+import { giveWay } from "@/lib/give-way";
 import { stringifyJson } from "@/lib/json/stringify";
 import { readPayload } from "@/lib/payloads/read-payload";
 import type { Reading } from "@/lib/payloads/reading";
@@ -132,6 +133,7 @@ export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefin
 async function insert(caller: Caller, body: Uint8Array, { forwardTo, ...start }: ReturnType<typeof newReview>) {
   const original = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
   const first = creation(caller, start.row, forwardTo);
+  await giveWay(body.length);
   const applied = await applyTransition(runtime().db, start, first, (db, review, events) =>
     insertReview(db, review, original, events),
   );
@@ -156,9 +158,11 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
       continue;
     }
     await requireRoom(agent);
+    await giveWay(body.length);
     const admission = await admit(agent, reading, registry);
     if (halt && reading.action) throw haltRefusal(halt, halt.id);
     const policy = await currentPolicy(runtime().db);
+    await giveWay(body.length);
     const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, { number, now }));
     if (stored) countPosted(stored.row);
     if (stored) return { review: presentReview(caller, stored), replayed: false };
@@ -167,7 +171,10 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
 
 async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
   const posted = readPayload(body);
-  const { reading, schemas } = await admit(agent, posted, (await circumstancesOf(agent, posted)).registry);
+  const { registry } = await circumstancesOf(agent, posted);
+  await giveWay(body.length);
+  const { reading, schemas } = await admit(agent, posted, registry);
+  await giveWay(body.length);
   return { degraded: reading.degraded, warnings: storeAndShow(reading, schemas).row.warnings };
 }
 

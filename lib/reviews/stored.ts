@@ -5,6 +5,7 @@ import { rowsOf } from "@/db/rows";
 import { payloads, reviews } from "@/db/schema";
 import type { Actor } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
+import { giveWay } from "@/lib/give-way";
 import { FOR_OPERATORS, isId, type Scope, scopeOf, visibleReview } from "./visible";
 
 export type ReviewRow = typeof reviews.$inferSelect;
@@ -58,14 +59,15 @@ export async function readStored(
 ): Promise<ReadReview | undefined> {
   const item = { key, ...scope };
   const values = (by === "id" && (await runBatched(db, READ_SMALL, item))) || (await runAlone(db, READ[by], item));
-  return (
-    values && {
-      now: new Date(String(values[0])),
-      revision: String(values[1]),
-      row: reviewRows.read(values, 2),
-      payload: payloadRows.read(values, 2 + reviewRows.count),
-    }
-  );
+  if (!values) return undefined;
+  // Whoever reads a review goes on to parse or to send it.
+  await giveWay(values.reduce((length: number, value) => length + (typeof value === "string" ? value.length : 0), 0));
+  return {
+    now: new Date(String(values[0])),
+    revision: String(values[1]),
+    row: reviewRows.read(values, 2),
+    payload: payloadRows.read(values, 2 + reviewRows.count),
+  };
 }
 
 export function found<Row>([row]: (Row | undefined)[]): Row {
