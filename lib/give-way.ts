@@ -4,7 +4,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 const LARGE = 50_000;
 const NOTICED_MS = 25;
 /** Long enough for a small request to make all of its round trips to the database. */
-const LONGEST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 250;
 
 /** One queue for the process, although the launcher and Next each load this file. */
 const shared = globalThis as { holdshortLargeWork?: Promise<void> };

@@ -10,7 +10,7 @@ export function memoize<Result extends NonNullable<unknown>>(
     if (result === undefined) {
       if (known.size >= most) known.clear();
       // A copy, since a part of a long text can keep all of it in memory.
-      const own = structuredClone(text);
+      const own = `${text} `.slice(0, -1);
       result = compute(own);
       known.set(own, result);
     }

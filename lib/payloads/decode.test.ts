@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/limits";
-import { checkpoint, clarification, toolFailure } from "@/test/payloads";
+import { bytesOf, checkpoint, clarification, toolFailure } from "@/test/payloads";
 import { read, refusalOf } from "@/test/reading";
+import { readPayload, readPayloadInTurns } from "./read-payload";
 
 const payload = clarification({ original_goal: "Grüße 😀" });
 const text = JSON.stringify(payload, null, 2);
@@ -42,6 +43,11 @@ test("size and depth have limits, also inside a string of arguments", () => {
   expect(refusalOf(Buffer.alloc(MAX_BODY_BYTES + 1, " ")).code).toBe("too_large");
   expect(refusalOf("[".repeat(101)).code).toBe("too_deep");
   expect(refusalOf({ pending_action: { tool: "t", arguments: deep } }).code).toBe("too_deep");
+});
+
+test("a large payload is read the same in turns", async () => {
+  const bytes = bytesOf(checkpoint({ state: "Sample. ".repeat(20_000) }));
+  expect(await readPayloadInTurns(bytes)).toEqual(readPayload(bytes));
 });
 
 test("a replacement character that was posted as such is kept", () => {

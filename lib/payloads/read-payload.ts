@@ -1,5 +1,6 @@
 import type { Kind, Option } from "@/db/types";
 import { refuseFields } from "@/lib/errors";
+import { giveWay } from "@/lib/give-way";
 import { quoteNonFinite } from "@/lib/json/non-finite";
 import { toPointer } from "@/lib/json/pointer";
 import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
@@ -67,9 +68,8 @@ function quoteAll(body: JsonObject, raw: JsonObject | null): string[] {
 /** The inside of `state` is shown on no page, so a warning does not point into it. */
 const outsideState = (pointer: string) => (/^(\/raw)?\/state\//i.test(pointer) ? "/state" : pointer);
 
-/** Understands a posted body, or refuses it. Descriptions are read leniently, and whatever gates or runs strictly. */
-export function readPayload(bytes: Uint8Array): Reading {
-  const { root: body, repeated } = decodeBody(bytes);
+/** Descriptions are read leniently, and whatever gates or runs strictly. */
+function understand({ root: body, repeated }: ReturnType<typeof decodeBody>): Omit<Reading, "contentDigest"> {
   if (!isObject(body)) throw unknownKind("The payload is not a JSON object.");
   const kind = detectKind(body);
   const call = kind === "checkpoint" ? takeAction(body, repeated) : null;
@@ -128,6 +128,23 @@ export function readPayload(bytes: Uint8Array): Reading {
     fromRaw: raw !== null,
     degraded,
     warnings,
-    contentDigest: contentDigest(kind, payload, action),
   };
+}
+
+const withDigest = (reading: Omit<Reading, "contentDigest">): Reading => ({
+  ...reading,
+  contentDigest: contentDigest(reading.kind, reading.payload, reading.action),
+});
+
+/** Understands a posted body, or refuses it. */
+export const readPayload = (bytes: Uint8Array): Reading => withDigest(understand(decodeBody(bytes)));
+
+/** The same while serving: other requests get in between the steps on a large body. */
+export async function readPayloadInTurns(bytes: Uint8Array): Promise<Reading> {
+  await giveWay(bytes.length);
+  const decoded = decodeBody(bytes);
+  await giveWay(bytes.length);
+  const reading = understand(decoded);
+  await giveWay(bytes.length);
+  return withDigest(reading);
 }
