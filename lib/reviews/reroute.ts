@@ -7,6 +7,7 @@ import type { Call } from "@/lib/policy/subject";
 import { findTool } from "@/lib/tools/find";
 import { inspectArguments } from "@/lib/tools/inspect-arguments";
 import { parseObject, schemasOf } from "./arguments";
+import { giveWayFor } from "./give-way-for";
 import { highestRisk, namesQueue, type Route, routeReview } from "./route";
 import { secretsOf } from "./shown";
 import type { ReviewRow, StoredReview } from "./stored";
@@ -25,14 +26,18 @@ export const registeredSchema = async (db: Queryable, { agent, tool }: ReviewRow
 /** How the policy in force routes a stored review with these arguments. */
 export async function matchAgain(
   db: Queryable,
-  { row, payload: stored }: StoredReview,
+  review: StoredReview,
   args: JsonObject | null,
   secrets: string[],
   reopened = false,
 ) {
-  const call = args && callOf(args, await registeredSchema(db, row), stored.inputSchema);
+  const { row, payload: stored } = review;
+  const [registered, policy] = [await registeredSchema(db, row), await currentPolicy(db)];
+  await giveWayFor(review);
+  const call = args && callOf(args, registered, stored.inputSchema);
+  await giveWayFor(review);
   const payload = parseObject(stored.payload);
-  return routeReview(await currentPolicy(db), { ...row, call, payload, secrets, reopened });
+  return routeReview(policy, { ...row, call, payload, secrets, reopened });
 }
 
 /** Of the two matches the stricter holds, so no edit and no reopening can lower a gate. */
@@ -82,6 +87,7 @@ export async function rerouteEdit(
   const { routing } = route;
   refuseIfDenied(match, routing.reason);
   const { routing: was, escalated } = review.row;
+  await giveWayFor(review);
   const before = await matchAgain(db, review, parseObject(review.payload.arguments), secrets);
   // Under the same rules it stays where it is, which may be further up the ladder.
   const hasOtherRules =

@@ -108,6 +108,6 @@ export async function resume(
   );
   return {
     review: presentReview(agent, stored),
-    continuation: stored.row.status === "pending" ? null : continuationOf(stored, agent.name),
+    continuation: stored.row.status === "pending" ? null : await continuationOf(stored, agent.name),
   };
 }
