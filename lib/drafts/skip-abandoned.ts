@@ -1,14 +1,14 @@
 import { sql } from "drizzle-orm";
 import { DRAFT_IS_PENDING } from "@/db/schema";
 import { SYSTEM } from "@/lib/access/actors";
-import { sweepWhere } from "@/lib/reviews/sweep";
+import { sweepWhere } from "@/lib/reviews/sweep-where";
 import { runtime } from "@/lib/runtime";
 import { draftSkipped } from "./endings";
 
 const LONGEST_QUEUEING_MS = 15 * 60_000;
 
 /** Ends the drafts that no job will end soon: the model has been unset, is far behind, or its job keeps failing. */
-export async function skipAbandonedDrafts(): Promise<void> {
+export async function skipAbandonedDrafts(stopping?: AbortSignal): Promise<void> {
   const { model } = runtime();
   const allowedMs = model ? LONGEST_QUEUEING_MS + 2 * model.timeLimitMs : 0;
   const reason = model ? "it waited too long for the model" : "no model is configured any more";
@@ -16,5 +16,6 @@ export async function skipAbandonedDrafts(): Promise<void> {
     SYSTEM,
     sql`${DRAFT_IS_PENDING} and created_at <= now() - ${allowedMs}::float8 * interval '1 millisecond'`,
     ({ row }) => (row.draft?.status === "pending" ? draftSkipped(reason) : null),
+    { stopping },
   );
 }

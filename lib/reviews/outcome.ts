@@ -2,10 +2,8 @@ import type { z } from "zod";
 import { refOf } from "@/lib/access/actors";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
-import { parseStored } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
 import { parseInput } from "@/lib/parse-input";
-import { maskJson } from "@/lib/secrets/mask";
+import { maskJsonText } from "@/lib/secrets/mask";
 import { conflict } from "./conflicts";
 import { presentReview } from "./present";
 import { outcomeRequest } from "./schemas";
@@ -43,8 +41,9 @@ export function finish(
 
 const isSameData = (a: OutcomeData | null, b: OutcomeData) => a?.result === b.result && a?.error === b.error;
 
-function masked(data: OutcomeData, known: string[]): OutcomeData | null {
-  const mask = (text: string | null) => text && stringifyJson(maskJson(parseStored(text), { known }).value);
+/** Null where there is nothing to mask. */
+export function maskedOutcome(data: OutcomeData, known: string[]): OutcomeData | null {
+  const mask = (text: string | null) => text && maskJsonText(text, known);
   const shown = { result: mask(data.result), error: mask(data.error) };
   return isSameData(shown, data) ? null : shown;
 }
@@ -67,7 +66,7 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
       if (row.outcome?.status === request.status && isSameData(payload.outcomeData, data)) return null;
       throw alreadyFinished(row);
     }
-    const setPayload = { outcomeData: data, maskedOutcomeData: masked(data, await secretsOf(db, review)) };
+    const setPayload = { outcomeData: data, maskedOutcomeData: maskedOutcome(data, await secretsOf(db, review)) };
     return { ...finish(agent, review, request.status, null), setPayload };
   });
   return presentReview(agent, finished);

@@ -5,8 +5,8 @@ import type { Span } from "./types";
 
 /** One word as a shell reads it, with its quotes. */
 export const WORD = String.raw`(?:'[^'\n]{0,1000}'|"(?:[^"\\\n]|\\.){0,1000}"|\\.|\S){1,4096}`;
-/** A short number is a port, as in `docker run --name mysql -p3306:3306`. */
-const NOT_A_PORT = String.raw`(?!\d{1,5}(?:[:\s]|$))`;
+/** As in `docker run --name mysql -p3306:3306`. */
+const NOT_A_PORT = String.raw`(?![\d.]{1,15}:\d)`;
 
 /** The programs, and what comes before the password among their arguments. */
 const OPTIONS = [
@@ -17,6 +17,8 @@ const OPTIONS = [
   ["sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_[ps]ub", String.raw`\s-P {0,8}`],
   ["ldap[a-z]{1,10}|security", String.raw`\s-w {1,8}`],
   ["ssh-keygen", String.raw`\s-N {1,8}`],
+  ["kubectl create secret", String.raw`\s--from-literal[= ][\w.-]{1,100}=`],
+  ["net user", String.raw`^net user \S{1,100} (?!/)`],
   ["openssl", String.raw`\s-[kK] {1,8}`],
   ["curl", String.raw`\s-b {1,8}`],
   ["htpasswd", String.raw`^\w+ -[a-zA-Z]{0,5}b[a-zA-Z]{0,5} \S{1,200} \S{1,200} `],

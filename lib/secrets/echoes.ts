@@ -2,7 +2,9 @@ import { isSetting, looksGenerated } from "./looks";
 import type { Span } from "./types";
 
 /** A shorter value would match ordinary words and numbers. */
-const SHORTEST_ECHO = 6;
+const isDistinct = (secret: string): boolean =>
+  secret.length >= 6 || (secret.length >= 4 && /[a-z]/i.test(secret) && /[^a-z\s.-]/i.test(secret));
+
 export const MAX_KNOWN_SECRETS = 1000;
 const MAX_KNOWN_CHARACTERS = 100_000;
 
@@ -10,7 +12,7 @@ const LONGEST_SPELLED = 4096;
 
 /** The ways in which a secret may be repeated: as it is, within JSON or a URL, or without its "Bearer" or cookie name. */
 export function spellingsOf(secret: string): string[] {
-  if (secret.length < SHORTEST_ECHO || isSetting(secret)) return [];
+  if (!isDistinct(secret) || isSetting(secret)) return [];
   if (secret.length > LONGEST_SPELLED || /^[\w.-]+$/.test(secret)) return [secret];
   const parts = /^(?:bearer|basic|token) |=/i.test(secret) ? secret.split(/[\s;=]+/).filter(looksGenerated) : [];
   const lines = secret.includes("\n") ? secret.split(/\s+/).filter((line) => line.length >= 32) : [];
@@ -29,7 +31,7 @@ function buildTrie(known: string[]): State {
   const root: State = { next: new Map(), length: 0 };
   let room = MAX_KNOWN_CHARACTERS;
   for (const secret of known.slice(0, MAX_KNOWN_SECRETS)) {
-    if (secret.length < SHORTEST_ECHO || secret.length > room) continue;
+    if (!isDistinct(secret) || secret.length > room) continue;
     room -= secret.length;
     let state = root;
     for (let i = 0; i < secret.length; i++) {

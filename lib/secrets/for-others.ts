@@ -15,8 +15,10 @@ function hintAt({ name, mark, within }: Place): Hint {
 function hides(value: string, hint: Hint): boolean {
   if (hint === "faint")
     return /^[\w+/=%.~-]{16,4096}$/.test(value) && looksGenerated(value) && !/\.[a-z]{2,4}$/.test(value);
-  // Even `password` is somebody's password.
-  return hint === "likely" || hint === "possible" ? !isSetting(value) : namesSecret(hint);
+  // A setting or a currency is no token, but any word may be somebody's password.
+  return hint === "likely" || hint === "possible"
+    ? !isSetting(value) && !/^[A-Z]{2,5}$/.test(value)
+    : namesSecret(hint);
 }
 
 export const FOR_OTHERS: Aim = {

@@ -38,7 +38,7 @@ export const isAddress = (value: string): boolean =>
   ) ||
   /^[\w.+-]{1,64}@[a-z\d.-]{1,200}\.[a-z]{2,20}$/.test(value) ||
   value.includes("../") ||
-  (/^[.~]?\//.test(value) && !isRandom(value) && !/^\/[A-Za-z\d+/]{39}$/.test(value));
+  (/^[.~]?\/(?:[a-z]+\/|[\w./ -]*$)/.test(value) && !isRandom(value) && !/^\/[A-Za-z\d+/]{39}$/.test(value));
 
 const CODE = [
   /\p{C}|\$[({]|`.*`|[<>] ?[/~(]/u,

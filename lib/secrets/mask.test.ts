@@ -143,8 +143,8 @@ test("by schema, through references, lists and choices", () => {
 
 test("a schema can say that a value is no secret, unless another says that it is", () => {
   const saying = (secret) => fromPlain({ properties: { token: { "x-secret": secret, writeOnly: true } } });
-  expect(masked({ token: "ETH" }, { schemas: [saying(false)] })).toEqual({ token: "ETH" });
-  expect(masked({ token: "ETH" }, { schemas: [saying(false), saying(true)] })).toEqual({ token: M });
+  expect(masked({ token: "ether" }, { schemas: [saying(false)] })).toEqual({ token: "ether" });
+  expect(masked({ token: "ether" }, { schemas: [saying(false), saying(true)] })).toEqual({ token: M });
 });
 
 test("known secrets go wherever they are repeated, unless they are too short to tell", () => {

@@ -1,3 +1,5 @@
+import { parseStored } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
 import { FOR_DECIDER } from "./for-decider";
 import { FOR_OTHERS } from "./for-others";
@@ -20,6 +22,10 @@ export function maskJson(value: Json, { schemas, known = [] }: MaskOptions = {})
   if (first.secrets.length === 0) return first;
   return maskOnce(aim(), value, { schemas, known: [...known, ...first.secrets] });
 }
+
+/** The same for JSON as it is stored. */
+export const maskJsonText = (json: string, known: string[]): string =>
+  stringifyJson(maskJson(parseStored(json), { known }).value);
 
 /** The same for one text. */
 export function maskText(text: string, known?: string[]): string {

@@ -20,6 +20,16 @@ const SHAPES: [sign: string, shape: RegExp][] = [
     "",
     /\bidentified (?:with \w{1,40} )?by (?:password )?('(?:[^'\\]|\\.|''){1,1000}'|"[^"]{1,1000}"|[^\s;]{1,1000})/dgi,
   ],
+  ["", /\bset password for \S{1,200} ?= ?('[^']{1,1000}')/dgi],
+  [
+    "",
+    /\b(?:password|passwd|secret|token|api_key)\w{0,10}["`]?(?:, ?[\w"`]{1,64}){0,20}\)\s{0,8}values\s{0,8}\(([^\n]{1,16384})/dgi,
+  ],
+  ["login ", /\blogin \S{1,100}\s{1,20}password (\S{1,1000})/dg],
+  [
+    " is",
+    /\b(?:pass(?:word|phrase|code)|secret|token|key)(?: (?:for|of|to|on)(?: [\w.@-]{1,64}){1,4}?)? is:? ((?=\S{0,64}?[\d$!@#%])\S{5,1000}[^\s.,])/dgi,
+  ],
   ["pass:", /\bpass:(\S{1,1000})/dg],
   [":AA", /\d{8}:(AA[\w-]{30,40})/dg],
   [
@@ -96,8 +106,9 @@ function patternFor(text: string, name: Name, separator: string, start: number):
 function isValueInProse(name: string, hint: Hint, separator: string, value: string): boolean {
   const word = value.replace(/[.,;:!?)]+$/, "");
   if (name.startsWith("-")) return !value.startsWith("-");
-  if (isSetting(word)) return false;
-  if (separator.includes(":")) return hint !== "likely" || !isPlainWord(word) || word.length > 12;
+  if (isSetting(word) || /^\d{1,2}$/.test(word)) return false;
+  if (/^\d{4,}$/.test(word) && hint === "password") return true;
+  if (separator.includes(":")) return hint !== "likely" || /[_-]/.test(name) || !isPlainWord(word) || word.length > 12;
   if (hint === "pin") return /^\d{3,}$/.test(word);
   if (!separator.trim())
     return name.includes("_") || /^requirepass$/i.test(name) ? word.length >= 8 : looksGenerated(word);
@@ -130,8 +141,8 @@ function valueAfter(text: string, name: Name, hint: Hint): Span | undefined {
     return undefined;
   if (hint === "faint") {
     const [word = ""] = matchAt(VALUE.token, text, start) ?? [];
-    const isSigned = /(?:sig|signature)$/i.test(name.word) && separator === "=";
-    return /[=:]/.test(separator) && word.length >= 8 && (isSigned || looksGenerated(word))
+    const isInLink = separator === "=" && (/(?:sig|signature)$/i.test(name.word) || /^[a-z]{12,}$/i.test(word));
+    return /[=:]/.test(separator) && word.length >= 8 && (isInLink || looksGenerated(word))
       ? [start, start + word.length]
       : undefined;
   }

@@ -163,3 +163,11 @@ test("Slack is answered while the review is locked, and the click counts afterwa
   await ended();
   expect(await status()).toBe("decided");
 });
+
+test("a call whose page shows more has no buttons, and a click on one decides nothing", async () => {
+  const input_schema = { properties: { recursive: { default: true } } };
+  const { slack, told, status } = await setUp({ pending_action: { tool: "remove", arguments: {}, input_schema } });
+  expect([buttonsOf(slack.messages[0]), wordsOf(slack.messages[0])]).toEqual([[], expect.stringContaining("defaults")]);
+  expect(await told(await newMember(), "approve")).toContain("defaults");
+  expect(await status()).toBe("pending");
+});
