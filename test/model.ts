@@ -44,8 +44,8 @@ export function withModel(server, { concurrency = 2 } = {}) {
     idle,
     use: (name) => Object.assign(model, modelSettings(server, name)),
     asked: (count = 1) => until(() => server.requests.length >= count, "a call to the model"),
-    /** The review as an operator sees it once the model's work is over. */
-    settled: (review) => idle().then(() => world.operator.read(review)),
+    /** The review as a manager sees it once the model's work is over. */
+    settled: (review) => idle().then(() => world.manager.read(review)),
     calls: (review) => sql()`select * from model_calls where review_id = ${review.id} order by id`,
   });
 }

@@ -17,6 +17,7 @@ export const LEAKS = [
   [{ run: `aws configure set aws_secret_access_key ${AWS_SECRET}` }, "sAmPlE"],
   [{ text: `Use ${AWS_SECRET} here` }, "sAmPlE"],
   [{ run: "docker login -u ci -p sampleword example.com" }, "sampleword"],
+  [{ run: "net user sam sampleword /add" }, "sampleword"],
   [{ run: "docker", args: ["login", "-p", "sampleword"] }, "sampleword"],
   [{ run: "echo 'sample word' | docker login --password-stdin" }, "sample word"],
   [{ run: "redis-cli -h cache -a sampleword flushall" }, "sampleword"],

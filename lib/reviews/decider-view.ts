@@ -6,6 +6,7 @@ import { maskPayloadForDecider } from "@/lib/secrets/mask-payload";
 import { keepMasks } from "@/lib/secrets/restore";
 import { parseMarked } from "@/lib/secrets/schema-guide";
 import { currentSchemas, parseObject, proposalOf } from "./arguments";
+import { giveWayFor } from "./give-way-for";
 import { inPayload, inToolCall } from "./shown";
 import type { StoredReview } from "./stored";
 import type { Option, Review, ToolCall } from "./types";
@@ -14,11 +15,15 @@ import type { Option, Review, ToolCall } from "./types";
 export type DeciderView = Pick<Review, "payload" | "tool_call" | "options" | "masked_paths">;
 
 /** `args` are the review's own, or those that an edit would put in their place. */
-export function argumentsForDecider(args: JsonObject, { row, payload }: StoredReview, schemas: Json[]): Masked {
+export async function argumentsForDecider(args: JsonObject, review: StoredReview, schemas: Json[]): Promise<Masked> {
+  await giveWayFor(review);
   const masked = maskForDecider(args, schemas);
-  if (row.maskedPaths.length === 0) return masked;
-  const proposal = proposalOf(parseObject(payload.payload));
-  return keepMasks(args, masked, { whole: proposal, masked: maskForDecider(proposal, schemas).value });
+  if (review.row.maskedPaths.length === 0) return masked;
+  await giveWayFor(review);
+  const proposal = proposalOf(parseObject(review.payload.payload));
+  const earlier = { whole: proposal, masked: maskForDecider(proposal, schemas).value };
+  await giveWayFor(review);
+  return keepMasks(args, masked, earlier);
 }
 
 /** An option is chosen by the id that everyone sees. */
@@ -44,8 +49,12 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
   }
 
   const schemas = parseMarked(await currentSchemas(db, review));
-  const call = payload.arguments === null ? null : argumentsForDecider(parseObject(payload.arguments), review, schemas);
+  await giveWayFor(review);
+  const call =
+    payload.arguments === null ? null : await argumentsForDecider(parseObject(payload.arguments), review, schemas);
+  await giveWayFor(review);
   const masked = maskPayloadForDecider(parseObject(payload.payload), schemas, call?.secrets);
+  await giveWayFor(review);
   return {
     payload: stringifyJson(masked.payload),
     tool_call: callWith(call && stringifyJson(call.value)),

@@ -17,6 +17,7 @@ import {
   requireValidArguments,
 } from "./arguments";
 import { argumentsForDecider } from "./decider-view";
+import { giveWayFor } from "./give-way-for";
 import { type Rerouting, rerouteEdit } from "./reroute";
 import { describe, inToolCall, secretsOf } from "./shown";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
@@ -49,27 +50,45 @@ function readEdited(text: JsonText): JsonObject {
 /** Checks edited arguments and works out what they would change. Pointers in a refusal are into the arguments. */
 export async function prepareEdit(db: Queryable, review: StoredReview, text: JsonText): Promise<Edit> {
   const { row, payload } = review;
-  const stored = parseObject(payload.arguments);
-  const shown = payload.maskedArguments ? parseObject(payload.maskedArguments) : stored;
+  const giveWay = () => giveWayFor(review, text);
   const schemas = await currentSchemas(db, review);
   const marked = parseMarked(schemas);
-  const forDecider = (whole: JsonObject) => ({ whole, masked: argumentsForDecider(whole, review, marked).value });
-  const onPage = forDecider(stored);
+  const forDecider = async (whole: JsonObject) => ({
+    whole,
+    masked: (await argumentsForDecider(whole, review, marked)).value,
+  });
+  await giveWay();
+  const stored = parseObject(payload.arguments);
+  const shown = payload.maskedArguments ? parseObject(payload.maskedArguments) : stored;
+  const onPage = await forDecider(stored);
+  await giveWay();
   const value = restoreMasks(readEdited(text), stored, [onPage.masked, shown]);
+  await giveWay();
   requireValidArguments(value, schemas);
 
   const known = await secretsOf(db, review);
-  const masked = keepMasks(value, maskJson(value, { schemas: marked, known }), { whole: stored, masked: shown });
+  await giveWay();
+  const found = maskJson(value, { schemas: marked, known });
+  await giveWay();
+  const masked = keepMasks(value, found, { whole: stored, masked: shown });
+  const secrets = [...known, ...masked.secrets];
+  const rerouting = await rerouteEdit(db, review, value, secrets);
+  await giveWay();
+  const edited = await forDecider(value);
+  await giveWay();
+  const changes = maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value });
+  await giveWay();
+  const changesForDecider = maskedChanges(onPage, edited);
+  await giveWay();
   const described = parseObject(payload.maskedPayload ?? payload.payload);
   asObject(described.get("pending_action")).set("arguments", masked.value);
   const whole = stringifyJson(value);
-  const secrets = [...known, ...masked.secrets];
   return {
     secrets,
-    changes: maskedChanges({ whole: stored, masked: shown }, { whole: value, masked: masked.value }),
-    changesForDecider: maskedChanges(onPage, forDecider(value)),
+    changes,
+    changesForDecider,
     row: {
-      ...(await rerouteEdit(db, review, value, secrets)),
+      ...rerouting,
       ...describe(row.kind, described),
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],

@@ -5,6 +5,7 @@ import type { Caller } from "@/lib/access/types";
 import { parseInput } from "@/lib/parse-input";
 import { maskJsonText } from "@/lib/secrets/mask";
 import { conflict } from "./conflicts";
+import { giveWayFor } from "./give-way-for";
 import { presentReview } from "./present";
 import { outcomeRequest } from "./schemas";
 import { secretsOf } from "./shown";
@@ -66,7 +67,9 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
       if (row.outcome?.status === request.status && isSameData(payload.outcomeData, data)) return null;
       throw alreadyFinished(row);
     }
-    const setPayload = { outcomeData: data, maskedOutcomeData: maskedOutcome(data, await secretsOf(db, review)) };
+    const known = await secretsOf(db, review);
+    await giveWayFor(review, data.result ?? data.error);
+    const setPayload = { outcomeData: data, maskedOutcomeData: maskedOutcome(data, known) };
     return { ...finish(agent, review, request.status, null), setPayload };
   });
   return presentReview(agent, finished);

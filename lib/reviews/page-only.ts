@@ -1,4 +1,5 @@
 import type { Queryable } from "@/db/client";
+import { isFlaw } from "@/lib/payloads/findings";
 import { deciderView } from "./decider-view";
 import { inspectReview } from "./inspection";
 import type { StoredReview } from "./stored";
@@ -17,7 +18,7 @@ export async function shownOnlyOnPage(db: Queryable, review: StoredReview): Prom
   if (inspection?.unchecked) return "its arguments could not be checked";
   if (inspection?.unlisted.length) return "it has arguments that the tool does not list";
   if (inspection?.defaults.length) return "the tool adds defaults to its arguments";
-  if (row.warnings.length) return "it came with warnings";
+  if (row.warnings.some(isFlaw)) return "it came with warnings";
 
   const { tool_call } = await deciderView(db, review);
   return tool_call?.arguments === (payload.maskedArguments ?? payload.arguments)

@@ -10,6 +10,7 @@ import { maskJson, maskText } from "@/lib/secrets/mask";
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { parseMarked } from "@/lib/secrets/schema-guide";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
+import { giveWayFor } from "./give-way-for";
 import type { StoredReview } from "./stored";
 import type { JsonText, Kind, Option, Summary } from "./types";
 
@@ -49,9 +50,9 @@ export function maskOptions(options: Option[], secrets: string[]): Option[] | nu
 export function storeAndShow(
   reading: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings"> & Partial<Pick<Reading, "fields">>,
   schemas: JsonText[],
+  masked = maskPayload(reading.payload, parseMarked(schemas)),
 ) {
   const { kind, payload, action, options, warnings } = reading;
-  const masked = maskPayload(payload, parseMarked(schemas));
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
   const text = stringifyJson(payload);
   const { title, summary } = describe(kind, masked.payload, masked.payload === payload ? reading.fields : undefined);
@@ -82,8 +83,12 @@ export async function secretsOf(db: Queryable, review: StoredReview): Promise<st
   const { row, payload } = review;
   if (row.maskedPaths.length === 0) return [];
   const schemas = parseMarked(await currentSchemas(db, review));
+  await giveWayFor(review);
   const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
-  return [...maskPayload(parseObject(payload.payload), schemas).secrets, ...inCall];
+  await giveWayFor(review);
+  const { secrets } = maskPayload(parseObject(payload.payload), schemas);
+  await giveWayFor(review);
+  return [...secrets, ...inCall];
 }
 
 /** Text about a review, masked for the audit table, which can never be cleaned afterwards. */

@@ -24,11 +24,12 @@ const OPTIONS = [
   ["htpasswd", String.raw`^\w+ -[a-zA-Z]{0,5}b[a-zA-Z]{0,5} \S{1,200} \S{1,200} `],
 ];
 
-const named = (programs: string): string => String.raw`(?:(?<![\w./-])|(?<=bin/|\\[nrt]))(?:${programs})(?= )`;
+/** The name comes before the look at what precedes it, which lets the search skip along. */
+const named = (programs: string): string =>
+  String.raw`(?:${programs})(?= )(?<=(?:^|[^\w./-]|bin/|\\[nrt])(?:${programs}))`;
 
 /** A match takes in the rest of its command, so no part of the text is read twice for one program. */
 const PROGRAMS = OPTIONS.map(([programs = "", option]) => ({
-  sign: new RegExp(programs),
   command: new RegExp(String.raw`${named(programs)}(?:\\\r?\n|'[^'\n]{0,200}'|"[^"\n]{0,200}"|[^;|&\n]){1,4096}`, "g"),
   password: new RegExp(`${option}(${WORD})`, "dg"),
 }));
@@ -52,7 +53,7 @@ function findPiped(text: string): Span[] {
 }
 
 function findAfterPrograms(text: string): Span[] {
-  return PROGRAMS.filter(({ sign }) => sign.test(text)).flatMap(({ command, password }) =>
+  return PROGRAMS.flatMap(({ command, password }) =>
     [...text.matchAll(command)].flatMap(({ 0: line, index }) =>
       // A password without quotes may hold what ends a command.
       spansOf(password, line).map(([start, end]): Span => {
@@ -65,7 +66,7 @@ function findAfterPrograms(text: string): Span[] {
 
 export function findInCommands(text: string): Span[] {
   const piped = text.includes("|") && READS_PASSWORD.test(text) ? findPiped(text) : [];
-  if (!text.includes("-")) return piped;
+  if (!text.includes("-") && !text.includes("net user")) return piped;
   const afterUser = /-u/i.test(text) ? AFTER_USER.flatMap((pattern) => spansOf(pattern, text)) : [];
   return piped.concat(afterUser, ANY_PROGRAM.test(text) ? findAfterPrograms(text) : []);
 }

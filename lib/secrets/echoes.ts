@@ -65,11 +65,16 @@ export function echoFinder(known: string[]): (text: string) => Span[] {
     }
   }
 
+  const mayStart = new Uint8Array(256);
+  for (const code of root.next.keys()) mayStart[code % 256] = 1;
+
   return (text) => {
     const spans: Span[] = [];
     let state = root;
     for (let end = 1; end <= text.length; end++) {
-      state = step(state, text.charCodeAt(end - 1));
+      const code = text.charCodeAt(end - 1);
+      if (state === root && !mayStart[code % 256]) continue;
+      state = step(state, code);
       if (state.length === 0) continue;
       const [start, last] = [end - state.length, spans.at(-1)];
       if (last && start >= last[0] && start <= last[1]) last[1] = end;

@@ -102,12 +102,12 @@ const NO_COMMENT = /-{2,}|((?:[^-]|-(?!-))+)/dg;
 const aroundComments = (text: string, [start, end]: Span): Span[] =>
   spansOf(NO_COMMENT, text.slice(start, end)).map(([from, to]) => [start + from, start + to]);
 
-const ANY_SIGN = new RegExp(`${KEY.source}|://|bearer|authorization|PRIVATE KEY|hooks\\.slack`, "i");
+const ANY_SIGN = /:\/\/|bearer|authorization|PRIVATE KEY|hooks\.slack/i;
 
 function find(text: string, hint: Hint): Span[] {
   if (hint === "public" || text.length < SHORTEST_TEXT) return [];
   const isCookies = hint === "likely" && text.length <= LONGEST_KEY && COOKIES.test(text);
-  if (!isCookies && !ANY_SIGN.test(text)) return [];
+  if (!isCookies && !ANY_SIGN.test(text) && text.search(KEY) < 0) return [];
   return [
     isCookies ? spansOf(COOKIE_VALUE, text, isToken) : [],
     findKeys(text),

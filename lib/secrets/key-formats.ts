@@ -22,7 +22,7 @@ const FORMATS = [
 ];
 
 /** The head of a word, also after an escaped line break. */
-export const HEAD = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
+const HEAD = String.raw`(?:\b(?<!-)|\\[nrt])`;
 
 /** The key is the first group. */
 export const KEY = new RegExp(`${HEAD}(${FORMATS.join("|")})`, "dg");

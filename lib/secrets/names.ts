@@ -5,7 +5,7 @@ import type { Hint } from "./types";
 
 const LONGEST_NAME = 64;
 const QUALIFIER =
-  /_?(?:value|string|str|text|plain|raw|hash|base64|b64|hex|pem|json|header|data|confirm|confirmation|again|old|new|prod|production|live|staging|dev|test|\d)$/;
+  /_?(?:value|string|str|text|plain|raw|hash|base64|b64|hex|pem|json|header|data|confirm|confirmation|again|old|new|prod|production|live|staging|dev|test|\d+)$/;
 
 /** The first that matches decides. Each is tried on the name in lower case, with `_` between its words. */
 const ENDINGS: [RegExp, Hint][] = [

@@ -8,11 +8,11 @@ import { hintOfName, NAME_HINT, namesSecret } from "./names";
 import type { Hint, Span } from "./types";
 
 const SHORTEST_TEXT = 5;
+const SHORTEST_KEY = 14;
 const SHORTEST_RANDOM = 32;
 
 /** The first group of each is the secret. Each is tried only on a text that holds its sign. */
 const SHAPES: [sign: string, shape: RegExp][] = [
-  ["", KEY],
   ["hooks.slack", SLACK_WEBHOOK],
   ["@", /:\/\/([\w%+~-]{16,256})(?::[\w-]{0,20})?@/dg],
   ["@tcp(", /(?<!\S)\w{1,64}:(\S{1,256})@tcp\(/dg],
@@ -40,7 +40,7 @@ const SHAPES: [sign: string, shape: RegExp][] = [
 /** All that follows a user's name in a URL. A password may hold anything, so it reaches to the last `@`. */
 const AFTER_URL_USER = /:\/\/[^\s:/"']{0,256}:(?!\d{1,5}(?:[/?#,]|$))([^\s"]+)/dg;
 const BEARER = /\bbearer ([\w.~+/=-]+)/dgi;
-const LONG_WORD = new RegExp(String.raw`(?<![\w+/-])([\w+/-]{${SHORTEST_RANDOM},512}={0,2})(?![\w+/-])`, "dg");
+const LONG_WORD = new RegExp(String.raw`(?:^|[^\w+/-])([\w+/-]{${SHORTEST_RANDOM},512}={0,2})(?![\w+/-])`, "dg");
 const PAIR =
   /\b(?:name|key)\\?["']?[:=] ?\\?["']?([\w.-]{1,100})\\?["']?(?:,|\s|\\n){1,40}\\?["']?(?:parameter)?value(?=\\?["']?[:=])/gi;
 
@@ -65,7 +65,7 @@ const VALUE = {
 };
 
 /** Each search below needs one of these, and most texts have none. */
-const ANY_SIGN = new RegExp(`${NAME_HINT}|${KEY.source}|://|hook|identified|@tcp|\\d:AA`, "i");
+const ANY_SIGN = new RegExp(`${NAME_HINT}|://|hook|identified|@tcp|\\d:AA`, "i");
 
 interface Name {
   word: string;
@@ -213,7 +213,9 @@ function findPrivateKeys(text: string): Span[] {
 
 /** Leaves the quotes of a quoted word in view, so that the secret itself is what is looked for elsewhere. */
 const unquoted = (text: string, [start, end]: Span): Span =>
-  /^(["']).+\1$/s.test(text.slice(start, end)) ? [start + 1, end - 1] : [start, end];
+  end - start > 2 && `"'`.includes(text.charAt(start)) && text.charAt(start) === text.charAt(end - 1)
+    ? [start + 1, end - 1]
+    : [start, end];
 
 const isUnknownKey = (word: string): boolean => isRandom(word) && /[\d+/]/.test(word) && !/^0x[\da-f]{40}$/i.test(word);
 
@@ -222,11 +224,14 @@ export function findPossibleSecrets(text: string, { random = true } = {}): Span[
   if (text.length < SHORTEST_TEXT) return [];
   const found = [findInCommands(text)];
   if (random && text.length >= SHORTEST_RANDOM) found.push(spansOf(LONG_WORD, text, isUnknownKey));
+  if (text.length >= SHORTEST_KEY) found.push(spansOf(KEY, text));
   if (ANY_SIGN.test(text)) {
     for (const [sign, shape] of SHAPES) if (text.includes(sign)) found.push(spansOf(shape, text));
     if (text.includes("@")) found.push(findUrlPasswords(text));
     found.push(spansOf(BEARER, text, (word) => word.length >= 6 && !isPlainWord(word)));
     found.push(findNamed(text), findPrivateKeys(text));
   }
-  return found.flat().map((span) => unquoted(text, span));
+  const all: Span[] = [];
+  for (const spans of found) for (const span of spans) all.push(unquoted(text, span));
+  return all;
 }

@@ -1,7 +1,7 @@
 import type { Driver, Result, Sending } from "../driver";
 import type { ReviewNotice } from "../types";
 import { type Message, posting } from "./blocks";
-import { obstacleTo } from "./in-place";
+import { offerFor } from "./in-place";
 import { alertMessage, digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
 import { RETRY_DELAYS_MS } from "./retries";
 import { type AppSettings, appSettings, callSlack, type Posted } from "./web-api";
@@ -30,7 +30,7 @@ async function postAside(sending: AppSending, message: Message, where = {}): Pro
 async function sendReview(sending: AppSending, { review, reason }: ReviewNotice): Promise<Result<Posted>> {
   const { memory, settings } = sending;
   const mayDecide = settings.signing_secret !== undefined && review.status === "pending";
-  const buttons = mayDecide ? { obstacle: await obstacleTo(review.id) } : undefined;
+  const buttons = mayDecide ? await offerFor(review.id) : undefined;
   const isNews = reason !== "ended" && reason !== "changed";
 
   if (memory) {

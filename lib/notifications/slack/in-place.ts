@@ -30,9 +30,17 @@ function obstacleInMessage(review: ListedReview): string | null {
 export async function obstacleTo(id: string): Promise<string | null> {
   const { db } = runtime();
   const stored = await loadReview(db, SYSTEM, id);
-  return (
-    obstacleInMessage(presentListed(READER, stored.row, stored.payload)) ??
-    (await shownOnlyOnPage(db, stored)) ??
-    ((await readState(READER, id)).rejected_before && "the same call was rejected before")
-  );
+  return obstacleInMessage(presentListed(READER, stored.row, stored.payload)) ?? (await shownOnlyOnPage(db, stored));
+}
+
+/** Whether a message gets buttons, and what must be read beside them. */
+export interface Offer {
+  obstacle: string | null;
+  /** The number of the review in which the same call was rejected. */
+  rejectedIn?: number;
+}
+
+export async function offerFor(id: string): Promise<Offer> {
+  const obstacle = await obstacleTo(id);
+  return obstacle ? { obstacle } : { obstacle, rejectedIn: (await readState(READER, id)).rejected_before?.number };
 }

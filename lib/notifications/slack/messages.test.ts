@@ -5,7 +5,7 @@ import { withApi } from "@/test/api";
 import { call, callText } from "@/test/client";
 import { clarification, incompleteTask, snapshot, toolFailure } from "@/test/payloads";
 import { buttonsOf, faultIn, textsOf, wordsOf } from "@/test/slack-server";
-import { obstacleTo } from "./in-place";
+import { offerFor } from "./in-place";
 import { digestMessage, followUpMessage, reviewMessage } from "./messages";
 
 const t = withApi();
@@ -13,7 +13,7 @@ const t = withApi();
 const reviewOf = async (payload) => getReview(t.manager.actor, (await t.agent.create(payload)).id);
 async function messageOf(payload) {
   const review = await reviewOf(payload);
-  return reviewMessage(review, { buttons: { obstacle: await obstacleTo(review.id) } });
+  return reviewMessage(review, { buttons: await offerFor(review.id) });
 }
 const callIn = (message) => textsOf(message).find(({ type }) => type === "text").text;
 
@@ -56,6 +56,12 @@ test.each([
   expect(wordsOf(message)).toContain(words);
   expect(wordsOf(message)).toContain("|Decide in Holdshort>");
   expect(JSON.stringify(message)).not.toContain("not-for-slack");
+});
+
+test("a call that was rejected before says so beside its buttons", async () => {
+  const first = await t.agent.create(call("again", {}));
+  await t.manager.decide(first, "reject");
+  expect(wordsOf(await messageOf(call("again", {})))).toContain(`rejected before, in #${first.number}`);
 });
 
 test("only the decisions that the review offers get a button", async () => {

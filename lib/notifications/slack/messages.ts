@@ -2,7 +2,7 @@ import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews
 import { plural } from "@/lib/text";
 import type { AlertNotice, DigestNotice, Reason, TestNotice } from "../types";
 import { code, context, escaped, link, type Message, markup, plain, section, time } from "./blocks";
-import { hasMaskedCall, slackCall } from "./in-place";
+import { hasMaskedCall, type Offer, slackCall } from "./in-place";
 
 /** Slack refuses a message of over some 13,000 characters, whatever its blocks. These keep the sum below that. */
 const MAX_LINE = 300;
@@ -103,7 +103,7 @@ function buttonsFor(review: ListedReview, obstacle: string | null): object {
 /** The whole review as it stands. The call leads, and the summary follows it. */
 export function reviewMessage(
   review: ListedReview,
-  { reason, buttons }: { reason?: Reason; buttons?: { obstacle: string | null } },
+  { reason, buttons }: { reason?: Reason; buttons?: Offer },
 ): Message {
   const state = stateOf(review, reason);
   const isPending = review.status === "pending";
@@ -115,6 +115,7 @@ export function reviewMessage(
       ...subjectOf(review),
       ...(isPending ? [(review.tool_call ? context : section)(plain(summary, MAX_SUMMARY))] : []),
       ...notesOn(review),
+      ...(buttons?.rejectedIn ? [section(plain(`The same call was rejected before, in #${buttons.rejectedIn}.`))] : []),
       factsOf(review),
       ...(isPending && buttons ? [buttonsFor(review, buttons.obstacle)] : []),
     ],
