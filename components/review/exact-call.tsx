@@ -3,6 +3,7 @@ import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { ReviewBody, ReviewHead, ToolCall } from "@/lib/reviews/types";
+import { plural } from "@/lib/text";
 import { Defaults, InspectionNotices } from "./inspection";
 import { MaskNote, useReveal } from "./reveal";
 
@@ -10,6 +11,7 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
   const reveal = useReveal(review.id, "arguments");
   const masked = review.masked_paths.filter((path) => path.startsWith("/tool_call/")).length;
   const edited = body.changes.length > 0;
+  const defaults = body.inspection?.defaults.length ?? 0;
   return (
     <>
       <section aria-label="The exact call" className="overflow-hidden rounded-xl border border-control/40 shadow-xs">
@@ -19,6 +21,11 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
           {body.tool_description && (
             <p className="text-xs/5 text-muted">
               The agent describes this tool as: <AgentText text={body.tool_description} />
+            </p>
+          )}
+          {defaults > 0 && (
+            <p className="text-xs/5 font-medium text-info">
+              It runs with {plural(defaults, "default")}, shown under the arguments.
             </p>
           )}
         </div>
