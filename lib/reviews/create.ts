@@ -7,11 +7,13 @@ import { digest } from "@/lib/digest";
 import { Refusal } from "@/lib/errors";
 import { giveWay } from "@/lib/give-way";
 import { stringifyJson } from "@/lib/json/stringify";
-import { readPayload } from "@/lib/payloads/read-payload";
+import { readPayloadInTurns } from "@/lib/payloads/read-payload";
 import type { Reading } from "@/lib/payloads/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { currentPolicy } from "@/lib/policy/current";
 import { runtime } from "@/lib/runtime";
+import { maskPayload } from "@/lib/secrets/mask-payload";
+import { parseMarked } from "@/lib/secrets/schema-guide";
 import { type Admission, admit, isAgent } from "./admit";
 import { digestOfArguments } from "./arguments";
 import { decisionByPolicy } from "./by-policy";
@@ -47,10 +49,10 @@ export function newReview(
   keys: ReplayKeys,
   policy: Policy,
   { number, now }: { number: number; now: Date },
+  shown = storeAndShow(admission.reading, admission.schemas),
 ): StoredReview & { forwardTo: string | undefined } {
   const { reading, toAgent, baseline, inspection } = admission;
   const { envelope } = reading;
-  const shown = storeAndShow(reading, admission.schemas);
   const { kind, degraded, allowedDecisions, action } = reading;
   const facts = {
     agent,
@@ -146,8 +148,15 @@ export function circumstancesOf(agent: string, { envelope, action }: Reading, ke
   return readCircumstances(runtime().db, { agent, taskId, sessionId, tool: action?.tool ?? null }, keys);
 }
 
+async function showInTurns({ reading, schemas }: Admission, length: number) {
+  await giveWay(length);
+  const masked = maskPayload(reading.payload, parseMarked(schemas));
+  await giveWay(length);
+  return storeAndShow(reading, schemas, masked);
+}
+
 async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
-  const reading = readPayload(body);
+  const reading = await readPayloadInTurns(body);
   const keys = replayKeys(agent, reading, idempotencyKey);
   for (;;) {
     const { registry, halt, number, now } = await circumstancesOf(agent, reading, keys);
@@ -162,20 +171,21 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
     const admission = await admit(agent, reading, registry);
     if (halt && reading.action) throw haltRefusal(halt, halt.id);
     const policy = await currentPolicy(runtime().db);
+    const shown = await showInTurns(admission, body.length);
     await giveWay(body.length);
-    const stored = await insert(caller, body, newReview(caller, agent, body, admission, keys, policy, { number, now }));
+    const start = newReview(caller, agent, body, admission, keys, policy, { number, now }, shown);
+    const stored = await insert(caller, body, start);
     if (stored) countPosted(stored.row);
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }
 
 async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
-  const posted = readPayload(body);
+  const posted = await readPayloadInTurns(body);
   const { registry } = await circumstancesOf(agent, posted);
   await giveWay(body.length);
-  const { reading, schemas } = await admit(agent, posted, registry);
-  await giveWay(body.length);
-  return { degraded: reading.degraded, warnings: storeAndShow(reading, schemas).row.warnings };
+  const admission = await admit(agent, posted, registry);
+  return { degraded: admission.reading.degraded, warnings: (await showInTurns(admission, body.length)).row.warnings };
 }
 
 async function authorizeSubmission(user: Caller, agent: string): Promise<void> {

@@ -12,6 +12,7 @@ import { findTool } from "@/lib/tools/find";
 import { inspectArguments } from "@/lib/tools/inspect-arguments";
 import type { ShownDefault, ShownInspection } from "@/lib/tools/types";
 import { parseObject, schemasOf } from "./arguments";
+import { giveWayFor } from "./give-way-for";
 import { loadReview, type StoredReview } from "./stored";
 
 /** The items of a list that take the same default count as one, so that a long list cannot bury the other defaults. */
@@ -35,16 +36,21 @@ function gatherDefaults(pointers: string[], effective: Json): ShownDefault[] {
  */
 export async function inspectReview(
   db: Queryable,
-  { row, payload }: StoredReview,
-  argumentsText = payload.arguments,
+  review: StoredReview,
+  argumentsText = review.payload.arguments,
 ): Promise<ShownInspection | undefined> {
+  const { row, payload } = review;
   if (row.tool === null || argumentsText === null) return undefined;
   const { tool } = await findTool(db, row.agent, row.tool);
   const sameSchema = row.baseline?.registered.schemaDigest === (tool?.schemaDigest ?? null);
   if (row.status !== "pending" && !sameSchema) return undefined;
   const schemas = schemasOf(tool?.inputSchema, payload.inputSchema);
   if (!schemas.length) return { defaults: [], unlisted: [], unchecked: null };
-  const { effective, defaults, unlisted, unchecked } = inspectArguments(parseObject(argumentsText), schemas);
+  await giveWayFor(review, argumentsText);
+  const args = parseObject(argumentsText);
+  await giveWayFor(review, argumentsText);
+  const { effective, defaults, unlisted, unchecked } = inspectArguments(args, schemas);
+  await giveWayFor(review, argumentsText);
   const masked = defaults.length ? maskForDecider(effective, parseMarked(schemas)).value : effective;
   return { defaults: gatherDefaults(defaults, masked), unlisted, unchecked: unchecked && maskText(unchecked) };
 }
