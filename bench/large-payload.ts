@@ -9,7 +9,7 @@ function payloadOf(bytes: number): string {
     id: 1_000_000 + id,
     item: `Sample item ${id % 97}`,
     price: 12.5,
-    note: "Kept in the sample warehouse",
+    note: "Kept in the sample warehouse, on the shelf beside the door, until a sample customer orders it",
   });
   const result = Array.from({ length: bytes / (JSON.stringify(record(96)).length + 1) }, (_, id) => record(id));
   const history = [{ tool: "list_items", arguments: {}, result }];

@@ -46,3 +46,7 @@ export function diffJson(before: Side, after: Side, pointer = ""): Change[] {
     after: text(next),
   }));
 }
+
+/** Where `diffJson` finds changes, without writing out the values. */
+export const changedPaths = (before: Side, after: Side): Difference[0][] =>
+  differences(before, after).map(([path]) => path);

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_VALUES } from "@/lib/limits";
 import { jsonText } from "@/test/arbitraries";
-import { diffJson } from "./diff";
+import { changedPaths, diffJson } from "./diff";
 import { quoteNonFinite } from "./non-finite";
 import { parseJson, parseStored } from "./parse";
 import { toPath, toPointer, valueAt } from "./pointer";
@@ -119,6 +119,7 @@ test("a list with more than a thousand changes is one change", () => {
   const rows = (count, value) => parseJson(JSON.stringify({ id: value, rows: Array(count).fill(value) }));
   expect(diffJson(rows(999, 1), rows(999, 2))).toHaveLength(1000);
   expect(diffJson(rows(1001, 1), rows(1001, 2)).map(({ pointer }) => pointer)).toEqual(["/id", "/rows"]);
+  expect(changedPaths(rows(1, 1), rows(1, 2))).toEqual([["id"], ["rows", 0]]);
 });
 
 test("a pointer leads back to its value", () => {
