@@ -1,6 +1,8 @@
 import { resumeFacts } from "@/lib/payloads/resume-facts";
 import { resumePrompt } from "@/prompts/resume";
-import { maskedChanges, parseObject, proposalOf } from "./arguments";
+import { parseObject } from "./arguments";
+import { changesFromProposal } from "./changes";
+import { giveWayFor } from "./give-way-for";
 import { messageFor } from "./message";
 import { resumerOf } from "./outcome";
 import { type Plan, planFor } from "./plan";
@@ -29,21 +31,17 @@ export function actionFor(row: ReviewRow, agent: string): ResumeAction {
 }
 
 /** Only `tool_call`, also within the plan, and `state` are whole. The rest is for a model, so its secrets are masked. */
-export function continuationOf({ row, payload, now }: StoredReview, agent: string): Continuation {
+export async function continuationOf(review: StoredReview, agent: string): Promise<Continuation> {
+  const { row, payload, now } = review;
+  await giveWayFor(review);
   const action = actionFor(row, agent);
   const recordText = payload.maskedPayload ?? payload.payload;
   const record = parseObject(recordText);
   const facts = resumeFacts(row.kind, record);
   const { arguments: args } = payload;
   const call = action === "run" && row.tool !== null && args !== null ? { name: row.tool, arguments: args } : null;
-  // An edit raises the version, so at the first there is nothing to compare.
-  const changes =
-    call && row.version > 1
-      ? maskedChanges(
-          { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(record) },
-          { whole: parseObject(args), masked: parseObject(payload.maskedArguments ?? args) },
-        )
-      : [];
+  const changes = call ? await changesFromProposal(review, record, payload.maskedArguments ?? call.arguments) : [];
+  await giveWayFor(review);
   const message = messageFor(row, agent, changes);
   const plan = planFor(row, now, facts, { action, call, message });
   return {
