@@ -5,6 +5,7 @@ import { followSecret } from "@/lib/install/claim-database";
 import { type JobGroup, startJobs } from "@/lib/jobs/run";
 import { startDelivering } from "@/lib/notifications/workers";
 import { repeat } from "@/lib/repeat";
+import { remaskStored } from "@/lib/reviews/remask";
 import { runtime } from "@/lib/runtime";
 import { summaryJob } from "@/lib/summaries/job";
 import type { Lifetime } from "./lifetime";
@@ -22,4 +23,5 @@ export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   lifetime.defer(startDelivering());
   lifetime.defer(startCheckingHealth());
   lifetime.defer(repeat("the sweep of drafts", 2000, skipAbandonedDrafts));
+  lifetime.defer(repeat("the masking of stored reviews", 5000, remaskStored));
 }

@@ -29,7 +29,7 @@ export function explainMatch({ candidates, skipped }: Match, secrets: string[]):
     unlisted > 0 && `${plural(unlisted, "more rule")} might apply.`,
     candidates.length > 1 && "A person decides, under the strictest settings of these rules.",
     candidates.length === 1 && candidates[0]?.failure && "A person decides.",
-    skipped && `The rule "${skipped.name}" was skipped, since ${skipped.reason}.`,
+    skipped && `The rule "${skipped.rule.name}" was skipped, since ${skipped.reason}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -24,7 +24,7 @@ function match(rules, { args = "{}", payload = "{}", ...subject } = {}) {
     effect: found.decidedBy?.effect ?? "review",
     rules: names(found.candidates),
     failed: names(found.candidates.filter(({ failure }) => failure)),
-    skipped: found.skipped?.name,
+    skipped: found.skipped?.rule.name,
   };
 }
 

@@ -16,7 +16,7 @@ export interface Match {
   /** In the policy's order. The review gets the strictest of their settings. */
   candidates: Candidate[];
   /** The first rule that fitted but had to stand aside. */
-  skipped: { name: string; reason: string } | null;
+  skipped: { rule: CompiledRule; reason: string } | null;
 }
 
 /** Why a rule that would decide without a person has to stand aside. */
@@ -47,7 +47,7 @@ function walk(rules: CompiledRule[], subject: Subject, test: ReturnType<typeof t
     if (verdict === false) continue;
     const reason = verdict === true ? obstacle(rule, subject, candidates) : null;
     if (reason) {
-      skipped ??= { name: rule.name, reason };
+      skipped ??= { rule, reason };
       continue;
     }
     candidates.push({ rule, failure: verdict === true ? null : verdict.failure });

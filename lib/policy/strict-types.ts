@@ -78,6 +78,12 @@ function asList(value: CelValue): CelValue {
   throw new Error(`it goes through the items of ${typeOf(value)}`);
 }
 
+/** The library would read "" as 0, and "1,000" as NaN, which is neither above nor below any limit. */
+function asNumeral(value: CelValue): CelValue {
+  if (typeof value !== "string" || /^[-+]?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value)) return value;
+  throw new Error("it converts text that is not a number");
+}
+
 /** No condition can name these, since a name cannot start with `@`. */
 export const strictFunctions = [
   celFunc("@equals", [DYN, DYN], BOOL, equals),
@@ -85,6 +91,7 @@ export const strictFunctions = [
   celFunc("@is_in_argument", [DYN, DYN], BOOL, isInArgument),
   celFunc("@has", [DYN, STRING], BOOL, has),
   celFunc("@as_list", [DYN], DYN, asList),
+  celFunc("@as_numeral", [DYN], DYN, asNumeral),
 ];
 
 const isNull = ({ exprKind: node }: Expr) => node.case === "constExpr" && node.value.constantKind.case === "nullValue";
@@ -129,6 +136,7 @@ function strictForm(expr: Expr, mayBeObject: (expr: Expr) => boolean): Expr {
   }
   if (node.case !== "callExpr") return expr;
   const [left, right] = node.value.args;
+  if (left && ["double", "int", "uint"].includes(node.value.function)) node.value.args = [call("@as_numeral", left)];
   if (!left || !right) return expr;
   if (node.value.function === "@in") return membership(left, right, mayBeObject(right));
   // Any value may be tested for null.

@@ -1,5 +1,5 @@
 import type { CelInput } from "@bufbuild/cel";
-import type { Kind, Level } from "@/db/types";
+import type { Effect, Kind, Level } from "@/db/types";
 import { toPath, valueAt } from "@/lib/json/pointer";
 import { isObject, type JsonObject } from "@/lib/json/value";
 import type { Inspection } from "@/lib/tools/inspect-arguments";
@@ -67,6 +67,15 @@ function without(effective: JsonObject, paths: string[][]): JsonObject {
   return args;
 }
 
+/** Where a default is in doubt, it can make a rule's answer stricter, and never looser. */
+function strictestVerdict(effect: Effect, verdicts: Verdict[]): Verdict {
+  if (effect === "deny" && verdicts.includes(true)) return true;
+  if (effect === "allow" && verdicts.includes(false)) return false;
+  const failed = verdicts.find((verdict) => typeof verdict !== "boolean");
+  if (failed) return failed;
+  return new Set(verdicts).size === 1 ? verdicts.includes(true) : { failure: "it turns on a default that is in doubt" };
+}
+
 /** Returns the test of whether a rule catches the subject at one of its priorities. */
 export function testerFor(subject: Subject): (rule: CompiledRule, priority: Level) => Verdict {
   const { call } = subject;
@@ -78,11 +87,11 @@ export function testerFor(subject: Subject): (rule: CompiledRule, priority: Leve
     const { condition, effect } = rule;
     if (!condition) return true;
     const verdict = condition.evaluate(withDefaults(condition.reads, priority));
-    // A default that is in doubt can make the answer stricter, and never looser.
-    const strictAnswer = effect !== "allow";
-    if (!withoutDefaults || verdict === strictAnswer) return verdict;
+    if (!withoutDefaults) return verdict;
     const other = condition.evaluate(withoutDefaults(condition.reads, priority));
-    const isStricter = other === strictAnswer || (typeof other !== "boolean" && !call?.registered);
-    return isStricter ? other : verdict;
+    const verdicts = [verdict, other];
+    // A default of null that makes a condition fail is read as absent, and one that it needs as present.
+    const answers = call.registered ? verdicts.filter((each) => typeof each === "boolean") : verdicts;
+    return strictestVerdict(effect, answers.length ? answers : verdicts);
   };
 }

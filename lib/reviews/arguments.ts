@@ -1,9 +1,9 @@
 import type { Queryable } from "@/db/client";
 import { digest } from "@/lib/digest";
 import { refuseFields } from "@/lib/errors";
-import { diffJson } from "@/lib/json/diff";
+import { changedPaths } from "@/lib/json/diff";
 import { parseStored } from "@/lib/json/parse";
-import { toPath, valueAt } from "@/lib/json/pointer";
+import { toPointer, valueAt } from "@/lib/json/pointer";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/json/value";
 import { checkArguments } from "@/lib/tools/check-arguments";
@@ -52,13 +52,13 @@ export async function currentSchemas(db: Queryable, { row, payload }: StoredRevi
 
 /** Compares the real values and reports the masked ones, so that a changed secret shows as changed. */
 export function maskedChanges(before: { whole: Json; masked: Json }, after: { whole: Json; masked: Json }): Change[] {
-  const shown = (masked: Json, pointer: string) => {
-    const value = valueAt(masked, toPath(pointer));
+  const shown = (masked: Json, path: (string | number)[]) => {
+    const value = valueAt(masked, path);
     return value === undefined ? null : stringifyJson(value);
   };
-  return diffJson(before.whole, after.whole).map(({ pointer }) => ({
-    pointer,
-    before: shown(before.masked, pointer),
-    after: shown(after.masked, pointer),
+  return changedPaths(before.whole, after.whole).map((path) => ({
+    pointer: toPointer(path),
+    before: shown(before.masked, path),
+    after: shown(after.masked, path),
   }));
 }

@@ -33,10 +33,24 @@ beforeAll(async () => {
     { name: "rehearsals", when: on("write", "args.dry_run"), effect: "allow" },
     { name: "unbounded", when: on("delete", "!has(args.where)"), effect: "deny" },
     { name: "reads", when: on("read"), effect: "allow" },
+    { name: "look-ups", when: on("look"), effect: "allow", queue: "support" },
+    { name: "forced", when: on("push", "has(args.force) && args.force"), effect: "deny" },
+    { name: "pushes", when: on("push"), effect: "allow" },
+    { name: "pairs", when: on("wire"), effect: "review", approvals: 2 },
+    {
+      name: "by day",
+      when: on("ship"),
+      effect: "review",
+      deadline: "4h",
+      on_timeout: "escalate",
+      escalate_to: "support",
+    },
+    { name: "if absent", when: on("sign"), effect: "review", escalate_to: "support" },
   ];
   await applyPolicy(COMMAND_LINE, JSON.stringify({ queues, rules }));
   const tools = [
     { name: "wipe", risk: "critical" },
+    { name: "push", input_schema: object({ force: { type: ["boolean", "null"], default: null } }) },
     { name: "rm", input_schema: object({ path: { type: "string" }, recursive: { type: "boolean", default: true } }) },
     { name: "write", input_schema: object({ path: { type: "string" }, dryRun: { type: "boolean" } }) },
     { name: "delete", input_schema: object({ where: { type: ["string", "null"], default: null } }) },
@@ -97,6 +111,25 @@ describe("what the agent says", () => {
     },
   );
 
+  test("lowers the priority of an ordinary call, and not that of a weighty one below medium", async () => {
+    const priorityOf = async (agent, tool) =>
+      (await agent.create(call(tool, {}, { risk_level: "low", severity: "low" }))).priority;
+    expect(await priorityOf(t.agent, "other")).toBe("low");
+    expect([await priorityOf(t.agent, "wire"), await priorityOf(registered, "wipe")]).toEqual(["medium", "medium"]);
+  });
+
+  test("hurries no call to the people on its ladder", async () => {
+    const nextQueue = async (tool, said) => (await t.agent.create(call(tool, {}, said))).escalates_to;
+    expect(await nextQueue("ship", { timeout_threshold: "8h" })).toBe("support");
+    expect(await nextQueue("ship", { timeout_threshold: "1m" })).toBe("managers");
+    expect(await nextQueue("sign", { on_timeout: "escalate" })).toBe("managers");
+  });
+
+  test("leaves a call in the queue of the allow rule that stood aside for it", async () => {
+    const review = await t.agent.create(call("look", {}, { requires_approval: true }));
+    expect([review.status, review.queue]).toEqual(["pending", "support"]);
+  });
+
   test("picks no queue, except for a clarification", async () => {
     const said = { approval_authority: "support" };
     expect((await t.agent.create(call("other", {}, said))).queue).toBe("default");
@@ -119,6 +152,15 @@ describe("the arguments that take effect", () => {
     expect((await t.agent.create(posting("write", {}, object({ dry_run: { default: true } })))).status).toBe("pending");
   });
 
+  test("take no call to a looser review rule on the strength of a posted default", async () => {
+    const review = await t.agent.create(posting("payout", {}, object({ amount: { default: 1 } })));
+    expect(review.queue).toBe("managers");
+  });
+
+  test("do not make a condition fail on an optional argument that was left out", async () => {
+    expect((await registered.create(call("push", {}))).status).toBe("decided");
+  });
+
   test("leave out one that the schema does not list, so no rule allows the call", async () => {
     const review = await t.operator.read(await registered.create(call("write", { path: "a", dry_run: true })));
     expect([review.status, review.policy.reason]).toEqual(["pending", expect.stringContaining("does not list")]);
@@ -134,6 +176,7 @@ describe.each([
   test.each([
     ["read", { risk_level: "critical" }],
     ["read", { requires_approval: true }],
+    ["read", { preconditions: { row: "1" } }],
     ["wipe", { severity: "critical" }],
     ["other", { requested_by: "someone@example.com" }],
   ])("of %s with %j does not inherit the looser review", async (tool, said) => {
@@ -156,4 +199,16 @@ test("a replay from a halted session is refused, and one from another session is
   await t.agent.create({ ...toolFailure(), task_id: undefined, session_id: halted });
   expect(refusal(await t.agent.post(call("read", {}, { dedupe_key, session_id: halted })))).toBe("409 task_halted");
   expect(ok(await t.agent.post(call("read", {}, { dedupe_key, session_id: "restarted" }))).id).toBe(first.id);
+});
+
+test("an approval goes back to a person, once, if a new deny rule cannot judge its call", async () => {
+  const review = await t.agent.create(call("other", { amount: "50000" }));
+  ok(await t.operator.decide(review, "approve"));
+  const rules = [{ name: "new limit", when: on("other", "args.amount > 10000"), effect: "deny" }];
+  await applyPolicy(COMMAND_LINE, JSON.stringify({ rules }));
+  expect((await t.agent.resume(review)).json).toMatchObject({ code: "stale", stale_fields: ["policy"] });
+  const reopened = await t.operator.read(review);
+  expect(reopened.policy.unchecked).toEqual(["new limit"]);
+  ok(await t.operator.decide(reopened, "approve"));
+  expect(ok(await t.agent.resume(review)).action).toBe("run");
 });

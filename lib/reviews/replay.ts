@@ -44,6 +44,10 @@ async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): P
   if (!action || (row.status !== "pending" && row.status !== "decided")) return null;
   if (stringifyJson(reading.payload) === payload.payload) return null;
   if (envelope.requestedBy !== null && envelope.requestedBy !== row.requestedBy) return "another requested_by";
+  // A resume is held only against the facts that the first post named.
+  const known = new Set(row.baseline?.preconditions.map(([name]) => name));
+  if (action.preconditions.some(([name]) => !known.has(name))) return "fewer preconditions";
+  if (action.toolVersion !== null && row.baseline?.toolVersion === undefined) return "no tool_version";
   // Both meet the policy and the registry of today, so that a change to either never fails an honest retry.
   const { db } = runtime();
   const [policy, registered] = [await currentPolicy(db), await registeredSchema(db, row)];

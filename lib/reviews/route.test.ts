@@ -6,9 +6,12 @@ import { readPayload } from "@/lib/payloads/read-payload";
 import { compilePolicy } from "@/lib/policy/compile";
 import { readPolicy } from "@/lib/policy/read";
 import { call } from "@/test/client";
+import { withRuntime } from "@/test/database";
 import { fuzz } from "@/test/fuzz";
 import { callOf } from "./reroute";
 import { askedBy, routeReview } from "./route";
+
+withRuntime();
 
 const SOUND = { amount: [5, 42, 500, 90000], env: ["dev", "prod"], force: [true, false], tags: [["a"], ["a", "pii"]] };
 
@@ -61,10 +64,16 @@ const scene = fc.record({ policy, args, toolRisk: fc.option(level, { freq: 2 }) 
 
 function routerFor({ policy, toolRisk }) {
   const compiled = compilePolicy(1, readPolicy(JSON.stringify(policy)).document);
-  return (args, rest) => {
+  return (args, rest, schema = null) => {
     const reading = readPayload(Buffer.from(JSON.stringify(call("pay", args, rest))));
     const asked = askedBy(reading.envelope, toolRisk, compiled);
-    const posted = { agent: "a", tool: "pay", asked, call: callOf(reading.action.arguments, null, null), secrets: [] };
+    const posted = {
+      agent: "a",
+      tool: "pay",
+      asked,
+      call: callOf(reading.action.arguments, null, schema),
+      secrets: [],
+    };
     return routeReview(compiled, { ...reading, ...posted }).route;
   };
 }
@@ -103,7 +112,12 @@ fuzz(
     const spoilt = route({ ...scene.args, [name]: spoilings[how](scene.args[name]) });
     expectNoLooser(spoilt, route(scene.args));
     if (how === "left out") {
-      for (const value of SOUND[name]) expectNoLooser(spoilt, route({ ...scene.args, [name]: value }));
+      const { [name]: sent, ...others } = scene.args;
+      const schema = JSON.stringify({ properties: { [name]: { default: sent } }, additionalProperties: true });
+      const withPostedDefault = route(others, {}, schema);
+      for (const value of SOUND[name]) {
+        for (const each of [spoilt, withPostedDefault]) expectNoLooser(each, route({ ...scene.args, [name]: value }));
+      }
     }
     return spoilt.routing.unchecked ? "unchecked" : spoilt.routing.effect;
   },

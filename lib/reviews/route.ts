@@ -4,9 +4,10 @@ import { highest } from "@/lib/payloads/envelope";
 import type { Envelope } from "@/lib/payloads/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { explainMatch } from "@/lib/policy/explain";
-import { strictestGate } from "@/lib/policy/gate";
+import { type Gate, strictestGate } from "@/lib/policy/gate";
 import { type Match, matchPolicy } from "@/lib/policy/match";
 import type { Call } from "@/lib/policy/subject";
+import type { Rule } from "@/lib/policy/types";
 import type { ReviewRow } from "./stored";
 import type { Asked, Level } from "./types";
 
@@ -51,7 +52,8 @@ export const askedBy = (envelope: Envelope, toolRisk: Level | null, policy: Poli
 
 export const toolRiskOf = ({ toolRisk, risk }: Asked): Level | null => (toolRisk === undefined ? risk : toolRisk);
 
-export const namesQueue = ({ candidates }: Match): boolean => candidates.some(({ rule }) => rule.queue !== undefined);
+export const namesQueue = ({ candidates, skipped }: Match): boolean =>
+  candidates.some(({ rule }) => rule.queue !== undefined) || skipped?.rule.queue !== undefined;
 
 function whyPerson({ asked, kind, allowedDecisions, reopened }: Routable): string | null {
   if (reopened) return "the review was reopened";
@@ -75,6 +77,13 @@ function prioritiesOf({ kind, asked }: Routable): Level[] {
   return [...new Set([given, ofRisk, highestRisk(toolRiskOf(asked))])];
 }
 
+/** By cutting a rule's deadline short, or escalating where no rule does, an agent could reach the people on the ladder. */
+function hastensEscalation({ kind, asked }: Routable, rules: Rule[], gate: Gate): boolean {
+  if (kind !== "checkpoint" || gate.onTimeout !== "escalate") return false;
+  const isShortened = (asked.timeoutMs ?? Infinity) < gate.deadlineMs && rules.some(({ deadline }) => deadline);
+  return isShortened || rules.every(({ on_timeout }) => !on_timeout);
+}
+
 /** Who decides, how carefully and by when. What the agent sent can only make this stricter. */
 export function routeReview(policy: Policy, review: Routable): { route: Route; match: Match } {
   const { asked, kind, allowedDecisions } = review;
@@ -82,21 +91,25 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
   const match = matchPolicy(policy, { ...review, priorities: prioritiesOf(review), needsPerson });
   const rules = match.candidates.map(({ rule }) => rule);
   const unchecked = match.candidates.filter(({ failure }) => failure).map(({ rule }) => rule.name);
-  const gate = strictestGate(rules, { queue: queueWithoutRule(policy, review), onTimeout: asked.onTimeout ?? "abort" });
+  // What a rule stands aside for is still its team's business, and not every operator's.
+  const queue = match.skipped?.rule.queue ?? queueWithoutRule(policy, review);
+  const gate = strictestGate(rules, { queue, onTimeout: asked.onTimeout ?? "abort" });
   const passes = kind === "snapshot" && rules.length === 0 && !review.degraded && !needsPerson;
   const effect = match.decidedBy?.effect ?? (passes ? "allow" : "review");
   const risk = highestRisk(asked.risk, gate.risk);
   const takesApprovals = allowedDecisions.includes("approve") || allowedDecisions.includes("edit");
+  // People are mailed from medium up by default, so no agent can keep such a review from them.
+  const isWeighty = gate.approvals > 1 || isHighRisk(highestRisk(gate.risk, toolRiskOf(asked)));
   const route = {
     risk,
-    priority: asked.priority ?? risk,
+    priority: highestRisk(asked.priority ?? risk, isWeighty ? "medium" : null),
     queue: gate.queue,
     queued: effect === "review" || namesQueue(match),
     requiresConfirmation: isHighRisk(risk) || asked.confirmation,
     approvalsNeeded: takesApprovals ? gate.approvals : 1,
     timeoutMs: Math.min(asked.timeoutMs ?? gate.deadlineMs, gate.deadlineMs),
     onTimeout: gate.onTimeout,
-    escalateTo: gate.escalateTo,
+    escalateTo: hastensEscalation(review, rules, gate) ? [MANAGERS_QUEUE] : gate.escalateTo,
     validForMs: gate.validForMs,
     routing: {
       version: policy.version,

@@ -2,6 +2,7 @@ import type { Queryable } from "@/db/client";
 import { refOf } from "@/lib/access/actors";
 import type { Caller } from "@/lib/access/types";
 import { Refusal } from "@/lib/errors";
+import { currentPolicy } from "@/lib/policy/current";
 import { maskText } from "@/lib/secrets/mask";
 import { truncate } from "@/lib/text";
 import type { Registry } from "@/lib/tools/find";
@@ -56,6 +57,15 @@ function lostAllowance({ decision }: ReviewRow, current: Routing | null): StaleF
   return [{ field: "policy", was: `allowed by ${decision.by.name}`, now: "needs a person" }];
 }
 
+/** Those who approved did not know of a deny rule that has come since, and that cannot judge the call. */
+async function unheededDenyRules(db: Queryable, row: ReviewRow, current: Routing | null): Promise<StaleField[]> {
+  const unheeded = current?.unchecked?.filter((name) => !row.routing.unchecked?.includes(name));
+  if (!unheeded?.length) return [];
+  return (await currentPolicy(db)).rules
+    .filter(({ name, effect }) => effect === "deny" && unheeded.includes(name))
+    .map(({ name }) => ({ field: "policy", was: null, now: `the deny rule "${name}" cannot be checked` }));
+}
+
 /** An approval that nobody had to confirm does not cover a tool that has since become one of high risk. */
 const raisedRisk = ({ row }: StoredReview, { tool }: Registry): StaleField[] =>
   tool && isHighRisk(tool.risk) && !isHighRisk(row.risk) ? [{ field: "risk", was: row.risk, now: tool.risk }] : [];
@@ -80,6 +90,7 @@ export async function reopenIfStale(
     ...(baseline ? [...differences(approvedOn, baseline), ...raisedRisk(review, registry)] : []),
     ...faultsOfDecision(review, users),
     ...lostAllowance(row, routing),
+    ...(await unheededDenyRules(db, row, routing)),
   ];
   if (changed.length === 0) return null;
 
@@ -94,7 +105,13 @@ export async function reopenIfStale(
   return {
     by: agent,
     event: { action: "review.reopened", data: { stale, version: set.version } },
-    set: { ...set, baseline: baseline ?? row.baseline, risk, requiresConfirmation },
+    set: {
+      ...set,
+      ...(routing?.unchecked && { routing }),
+      baseline: baseline ?? row.baseline,
+      risk,
+      requiresConfirmation,
+    },
     // The schema that was posted describes the tool as it used to be.
     setPayload: staleFields.includes("input_schema") && registry.tool?.inputSchema ? { inputSchema: null } : undefined,
     // The resume of a handoff knows no such refusal. It finds the review pending, and goes on waiting.

@@ -72,5 +72,3 @@ export function startSweeping(): () => Promise<void> {
   const stops = Object.entries(SWEEPS).map(([name, each]) => repeat(name, SWEEP_MS, each));
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
-
-export { sweepWhere };
