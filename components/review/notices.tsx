@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { useState } from "react";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
@@ -6,19 +5,12 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
 import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
+import { HaltNotices } from "./halt-notices";
+import { ReviewLink } from "./review-link";
 import { UncheckedRules } from "./routing";
 import { StaleFields } from "./stale-fields";
 
 const FIRST_WARNINGS = 5;
-
-function ReviewLink({ id, number }: { id: string | null; number: number }) {
-  if (id === null) return `review #${number}, which is in another queue,`;
-  return (
-    <Link href={`/reviews/${id}`} prefetch={false} className="link">
-      review #{number}
-    </Link>
-  );
-}
 
 /** It stays after the review has ended, since a rejection does not undo what may have run. */
 export function RestoredNotice({ review: { reopening, status } }: { review: ReviewHead }) {
@@ -102,17 +94,9 @@ function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHea
   );
 }
 
-function aboutHalt({ status, agent, handed_to }: ReviewHead): string {
-  if (status === "pending")
-    return "None of the task's calls can run until someone requeues or answers it. Rejecting leaves the task halted.";
-  if (status === "decided" || status === "resumed")
-    return `${agent} can make no calls for it until ${handed_to} reports that it succeeded, or someone lifts the halt.`;
-  if (status === "finished") return `${agent} can make no calls for it until someone lifts the halt.`;
-  return "None of its calls can run. Lift the halt, or reopen this review to requeue or answer it.";
-}
-
 /** What the reader must know before deciding, or about how it ended. */
-export function Notices({ state: { review, halted_by, rejected_before, void_approvals } }: { state: ReviewState }) {
+export function Notices({ state }: { state: ReviewState }) {
+  const { review, rejected_before, void_approvals } = state;
   const pending = review.status === "pending";
   const { outcome } = review;
   // While it is pending, the call itself shows what its schema says of the present arguments.
@@ -150,21 +134,7 @@ export function Notices({ state: { review, halted_by, rejected_before, void_appr
           {outcome.error && <JsonValue json={outcome.error} />}
         </Notice>
       )}
-      {halted_by && (
-        <Notice tone="warning" title="This call's task is halted">
-          <p>
-            Even if approved, it cannot run until <ReviewLink {...halted_by} /> has its halt lifted.
-          </p>
-        </Notice>
-      )}
-      {review.halting && (
-        <Notice
-          tone={pending ? "neutral" : "warning"}
-          title={pending ? "This review halts its task" : "The task is still halted"}
-        >
-          <AgentLine text={aboutHalt(review)} />
-        </Notice>
-      )}
+      <HaltNotices state={state} />
       {pending && rejected_before && (
         <Notice tone="warning" title="Rejected before">
           <p>

@@ -1,4 +1,6 @@
+import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { reviews } from "@/db/schema";
 import { Refusal } from "@/lib/errors";
 import { readCircumstances } from "./circumstances";
 import type { ReviewRow } from "./stored";
@@ -13,6 +15,16 @@ export const halts = (kind: Kind, { taskId, sessionId }: Omit<Place, "agent">): 
 
 export const findHalt = async (db: Queryable, { agent, taskId, sessionId }: Place): Promise<Halt | null> =>
   (await readCircumstances(db, { agent, taskId, sessionId, tool: null })).halt;
+
+/** Picks every review of which `findHalt` finds one. */
+export function haltingPlace({ agent, taskId, sessionId }: Place): SQL | undefined {
+  const ofTask = taskId === null ? sql`false` : eq(reviews.taskId, taskId);
+  const ofSession =
+    sessionId === null
+      ? sql`false`
+      : and(eq(reviews.sessionId, sessionId), taskId === null ? undefined : isNull(reviews.taskId));
+  return and(sql`halting`, eq(reviews.agent, agent), or(ofTask, ofSession));
+}
 
 export const haltRefusal = (halt: Halt, reviewId: string): Refusal =>
   new Refusal("task_halted", `Review #${halt.number} halts this task until a person lifts the halt.`, {

@@ -20,7 +20,7 @@ describe("a halt", () => {
     for (const reply of [await t.agent.post(call("ship", {}, place)), await t.agent.resume(approved)]) {
       expect([refusal(reply), reply.json.halted_by]).toEqual(["409 task_halted", failure.id]);
     }
-    expect((await readState(t.operator.actor, approved.id)).halted_by.id).toBe(failure.id);
+    expect((await readState(t.operator.actor, approved.id)).other_halts[0].id).toBe(failure.id);
     expect(ok(await t.agent.post(earlier)).id).toBe(approved.id);
     await t.agent.create(call("ship", {}, { ...place, task_id: "another" }));
     await t.agent.create(clarification(place));
@@ -40,9 +40,9 @@ describe("a halt", () => {
     expect(refusal(await t.agent.resume(approved))).toBe("409 task_halted");
 
     const state = await readState(t.operator.actor, approved.id);
-    expect(state.halted_by).toEqual({ id: null, number: failure.number });
+    expect(state.other_halts).toEqual([{ id: null, number: failure.number }]);
     expect(JSON.stringify(state)).not.toContain(failure.id);
-    expect((await readState(t.manager.actor, approved.id)).halted_by.id).toBe(failure.id);
+    expect((await readState(t.manager.actor, approved.id)).other_halts[0].id).toBe(failure.id);
   });
 
   test("covers the session when there is no task", async () => {

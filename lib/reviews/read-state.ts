@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, lt, ne, sql } from "drizzle-orm";
 import { audit, payloads, reviews } from "@/db/schema";
 import { authorize, can } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
@@ -7,7 +7,7 @@ import { runtime } from "@/lib/runtime";
 import { summaryProgress } from "@/lib/summaries/progress";
 import { approvalBy, checkApprovals } from "./approvals";
 import { isOwnRequest, OWN_REQUEST } from "./decide";
-import { findHalt } from "./halts";
+import { haltingPlace, halts } from "./halts";
 import { isLiftable } from "./lift";
 import { presentHead, shownDecision } from "./present";
 import { revocableBy } from "./revoke";
@@ -17,6 +17,7 @@ import { visibleReview, visibleTo } from "./visible";
 
 /** An agent that keeps being refused must not make the page grow without end. */
 const LISTED_REFUSALS = 20;
+const LISTED_HALTS = 20;
 
 async function timelineOf(id: string): Promise<ReviewState["timeline"]> {
   const rowsWhere = (refusals: boolean) =>
@@ -49,12 +50,16 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
 }
 
 /** Of a review in someone else's queue, the user learns only the number to ask about. */
-async function haltedBy(user: UserActor, row: ReviewRow): Promise<ReviewState["halted_by"]> {
-  const { db } = runtime();
-  const mayStillRun = row.kind === "checkpoint" && (row.status === "pending" || row.status === "decided");
-  const halt = mayStillRun ? await findHalt(db, row) : null;
-  if (!halt) return null;
-  return (await db.$count(reviews, visibleReview(user, halt.id))) ? halt : { id: null, number: halt.number };
+async function otherHalts(user: UserActor, row: ReviewRow): Promise<ReviewState["other_halts"]> {
+  const isOpen = row.status === "pending" || row.status === "decided";
+  if (!(row.kind === "checkpoint" ? isOpen : halts(row.kind, row))) return [];
+  const id = sql<string | null>`case when ${visibleTo(user) ?? sql`true`} then ${reviews.id} end`;
+  return runtime()
+    .db.select({ id, number: reviews.number })
+    .from(reviews)
+    .where(and(haltingPlace(row), ne(reviews.id, row.id)))
+    .orderBy(reviews.number)
+    .limit(LISTED_HALTS);
 }
 
 /** Told from the digests, so that the page's frequent reads need no payload. */
@@ -87,9 +92,9 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
       .where(visibleReview(user, id)),
   );
-  const [timeline, halt, rejected, progress, approvals] = await Promise.all([
+  const [timeline, others, rejected, progress, approvals] = await Promise.all([
     timelineOf(row.id),
-    haltedBy(user, row),
+    otherHalts(user, row),
     rejectedBefore(user, row),
     summaryProgress(row),
     checkApprovals(db, { row, now }),
@@ -103,7 +108,7 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
     edited,
     void_approvals: approvals.faults,
     summary_progress: progress,
-    halted_by: halt,
+    other_halts: others,
     rejected_before: rejected,
     now: now.toISOString(),
   };

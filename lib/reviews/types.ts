@@ -170,8 +170,11 @@ export interface ReviewState {
   /** Why approvals that were given no longer count. `review.approvals` leaves those out. */
   void_approvals: StaleField[];
   summary_progress: SummaryProgress | null;
-  /** The review that halts this checkpoint's task, so that it cannot run yet. No `id` if the user may not see it. */
-  halted_by: { id: string | null; number: number } | null;
+  /**
+   * The other reviews that halt this one's task or session, oldest first. They keep a call from running, and outlast the
+   * lifting of this review's own halt. No `id` for one that the user may not see.
+   */
+  other_halts: { id: string | null; number: number }[];
   /** The latest rejection of the very same call by this agent. */
   rejected_before: { id: string; number: number; by: string; at: string; note: string | null } | null;
   now: string;
