@@ -14,6 +14,10 @@ import type { Option, Review, ToolCall } from "./types";
 /** The parts of a review that the person who decides sees more of than anyone else. */
 export type DeciderView = Pick<Review, "payload" | "tool_call" | "options" | "masked_paths">;
 
+/** The schemas that may mark one of a review's arguments as a secret. */
+export const marksOf = async (db: Queryable, review: StoredReview): Promise<Json[]> =>
+  parseMarked(await currentSchemas(db, review));
+
 /** `args` are the review's own, or those that an edit would put in their place. */
 export async function argumentsForDecider(args: JsonObject, review: StoredReview, schemas: Json[]): Promise<Masked> {
   await giveWayFor(review);
@@ -48,7 +52,7 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
     };
   }
 
-  const schemas = parseMarked(await currentSchemas(db, review));
+  const schemas = await marksOf(db, review);
   await giveWayFor(review);
   const call =
     payload.arguments === null ? null : await argumentsForDecider(parseObject(payload.arguments), review, schemas);

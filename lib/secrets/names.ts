@@ -4,6 +4,7 @@ import { memoize } from "@/lib/memoize";
 import type { Hint } from "./types";
 
 const LONGEST_NAME = 64;
+const LONGEST_MENTION = 1000;
 const QUALIFIER =
   /_?(?:value|string|str|text|plain|raw|hash|base64|b64|hex|pem|json|header|data|confirm|confirmation|again|old|new|prod|production|live|staging|dev|test|\d+)$/;
 
@@ -38,7 +39,7 @@ const INSTRUCTION =
 export const NAME_HINT =
   "pass|secret|cred|auth|cookie|token|key|phrase|mnemonic|pw|otp|cv[vc]|jwt|bearer|pin|pat\\b|psk|sig|hmac|salt|code|sess|sid\\b|dsn";
 
-const wordsOf = (name: string): string =>
+export const wordsOf = (name: string): string =>
   name
     .slice(-LONGEST_NAME)
     .replace(/(?<=[a-z])(?=[A-Z])/g, "_")
@@ -66,6 +67,12 @@ export const hintOfName = memoize((name): Hint => {
 /** True where the name alone is reason enough to suspect a secret. */
 export const namesSecret = (hint: Hint): boolean =>
   hint === "password" || hint === "pin" || hint === "key" || hint === "likely" || hint === "possible";
+
+/** The hint of the first secret that a few words mention, such as a question or a selector. */
+export function hintInWords(text: string): Hint | undefined {
+  const words = text.slice(0, LONGEST_MENTION).match(/[a-z\d]+/gi) ?? [];
+  return words.map((word, index) => hintOfName(`${words[index - 1] ?? ""}_${word}`)).find(namesSecret);
+}
 
 const SUBJECT =
   /(?:^|_)(?:to|from|cc|bcc|ids?|name|amount|price|total|quantity|count|limit|payee|payer|recipient|beneficiary|customer|user|owner|role|scope|account|iban|address|wallet|email|target|destination|source|host|server|cluster|url|uri|endpoint|path|file|dir|directory|bucket|table|database|db|branch|ref|env|environment|region|command|cmd|script|query|sql|statement|action|method|mode|args|arguments|(?:country|currency|bank|sort|product|discount|status)_code)s?$|^keys?$/;
