@@ -97,6 +97,8 @@ export interface Decision {
   to_agent: string | null;
   /** What an edit changed, with secrets masked. */
   changes: Change[];
+  /** Only on an approval of arguments that were edited before it: who last edited them. */
+  edited_by?: ActorRef;
 }
 
 /** The part of an outcome that may be large or secret, and so is stored with the payload. */

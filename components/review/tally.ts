@@ -1,3 +1,4 @@
+import { countedAs } from "@/lib/reviews/counted-as";
 import type { ReviewHead } from "@/lib/reviews/types";
 
 const DECISIONS = { approve: "approved", edit: "edited", answer: "answered", reject: "rejected" };
@@ -14,7 +15,7 @@ const counted = (words: Record<string, string>, values: (string | undefined)[]) 
 export const tallyOf = (reviews: ReviewHead[]) => ({
   decided: counted(
     DECISIONS,
-    reviews.map(({ decision }) => decision?.type),
+    reviews.map(({ decision }) => (decision ? countedAs(decision) : undefined)),
   ),
   ended: counted(
     OUTCOMES,

@@ -1,4 +1,5 @@
 import type { Tone } from "@/components/ui/tone";
+import { countedAs } from "@/lib/reviews/counted-as";
 import type { DecisionType, Kind, ReviewHead } from "@/lib/reviews/types";
 
 export const KIND_NAMES: Record<Kind, string> = {
@@ -25,7 +26,7 @@ export function statusOf({ status, decision, outcome }: ReviewHead): { label: st
   if (status === "resumed") return { label: "Resumed", tone: "info" };
   if (status === "expired") return { label: "Expired", tone: "warning" };
   if (status === "withdrawn" || !decision) return { label: "Withdrawn", tone: "neutral" };
-  return { label: DECIDED[decision.type], tone: decision.type === "reject" ? "neutral" : "info" };
+  return { label: DECIDED[countedAs(decision)], tone: decision.type === "reject" ? "neutral" : "info" };
 }
 
 const BY_RULE: Partial<Record<DecisionType, string>> = { approve: "Allowed", reject: "Denied", requeue: "Forwarded" };
@@ -46,8 +47,9 @@ export function endingOf({ status, decision, agent, approvals, policy }: ReviewH
   if (decision.by.type === "timeout") return "Answered with the default at the deadline";
   if (decision.by.type === "policy" && policy.rule)
     return `${BY_RULE[decision.type]} by the rule “${decision.by.name}”`;
-  if (approvals.by.length > 1) return `Approved by ${approversOf(approvals)}`;
-  return `${decision.type === "edit" ? "Edited and approved" : DECIDED[decision.type]} by ${decision.by.name}`;
+  const approvers = approvals.by.length > 1 ? approversOf(approvals) : decision.by.name;
+  if (decision.edited_by) return `Edited by ${decision.edited_by.name}, and approved by ${approvers}`;
+  return `${decision.type === "edit" ? "Edited and approved" : DECIDED[decision.type]} by ${approvers}`;
 }
 
 /** What has happened since, or is awaited. */

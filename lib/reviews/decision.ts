@@ -8,7 +8,7 @@ import type { Edit } from "./edit";
 import { shownOption } from "./present";
 import type { ReviewRow, StoredReview } from "./stored";
 import type { Transition } from "./transition";
-import type { Approval, Decision, DecisionType, Option, Summary } from "./types";
+import type { ActorRef, Approval, Decision, DecisionType, Option, Summary } from "./types";
 
 const ACTIONS = {
   approve: "review.approved",
@@ -27,6 +27,8 @@ export interface Choice {
   option?: Option;
   toAgent?: string | null;
   edit?: Edit;
+  /** For an approval of arguments that were edited before it. */
+  editedBy?: ActorRef;
   /** The summary that was read, if that may not be the present one. */
   summary?: Summary;
   /** The review's secrets, which a note may repeat. */
@@ -116,6 +118,7 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
     option: choice.option?.id ?? null,
     to_agent: (type === "approve" ? row.toAgent : choice.toAgent) ?? null,
     changes: edit?.changes ?? [],
+    ...(choice.editedBy && { edited_by: choice.editedBy }),
   };
   const approvals = approvalsAfter(by, row, choice, decision.at);
   const isSettled = !approvals || approvals.length >= (edit?.row.approvalsNeeded ?? row.approvalsNeeded);

@@ -4,12 +4,12 @@ import { refOf } from "@/lib/access/actors";
 import { authorize } from "@/lib/access/permissions";
 import type { Caller } from "@/lib/access/types";
 import { digest } from "@/lib/digest";
-import { stringifyJson } from "@/lib/json/stringify";
 import { parseInput } from "@/lib/parse-input";
 import { approvalBy } from "./approvals";
 import { parseObject, proposalOf } from "./arguments";
 import { alreadyResumed, conflict, versionConflict } from "./conflicts";
 import { undoEdits } from "./edit";
+import { isEdited } from "./editor";
 import { presentReview } from "./present";
 import { reopened } from "./reopen";
 import { matchAgain } from "./reroute";
@@ -50,9 +50,6 @@ function whyNotRevocable({ number, status, decision, abortDeliveredAt }: ReviewR
 }
 
 const proposalIn = ({ payload }: StoredReview) => proposalOf(parseObject(payload.payload));
-
-const isEdited = (review: StoredReview): boolean =>
-  review.payload.arguments !== null && review.payload.arguments !== stringifyJson(proposalIn(review));
 
 /** The other approvals stand, and so do the version and the deadline. */
 function takeBack(user: Caller, { row }: StoredReview, note: string | null): Transition {

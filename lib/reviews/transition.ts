@@ -5,6 +5,7 @@ import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Refusal } from "@/lib/errors";
 import { observations } from "@/lib/metrics/observe";
 import { runtime } from "@/lib/runtime";
+import { countedAs } from "./counted-as";
 import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
 import { loadReview, type PayloadRow, type ReviewRow, type StoredReview } from "./stored";
@@ -40,7 +41,7 @@ function implied(row: ReviewRow, { status, queue, decision, outcome }: Partial<R
     ...(status && row.draft?.status === "pending" && { draft: { ...row.draft, status: "skipped" } }),
     ...((status || (queue && queue !== row.queue)) && { assigneeId: null, assigneeName: null, assignedUntil: null }),
     ...(decision !== undefined && {
-      decisionType: decision?.type ?? null,
+      decisionType: decision && countedAs(decision),
       decidedBy: decision && (decision.by.type === "user" ? decision.by.name : decision.by.type),
       decidedAt: decision && new Date(decision.at),
     }),

@@ -40,6 +40,9 @@ const decision = z
     option: text,
     to_agent: text,
     changes: z.array(change),
+    edited_by: actor
+      .optional()
+      .describe("On an approval of arguments that were edited before it: who last edited them."),
   })
   .meta({ id: "Decision" });
 

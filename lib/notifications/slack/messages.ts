@@ -1,3 +1,4 @@
+import { countedAs } from "@/lib/reviews/counted-as";
 import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews/types";
 import { plural } from "@/lib/text";
 import type { AlertNotice, DigestNotice, Reason, TestNotice } from "../types";
@@ -35,7 +36,7 @@ const DECIDED: Record<DecisionType, string> = {
 function stateOf({ status, decision, kind }: ReviewHead, reason?: Reason): string {
   if (status === "pending") return (reason && NEWS[reason]) ?? ASKS[kind];
   if (status === "withdrawn") return "was withdrawn by its agent";
-  return decision ? DECIDED[decision.type] : "expired with no decision";
+  return decision ? DECIDED[countedAs(decision)] : "expired with no decision";
 }
 
 const headline = (review: ReviewHead, state: string) =>

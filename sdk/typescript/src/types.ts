@@ -29,6 +29,8 @@ export interface Decision {
   answer: string | null;
   option: string | null;
   to_agent: string | null;
+  /** On an approval of arguments that were edited before it: who last edited them. */
+  edited_by?: Actor;
 }
 
 /** The fields that an agent has most use for. The server's OpenAPI document has them all. */
