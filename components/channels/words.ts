@@ -19,7 +19,7 @@ export const STATES: Record<DeliveryState, { label: string; tone: Tone }> = {
   dropped: { label: "Dropped", tone: "neutral" },
 };
 
-const REASONS: Record<ListedDelivery["reason"], string> = {
+const REASONS: Record<ListedDelivery["reason"] | "invitation" | "reset", string> = {
   arrived: "Needs a person",
   reopened: "Reopened",
   escalated: "Escalated",
@@ -31,6 +31,8 @@ const REASONS: Record<ListedDelivery["reason"], string> = {
   head: "Audit head",
   test: "Test",
   alert: "Health alert",
+  invitation: "Invitation",
+  reset: "Reset link",
 };
 
 /** A program's notices go by the names that it knows them by. */

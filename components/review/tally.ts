@@ -1,5 +1,4 @@
-import { countedAs } from "@/lib/reviews/counted-as";
-import type { ReviewHead } from "@/lib/reviews/types";
+import { countedAs, type ReviewHead } from "@/lib/reviews/types";
 
 const DECISIONS = { approve: "approved", edit: "edited", answer: "answered", reject: "rejected" };
 const OUTCOMES = { succeeded: "succeeded", failed: "failed", unknown: "unknown" };

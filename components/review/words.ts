@@ -1,6 +1,5 @@
 import type { Tone } from "@/components/ui/tone";
-import { countedAs } from "@/lib/reviews/counted-as";
-import type { DecisionType, Kind, ReviewHead } from "@/lib/reviews/types";
+import { countedAs, type DecisionType, type Kind, type ReviewHead } from "@/lib/reviews/types";
 
 export const KIND_NAMES: Record<Kind, string> = {
   checkpoint: "Checkpoint",

@@ -10,7 +10,7 @@ import { loadReview, type PayloadRow } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
 import { alertNotice } from "./alerts";
 import type { ChannelRow } from "./channels";
-import { type Closure, isForAttention } from "./deliveries";
+import { type Closure, isForAttention, isLink } from "./deliveries";
 import { headNotice } from "./heads";
 import { READER } from "./reader";
 import { maySee } from "./routes";
@@ -66,6 +66,7 @@ export async function composeNotice(
   channel: ChannelRow,
   delivery: DeliveryRow,
 ): Promise<Notice | HeadNotice | Closure> {
+  if (isLink(delivery.reason)) return dropped("A link is sent only by its own job.");
   switch (delivery.reason) {
     case "digest":
       return digestNotice(delivery);

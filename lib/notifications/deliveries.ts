@@ -1,6 +1,7 @@
 import { and, eq, inArray, isNull, ne, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { deliveries } from "@/db/schema";
+import type { IssuedLink } from "@/lib/accounts/types";
 import { enqueue } from "@/lib/jobs/enqueue";
 import { ATTENTION_REASONS, type DeliveryRow } from "./types";
 
@@ -21,6 +22,10 @@ export const WAITING = inArray(deliveries.state, ["queued", "retrying"]);
 export const FOR_ATTENTION = inArray(deliveries.reason, ATTENTION_REASONS);
 
 export const isForAttention = (reason: string): boolean => (ATTENTION_REASONS as readonly string[]).includes(reason);
+
+/** The mail of an account's link is only logged as a delivery. It has a job of its own, which alone holds the link. */
+export const isLink = (reason: string): reason is IssuedLink["purpose"] =>
+  reason === "invitation" || reason === "reset";
 
 export const fromNow = (ms: number): SQL => sql`now() + ${ms}::float8 * interval '1 millisecond'`;
 

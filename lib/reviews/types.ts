@@ -27,6 +27,9 @@ export type { reviewFilters } from "./filters";
 export type { Sort } from "./order";
 export type { BulkCall } from "./read-calls";
 
+/** What a decision counts as in figures, filters and labels. An approval of someone's edit is an edit. */
+export const countedAs = ({ type, edited_by }: Decision): DecisionType => (edited_by ? "edit" : type);
+
 export interface Assignee extends ActorRef {
   /** When the assignment lapses. */
   until: string;

@@ -1,5 +1,5 @@
-import { countedAs } from "@/lib/reviews/counted-as";
 import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews/types";
+import { countedAs } from "@/lib/reviews/types";
 import { plural } from "@/lib/text";
 import type { AlertNotice, DigestNotice, Reason, TestNotice } from "../types";
 import { code, context, escaped, link, type Message, markup, plain, section, time } from "./blocks";
