@@ -7,6 +7,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { AgentLine } from "@/components/values/agent-text";
 import type { Issue, ReviewBody } from "@/lib/reviews/types";
 import { MASK } from "@/lib/secrets/types";
+import { secretCheckFor } from "./may-hold-secret";
 import type { Drafting } from "./use-draft";
 
 interface ArgumentsEditorProps extends Pick<Drafting, "draft" | "update"> {
@@ -18,19 +19,17 @@ interface ArgumentsEditorProps extends Pick<Drafting, "draft" | "update"> {
 
 const masksIn = (text: string) => text.split(MASK).length - 1;
 
-/** A value that is no mask, under a name that sounds secret. */
-const NAMED_SECRET = /(?:passw|passphrase|secret|token|api.?key|authorization)[^"]{0,20}":\s*"[^"•]/i;
-
 /** Edits the arguments as text, which goes to the server as it is, so no digit is lost. */
 export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors }: ArgumentsEditorProps) {
   const json = body.tool_call?.arguments ?? "{}";
   const original = useMemo(() => startingText(json), [json]);
   const masks = useMemo(() => masksIn(original), [original]);
+  const mayHoldSecret = useMemo(() => secretCheckFor(body.input_schema), [body.input_schema]);
   // The draft is the whole call, so it still has the old values of whatever a colleague has changed since.
   const outdated = draft.arguments !== null && draft.basedOn !== body.version && body.changes.length > 0;
 
   function change(text: string | null) {
-    const secret = text !== null && ((masks > 0 && masksIn(text) < masks) || NAMED_SECRET.test(text));
+    const secret = text !== null && ((masks > 0 && masksIn(text) < masks) || mayHoldSecret(text));
     update({ arguments: text, secret, basedOn: draft.arguments === null ? body.version : draft.basedOn });
   }
 
@@ -63,9 +62,6 @@ export function ArgumentsEditor({ reviewId, body, draft, update, locked, errors 
           refused={errors}
           onChange={change}
         />
-      )}
-      {draft.secret && (
-        <p className="pt-1 text-xs text-muted">This draft may hold a secret, so it lasts only until the tab closes.</p>
       )}
     </div>
   );

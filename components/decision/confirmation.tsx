@@ -5,8 +5,8 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { EditPreview, ReviewBody, ReviewState } from "@/lib/reviews/types";
+import { type Draft, textsOf } from "./draft";
 import { type Move, wordingOf } from "./moves";
-import type { Draft } from "./use-draft";
 
 interface ConfirmationProps {
   move: Move;
@@ -24,11 +24,12 @@ export function Confirmation({ move, state, body, draft, preview }: Confirmation
   const risky = risk === "high" || risk === "critical";
   const call = move === "approve" || move === "edit" ? body.tool_call : null;
   const answering = move === "answer";
+  const { note, context } = textsOf(draft, move);
   const said = [
     ["Choice", answering && review.options.find((option) => option.id === draft.option)?.label],
     ["Answer", answering && draft.answer],
-    ["New context", draft.context],
-    ["Note", draft.note],
+    ["New context", context],
+    ["Note", note],
   ] as const;
   return (
     <>

@@ -11,8 +11,9 @@ import {
   X,
 } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { useCommands } from "@/components/keyboard/commands";
+import { useCommands, useLoadingReview } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
+import { holdRejection } from "@/components/keyboard/listen";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { useWorkspace } from "@/components/queue/workspace";
 import { approvalsOf, endingOf, progressOf } from "@/components/review/words";
@@ -20,9 +21,11 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
+import { textsOf, withTexts } from "./draft";
 import { LastDecision } from "./last-decision";
-import { isOffered, MOVE_KEYS, type Move, wordingOf } from "./moves";
+import { isOffered, MOVE_KEYS, MOVES, type Move, wordingOf } from "./moves";
 import { dropHeldKey, dropRepeatedClick } from "./one-step";
+import { UnsentText } from "./unsent-text";
 import { useArrival } from "./use-arrival";
 import type { Drafting } from "./use-draft";
 
@@ -65,14 +68,21 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
   // No decision is offered until its form is here, so that the key after it cannot be lost.
   const form = useForm(true);
   const ready = form && body && body.version >= review.version;
-  const open = (name: Move) => body && drafting.open(name, body.version);
+  useLoadingReview(!ready && isOffered("reject", state) && !(writing && form && body));
+  function open(name: Move, typed = "") {
+    const { draft } = drafting;
+    const note = [textsOf(draft, name).note, typed].filter(Boolean).join(" ");
+    if (ready) drafting.open(name, body.version, withTexts(draft, name, { note }));
+    else holdRejection();
+  }
   useCommands(
     ICONS.map(([name]) => ({
       label: wordingOf(name, state).label,
       key: MOVE_KEYS[name],
       group: "Decide",
       disabled: !ready || writing || !isOffered(name, state),
-      run: () => open(name),
+      stake: name === "reject" ? "text" : "decision",
+      run: (typed) => open(name, typed),
     })),
   );
 
@@ -101,6 +111,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
         <form.DecisionForm key={move} move={move} state={state} body={body} drafting={drafting} />
       ) : (
         <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
+          <UnsentText drafting={drafting} moves={MOVES.filter((name) => !isOffered(name, state))} />
           <LastDecision shownId={review.id} />
           <div
             role="status"
@@ -126,7 +137,10 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
               <Button
                 key={name}
                 variant={pending && index === 0 && name !== "reject" && !state.can.withheld ? "primary" : "secondary"}
-                disabled={!ready}
+                // An early click on Reject is kept, so that the text after it has somewhere to go.
+                disabled={!ready && name !== "reject"}
+                aria-disabled={!ready}
+                className="aria-disabled:opacity-50"
                 aria-keyshortcuts={MOVE_KEYS[name]}
                 onClick={() => open(name)}
               >

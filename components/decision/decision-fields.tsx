@@ -7,6 +7,8 @@ import { Textarea } from "@/components/ui/textarea";
 import type { Issue, ReviewBody, ReviewHead } from "@/lib/reviews/types";
 import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
+import { allTexts, textsOf, withTexts } from "./draft";
+import { textMayHoldSecret } from "./may-hold-secret";
 import { isDecision, type Move } from "./moves";
 import type { Drafting } from "./use-draft";
 
@@ -34,13 +36,19 @@ export function DecisionFields({
   locked,
   errors,
 }: DecisionFieldsProps) {
-  const [contextAdded, setContextAdded] = useState(draft.context !== "");
-  const text = (name: "note" | "context" | "answer") => ({
-    value: draft[name],
+  const texts = { ...textsOf(draft, move), answer: draft.answer };
+  const [contextAdded, setContextAdded] = useState(texts.context !== "");
+  function write(name: keyof typeof texts, value: string) {
+    const next = name === "answer" ? { ...draft, answer: value } : withTexts(draft, move, { [name]: value });
+    update({ ...next, secretText: allTexts(next).some(textMayHoldSecret) });
+  }
+  const text = (name: keyof typeof texts) => ({
+    value: texts[name],
     readOnly: locked,
     dir: "auto",
     rows: 2,
-    onChange: (event: ChangeEvent<HTMLTextAreaElement>) => update({ [name]: event.target.value }),
+    "data-text": true,
+    onChange: (event: ChangeEvent<HTMLTextAreaElement>) => write(name, event.target.value),
   });
   const mayAddContext = isDecision(move) && move !== "requeue";
   const byHand = review.kind === "tool_failure" || review.kind === "incomplete_task";
@@ -63,7 +71,7 @@ export function DecisionFields({
           legend="The agent's alternatives"
           options={[...review.options, { id: "", label: "None of these: I will write an answer" }]}
           value={draft.option}
-          onChange={(option) => update({ option })}
+          onChange={(option) => locked || update({ option })}
         />
       )}
       {move === "answer" && (
@@ -78,7 +86,7 @@ export function DecisionFields({
       )}
       {move === "requeue" && review.kind !== "snapshot" && others.length > 0 && (
         <Field label="Who goes on" className="sm:max-w-72">
-          <Select value={draft.toAgent} onChange={(event) => update({ toAgent: event.target.value })}>
+          <Select value={draft.toAgent} onChange={(event) => locked || update({ toAgent: event.target.value })}>
             <option value="">{review.agent} (the same agent)</option>
             {others.map((name) => (
               <option key={name}>{name}</option>
@@ -91,7 +99,7 @@ export function DecisionFields({
           legend="How it ended"
           options={OUTCOMES}
           value={draft.outcome}
-          onChange={(outcome) => update({ outcome })}
+          onChange={(outcome) => locked || update({ outcome })}
         />
       )}
       <Field label="Note (optional)">
@@ -107,7 +115,7 @@ export function DecisionFields({
           <Field label="New context for the agent (optional)">
             <Textarea
               {...text("context")}
-              autoFocus={draft.context === ""}
+              autoFocus={texts.context === ""}
               placeholder="Something that it does not know yet"
             />
           </Field>
@@ -117,6 +125,9 @@ export function DecisionFields({
             Add context for the agent
           </Button>
         ))}
+      {(draft.secret || draft.secretText) && (
+        <p className="text-xs text-muted">This draft may hold a secret, so it lasts only until the tab closes.</p>
+      )}
     </>
   );
 }

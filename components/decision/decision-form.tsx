@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef } from "react";
 import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
-import { keyOf } from "@/components/keyboard/keys";
+import { focusAtEnd, isTyping, keyOf } from "@/components/keyboard/keys";
 import { Defaults, InspectionNotices } from "@/components/review/inspection";
 import { endingOf } from "@/components/review/words";
 import { Button } from "@/components/ui/button";
@@ -11,6 +11,7 @@ import { Changes } from "@/components/values/changes";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { Confirmation } from "./confirmation";
 import { DecisionFields } from "./decision-fields";
+import { hasEdit } from "./draft";
 import { Landing } from "./landing";
 import { isOffered, type Move, wordingOf } from "./moves";
 import { COMMIT_KEY } from "./one-step";
@@ -41,8 +42,10 @@ function overtakenBy(move: Move, { review, can }: ReviewState): string {
 export function DecisionForm({ move, state, body, drafting }: DecisionFormProps) {
   const { review } = state;
   const { draft } = drafting;
-  const { step, following, preview, failure, busy, advance, back } = useCommit(move, review, drafting);
-  const wording = wordingOf(move, state, draft.toAgent, preview);
+  // An agent that has lost its last key since it was chosen is not in the list, which then shows the same agent.
+  const toAgent = body.agents.includes(draft.toAgent) ? draft.toAgent : "";
+  const { step, following, preview, failure, busy, advance, back } = useCommit(move, review, drafting, toAgent);
+  const wording = wordingOf(move, state, toAgent, preview);
   const titleId = useId();
 
   const overtaken = !isOffered(move, state);
@@ -56,7 +59,14 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
     const typing = step === "write" && matchMedia("(pointer: fine)").matches;
     const field = typing ? form.current?.querySelector<HTMLElement>(FIRST_FIELD) : null;
     (field ?? form.current)?.focus();
+    if (field?.matches("[data-text]")) focusAtEnd(field);
   }, [step]);
+  // A choice made above the form, or a button that was disabled while saving, leaves the focus outside it.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: those two are the occasions
+  useLayoutEffect(() => {
+    const focused = document.activeElement;
+    if (!form.current?.contains(focused) && !isTyping(focused)) form.current?.focus();
+  }, [busy, draft.option]);
 
   const submit = (onward: boolean) => blocked || advance(onward);
   const title = {
@@ -84,6 +94,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
     <form
       ref={form}
       tabIndex={-1}
+      data-decision
       aria-labelledby={titleId}
       className="group flex min-h-0 flex-col"
       onSubmit={(event) => {
@@ -124,10 +135,26 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
               <Landing review={review} preview={preview} />
             </>
           )}
-          {step === "confirm" && <Confirmation move={move} state={state} body={body} draft={draft} preview={preview} />}
+          {step === "confirm" && <Confirmation move={move} state={state} body={body} draft={{ ...draft, toAgent }} preview={preview} />}
         </div>
       </div>
       <div className={`${COLUMN} shrink-0 space-y-3 py-3 max-md:border-t`}>
+        {move === "approve" && hasEdit(draft) && !blocked && (
+          <Notice
+            tone="warning"
+            role="alert"
+            title="You have an unsent edit"
+            action={
+              isOffered("edit", state) && (
+                <Button size="sm" disabled={busy} onClick={() => drafting.open("edit", body.version)}>
+                  Open the edit
+                </Button>
+              )
+            }
+          >
+            This approves the call as it is shown above, without your changes.
+          </Notice>
+        )}
         {overtaken && !busy && (
           <Notice tone="warning" role="alert" title={<AgentLine text={overtakenBy(move, state)} />}>
             {failure?.code === "lost"

@@ -6,8 +6,9 @@ import { useWorkspace } from "@/components/queue/workspace";
 import { stateQuery, useMovedTo, useRefresh } from "@/components/review/use-review";
 import { callAction, type Failure } from "@/components/shell/server";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
+import { type Draft, textsOf } from "./draft";
 import { type Move, needsConfirmation, resultOf } from "./moves";
-import type { Draft, Drafting } from "./use-draft";
+import type { Drafting } from "./use-draft";
 
 export type Step = "write" | "compare" | "confirm";
 
@@ -18,7 +19,7 @@ function missing(move: Move, draft: Draft, review: ReviewHead): string | null {
   if (move === "answer" && !draft.option && !draft.answer.trim()) {
     return review.options.length ? "Choose an alternative or write an answer." : "Write an answer first.";
   }
-  if (move === "requeue" && !draft.context.trim()) return "Tell the agent what is different now.";
+  if (move === "requeue" && !textsOf(draft, move).context.trim()) return "Tell the agent what is different now.";
   if (move === "settle" && !draft.outcome) return "Choose how it ended.";
   if (move === "edit" && draft.arguments === null)
     return "Nothing is changed yet. To run the call as it is, cancel and approve it.";
@@ -32,7 +33,8 @@ function send(
   confirm: boolean,
 ): Promise<ActionResult<{ status: Status; movedTo: string | null } | undefined>> {
   const { version } = draft;
-  const note = orNull(draft.note);
+  const texts = textsOf(draft, move);
+  const note = orNull(texts.note);
   if (move === "revoke") return revokeAction(id, { version, note });
   if (move === "lift") return liftAction(id, { note, confirm });
   if (move === "settle")
@@ -42,7 +44,7 @@ function send(
     version,
     summary_id: summary.id ?? "template",
     note,
-    context: orNull(draft.context),
+    context: orNull(texts.context),
     confirm,
     ...(move === "edit" && { arguments: draft.arguments ?? "" }),
     ...(move === "answer" && { answer: orNull(draft.answer), option: draft.option || null }),
@@ -50,8 +52,8 @@ function send(
   });
 }
 
-/** Takes a form through its steps, and to the server after the last. */
-export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Drafting) {
+/** Takes a form through its steps, and to the server after the last. `toAgent` is the receiver that it shows. */
+export function useCommit(move: Move, review: ReviewHead, { draft, sent }: Drafting, toAgent: string) {
   const [reached, setReached] = useState<{ step: Step; draft: Draft; preview?: EditPreview } | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
@@ -84,7 +86,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
       setReached({ step: following, draft, preview });
       return null;
     }
-    const result = await callAction(() => send(review, move, draft, step === "confirm"));
+    const result = await callAction(() => send(review, move, { ...draft, toAgent }, step === "confirm"));
     if (!result.ok) {
       await refresh();
       return result;
@@ -99,7 +101,7 @@ export function useCommit(move: Move, review: ReviewHead, { draft, clear }: Draf
     // The queue is left to the stream. Starting its read over after each decision, it might never finish.
     else if (leaves) void client.invalidateQueries({ queryKey: stateQuery(review.id).queryKey });
     else await refresh();
-    clear();
+    sent(move);
     return null;
   }
 

@@ -42,7 +42,7 @@ export function Help({ onClose }: { onClose: () => void }) {
       open
       onOpenChange={onClose}
       title="Keyboard shortcuts"
-      description="Keys do nothing while you type in a field, while something loads or saves, or when held down."
+      description="Single keys do nothing while a form is open, while something saves, or in the middle of typed text."
       className="max-w-2xl sm:-mt-[8vh]"
     >
       <div className="-mb-4 gap-10 sm:columns-2">

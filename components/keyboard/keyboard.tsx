@@ -3,11 +3,12 @@
 import { Search } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { commandFor, keysArePaused, useCommands } from "./commands";
+import { commandFor, currentWait, useCommands } from "./commands";
 import { KeyHint } from "./key-hint";
 import { ariaKeys, isSingleKey, isTyping, keyOf } from "./keys";
+import { listen, type Signal } from "./listen";
 import { onDemand } from "./on-demand";
-import { singleKeys } from "./preference";
+import { KeySignal } from "./signal";
 
 const usePalette = onDemand(() => import("./palette"));
 const useHelp = onDemand(() => import("./help"));
@@ -23,6 +24,7 @@ export interface Place {
 export function Keyboard({ places }: { places: Place[] }) {
   const [open, setOpen] = useState<"palette" | "help" | null>(null);
   const [text, setText] = useState("");
+  const [signal, setSignal] = useState<Signal | null>(null);
   function close() {
     setOpen(null);
     setText("");
@@ -45,12 +47,18 @@ export function Keyboard({ places }: { places: Place[] }) {
       setText(text + event.key);
       return;
     }
-    if (key !== PALETTE_KEY && (isTyping(event.target) || (isSingleKey(key) && !singleKeys.get()))) return;
-    const run = key === PALETTE_KEY ? () => setOpen("palette") : commandFor(key)?.run;
-    if (!run) return;
+    // Single keys are the model's.
+    if (key !== PALETTE_KEY && (isTyping(event.target) || isSingleKey(key))) return;
+    const command = key === PALETTE_KEY ? { disabled: false, run: () => setOpen("palette") } : commandFor(key);
+    if (!command || command.disabled) return;
     event.preventDefault();
-    if (!event.repeat && !keysArePaused()) run();
+    if (event.repeat) return;
+    if (currentWait() === "saving") setSignal({ dropped: "wait" });
+    else command.run();
   });
+
+  const isOpen = useEffectEvent(() => open !== null);
+  useEffect(() => listen(setSignal, () => isOpen()), []);
 
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKeyDown(event);
@@ -70,6 +78,7 @@ export function Keyboard({ places }: { places: Place[] }) {
         Commands
         <KeyHint of={PALETTE_KEY} />
       </Button>
+      <KeySignal signal={signal} onExpire={() => setSignal(null)} />
       {palette && <palette.Palette places={places} text={text} onText={setText} onClose={close} />}
       {help && <help.Help onClose={close} />}
     </>

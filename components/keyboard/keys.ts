@@ -20,3 +20,10 @@ export function isTyping(target: EventTarget | null): boolean {
 /** For `aria-keyshortcuts`. */
 export const ariaKeys = (key: string): string =>
   key.startsWith("mod+") ? `${key.replace("mod", "Control")} ${key.replace("mod", "Meta")}` : key;
+
+/** So that what is typed next follows what the field already holds. */
+export function focusAtEnd(field: Element): void {
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  field.focus();
+  field.setSelectionRange(field.value.length, field.value.length);
+}

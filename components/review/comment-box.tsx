@@ -2,7 +2,7 @@ import { type KeyboardEvent, useRef, useState } from "react";
 import { commentAction } from "@/app/(app)/(queue)/teamwork-actions";
 import { draftKey } from "@/components/editor/draft-store";
 import { KeyHint } from "@/components/keyboard/key-hint";
-import { keyOf } from "@/components/keyboard/keys";
+import { focusAtEnd, keyOf } from "@/components/keyboard/keys";
 import { useWorkspace } from "@/components/queue/workspace";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/textarea";
@@ -12,7 +12,7 @@ const BOX_ID = "comment";
 
 export function focusCommentBox(): void {
   const box = document.getElementById(BOX_ID);
-  box?.focus();
+  if (box) focusAtEnd(box);
   box?.scrollIntoView({ block: "center" });
 }
 
@@ -33,9 +33,13 @@ function save(key: string, text: string): void {
   }
 }
 
+const commentKey = (userId: string, id: string) => draftKey(userId, `comment.${id}`);
+
+export const unsentComment = (userId: string, id: string): string => load(commentKey(userId, id));
+
 /** What is typed lasts as long as the tab, through reloads and visits to other reviews, or until sign-out. */
 export function CommentBox({ id }: { id: string }) {
-  const key = draftKey(useWorkspace().user.id, `comment.${id}`);
+  const key = commentKey(useWorkspace().user.id, id);
   const [text, setText] = useState(() => load(key));
   const { send, pending, error } = useChange(id);
   const form = useRef<HTMLFormElement>(null);

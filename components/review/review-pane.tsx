@@ -3,7 +3,10 @@
 import { CircleAlert } from "lucide-react";
 import dynamic from "next/dynamic";
 import { DecisionBar } from "@/components/decision/decision-bar";
-import { useDraft } from "@/components/decision/use-draft";
+import { MOVES } from "@/components/decision/moves";
+import { UnsentText } from "@/components/decision/unsent-text";
+import { type Drafting, useDraft } from "@/components/decision/use-draft";
+import { useLoadingReview } from "@/components/keyboard/commands";
 import { useWorkspace } from "@/components/queue/workspace";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { Button } from "@/components/ui/button";
@@ -13,7 +16,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { can } from "@/lib/access/permissions";
 import { isRefusal } from "@/lib/errors";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { CommentBox } from "./comment-box";
+import { CommentBox, unsentComment } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
 import { Notices, PurgedNotice, RestoredNotice } from "./notices";
@@ -31,16 +34,29 @@ const COLUMN = "mx-auto w-full max-w-3xl space-y-7 px-4 py-5 md:px-8 md:py-7";
 
 export function ReviewPane({ id }: { id: string }) {
   const { state, body, movedTo } = useReview(id);
+  const { user } = useWorkspace();
+  const drafting = useDraft(user.id, id);
   const unseen = isRefusal(state.error) && state.error.code === "not_found";
-  if (state.data && (movedTo || unseen)) return <MovedAway number={state.data.review.number} queue={movedTo} />;
-  if (unseen) {
+  useLoadingReview(!state.data && state.errorUpdateCount === 0);
+  if (unseen || (state.data && movedTo)) {
     return (
-      <DeadEnd title="Review not found">
-        There is no review at this address, or it is in a queue that you are not a member of.
-      </DeadEnd>
+      <div className="flex h-full flex-col">
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          {state.data ? (
+            <MovedAway number={state.data.review.number} queue={movedTo} />
+          ) : (
+            <DeadEnd title="Review not found">
+              There is no review at this address, or it is in a queue that you are not a member of.
+            </DeadEnd>
+          )}
+        </div>
+        <div className="mx-auto w-full max-w-3xl px-4 pb-6 empty:hidden md:px-8">
+          <UnsentText drafting={drafting} moves={MOVES} comment={unsentComment(user.id, id)} />
+        </div>
+      </div>
     );
   }
-  if (state.data) return <LoadedReview state={withBody(state.data, body.data)} body={body} />;
+  if (state.data) return <LoadedReview state={withBody(state.data, body.data)} body={body} drafting={drafting} />;
   if (state.errorUpdateCount > 0) {
     return (
       <EmptyState
@@ -73,10 +89,15 @@ function withBody(state: ReviewState, body: ReviewBody | undefined): ReviewState
   return { ...state, review: { ...state.review, options, masked_paths } };
 }
 
-function LoadedReview({ state, body }: { state: ReviewState; body: ReturnType<typeof useReview>["body"] }) {
+interface LoadedReviewProps {
+  state: ReviewState;
+  body: ReturnType<typeof useReview>["body"];
+  drafting: Drafting;
+}
+
+function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
   const { user, firstAgent } = useWorkspace();
   const { review } = state;
-  const drafting = useDraft(user.id, review.id);
   const data = review.purged_at ? undefined : body.data;
   const mayAnswer = state.can.decide.includes("answer");
   const agentKey = firstAgent?.name === review.agent ? firstAgent.key : null;

@@ -37,14 +37,15 @@ export function Teamwork({ review }: { review: ReviewHead }) {
   const mine = review.assignee?.id === user.id;
   const take = () => void send(() => assignAction(id, mine ? null : "me"));
   const commands: Command[] = [
-    { label: mine ? "Release the review" : "Take the review", key: "t", disabled, run: take },
-    { label: "Assign to someone", key: "shift+t", disabled, run: () => setOpen("assign") },
-    { label: "Comment", key: "c", disabled: !decides, run: focusCommentBox },
-    { label: "Move to another queue", key: "m", disabled, run: () => setOpen("move") },
-    { label: "Extend the deadline", key: "d", disabled, run: () => setOpen("extend") },
+    { label: mine ? "Release the review" : "Take the review", key: "t", stake: "change", disabled, run: take },
+    { label: "Assign to someone", key: "shift+t", stake: "change", disabled, run: () => setOpen("assign") },
+    { label: "Comment", key: "c", stake: "text", disabled: !decides, run: focusCommentBox },
+    { label: "Move to another queue", key: "m", stake: "change", disabled, run: () => setOpen("move") },
+    { label: "Extend the deadline", key: "d", stake: "change", disabled, run: () => setOpen("extend") },
     {
       label: "Open the session",
       key: "o",
+      stake: "change",
       disabled: !session_id,
       run: () => session_id && router.push(sessionHref(agent, session_id)),
     },

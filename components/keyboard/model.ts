@@ -1,0 +1,204 @@
+// What a key means. A command and the first letter of a word are the same key, so the model looks at the keys around it.
+// It knows no browser: `listen.ts` tells it what happened, and does what it answers. docs/operators.md has the rules in prose.
+
+/** Keys that follow each other more closely than this may be one word. */
+export const BEAT_MS = 400;
+/** Text goes on through any shorter pause. */
+export const PAUSE_MS = 1500;
+/** The one key that waits for its review, together with the text after it. It can only lead to a rejection. */
+export const HELD_KEY = "r";
+/** How many gaps between letters are enough to know a typist's pace. */
+const GAPS_KEPT = 8;
+
+/**
+ * What would happen if a command's key were really a letter of a word.
+ * - `view`: only the view changes, so these run at once and in any number.
+ * - `text`: a field opens, and nothing that is sent from it lets an agent go on.
+ * - `decision`: a form opens that Ctrl+Enter would commit.
+ * - `change`: something changes with no such form, so the key must stand alone.
+ */
+export type Stake = "view" | "text" | "decision" | "change";
+
+export interface Scene {
+  /** The focus is where text can be typed. */
+  field: boolean;
+  /** A decision's form or a dialog is open. */
+  form: boolean;
+  /** While `saving`, no command runs. While `loading`, the review on screen cannot be decided yet. */
+  wait: "saving" | "loading" | null;
+}
+
+export interface Character {
+  type: "character";
+  /** As commands spell it. */
+  key: string;
+  /** What it would type. */
+  text: string;
+  at: number;
+  repeat: boolean;
+  command?: { stake: Stake; disabled: boolean };
+}
+
+export type Input =
+  | Character
+  | { type: "release" | "enter"; at: number }
+  | { type: "commit" | "escape" | "tab" | "backspace" }
+  | { type: "click"; inForm: boolean }
+  /** Reject was clicked before it was ready. */
+  | { type: "hold" }
+  /** No key has followed the one that must stand alone. */
+  | { type: "silence" }
+  /** The scene has changed. */
+  | { type: "scene"; mayReject: boolean };
+
+/** The keys since the last pause, click, Tab, Esc or commit. */
+type Run =
+  | { of: "nothing" | "commands" | "typing" }
+  /** Text that had nowhere to go. `only` is set while it is one key, pressed again and again. */
+  | { of: "stray"; only?: string }
+  | { of: "held"; text: string }
+  | { of: "lone"; key: string };
+
+export interface State {
+  run: Run;
+  /** When the last key went down or came up. */
+  at: number;
+  /** Set while the open form is one that a letter opened: that letter, and the gaps before the letters after it. */
+  opener: { text: string; gaps: number[] } | null;
+  /** The open form, or what it holds, may not be meant. */
+  doubt: boolean;
+}
+
+export type Reason = "text" | "form" | "wait" | "unavailable" | "cancelled" | "doubt";
+
+export type Effect =
+  /** The key is the browser's. */
+  | { do: "pass" }
+  /** The key is used up. */
+  | { do: "keep" }
+  | { do: "run"; key: string; text?: string }
+  | { do: "drop"; because: Reason };
+
+type Outcome = [State, Effect];
+
+const NOTHING: Run = { of: "nothing" };
+const COMMANDS: Run = { of: "commands" };
+const STRAY: Run = { of: "stray" };
+const PASS: Effect = { do: "pass" };
+const KEEP: Effect = { do: "keep" };
+const drop = (because: Reason): Effect => ({ do: "drop", because });
+
+export const START: State = { run: NOTHING, at: 0, opener: null, doubt: false };
+
+/** The run that a key pressed at `at` belongs to. */
+function runAt({ run, at: last }: State, at: number, key?: string): Run {
+  if (run.of === "held" || run.of === "lone") return run;
+  const brief = run.of === "commands" || (run.of === "stray" && key !== undefined && run.only === key);
+  return at - last < (brief ? BEAT_MS : PAUSE_MS) ? run : NOTHING;
+}
+
+/** Whether the letter that opened the form came at the pace of the text after it, as a word's first letter does. */
+function beganAWord({ opener }: State): boolean {
+  const [first, ...rest] = opener?.gaps ?? [];
+  if (first === undefined || first >= PAUSE_MS) return false;
+  const usual = rest.sort((a, b) => a - b)[Math.floor(rest.length / 2)] ?? first;
+  return first < BEAT_MS || first < 1.5 * usual;
+}
+
+function inField(state: State, run: Run, { text, at }: Character): State {
+  // The start of this text was dropped, so the field has only the rest.
+  if (run.of === "stray") return { ...state, run: STRAY, at, doubt: true };
+  const next: State = { ...state, run: { of: "typing" }, at };
+  const { opener } = state;
+  if (!opener || opener.gaps.length >= GAPS_KEPT) return next;
+  if (opener.gaps.length === 0) {
+    // No note starts with a space, and words do not have a capital after a small first letter.
+    if (text === " ") return { ...next, doubt: true };
+    if (/^\p{Ll}\p{Lu}$/u.test(opener.text + text)) return { ...next, opener: null };
+  }
+  return { ...next, opener: { ...opener, gaps: [...opener.gaps, at - state.at] } };
+}
+
+function onCharacter(state: State, input: Character, scene: Scene): Outcome {
+  const { key, text, at, repeat, command } = input;
+  const run = runAt(state, at, key);
+  const to = (next: Run, effect: Effect, rest?: Partial<State>): Outcome => [
+    { ...state, run: next, at, ...rest },
+    effect,
+  ];
+  const stray = (because: Reason) =>
+    to({ of: "stray", only: run.of === "nothing" ? key : undefined }, drop(because), { doubt: scene.form });
+
+  if (run.of === "held") return to({ of: "held", text: repeat ? run.text : run.text + text }, KEEP);
+  if (repeat && (state.run.of === "commands" || state.run.of === "lone")) return to(state.run, KEEP);
+  if (scene.field) return [inField(state, run, input), PASS];
+  if (run.of === "stray" || run.of === "typing" || run.of === "lone") return stray("text");
+  // It presses the button that has the focus, or scrolls.
+  if (key === " ") return to(run, PASS, { doubt: state.doubt || state.opener?.gaps.length === 0 });
+  if (scene.form && scene.wait !== "saving") return stray("form");
+
+  const follows = run.of === "commands";
+  if (scene.wait && key === HELD_KEY) return to({ of: "held", text: "" }, KEEP, { doubt: follows });
+  if (!command) return stray(scene.wait ? "wait" : "text");
+  if (command.disabled || scene.wait === "saving") {
+    const because = scene.wait ? "wait" : "unavailable";
+    return command.stake === "view" ? to(COMMANDS, drop(because)) : stray(because);
+  }
+  if (command.stake === "view" || command.stake === "text") return to(COMMANDS, { do: "run", key }, { doubt: follows && command.stake === "text" });
+  if (follows) return stray("text");
+  const opener = { text, gaps: [] };
+  return command.stake === "change"
+    ? to({ of: "lone", key }, KEEP)
+    : to(COMMANDS, { do: "run", key }, { opener });
+}
+
+function onCommit(state: State, scene: Scene): Outcome {
+  if (state.run.of === "held") return [state, drop("wait")];
+  const next = { ...state, run: NOTHING };
+  if (scene.wait === "saving" && !scene.field) return [next, drop("wait")];
+  if (!scene.form) return [next, scene.field || state.run.of === "nothing" ? PASS : drop("text")];
+  return state.doubt || beganAWord(state) ? [next, drop("doubt")] : [next, PASS];
+}
+
+export function interpret(before: State, input: Input, scene: Scene): Outcome {
+  // Doubt is about one form, and ends with it.
+  const lasts = scene.form || before.run.of === "held";
+  const state = lasts ? before : { ...before, opener: null, doubt: false };
+  const { run } = state;
+
+  switch (input.type) {
+    case "character":
+      return onCharacter(state, input, scene);
+    case "commit":
+      return onCommit(state, scene);
+    case "release":
+      return [{ ...state, at: input.at }, PASS];
+    case "backspace":
+      return run.of === "held"
+        ? [{ ...state, run: { of: "held", text: [...run.text].slice(0, -1).join("") } }, KEEP]
+        : [state, PASS];
+    case "enter": {
+      if (run.of === "held") return [{ ...state, run: { of: "held", text: `${run.text}\n` } }, KEEP];
+      const { of } = runAt(state, input.at);
+      if (scene.field) return [{ ...state, run: of === "stray" ? STRAY : NOTHING }, PASS];
+      // In text it ends a line, and must not press the button that has the focus.
+      return of === "nothing" || of === "commands" ? [state, PASS] : [{ ...state, run: STRAY, at: input.at }, drop("text")];
+    }
+    case "hold":
+      return [{ ...START, run: { of: "held", text: "" } }, KEEP];
+    case "silence":
+      if (run.of !== "lone") return [state, PASS];
+      return [{ ...state, run: COMMANDS, opener: { text: run.key, gaps: [] } }, { do: "run", key: run.key }];
+    case "scene":
+      if (run.of !== "held" || scene.wait) return [state, PASS];
+      return input.mayReject && !scene.form
+        ? [{ ...state, run: { of: "typing" } }, { do: "run", key: HELD_KEY, text: run.text }]
+        : [{ ...state, run: STRAY, doubt: true }, drop("text")];
+    default: {
+      // A click, Tab or Esc. Whoever clicks in a form has seen it.
+      const looked = input.type === "click" && input.inForm;
+      const effect = run.of === "held" || run.of === "lone" ? drop("cancelled") : PASS;
+      return [looked ? START : { ...state, run: NOTHING }, effect];
+    }
+  }
+}
