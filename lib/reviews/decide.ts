@@ -12,6 +12,7 @@ import { currentSchemas, parseObject, requireValidArguments } from "./arguments"
 import { confirmationRequired, versionConflict } from "./conflicts";
 import { type Choice, countsIn, decisionTransition } from "./decision";
 import { type Edit, prepareEdit } from "./edit";
+import { lastEditor } from "./editor";
 import { presentReview } from "./present";
 import { refuseIfDenied } from "./recheck";
 import { type DecisionRequest, decisionRequest } from "./schemas";
@@ -89,6 +90,7 @@ async function checkChoice(
     answer,
     option,
     edit,
+    editedBy: type === "approve" ? await lastEditor(db, review) : undefined,
     secrets,
     summary,
     toAgent: to_agent,
