@@ -3,6 +3,7 @@ import { join } from "node:path";
 import postgres, { type Sql } from "postgres";
 import { seal } from "@/lib/audit/seal";
 import { writePast } from "@/lib/demo/write-past";
+import { claimDatabase } from "@/lib/install/claim-database";
 import { closeRuntime, openRuntime } from "@/lib/runtime";
 import type { Install } from "@/test/server";
 import { COPIED, copyDay, keepSamples } from "./copy-day";
@@ -62,6 +63,9 @@ export async function growHistory(install: Install, toCount: number): Promise<vo
     await Promise.all([rebuildIndexes(), seal()]);
     await postBacklog();
     await seal();
+    // This release wrote every row, so the server has none to mask again.
+    await claimDatabase();
+    await sql`update install set remasked_from = 0`;
     await sql`vacuum analyze`;
   } finally {
     await Promise.all([sql.end(), closeRuntime()]);

@@ -149,6 +149,8 @@ export const reviews = pgTable(
     purgedAt: instant(),
     /** A rule named its queue, or it was routed to people. Otherwise a decision by the policy hides it from operators. */
     queued: boolean().notNull().default(false),
+    /** A call's masked values, as proposed and as edited, for searches. */
+    searchedValues: exactText(),
   },
   (table) => [
     uniqueIndex("reviews_idempotency").on(table.idempotencyKey).where(sql`idempotency_key is not null`),

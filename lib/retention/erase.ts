@@ -23,6 +23,7 @@ export function erased(row: ReviewRow): Partial<ReviewRow> {
   return {
     title: row.tool ?? `Purged ${row.kind.replace("_", " ")}`,
     summary: { text: "", source: "template", model: null },
+    searchedValues: null,
     warnings: [],
     // The ids stay, and these paths keep a secret in one of them out of searches.
     maskedPaths: row.maskedPaths.filter((path) => /^\/payload\/(session|task)_id$/.test(path)),

@@ -19,6 +19,7 @@ import {
 import { argumentsForDecider } from "./decider-view";
 import { giveWayFor } from "./give-way-for";
 import { type Rerouting, rerouteEdit } from "./reroute";
+import { searchedValues } from "./searched-values";
 import { describe, inToolCall, secretsOf } from "./shown";
 import type { PayloadRow, ReviewRow, StoredReview } from "./stored";
 import type { Change, JsonText } from "./types";
@@ -30,7 +31,7 @@ export interface Edit {
   changesForDecider: Change[];
   /** Those of the review, and any that the edit brings. */
   secrets: string[];
-  row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest"> & Rerouting;
+  row: Pick<ReviewRow, "title" | "summary" | "maskedPaths" | "argumentsDigest" | "searchedValues"> & Rerouting;
   payload: Pick<PayloadRow, "arguments" | "maskedArguments">;
 }
 
@@ -81,6 +82,9 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   const changesForDecider = maskedChanges(onPage, edited);
   await giveWay();
   const described = parseObject(payload.maskedPayload ?? payload.payload);
+  // The values of earlier edits stay, since the audit history shows them.
+  const searched = searchedValues(masked.value, proposalOf(described), row.searchedValues?.split("\n") ?? []);
+  await giveWay();
   asObject(described.get("pending_action")).set("arguments", masked.value);
   const whole = stringifyJson(value);
   return {
@@ -89,6 +93,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
     changesForDecider,
     row: {
       ...rerouting,
+      searchedValues: searched,
       ...describe(row.kind, described),
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],
@@ -115,6 +120,7 @@ export function undoEdits({ row, payload }: StoredReview): Pick<Edit, "changes" 
     changes: maskedChanges(edited, proposal),
     row: {
       ...describe(row.kind, described),
+      searchedValues: row.searchedValues,
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...inCall, ...inPayload],
     },

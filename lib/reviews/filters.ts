@@ -52,7 +52,9 @@ export const reviewFilters = z.object({
   task_id: text,
   correlation_id: text,
   group_id: text,
-  q: text.describe("Words that the title, summary, tool, agent or ids must all hold, or a review's number."),
+  q: text.describe(
+    "Words that the title, summary, argument values, tool, agent or ids must all hold, or a review's number.",
+  ),
   to: z.literal("me").optional().describe("Only the reviews that a decision has addressed to the calling agent."),
 });
 
@@ -94,6 +96,6 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
     equal(correlationId, filters.correlation_id),
     equal(reviews.groupId, filters.group_id),
     filters.to && (caller.type === "agent" ? eq(reviews.handedTo, caller.name) : sql`false`),
-    ...(filters.q?.match(/\S+/g) ?? []).map(matching),
+    matching(filters.q ?? ""),
   );
 }

@@ -10,9 +10,10 @@ import { type Masked, maskJson, maskJsonText, maskText } from "@/lib/secrets/mas
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { keepMasks } from "@/lib/secrets/restore";
 import { parseMarked } from "@/lib/secrets/schema-guide";
-import { currentSchemas, parseObject } from "./arguments";
+import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { maskedOutcome } from "./outcome";
 import { shownDecision, shownOption } from "./present";
+import { searchedValues } from "./searched-values";
 import { describe, inPayload, inToolCall, maskOptions, shownNow } from "./shown";
 import { loadReview, type ReviewRow, type StoredReview } from "./stored";
 import type { Decision, JsonText, Summary } from "./types";
@@ -75,6 +76,7 @@ async function remasked(db: Queryable, review: StoredReview): Promise<StoredRevi
 
   const next = { ...row, maskedOptions: maskOptions(row.options, secrets) ?? row.maskedOptions };
   next.maskedDecision = maskDecision(next, secrets);
+  next.searchedValues = call && searchedValues(call.value, proposalOf(asObject(whole.value)));
   if (payload.maskedPayload !== stored.maskedPayload || payload.maskedArguments !== stored.maskedArguments) {
     const { title, summary } = describe(row.kind, shownNow({ ...review, payload }));
     next.title = title;
@@ -95,7 +97,10 @@ async function remask(db: Queryable, id: string): Promise<void> {
   }
 }
 
-/** Gives today's masks to the reviews that an earlier release stored, newest first. It goes on where it stopped. */
+/**
+ * Gives today's masks to the reviews that an earlier release stored, and makes their values searchable, newest first.
+ * It goes on where it stopped.
+ */
 export async function remaskStored(stopping?: AbortSignal): Promise<void> {
   const { db } = runtime();
   while (!stopping?.aborted) {
@@ -111,6 +116,10 @@ export async function remaskStored(stopping?: AbortSignal): Promise<void> {
       if (stopping?.aborted) return;
       await remask(db, id);
     }
-    await db.update(install).set({ remaskedFrom: sql`least(${install.remaskedFrom}, ${batch.at(-1)?.number ?? 0})` });
+    // Another replica may have got further meanwhile, or a restore may have called for a new start.
+    await db
+      .update(install)
+      .set({ remaskedFrom: batch.at(-1)?.number ?? 0 })
+      .where(sql`${install.remaskedFrom} is not distinct from ${progress.from}`);
   }
 }

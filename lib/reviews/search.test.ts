@@ -3,11 +3,14 @@ import { sql } from "drizzle-orm";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { migrate } from "@/db/migrate";
+import { claimDatabase } from "@/lib/install/claim-database";
+import { purge } from "@/lib/retention/purge";
 import { runtime } from "@/lib/runtime";
 import { withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { createDatabase } from "@/test/create-database";
 import { finish, listed } from "@/test/insights";
+import { remaskStored } from "./remask";
 import { matching } from "./search";
 import { atAnyStage } from "./stages";
 
@@ -38,6 +41,65 @@ test("an id that repeats a secret is not searched", async () => {
   );
   expect(await listed(t.manager, { q: "greengage" })).toEqual([]);
   expect(await listed(t.manager, { q: "damson" })).toEqual([review.id]);
+});
+
+const FILLER = { first: "a", second: "b", third: "c", fourth: "d", fifth: "e", sixth: "f" };
+const found = (q) => listed(t.manager, { q });
+
+test("a call is found by a value at any depth, and never by a secret", async () => {
+  const lines = [{ order: 77123, memo: 'two\nlines\0 "C:\\bins"', password: "sample-loquat-9" }];
+  const args = { ...FILLER, lines, stock: { "SKU-4410": 1 }, echo: "it is sample-loquat-9" };
+  const review = await t.agent.create(call("refund", args));
+  for (const settle of [false, true]) {
+    if (settle) ok(await t.operator.decide(review, "reject"));
+    for (const q of ["77123", "refund 77123", "sku-4410", '"C:\\bins"']) expect(await found(q)).toEqual([review.id]);
+    expect(await found("loquat")).toEqual([]);
+  }
+});
+
+test("an edited call is found by what was proposed and by every edit, undone or not", async () => {
+  const review = await t.agent.create(call("refund", { ...FILLER, to: "rowan" }));
+  ok(await t.operator.edit(review, JSON.stringify({ ...FILLER, to: "sorrel", api_key: "sample-yarrow-77" })));
+  ok(await t.operator.act(review, "revoke"));
+  ok(await t.operator.edit(await t.operator.read(review), JSON.stringify({ ...FILLER, to: "tansy" })));
+  for (const q of ["rowan", "sorrel", "tansy"]) expect(await found(q)).toEqual([review.id]);
+  expect(await found("yarrow")).toEqual([]);
+});
+
+test("long texts do not crowd out a short value, and are searched up to the limit", async () => {
+  const body = `${"Dear customer, ".repeat(1000)}bilberry ${"and so on ".repeat(10_000)}cloudberry`;
+  const review = await t.agent.create(call("mail", { ...FILLER, body, order: "A-90817" }));
+  expect(await found("A-90817 bilberry")).toEqual([review.id]);
+  expect(await found("cloudberry")).toEqual([]);
+});
+
+test("a summary is searched whatever the order of its members", async () => {
+  const review = await t.agent.create(call("plant", {}));
+  const summary = JSON.stringify({ model: "sample-model", source: "model", text: 'A "big" \\ tamarind\0' });
+  await runtime().db.$client`update reviews set summary = ${summary} where id = ${review.id}`;
+  expect(await found('"big" tamarind')).toEqual([review.id]);
+  expect(await found("sample-model")).toEqual([]);
+});
+
+test("the values of a review from an earlier release are found once it has been masked again", async () => {
+  const args = { ...FILLER, order: "B-5521", sql: "ALTER ROLE app PASSWORD 'Zq9x$word'" };
+  const review = await t.agent.create(call("migrate_sample", args));
+  const client = runtime().db.$client;
+  await client`update reviews set searched_values = null where id = ${review.id}`;
+  await client`update payloads set masked_payload = null, masked_arguments = null where review_id = ${review.id}`;
+  expect([await found("migrate_sample"), await found("B-5521")]).toEqual([[review.id], []]);
+
+  await claimDatabase();
+  await remaskStored();
+  expect([await found("B-5521"), await found("Zq9x")]).toEqual([[review.id], []]);
+});
+
+test("a purged call is no longer found by its values", async () => {
+  const review = await t.agent.create(call("refund", { ...FILLER, customer: "Whortle" }));
+  ok(await t.operator.decide(review, "reject"));
+  expect(await found("whortle")).toEqual([review.id]);
+  await purge({ checkpoint: 0 });
+  expect(await found("whortle")).toEqual([]);
 });
 
 test("in a long history, indexes answer a rare word and a rare filter", async () => {

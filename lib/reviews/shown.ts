@@ -11,6 +11,7 @@ import { maskPayload } from "@/lib/secrets/mask-payload";
 import { parseMarked } from "@/lib/secrets/schema-guide";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
 import { giveWayFor } from "./give-way-for";
+import { searchedValues } from "./searched-values";
 import type { StoredReview } from "./stored";
 import type { JsonText, Kind, Option, Summary } from "./types";
 
@@ -61,6 +62,7 @@ export function storeAndShow(
     row: {
       title,
       summary,
+      searchedValues: action && searchedValues(proposalOf(masked.payload)),
       checksum: digest(text),
       maskedOptions: maskOptions(options, masked.secrets),
       warnings: warnings.map(({ pointer, detail }) => ({ pointer, detail: maskText(detail, masked.secrets) })),
