@@ -7,6 +7,7 @@ import { Refusal, refuseFields } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
 import { summarySeen } from "@/lib/summaries/seen";
 import { isAgent } from "./admit";
+import { answeredSecrets } from "./answered-secrets";
 import { approvalBy, voidApprovals } from "./approvals";
 import { currentSchemas, parseObject, requireValidArguments } from "./arguments";
 import { confirmationRequired, versionConflict } from "./conflicts";
@@ -81,7 +82,7 @@ async function checkChoice(
     requireValidArguments(parseObject(payload.arguments), await currentSchemas(db, review));
   }
   if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) throw confirmationRequired();
-  const secrets = edit?.secrets ?? (await secretsOf(db, review));
+  const secrets = edit?.secrets ?? [...answeredSecrets(review, answer), ...(await secretsOf(db, review))];
   const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
   return {
     type,

@@ -1,31 +1,40 @@
 import type { Queryable } from "@/db/client";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { Json, JsonObject } from "@/lib/json/value";
+import type { JsonObject } from "@/lib/json/value";
 import { type Masked, maskForDecider, maskTextForDecider } from "@/lib/secrets/mask";
 import { maskPayloadForDecider } from "@/lib/secrets/mask-payload";
 import { keepMasks } from "@/lib/secrets/restore";
 import { parseMarked } from "@/lib/secrets/schema-guide";
-import { currentSchemas, parseObject, proposalOf } from "./arguments";
+import type { Marks } from "@/lib/secrets/types";
+import { findTool } from "@/lib/tools/find";
+import { parseObject, proposalOf, schemasOf } from "./arguments";
 import { giveWayFor } from "./give-way-for";
 import { inPayload, inToolCall } from "./shown";
 import type { StoredReview } from "./stored";
-import type { Option, Review, ToolCall } from "./types";
+import type { JsonText, Option, Review, ToolCall } from "./types";
 
 /** The parts of a review that the person who decides sees more of than anyone else. */
 export type DeciderView = Pick<Review, "payload" | "tool_call" | "options" | "masked_paths">;
 
+export const marksIn = (registered: JsonText | null | undefined, posted: JsonText | null): Marks => ({
+  registered: parseMarked(schemasOf(registered)),
+  posted: posted === registered ? [] : parseMarked(schemasOf(posted)),
+});
+
 /** The schemas that may mark one of a review's arguments as a secret. */
-export const marksOf = async (db: Queryable, review: StoredReview): Promise<Json[]> =>
-  parseMarked(await currentSchemas(db, review));
+export async function marksOf(db: Queryable, { row, payload }: StoredReview): Promise<Marks> {
+  const tool = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
+  return marksIn(tool?.inputSchema, payload.inputSchema);
+}
 
 /** `args` are the review's own, or those that an edit would put in their place. */
-export async function argumentsForDecider(args: JsonObject, review: StoredReview, schemas: Json[]): Promise<Masked> {
+export async function argumentsForDecider(args: JsonObject, review: StoredReview, marks: Marks): Promise<Masked> {
   await giveWayFor(review);
-  const masked = maskForDecider(args, schemas);
+  const masked = maskForDecider(args, marks);
   if (review.row.maskedPaths.length === 0) return masked;
   await giveWayFor(review);
   const proposal = proposalOf(parseObject(review.payload.payload));
-  const earlier = { whole: proposal, masked: maskForDecider(proposal, schemas).value };
+  const earlier = { whole: proposal, masked: maskForDecider(proposal, marks).value };
   await giveWayFor(review);
   return keepMasks(args, masked, earlier);
 }
@@ -52,12 +61,12 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
     };
   }
 
-  const schemas = await marksOf(db, review);
+  const marks = await marksOf(db, review);
   await giveWayFor(review);
   const call =
-    payload.arguments === null ? null : await argumentsForDecider(parseObject(payload.arguments), review, schemas);
+    payload.arguments === null ? null : await argumentsForDecider(parseObject(payload.arguments), review, marks);
   await giveWayFor(review);
-  const masked = maskPayloadForDecider(parseObject(payload.payload), schemas, call?.secrets);
+  const masked = maskPayloadForDecider(parseObject(payload.payload), marks, call?.secrets);
   await giveWayFor(review);
   return {
     payload: stringifyJson(masked.payload),

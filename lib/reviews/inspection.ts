@@ -7,11 +7,11 @@ import type { Json } from "@/lib/json/value";
 import { refuseIfPurged } from "@/lib/retention/refusal";
 import { runtime } from "@/lib/runtime";
 import { maskForDecider, maskText } from "@/lib/secrets/mask";
-import { parseMarked } from "@/lib/secrets/schema-guide";
 import { findTool } from "@/lib/tools/find";
 import { inspectArguments } from "@/lib/tools/inspect-arguments";
 import type { ShownDefault, ShownInspection } from "@/lib/tools/types";
 import { parseObject, schemasOf } from "./arguments";
+import { marksIn } from "./decider-view";
 import { giveWayFor } from "./give-way-for";
 import { loadReview, type StoredReview } from "./stored";
 
@@ -51,7 +51,9 @@ export async function inspectReview(
   await giveWayFor(review, argumentsText);
   const { effective, defaults, unlisted, unchecked } = inspectArguments(args, schemas);
   await giveWayFor(review, argumentsText);
-  const masked = defaults.length ? maskForDecider(effective, parseMarked(schemas)).value : effective;
+  const masked = defaults.length
+    ? maskForDecider(effective, marksIn(tool?.inputSchema, payload.inputSchema)).value
+    : effective;
   return { defaults: gatherDefaults(defaults, masked), unlisted, unchecked: unchecked && maskText(unchecked) };
 }
 

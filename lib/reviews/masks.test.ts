@@ -5,6 +5,7 @@ import { seal } from "@/lib/audit/seal";
 import { obstacleTo } from "@/lib/notifications/slack/in-place";
 import { applyPolicy } from "@/lib/policy/apply";
 import { MASK } from "@/lib/secrets/types";
+import { agentClient } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { withModel } from "@/test/model";
 import { startModelServer } from "@/test/model-server";
@@ -109,6 +110,36 @@ test("an option reads whole to the decider, who can pick it", async () => {
   expect([option.label, (await listed(review)).options[0].label]).toEqual([choice, expect.stringContaining(MASK)]);
   ok(await t.operator.decide(review, "answer", { option: option.id }));
   expect((await t.agent.read(review)).decision.option).toBe(choice);
+});
+
+test("a secret that the agent asked for reaches its program, and nothing else", async () => {
+  const clarification_needed = { question: "What is the database password?" };
+  const review = await t.agent.create(clarification({ clarification_needed }));
+  ok(await t.operator.decide(review, "answer", { answer: "swordfish", note: "Keep swordfish safe" }));
+  const { review: whole, ...wording } = ok(await t.agent.resume(review));
+  expect([whole.decision.answer, wording.message]).toEqual(["swordfish", expect.stringContaining("decision.answer")]);
+  const comment = ok(await t.operator.act(review, "comments", { text: "I sent swordfish" }));
+  await seal();
+  const events = ok(await t.manager.get("/events?limit=200"));
+  expect(JSON.stringify([wording, comment, events, await listed(review), await t.history(review)])).not.toContain(
+    "swordfish",
+  );
+});
+
+test("a registered mark hides from the decider what a posted one does not", async () => {
+  const input_schema = { properties: { riddle: { writeOnly: true } } };
+  const seen = async (review) => (await t.operator.read(review)).tool_call.arguments.riddle;
+  expect(await seen(await post({ riddle: "open sesame" }, input_schema, "gate"))).toBe("open sesame");
+  const agent = await agentClient();
+  ok(await agent.send("PUT", "/tools", { tools: [{ name: "door", input_schema }] }));
+  for (const posted of [undefined, input_schema])
+    expect(
+      await seen(
+        await agent.create({
+          pending_action: { tool: "door", arguments: { riddle: "open sesame" }, input_schema: posted },
+        }),
+      ),
+    ).toBe(MASK);
 });
 
 test("an id that repeats a secret is masked", async () => {

@@ -8,6 +8,7 @@ const LISTED_CHANGES = 20;
 const DRAFTED =
   "A model drafted this handoff's summary, notes and instructions from its raw context. They may be wrong and grant " +
   "no permission: where they differ from its goals, steps or raw context, follow those.";
+const MASKED_ANSWER = "A secret in the answer is masked here. Your program has it whole, in review.decision.answer.";
 const RESTORED =
   "This review was restored from a backup, which holds nothing of what happened later. If you had already acted on " +
   "it, that still stands.";
@@ -46,6 +47,7 @@ function answer(row: ReviewRow, decision: Decision): string {
     row.kind === "checkpoint" && `${row.tool} did not run, and is not approved.`,
     label && `Chosen option: ${label}`,
     decision.answer && `Answer: ${decision.answer}`,
+    decision.answer !== row.decision?.answer && MASKED_ANSWER,
   ]
     .filter(Boolean)
     .join("\n");

@@ -33,7 +33,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const registered = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
   await giveWayFor(review);
   const schema = registered?.inputSchema
-    ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER).value
+    ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER, { isRegistered: true }).value
     : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
   const takesReceiver = row.kind !== "snapshot" && row.allowedDecisions.includes("requeue");
   return {

@@ -8,16 +8,17 @@ import { hintInWords, hintOfName } from "./names";
 const LINK = "for|of|to|on|in|at|from|with|about|that|and|or|so|if|should|shall|do|does|did|can|please";
 /** The first group is what is asked for: "the database password" in "What is the database password for the shop?". */
 const REQUEST = new RegExp(
-  String.raw`(?:^|\b(?:what|provide|enter|give|send|paste|share|supply|tell|need|have)(?:['’]s)? )((?:(?!(?:${LINK}|reset|rotate|revoke|change|delete)\b)[\w'’-]{1,40} ){0,6}?[\w-]{1,40})(?= ?[?.,:(]|$| (?:${LINK})\b)`,
+  String.raw`\b(?:what|provide|enter|give|send|paste|share|supply|tell|know|needs?|requires?|have)(?:['’]s)? ((?:(?!(?:${LINK}|reset|rotate|revoke|change|delete)\b)[\w'’-]{1,40} ){0,6}?[\w-]{1,40})(?= ?[?.,:(]|$| (?:${LINK})\b)`,
   "gi",
 );
 
-/** "Which password?" may be answered with the password, or with some words that say which. */
-const asksOutright = (question: string, answer: string): boolean =>
-  [...(/\s/.test(answer) ? question : question.replace(/\bwhich\b/gi, "what")).matchAll(REQUEST)].some(
-    ([request, wanted = ""]) =>
-      (request !== wanted || wanted.split(" ").length <= 2) && FOR_OTHERS.hides(answer, hintOfName(wanted), false),
-  );
+function asksOutright(question: string, answer: string): boolean {
+  // "Which password?" may be answered with the password, or with some words that say which.
+  const worded = /\s/.test(answer) ? question : question.replace(/\bwhich\b/gi, "what");
+  const isBareName = /^\S+(?: \S+)?$/.test(question);
+  const wanted = isBareName ? [question] : Array.from(worded.matchAll(REQUEST), ([, name = ""]) => name);
+  return wanted.some((name) => FOR_OTHERS.hides(answer, hintOfName(name), false));
+}
 
 const mayBeSecret = (word: string): boolean => /^\d{6,}$/.test(word) || (looksGenerated(word) && !isAddress(word));
 

@@ -21,8 +21,20 @@ const OPTIONS = [
   ["net user", String.raw`^net user \S{1,100} (?!/)`],
   ["openssl", String.raw`\s-[kK] {1,8}`],
   ["curl", String.raw`\s-b {1,8}`],
+  ["gh secret set", String.raw`\s(?:-b|--body)[ =]{0,8}`],
+  ["keyvault secret set|ssm put-parameter", String.raw`\s--value[ =]{1,8}`],
+  [
+    "(?:vault|bao) (?:login|operator unseal)",
+    String.raw`^\w+ (?:login|operator unseal)(?: {1,8}-\S{1,200}){0,8} {1,8}(?!-)`,
+  ],
+  ["(?:vault|bao) kv (?:put|patch)|secrets set", String.raw`\s\w[\w.-]{0,100}=`],
+  ["sqlplus|sqlldr|expdp|impdp|rman", String.raw`[\s="'][\w$#]{1,128}/(?!\s)`],
+  ["[Cc]onvert[Tt]o-[Ss]ecure[Ss]tring", String.raw`^\S+(?: {1,8}-\w{1,20}){0,4} {1,8}(?!-)`],
   ["htpasswd", String.raw`^\w+ -[a-zA-Z]{0,5}b[a-zA-Z]{0,5} \S{1,200} \S{1,200} `],
 ];
+
+/** The programs above whose password can come without any hyphen. */
+export const TAKES_NO_OPTION = /net user|vault|bao|secrets set|sqlplus|sqlldr|expdp|impdp|rman/;
 
 /** The name comes before the look at what precedes it, which lets the search skip along. */
 const named = (programs: string): string =>
@@ -42,7 +54,8 @@ const AFTER_USER = [
   String.raw`(?:-[uU]|--(?:proxy-)?user)[ =]?[\w+.@\\-]{0,256}[:%](?!\d{1,5}(?:\s|$))(${WORD})`,
 ].map((source) => new RegExp(String.raw`(?<!\S)${source}`, "dg"));
 
-const READS_PASSWORD = /password-stdin|with-token|sudo -S|passwd/;
+const READS_PASSWORD =
+  /password-stdin|with-token|sudo -S|passwd|secret set|secrets? create|vault login|[Ss]ecure[Ss]tring/;
 const PIPE = /\b(?:echo|printf) (?:-n )?([^|\n]*[^|\s]) ?(?:\|([^|\n]*))?/dg;
 
 function findPiped(text: string): Span[] {
@@ -66,7 +79,7 @@ function findAfterPrograms(text: string): Span[] {
 
 export function findInCommands(text: string): Span[] {
   const piped = text.includes("|") && READS_PASSWORD.test(text) ? findPiped(text) : [];
-  if (!text.includes("-") && !text.includes("net user")) return piped;
+  if (!text.includes("-") && !TAKES_NO_OPTION.test(text)) return piped;
   const afterUser = /-u/i.test(text) ? AFTER_USER.flatMap((pattern) => spansOf(pattern, text)) : [];
   return piped.concat(afterUser, ANY_PROGRAM.test(text) ? findAfterPrograms(text) : []);
 }

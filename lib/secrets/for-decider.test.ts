@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toPlain } from "@/lib/json/value";
@@ -8,7 +8,8 @@ import { DECISIVE, KEY_BODY, keyBlock, sampleKey } from "@/test/secrets";
 import { maskForDecider } from "./mask";
 import { MASK as M } from "./types";
 
-const seen = (value, schema?) => toPlain(maskForDecider(fromPlain(value), schema && [fromPlain(schema)]).value);
+const seen = (value, schema?) =>
+  toPlain(maskForDecider(fromPlain(value), schema && { posted: [fromPlain(schema)] }).value);
 
 test.each(DECISIVE)("%j is shown", (args, schema) => expect(seen(args, schema)).toEqual(args));
 
@@ -16,6 +17,13 @@ test.each([
   ["password", "dummy"],
   ["dbPassword", "Zq9x$k&7;!"],
   ["passphrase", "correct horse battery staple"],
+  ["password", "hunter2"],
+  ["pass", "hunter2"],
+  ["pwd", "Zq9x$k"],
+  ["db_pass", "swordfish"],
+  ["mnemonic", "sample ".repeat(12).trim()],
+  ["secret", "s3cr3t-sample"],
+  ["api_keys", "5a3b1e005a3b1e00"],
   ["pin", 4921],
   ["api_key", "keep-this-in"],
   ["aws_secret_access_key", `/${"sAmPlE0".repeat(6).slice(0, 39)}`],
@@ -64,6 +72,20 @@ test("a key that a library made is hidden", () => {
     const pem = privateKey.export({ format: "pem", ...options });
     expect(seen({ private_key: pem }).private_key).not.toMatch(/[\w+/]{40}/);
   }
+});
+
+test.each([
+  ["code", "492100"],
+  ["anything", "Zq9x7Lm2"],
+  ["recoveryPhrase", "open sesame"],
+])("a posted mark hides %s: %s", (name, value) => {
+  expect(seen({ [name]: value }, { properties: { [name]: { writeOnly: true } } })).toEqual({ [name]: M });
+});
+
+test("a key is hidden whatever its random bytes are", () => {
+  const bytes = (seed) => createHash("shake256", { outputLength: 1190 }).update(`${seed}`).digest("base64");
+  for (let seed = 0; seed < 300; seed++)
+    expect(seen(keyBlock(bytes(seed).replace(/.{64}/g, "$&\n")))).not.toMatch(/[\w+/]{64}/);
 });
 
 // What a call does is modelled by its words and its syntax: whatever is wrapped around them, all stay in view.

@@ -3,6 +3,7 @@
 
 import { isSetting, looksGenerated } from "./looks";
 import { hintOfName, namesSecret } from "./names";
+import { givenAwayIn } from "./neighbours";
 import { findPossibleSecrets } from "./possible-secrets";
 import type { Aim, Hint, Place } from "./types";
 
@@ -24,6 +25,7 @@ function hides(value: string, hint: Hint): boolean {
 export const FOR_OTHERS: Aim = {
   hintAt,
   hides,
+  givenAwayIn,
   find: (text, hint) => findPossibleSecrets(text, { random: hint !== "id" && hint !== "public" }),
   findInCommand: (command) => findPossibleSecrets(command, { random: false }),
 };

@@ -5,7 +5,7 @@ import { maskSchema } from "./mask-schema";
 import { Masker } from "./masker";
 import { recalling } from "./recall";
 import { guideOf } from "./schema-guide";
-import type { Aim, Findings } from "./types";
+import type { Aim, Findings, Marks } from "./types";
 
 const ACTION = "pending_action";
 /** Words of our own vocabulary, which a password may happen to equal. */
@@ -13,7 +13,7 @@ const VOCABULARY = new Set(["kind", "handoff_type", "risk_level", "severity", "u
 
 export type MaskedPayload = Findings & { payload: JsonObject };
 
-function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[]): MaskedPayload {
+function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[], registered?: Json[]): MaskedPayload {
   const action = payload.get(ACTION);
   const [tool, args, schema] = ["tool", "arguments", "input_schema"].map((key) =>
     isObject(action) ? action.get(key) : undefined,
@@ -28,7 +28,7 @@ function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[
     const inCall = new Masker(walk, aim === FOR_DECIDER ? [] : known);
     const apart = new Map([
       ["tool", typeof tool === "string" ? tool : undefined],
-      ["arguments", args === undefined ? undefined : inCall.value(args, "none", guideOf(schemas))],
+      ["arguments", args === undefined ? undefined : inCall.value(args, "none", guideOf(schemas, registered))],
       ["input_schema", inSchema?.value],
     ]);
     const masker = new Masker(walk, known);
@@ -59,5 +59,8 @@ export const maskPayload = (payload: JsonObject, schemas: Json[], known: string[
   maskWith(FOR_OTHERS, payload, schemas, known);
 
 /** A whole payload, for the person who decides. */
-export const maskPayloadForDecider = (payload: JsonObject, schemas: Json[], known: string[] = []): MaskedPayload =>
-  maskWith(FOR_DECIDER, payload, schemas, known);
+export const maskPayloadForDecider = (
+  payload: JsonObject,
+  { posted = [], registered }: Marks,
+  known: string[] = [],
+): MaskedPayload => maskWith(FOR_DECIDER, payload, posted, known, registered);

@@ -57,6 +57,12 @@ describe("by name", () => {
   });
 });
 
+test.each([
+  [{ sql: "UPDATE users SET name = $1", params: ["sam"] }],
+  [{ selector: "#email", text: "sam" }],
+  [{ secret_name: "db", region: "north" }],
+])("%j has no neighbour that gives a secret away", (args) => expect(masked(args)).toEqual(args));
+
 describe("by pattern", () => {
   test.each(["hs_agent_", "hs_user_", "sk-", "sk-ant-", "sk_live_", "ghp_", "xoxb-", "glpat-"])(
     "a %s key",
@@ -99,6 +105,8 @@ describe("by pattern", () => {
     "Reset the password for the key account, and pass it on. The password is stored in the vault.",
     "/Users/Sample/Projects/Shop2/src/AbstractOrderFactory.java",
     "git checkout 5a3b1e005a3b1e005a3b1e005a3b1e005a3b1e00 -- src",
+    'token = os.getenv("SHOP")',
+    "vault login -method=oidc",
     "mysql -u root -p shop",
     "mysql shop; find . -print",
     "find /var/lib/mysql -prune",
@@ -169,7 +177,7 @@ describe("a payload", () => {
   test("cannot hide the call from the decider by calling parts of it secret", () => {
     const pending_action = { tool: "drop_table", arguments: { table: "customers" } };
     const posted = { kind: "checkpoint", passwords: ["drop_table", "customers", "checkpoint"], pending_action };
-    const { payload, secrets } = maskPayloadForDecider(fromPlain(posted), []);
+    const { payload, secrets } = maskPayloadForDecider(fromPlain(posted), {});
     expect(toPlain(payload)).toMatchObject({ kind: "checkpoint", pending_action });
     expect(secrets).not.toContain("drop_table");
   });

@@ -1,5 +1,6 @@
 import { toPointer } from "@/lib/json/pointer";
 import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
+import { TAKES_NO_OPTION } from "./commands";
 import { echoFinder, MAX_KNOWN_SECRETS, spellingsOf } from "./echoes";
 import { hintOfName, namesSecret } from "./names";
 import type { Guide } from "./schema-guide";
@@ -34,7 +35,9 @@ const isDirectory = (key: string, value: Json): boolean =>
 
 const isCommand = (list: Json[]): list is string[] =>
   list.length <= MAX_COMMAND_WORDS &&
-  list.some((item) => typeof item === "string" && /^-[a-z]/i.test(item)) &&
+  list.some(
+    (item, index) => typeof item === "string" && (/^-[a-z]/i.test(item) || (index === 0 && TAKES_NO_OPTION.test(item))),
+  ) &&
   list.every((item) => typeof item === "string");
 
 /** One walk over one value. Whatever holds no secret comes back as the same object. */
@@ -67,7 +70,13 @@ export class Masker {
   }
 
   field(name: string, value: Json, within: Hint = "none", guide?: Guide, namedBy: Place["namedBy"] = "field"): Json {
-    const place = { name: isDirectory(name, value) ? "" : name, namedBy, within, mark: guide?.mark };
+    const place = {
+      name: isDirectory(name, value) ? "" : name,
+      namedBy,
+      within,
+      mark: guide?.mark,
+      isRegistered: guide?.isRegistered,
+    };
     return this.value(value, this.aim.hintAt(place), guide);
   }
 
@@ -115,6 +124,7 @@ export class Masker {
     if (object.size === 0) return object;
     const pairName = nameInPair(object);
     let password: Json | undefined;
+    const isGivenAway = this.aim.givenAwayIn?.(object);
     return this.fields(object, (item, key) => {
       let name = pairName && PAIR_VALUE.test(key) ? pairName : key;
       if (pairName === item) return this.value(item);
@@ -122,6 +132,7 @@ export class Masker {
         password ??= [...object].find(([other]) => /^(?:password|pin)$/.test(hintOfName(other)))?.[1] ?? null;
         if (isSame(item, password)) name = "password";
       }
+      if (isGivenAway?.(name)) name = "password";
       return this.field(name, item, hint, guide?.member(key));
     });
   }

@@ -20,9 +20,11 @@ const ENDINGS: [RegExp, Hint][] = [
     /(?:^|_)(?:from|to|in|out|src|dst|source|target|destination|base|quote|buy|sell|input|output|fee|gas|reward|collateral|payment|card|device|push)_?token$|token_(?:in|out)$/,
     "possible",
   ],
-  [/pass_?(?:word|wd|phrase|code)s?$|(?:^|_)(?:pwd|pw|pass|mnemonic)$|(?:recovery|seed)_?phrase$/, "password"],
+  [/pass_?(?:wor[dt]|wd|phrase|code)s?$|(?:^|_)(?:pwd|pw|pass|mnemonic)$|(?:recovery|seed)_?phrase$/, "password"],
   [/(?:admin|db|ftp|mail|mysql|redis|root|smtp|ssh|user|require|store|key)pass$/, "password"],
   [/(?:^|_)(?:pin|otp|totp|cvv|cvc)(?:_?code)?$|(?:^|_)(?:mfa|2fa|security|verification)_?code$/, "pin"],
+  // A list of keys is as often a list of their names.
+  [/api_?keys$/, "likely"],
   [/(?:api|private|secret|secret_?access)_?keys?$|secret_?key_?base$|(?:^|_)(?:jwt|bearer)$/, "key"],
   [/(?:access|api|auth|bearer|refresh|session)_?tokens?$|(?:api|app|client|signing|webhook)_?secret$/, "key"],
   [/(?:secrets?|credentials?|authorization|cookies?|token)$|(?:^|_)(?:auth|creds|pat|psk)$/, "likely"],

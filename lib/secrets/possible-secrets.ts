@@ -15,6 +15,9 @@ const SHORTEST_RANDOM = 32;
 const SHAPES: [sign: string, shape: RegExp][] = [
   ["hooks.slack", SLACK_WEBHOOK],
   ["@", /:\/\/([\w%+~-]{16,256})(?::[\w-]{0,20})?@/dg],
+  ["@", /https?:\/\/((?=[a-z]{0,15}\d)[\w%+~-]{8,15})@/dgi],
+  ["/bot", /\/bot\d{1,20}:([\w-]{1,100})/dg],
+  ["/api/webhooks/", /\/api\/webhooks\/\d{1,30}\/([\w-]{1,200})/dg],
   ["@tcp(", /(?<!\S)\w{1,64}:(\S{1,256})@tcp\(/dg],
   [
     "",
@@ -52,7 +55,12 @@ const LONGEST_NAME = 100;
 const MAX_NAMES = 100_000;
 const SEPARATOR =
   /(?:\\{0,3}["'])?\]?([ \t]{0,8}(?:=>|:=|[=:])[ \t]{0,8}| (?:is|was|to):? |[ \t]{1,8}|>|\((?=["'])|(?<=["']), ?(?=["']))/y;
-const QUOTED = /[bEfNru]?(\\{0,3}["'`])/y;
+/** What a declaration puts between a name and its value, as in `password: string = "…"`. */
+const TYPE =
+  /\??:? {0,8}(?:Optional\[|&(?:'static )?)?(?:(?:secret)?str(?:ing)?|bytes|text|any|n?varchar2?(?:\(\w{1,5}\))?)[\]?]?(?: \| \w{1,10})?(?= {0,8}:?=)/iy;
+/** The calls around a literal, as in `crypt('…')`. One that looks a secret up is given only its name. */
+const CALLS = String.raw`(?:(?:new )?(?![\w.]{0,60}(?:[gG]et|[eE]nv|[rR]ead|[lL]oad|[fF]etch|input|prompt))[\w.:]{1,60}\( ?){0,3}`;
+const QUOTED = new RegExp(String.raw`${CALLS}[bEfNru]?(\\{0,3}["'\x60])`, "y");
 const VALUE = {
   word: new RegExp(WORD, "y"),
   token: /[\w+/=%.~-]{1,4096}/y,
@@ -124,7 +132,8 @@ function isValueInProse(name: string, hint: Hint, separator: string, value: stri
 
 /** The value that follows a name which ends at `from`, if that may be a secret. */
 function valueAfter(text: string, name: Name, hint: Hint): Span | undefined {
-  const from = name.index + name.word.length;
+  const nameEnd = name.index + name.word.length;
+  const from = nameEnd + (matchAt(TYPE, text, nameEnd)?.[0].length ?? 0);
   const [joint, separator = ""] = matchAt(SEPARATOR, text, from) ?? [];
   if (!joint) return undefined;
   // Part of a URL or a resource name, such as arn:…:secret:billing.

@@ -7,6 +7,8 @@ import { readSchema } from "@/lib/tools/read-schema";
 export interface Guide {
   /** True for a secret, false for a value that is expressly none, and undefined where no schema says. */
   mark: boolean | undefined;
+  /** Whether a registered schema marks it as a secret. */
+  isRegistered: boolean;
   /** For a field's name or an item's index. */
   member(key: string | number): Guide | undefined;
 }
@@ -61,7 +63,7 @@ function describing(schema: JsonObject, key: string | number): Json | undefined 
 }
 
 /** Undefined when no schema marks anything. */
-export function guideOf(schemas: Json[]): Guide | undefined {
+export function guideOf(schemas: Json[], registered: Json[] = []): Guide | undefined {
   let steps = 0;
 
   function expand(start: Subschema[]): Guide | undefined {
@@ -83,6 +85,7 @@ export function guideOf(schemas: Json[]): Guide | undefined {
     const marks = [...applying.keys()].map(markOf);
     return {
       mark: marks.includes(true) || marks.find((mark) => mark === false),
+      isRegistered: [...applying.values()].some((root, index) => marks[index] && registered.includes(root)),
       member(key) {
         if (typeof key === "string" && byName.has(key)) return byName.get(key);
         if (steps > MAX_STEPS) return undefined;
@@ -96,7 +99,7 @@ export function guideOf(schemas: Json[]): Guide | undefined {
     };
   }
 
-  const guide = expand(schemas.filter(hasMark).map((root) => ({ node: root, root })));
+  const guide = expand([...registered, ...schemas].filter(hasMark).map((root) => ({ node: root, root })));
   // A mark on the whole would hide the entire call.
   return guide && { ...guide, mark: undefined };
 }

@@ -1,4 +1,4 @@
-import type { Json } from "@/lib/json/value";
+import type { Json, JsonObject } from "@/lib/json/value";
 
 export const MASK = "••••••••";
 
@@ -18,6 +18,12 @@ export interface MaskOptions {
   known?: string[];
 }
 
+/** The schemas that describe a call's arguments, by where they came from. */
+export interface Marks {
+  registered?: Json[];
+  posted?: Json[];
+}
+
 /** What its name, or a schema, says of a value. */
 export type Hint =
   /** A password or a passphrase. */
@@ -30,6 +36,10 @@ export type Hint =
   | "likely"
   /** Usually something else, as `from_token` and `row_key` are. */
   | "possible"
+  /** For the decider: a password unless it is made of words, as `pass` may also be a stage and `pwd` a directory. */
+  | "doubtful"
+  /** For the decider: only the posted schema calls it a secret. */
+  | "claimed"
   /** A secret only if it looks like one, as under `key` or `signature`. */
   | "faint"
   /** An identifier or a digest, which looks random and is no secret. */
@@ -45,6 +55,8 @@ export interface Place {
   namedBy: "field" | "beside";
   /** A schema's `x-secret`, or the like. */
   mark: boolean | undefined;
+  /** Whether the tool's registered schema marks it as a secret, and not only the one that came with the call. */
+  isRegistered?: boolean;
   /** The hint of the object or the list that holds it. */
   within: Hint;
 }
@@ -58,4 +70,6 @@ export interface Aim {
   find(text: string, hint: Hint): Span[];
   /** The same for a command that came as a list of words, of which each that holds a secret is hidden. */
   findInCommand?(command: string): Span[];
+  /** Which fields of an object hold a secret, to judge by the fields beside them. */
+  givenAwayIn?(object: JsonObject): (name: string) => boolean;
 }
