@@ -1,6 +1,6 @@
 import { unstable_rethrow } from "next/navigation";
 import type { UserActor } from "@/lib/access/types";
-import { isRefusal, type RefusalCode, type RefusalDetails } from "@/lib/errors";
+import { isRefusal, messageForForm, type RefusalCode, type RefusalDetails } from "@/lib/errors";
 import { logFailure } from "@/lib/log-failure";
 import { signedInUser } from "./session";
 
@@ -15,7 +15,7 @@ export async function asAnyone<T>(run: () => Promise<T>): Promise<ActionResult<T
   } catch (error) {
     unstable_rethrow(error);
     if (isRefusal(error))
-      return { ok: false, code: error.code, message: error.message, errors: error.details.errors ?? [] };
+      return { ok: false, code: error.code, message: messageForForm(error), errors: error.details.errors ?? [] };
     logFailure("server action", error);
     return { ok: false, code: "failed", message: "Something went wrong on the server. Try again.", errors: [] };
   }

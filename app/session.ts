@@ -6,7 +6,7 @@ import { returnPath } from "@/lib/access/return-path";
 import type { UserActor } from "@/lib/access/types";
 import { whileAllowed } from "@/lib/access/while-allowed";
 import { findSignedInUser } from "@/lib/accounts/sign-ins";
-import { isRefusal, Refusal } from "@/lib/errors";
+import { isRefusal, messageForForm, Refusal } from "@/lib/errors";
 import { statusOf } from "@/lib/http-status";
 import { logFailure } from "@/lib/log-failure";
 import { auth } from "./auth";
@@ -58,7 +58,7 @@ export function signedInJson<Params = Record<string, string>>(
       return new Response(result.body && whileAllowed({ caller, credential }, result.body), result);
     } catch (error) {
       unstable_rethrow(error);
-      if (isRefusal(error)) return json({ code: error.code, message: error.message }, statusOf(error.code));
+      if (isRefusal(error)) return json({ code: error.code, message: messageForForm(error) }, statusOf(error.code));
       logFailure(`GET ${new URL(request.url).pathname}`, error);
       return json({ code: "failed", message: "The server could not read this. Try again in a moment." }, 500);
     }

@@ -1,4 +1,5 @@
 import type { Issue } from "@/db/types";
+import { labelOf } from "@/lib/text";
 
 export const REFUSAL_CODES = [
   "invalid_json",
@@ -70,4 +71,14 @@ export function refuseFields(code: RefusalCode, lead: string, errors: Issue[]): 
   const where = first?.pointer ? ` at ${first.pointer}` : "";
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
   return new Refusal(code, first ? `${lead}${where}: ${first.detail}${more}` : lead, { errors });
+}
+
+/** A refusal's message for someone at a form, who knows a field by its name and not by its pointer. */
+export function messageForForm({ code, message, details }: Refusal): string {
+  const first = details.errors?.[0];
+  if (!first) return message;
+  if (code === "invalid_policy") return `The policy is not valid: ${first.detail}.`;
+  if (code !== "invalid_request" || message === first.detail) return message;
+  const field = first.pointer.split("/").findLast((part) => /\D/.test(part));
+  return `${field ? `${labelOf(field)}: ` : ""}${first.detail.replace(/\.?$/, ".")}`;
 }

@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { refuseFields } from "@/lib/errors";
 import { toPointer } from "@/lib/json/pointer";
+import { plainMessage } from "@/lib/plain-message";
 
 /** Checks what a caller sent, and refuses it with a pointer to each bad field. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? "Required" : undefined) });
+  const result = schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
   const errors = result.error.issues.flatMap((issue) => {
     const path = issue.path.map(String);

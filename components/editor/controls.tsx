@@ -96,14 +96,22 @@ export function TextControl({ kind, ...props }: ControlProps & { kind: TextKind 
 
 /** A text field, since the browser's number field rounds, and reports half a number as none. */
 export function NumberControl(props: ControlProps) {
+  const source = props.source ?? "";
+  // What is typed stays as it is until the field is left, and then shows as the number that would be sent.
+  const [last, setLast] = useState<{ source: string; typed: string } | null>(null);
   return (
     <Input
       {...attributesOf(props)}
       {...AS_TYPED}
-      value={typedOf(props.source ?? "")}
+      value={last?.source === source ? last.typed : typedOf(source)}
       readOnly={props.locked}
       className="font-mono md:text-[0.78125rem]"
-      onChange={(event) => props.onChange(writeNumber(event.target.value))}
+      onChange={({ target: { value: typed } }) => {
+        const written = writeNumber(typed);
+        setLast({ source: written, typed });
+        props.onChange(written);
+      }}
+      onBlur={() => setLast(null)}
     />
   );
 }

@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
+import { readTypedNumber } from "@/lib/json/typed-number";
 import { formatCount } from "@/lib/text";
 
 export const PAGE_SIZE = 40;
@@ -29,7 +30,8 @@ export function Pager({ label, page, count, onChange }: PagerProps) {
         className="h-7 w-16 text-center max-md:h-7"
         onChange={({ target: { value } }) => {
           setTyped(value);
-          if (/^\d+$/.test(value)) go(Number(value) - 1);
+          const number = Number(readTypedNumber(value) ?? Number.NaN);
+          if (Number.isInteger(number)) go(number - 1);
         }}
         onBlur={() => setTyped(null)}
         onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}

@@ -2,7 +2,7 @@ import { isRefusal } from "@/lib/errors";
 import { parseJson } from "@/lib/json/parse";
 import { toPath, toPointer } from "@/lib/json/pointer";
 import type { Issue } from "@/lib/reviews/types";
-import { isFormable, isJson, locate, MAX_FORM_DEPTH, withStandIns } from "./source";
+import { isFormable, isJson, locate, MAX_FORM_DEPTH, typedOf, withStandIns } from "./source";
 
 const MAX_PROBLEMS = 20;
 
@@ -22,6 +22,9 @@ function syntaxIssues(text: string): Issue[] {
   }
 }
 
+const notANumber = (typed: string) =>
+  `Not a number. ${/\d,\d/.test(typed) ? "A comma can mean thousands or decimals. " : ""}Write it like 1200 or 12.50`;
+
 /** What keeps the text from being JSON at all. Everything else is for the server to find. */
 export function localIssues(text: string): Issue[] {
   if (isJson(text)) return [];
@@ -32,8 +35,9 @@ export function localIssues(text: string): Issue[] {
       const { path, start, end } = locate(text, (members, _, base) =>
         members.find((member) => base + member.start <= offset && offset < base + member.end),
       );
-      const wrong = path.length > MAX_FORM_DEPTH ? "Not valid JSON" : "Not a number. Write it like 1200 or 12.50";
-      const detail = text.slice(start, end) === '?""' ? "Needs a value" : wrong;
+      const typed = typedOf(text.slice(start, end));
+      const wrong = path.length > MAX_FORM_DEPTH ? "Not valid JSON" : notANumber(typed);
+      const detail = typed.trim() ? wrong : "Needs a value";
       return { pointer: toPointer(path), detail };
     });
 }

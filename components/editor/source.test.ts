@@ -78,7 +78,7 @@ test("any one edit through the form leaves all other text untouched", () => {
   );
 });
 
-test.each(["", "-", "1.", "1e", "007", "1,5", "1 000", "0x10", ".5", "Infinity", '1,"admin":true'])(
+test.each(["", "-", "1e", "007", "1,5", "0x10", "Infinity", '1,"admin":true'])(
   "%j typed as a number is kept as typed, and is not JSON",
   (typed) => {
     const text = `{"list":[${writeNumber(typed)}],"what?":"why?"}`;

@@ -4,6 +4,7 @@ import type { ValueType } from "@/components/values/shapes";
 import { escapeHidden } from "@/lib/hidden-characters";
 import { parseStored } from "@/lib/json/parse";
 import { formatJson } from "@/lib/json/stringify";
+import { readTypedNumber } from "@/lib/json/typed-number";
 
 /** Longer text gets no indentation, no colours, no second view and no check by the server while typing. */
 export const LARGE_TEXT = 250_000;
@@ -11,7 +12,6 @@ export const LARGE_TEXT = 250_000;
 export const MAX_FORM_DEPTH = 6;
 const LINE_LENGTH = 100;
 
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const TYPES: Record<string, ValueType> = {
   '"': "string",
   "{": "object",
@@ -35,7 +35,7 @@ export const unfinished = (typed: string): string => `?${writeString(typed)}`;
 export const isUnfinished = (source: string): boolean => source.startsWith("?");
 export const typedOf = (source: string): string => (isUnfinished(source) ? readString(source.slice(1)) : source);
 
-export const writeNumber = (typed: string): string => (NUMBER.test(typed) ? typed : unfinished(typed));
+export const writeNumber = (typed: string): string => readTypedNumber(typed) ?? unfinished(typed);
 export const writeJson = (typed: string): string => (isJson(typed) ? typed.trim() : unfinished(typed));
 export const typeOfSource = (source: string): ValueType => TYPES[source.charAt(0)] ?? "number";
 

@@ -1,3 +1,4 @@
+import { useQueryState } from "nuqs";
 import { useEffect, useRef } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { PolicyIssue } from "@/lib/policy/types";
@@ -12,6 +13,7 @@ interface FaultsProps {
 
 /** It takes the focus when it appears. */
 export function Faults({ issues, outline, onShow }: FaultsProps) {
+  const [tab] = useQueryState("tab");
   const notice = useRef<HTMLDivElement>(null);
   useEffect(() => notice.current?.focus(), []);
   return (
@@ -27,7 +29,7 @@ export function Faults({ issues, outline, onShow }: FaultsProps) {
         {issues.map((issue, index) => (
           <li key={index}>
             <button type="button" className="link py-0.5 text-left" onClick={() => onShow(issue)}>
-              {placeOf(issue, outline)}
+              {placeOf(issue, outline, tab === "yaml")}
             </button>
             : {issue.detail}
           </li>

@@ -60,12 +60,15 @@ export function describeTreatment({ effect, queue, approvals, risk, to_agent, ru
   return rule === null ? what : `${what} (${failed ? "the condition failed in " : ""}“${rule}”)`;
 }
 
-/** Such as `Line 9, rule “small refunds”, condition`. */
-export function placeOf({ line, pointer }: PolicyIssue, outline: Outline | null): string {
+/** Such as `Rule “small refunds”, valid for`. Beside the YAML, it is `Line 9, rule “small refunds”, valid_for`. */
+export function placeOf({ line, pointer }: PolicyIssue, outline: Outline | null, inYaml = false): string {
   const [, section, index, ...rest] = pointer.split("/");
   const item = (section === "rules" || section === "queues") && outline?.[section][Number(index)];
   const owner = item ? `${section.slice(0, -1)} ${item.name ? `“${item.name}”` : Number(index) + 1}` : section;
-  return [`Line ${line}`, owner, rest.findLast((part) => !/^\d+$/.test(part))].filter(Boolean).join(", ");
+  const field = rest.findLast((part) => !/^\d+$/.test(part));
+  if (inYaml) return [`Line ${line}`, owner, field].filter(Boolean).join(", ");
+  const place = [owner, field?.replaceAll("_", " ")].filter(Boolean).join(", ") || "the YAML";
+  return place.charAt(0).toUpperCase() + place.slice(1);
 }
 
 export const issuesAt = (issues: PolicyIssue[], pointer: string): PolicyIssue[] =>

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { EFFECTS, KINDS, LEVELS, TIMEOUT_PATHS } from "@/db/types";
 import { parseDuration } from "@/lib/duration";
+import { asTypedNumber } from "@/lib/json/typed-number";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 
 const MAX_RULES = 2000;
@@ -48,7 +49,7 @@ const email = trimmed(MAX_ID_LENGTH).pipe(
 );
 
 const approvals = z.preprocess(
-  (value) => (typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
+  asTypedNumber,
   z.int(`Expected a whole number from 1 to ${MAX_APPROVALS}`).min(1).max(MAX_APPROVALS),
 );
 
