@@ -1,11 +1,21 @@
 "use client";
 
-import { type ComponentProps, createContext, type ReactNode, use, useEffect, useRef } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  type ReactNode,
+  use,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { ActionResult } from "@/app/action";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { LockedFields } from "@/components/ui/locked-fields";
 import { Notice } from "@/components/ui/notice";
 import { type Failure, useAction } from "./use-action";
 
@@ -26,9 +36,11 @@ export function Form<T>({ submit, onDone, className, children }: FormProps<T>) {
 
   // React empties a form after its action, even a refused one, and does so where `onReset` cannot hear it.
   useEffect(() => form.current?.addEventListener("reset", (event) => event.preventDefault()), []);
-  useEffect(() => {
-    if (failure) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
-  }, [failure]);
+  const [shownAtField, setShownAtField] = useState(false);
+  useLayoutEffect(
+    () => setShownAtField(Boolean(failure && form.current?.querySelector("[aria-invalid=true]"))),
+    [failure],
+  );
 
   return (
     <form
@@ -37,12 +49,14 @@ export function Form<T>({ submit, onDone, className, children }: FormProps<T>) {
       action={(data) => run(() => submit((name) => String(data.get(name) ?? "")), onDone)}
       className={cn("flex flex-col gap-4", className)}
     >
-      {failure?.errors.length === 0 && (
+      {failure && !shownAtField && (
         <Notice tone="danger" role="alert" className={cn(pending && "opacity-60")}>
           {failure.message}
         </Notice>
       )}
-      <FormState value={{ pending, failure }}>{children}</FormState>
+      <FormState value={{ pending, failure }}>
+        <LockedFields locked={pending}>{children}</LockedFields>
+      </FormState>
     </form>
   );
 }

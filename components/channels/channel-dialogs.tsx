@@ -1,17 +1,15 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import {
+  addChannelAction,
   deleteChannelAction,
+  editChannelAction,
   rotateSecretAction,
   setChannelEnabledAction,
 } from "@/app/(app)/settings/channels/actions";
 import { ActionDialog } from "@/components/accounts/action-dialog";
-import { Form, Submit } from "@/components/accounts/form";
-import { Button } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code-block";
-import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
-import { Section } from "@/components/ui/section";
+import { type Secret, useSecretRequest } from "@/components/accounts/secret-dialog";
+import { Dialog } from "@/components/ui/dialog";
 import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
 import { ChannelForm } from "./channel-form";
 
@@ -20,23 +18,8 @@ interface RowDialogProps {
   onClose: () => void;
 }
 
-function GeneratedSecrets({ saved, onClose }: { saved: SavedChannel; onClose: () => void }) {
-  return (
-    <>
-      {saved.generated.map(({ name, label, hint, value }) => (
-        <Section key={name} level={3} title={label} description={hint}>
-          <CodeBlock code={value} copyLabel={`Copy ${label.toLowerCase()}`} />
-        </Section>
-      ))}
-      <Notice tone="warning">Copy the secret now. It is not shown again.</Notice>
-      <DialogFooter>
-        <Button autoFocus variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </DialogFooter>
-    </>
-  );
-}
+const secretsOf = (title: string, { generated }: SavedChannel): Secret[] =>
+  generated.map(({ label, hint, value }) => ({ title, description: hint, noun: label.toLowerCase(), value }));
 
 function TypeList({ types, onChoose }: { types: ChannelType[]; onChoose: (type: ChannelType) => void }) {
   return (
@@ -68,24 +51,26 @@ interface ChannelDialogProps {
 
 export function ChannelDialog({ channel, choices, onClose }: ChannelDialogProps) {
   const [type, setType] = useState(choices.types.find(({ type }) => type === channel?.type));
-  const [saved, setSaved] = useState<SavedChannel | null>(null);
-  const title = channel ? `Edit ${channel.name}` : `New channel${type ? `: ${type.label}` : ""}`;
+  const withSecrets = useSecretRequest(onClose);
   return (
     <Dialog
       open
       onOpenChange={onClose}
-      title={saved ? "The channel is saved" : title}
-      description={!saved && (type?.description ?? "Where should notices go?")}
+      title={channel ? `Edit ${channel.name}` : `New channel${type ? `: ${type.label}` : ""}`}
+      description={type?.description ?? "Where should notices go?"}
       className="max-w-xl"
     >
-      {saved ? (
-        <GeneratedSecrets saved={saved} onClose={onClose} />
-      ) : type ? (
+      {type ? (
         <ChannelForm
           type={type}
           channel={channel}
           choices={choices}
-          onSaved={(result) => (result.generated.length ? setSaved(result) : onClose())}
+          save={(input) =>
+            withSecrets(channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input), (saved) =>
+              secretsOf("The channel is saved", saved),
+            )
+          }
+          onSaved={({ generated }) => generated.length > 0 || onClose()}
         />
       ) : (
         <TypeList types={choices.types} onChoose={setType} />
@@ -95,25 +80,16 @@ export function ChannelDialog({ channel, choices, onClose }: ChannelDialogProps)
 }
 
 export function RotateDialog({ channel, onClose }: RowDialogProps) {
-  const [saved, setSaved] = useState<SavedChannel | null>(null);
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
-      title={saved ? `The new secret of ${channel.name}` : `Replace the secret of ${channel.name}?`}
+    <ActionDialog
+      title={`Replace the secret of ${channel.name}?`}
       description="The old secret ends at once, so the receiver will turn deliveries down until it has the new one."
-    >
-      {saved ? (
-        <GeneratedSecrets saved={saved} onClose={onClose} />
-      ) : (
-        <Form submit={() => rotateSecretAction(channel.id)} onDone={setSaved}>
-          <DialogFooter>
-            <DialogCancel />
-            <Submit variant="danger">Replace secret</Submit>
-          </DialogFooter>
-        </Form>
-      )}
-    </Dialog>
+      confirmLabel="Replace secret"
+      danger
+      submit={() => rotateSecretAction(channel.id)}
+      reveal={(saved) => secretsOf(`The new secret of ${channel.name}`, saved)}
+      onClose={onClose}
+    />
   );
 }
 

@@ -1,10 +1,11 @@
-import { type FormEvent, useEffect, useRef, useState } from "react";
-import { addChannelAction, editChannelAction } from "@/app/(app)/settings/channels/actions";
+import { type FormEvent, useState } from "react";
+import type { ActionResult } from "@/app/action";
 import { useAction } from "@/components/accounts/use-action";
 import { Button } from "@/components/ui/button";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { LockedFields } from "@/components/ui/locked-fields";
 import { Notice } from "@/components/ui/notice";
 import type {
   ChannelChoices,
@@ -22,6 +23,7 @@ interface ChannelFormProps {
   /** Null for a new one. */
   channel: ListedChannel | null;
   choices: ChannelChoices;
+  save: (input: ChannelInput) => Promise<ActionResult<SavedChannel>>;
   onSaved: (saved: SavedChannel) => void;
 }
 
@@ -38,13 +40,9 @@ function startingInput(type: ChannelType, channel: ListedChannel | null): Channe
 }
 
 /** One form for every type of channel, drawn from the type's own list of fields. */
-export function ChannelForm({ type, channel, choices, onSaved }: ChannelFormProps) {
+export function ChannelForm({ type, channel, choices, save, onSaved }: ChannelFormProps) {
   const [input, setInput] = useState(() => startingInput(type, channel));
   const { run, pending, failure } = useAction();
-  const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    if (failure) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
-  }, [failure]);
 
   const fields = type.fields.filter(({ secret }) => secret !== "generated");
   const errorAt = (pointer: string) => failure?.errors.find((error) => error.pointer === pointer)?.detail;
@@ -52,46 +50,48 @@ export function ChannelForm({ type, channel, choices, onSaved }: ChannelFormProp
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    run(() => (channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input)), onSaved);
+    run(() => save(input), onSaved);
   }
 
   return (
-    <form ref={form} noValidate onSubmit={submit} className="flex flex-col gap-4">
-      <Field label="Name" error={errorAt("/name")}>
-        <Input
-          autoFocus
-          autoComplete="off"
-          value={input.name}
-          onChange={({ target }) => setInput({ ...input, name: target.value })}
+    <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+      <LockedFields locked={pending}>
+        <Field label="Name" error={errorAt("/name")}>
+          <Input
+            autoFocus
+            autoComplete="off"
+            value={input.name}
+            onChange={({ target }) => setInput({ ...input, name: target.value })}
+          />
+        </Field>
+        {fields.map((field) => (
+          <SettingInput
+            key={field.name}
+            field={field}
+            value={input.settings[field.name]}
+            isStored={channel?.secrets.includes(field.name) ?? false}
+            error={errorAt(`/settings/${field.name}`)}
+            onChange={(value) => setInput((now) => ({ ...now, settings: { ...now.settings, [field.name]: value } }))}
+          />
+        ))}
+        <RouteFields
+          route={input}
+          queues={choices.queues}
+          agents={type.mayBelongToAgent ? choices.agents : null}
+          onChange={(change) => setInput({ ...input, ...change })}
         />
-      </Field>
-      {fields.map((field) => (
-        <SettingInput
-          key={field.name}
-          field={field}
-          value={input.settings[field.name]}
-          isStored={channel?.secrets.includes(field.name) ?? false}
-          error={errorAt(`/settings/${field.name}`)}
-          onChange={(value) => setInput((now) => ({ ...now, settings: { ...now.settings, [field.name]: value } }))}
-        />
-      ))}
-      <RouteFields
-        route={input}
-        queues={choices.queues}
-        agents={type.mayBelongToAgent ? choices.agents : null}
-        onChange={(change) => setInput({ ...input, ...change })}
-      />
-      {failure && !shownAtField && (
-        <Notice tone="danger" role="alert">
-          {failure.errors[0]?.detail ?? failure.message}
-        </Notice>
-      )}
-      <DialogFooter>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={pending}>
-          {channel ? "Save channel" : "Create channel"}
-        </Button>
-      </DialogFooter>
+        {failure && !shownAtField && (
+          <Notice tone="danger" role="alert">
+            {failure.message}
+          </Notice>
+        )}
+        <DialogFooter>
+          <DialogCancel />
+          <Button type="submit" variant="primary" pending={pending}>
+            {channel ? "Save channel" : "Create channel"}
+          </Button>
+        </DialogFooter>
+      </LockedFields>
     </form>
   );
 }

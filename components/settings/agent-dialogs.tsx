@@ -1,6 +1,7 @@
 import { addAgentAction, revokeKeyAction, rotateKeyAction } from "@/app/(app)/settings/agents/actions";
-import { ActionDialog, type Secret } from "@/components/accounts/action-dialog";
+import { ActionDialog } from "@/components/accounts/action-dialog";
 import { TextField } from "@/components/accounts/form";
+import type { Secret } from "@/components/accounts/secret-dialog";
 import type { Agent, AgentKey, IssuedKey } from "@/lib/agents/types";
 import { Choices } from "./choices";
 

@@ -5,8 +5,9 @@ import {
   setRoleAction,
   unlinkUserAction,
 } from "@/app/(app)/settings/users/actions";
-import { ActionDialog, type Secret } from "@/components/accounts/action-dialog";
+import { ActionDialog } from "@/components/accounts/action-dialog";
 import { EmailField } from "@/components/accounts/fields";
+import type { Secret } from "@/components/accounts/secret-dialog";
 import type { Role } from "@/lib/access/types";
 import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
 import { plural } from "@/lib/text";

@@ -5,6 +5,7 @@ import { buttonClass } from "@/components/ui/button";
 import { can, type Permission } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { Navigation } from "./navigation";
+import { OverPages } from "./over-pages";
 import { UserButton } from "./user-button";
 import { Mark } from "./wordmark";
 
@@ -27,7 +28,7 @@ export function Shell({ user, signOut, children }: ShellProps) {
   const places = PLACES.filter((place) => can(user, place.permission));
   return (
     <div className="flex h-dvh flex-col print:h-auto">
-      <a href="#main" className={buttonClass({ className: "fixed -top-16 left-2 z-50 focus:top-2" })}>
+      <a href="#main" className={buttonClass({ className: "fixed -top-16 left-2 z-50 focus:top-2 print:hidden" })}>
         Skip to the content
       </a>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-canvas pr-1 pl-3 md:gap-5 md:pr-3 md:pl-4 print:hidden">
@@ -40,7 +41,7 @@ export function Shell({ user, signOut, children }: ShellProps) {
         <UserButton name={user.name} email={user.email} userRole={user.role} signOut={signOut} />
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto print:overflow-visible">
-        {children}
+        <OverPages>{children}</OverPages>
       </main>
     </div>
   );

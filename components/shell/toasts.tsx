@@ -5,6 +5,7 @@ import { Toaster } from "sonner";
 export function Toasts() {
   return (
     <Toaster
+      className="print:hidden"
       position="top-center"
       toastOptions={{
         unstyled: true,

@@ -25,7 +25,7 @@ export function ConfirmDialog({
   ...dialog
 }: ConfirmDialogProps) {
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} busy={pending}>
       {children}
       {error && (
         <Notice tone="danger" role="alert">

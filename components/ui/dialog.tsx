@@ -2,22 +2,34 @@
 
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { createContext, type ReactNode, use, useRef, useState } from "react";
 import { buttonClass } from "./button";
 import { cn } from "./cn";
+import { SetDialogHeld } from "./dialog-hold";
+
+const Held = createContext(false);
 
 export interface DialogProps {
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
   /** A button that opens the dialog. */
   trigger?: ReactNode;
+  /** True while its request is under way. It cannot be closed then, since that would not call the request back. */
+  busy?: boolean;
+  /** False leaves closing it to a button of its own. */
+  closable?: boolean;
+  /** Gets the focus afterwards. By default, that is whatever had it before. */
+  opener?: Element | null;
   title: ReactNode;
   description?: ReactNode;
   className?: string;
   children?: ReactNode;
 }
 
-export function Dialog({ open, onOpenChange, trigger, title, description, className, children }: DialogProps) {
+export function Dialog(props: DialogProps) {
+  const { open, onOpenChange, trigger, busy = false, closable = true, title, description, className, children } = props;
+  const [heldFromInside, setHeld] = useState(false);
+  const held = busy || heldFromInside;
   const opener = useRef<Element | null>(null);
   return (
     <Primitive.Root open={open} onOpenChange={onOpenChange}>
@@ -28,8 +40,9 @@ export function Dialog({ open, onOpenChange, trigger, title, description, classN
             {...(description ? {} : { "aria-describedby": undefined })}
             // A stray click must not throw away a half-filled form, or a key that is shown only once.
             onInteractOutside={(event) => event.preventDefault()}
+            onEscapeKeyDown={(event) => (held || !closable) && event.preventDefault()}
             onOpenAutoFocus={() => {
-              opener.current = document.activeElement;
+              opener.current = props.opener ?? document.activeElement;
             }}
             onCloseAutoFocus={() => {
               if (!trigger && opener.current instanceof HTMLElement) opener.current.focus();
@@ -43,13 +56,18 @@ export function Dialog({ open, onOpenChange, trigger, title, description, classN
               <Primitive.Title className="text-base font-semibold">{title}</Primitive.Title>
               {description && <Primitive.Description className="text-muted">{description}</Primitive.Description>}
             </div>
-            {children}
-            <Primitive.Close
-              aria-label="Close"
-              className={buttonClass({ variant: "ghost", size: "icon", className: "absolute top-3 right-3" })}
-            >
-              <X aria-hidden />
-            </Primitive.Close>
+            <SetDialogHeld value={setHeld}>
+              <Held value={held}>{children}</Held>
+            </SetDialogHeld>
+            {closable && (
+              <Primitive.Close
+                aria-label="Close"
+                disabled={held}
+                className={buttonClass({ variant: "ghost", size: "icon", className: "absolute top-3 right-3" })}
+              >
+                <X aria-hidden />
+              </Primitive.Close>
+            )}
           </Primitive.Content>
         </Primitive.Overlay>
       </Primitive.Portal>
@@ -63,5 +81,9 @@ export function DialogFooter({ children }: { children: ReactNode }) {
 }
 
 export function DialogCancel({ children = "Cancel" }: { children?: ReactNode }) {
-  return <Primitive.Close className={buttonClass()}>{children}</Primitive.Close>;
+  return (
+    <Primitive.Close disabled={use(Held)} className={buttonClass()}>
+      {children}
+    </Primitive.Close>
+  );
 }
