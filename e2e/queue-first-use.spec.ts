@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import postgres from "postgres";
 import { joinCluster } from "../server/postgres/cluster";
 import { test as base, createInstall, expect, expectAccessible, sceneClient, signIn } from "./support";
+import { addLatency } from "./support/latency";
 import { openReview, partsOf, refund } from "./support/review-page";
 
 /** An install that no other test has used. */
@@ -34,6 +35,16 @@ test("an empty install leads an admin from a key to a finished review", async ({
   await page.getByRole("button", { name: "Create key" }).click();
   await expect(page.getByText("Waiting for the review to arrive")).toBeVisible();
   await expectAccessible(page);
+
+  const [key] = /hs_agent_[\w-]+/.exec(await page.getByRole("main").textContent());
+  await addLatency(page);
+  await page.reload();
+  await expect(page.locator("[aria-current=step]")).toContainText(/Pause as that agent.*Bearer \$HOLDSHORT_API_KEY/s);
+  const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, history.state]));
+  expect(stored + JSON.stringify(await page.context().cookies())).not.toContain(key);
+  await page.getByRole("button", { name: "Replace the key" }).click();
+  await page.getByRole("button", { name: "Replace key" }).click();
+  await expect(page.getByRole("dialog")).toBeHidden();
   expect((await runShown(page, "pending_action")).status).toBe("pending");
   await expect(partsOf(waiting).rows).toHaveCount(1);
 

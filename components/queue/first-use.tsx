@@ -2,9 +2,10 @@
 
 import { Check, LoaderCircle } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, useState, useTransition } from "react";
-import { addAgentAction } from "@/app/(app)/settings/agents/actions";
-import { callAction } from "@/components/shell/server";
+import { type ReactNode, useEffect, useState } from "react";
+import { addAgentAction, rotateKeyAction } from "@/app/(app)/settings/agents/actions";
+import { ActionDialog } from "@/components/accounts/action-dialog";
+import { useAction } from "@/components/accounts/use-action";
 import { Mark } from "@/components/shell/wordmark";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
@@ -50,24 +51,20 @@ function Step({
 function KeyForm() {
   const { setFirstAgent } = useWorkspace();
   const [name, setName] = useState("my-agent");
-  const [error, setError] = useState<string | null>(null);
-  const [pending, start] = useTransition();
+  const { run, pending, failure } = useAction();
   return (
     <form
       className="flex items-start gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        start(async () => {
-          const result = await callAction(() => addAgentAction(name));
-          if (result.ok) setFirstAgent(result.value);
-          else setError(result.message);
-        });
+        run(() => addAgentAction(name), setFirstAgent);
       }}
     >
-      <Field label="Agent name" error={error} className="max-w-64 flex-1">
+      <Field label="Agent name" error={failure?.errors[0]?.detail ?? failure?.message} className="max-w-64 flex-1">
         <Input
           required
           value={name}
+          readOnly={pending}
           spellCheck={false}
           autoCapitalize="none"
           onChange={(event) => setName(event.target.value)}
@@ -80,9 +77,43 @@ function KeyForm() {
   );
 }
 
-export function FirstUse() {
+/** The key is kept nowhere but in the page that made it, so after a reload it can only be replaced. */
+function ForgottenKey({ name }: { name: string }) {
+  const { setFirstAgent } = useWorkspace();
+  const [replacing, setReplacing] = useState(false);
+  async function replace() {
+    const result = await rotateKeyAction(name, 0);
+    if (result.ok) setFirstAgent(result.value);
+    return result;
+  }
+  return (
+    <>
+      <p className="text-muted">
+        <b className="font-medium text-ink">{name}</b> has a key, which cannot be shown again. If you copied it, set
+        HOLDSHORT_API_KEY to it in your terminal. If not, replace it.
+      </p>
+      <Button onClick={() => setReplacing(true)}>Replace the key…</Button>
+      {replacing && (
+        <ActionDialog
+          title={`Replace the key of ${name}?`}
+          description="The old key stops working at once. The new one appears in the guide's commands."
+          confirmLabel="Replace key"
+          submit={replace}
+          onClose={() => setReplacing(false)}
+        />
+      )}
+    </>
+  );
+}
+
+/** `keyHolder` is an agent that already has a key, which means that the first step is done. */
+export function FirstUse({ keyHolder }: { keyHolder: string | null }) {
   const { firstAgent, next, used } = useWorkspace();
-  const reached = next ? 3 : firstAgent ? 2 : 1;
+  const key = firstAgent?.key ?? (keyHolder && "$HOLDSHORT_API_KEY");
+  const reached = next ? 3 : key ? 2 : 1;
+  // The server does not know by which address the browser reached it.
+  const [origin, setOrigin] = useState("");
+  useEffect(() => setOrigin(location.origin), []);
   const Heading = used ? "h2" : "h1";
   return (
     <div className="relative h-full overflow-y-auto">
@@ -103,16 +134,16 @@ export function FirstUse() {
                 </Link>
                 .
               </p>
+            ) : keyHolder ? (
+              <ForgottenKey name={keyHolder} />
             ) : (
               <KeyForm />
             )}
           </Step>
           <Step number={2} reached={reached} title="Pause as that agent">
             <p className="text-muted">One request asks whether a sample refund may run.</p>
-            {firstAgent && (
-              <CodeBlock code={pauseCommand(location.origin, firstAgent.key)} copyLabel="Copy the command" />
-            )}
-            {firstAgent && <ClientSnippets agentKey={firstAgent.key} />}
+            {key && origin && <CodeBlock code={pauseCommand(origin, key)} copyLabel="Copy the command" />}
+            {key && <ClientSnippets agentKey={key} />}
             <p role="status" className="flex items-center gap-2 text-muted empty:hidden">
               {reached === 2 && (
                 <>

@@ -2,6 +2,7 @@
 
 import { Hourglass, Inbox } from "lucide-react";
 import dynamic from "next/dynamic";
+import { useState } from "react";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { Mark } from "@/components/shell/wordmark";
 import { ButtonLink } from "@/components/ui/button";
@@ -13,9 +14,12 @@ import { useWorkspace } from "./workspace";
 const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse), { loading: () => null });
 
 /** The pane on the right while no review is selected. */
-export function QueueHome() {
+export function QueueHome({ keyHolder }: { keyHolder: string | null }) {
   const { user, used, counts, next, search, firstAgent } = useWorkspace();
-  if (can(user, "install.configure") && (!used || (firstAgent && next?.agent === firstAgent.name))) return <FirstUse />;
+  // A guide that was open before the first review arrived goes on to its last step.
+  const [began] = useState(!used);
+  const guided = firstAgent?.name ?? (began ? keyHolder : null);
+  if (can(user, "install.configure") && (!used || next?.agent === guided)) return <FirstUse keyHolder={keyHolder} />;
   if (!used) {
     return (
       <EmptyState icon={Hourglass} level={1} title="No reviews yet" className="h-full">

@@ -14,7 +14,7 @@ const TYPES = [
   { type: "reject", label: "Reject", key: "shift+r" },
 ] as const;
 
-export function SelectionBar({ selection: { ticked, set } }: { selection: Selection }) {
+export function SelectionBar({ selection: { ticked, left, set } }: { selection: Selection }) {
   const [bulk, setBulk] = useState<Bulk | null>(null);
   const dialog = useBulkDialog(ticked.length > 0 || bulk !== null, () => setBulk(null));
   usePausedKeys(bulk !== null);
@@ -46,6 +46,7 @@ export function SelectionBar({ selection: { ticked, set } }: { selection: Select
           </Button>
           <span className="mr-auto -ml-1 font-medium tabular-nums">
             {ticked.length} selected
+            {left > 0 && <span className="block text-xs font-normal text-warning">{left} left the list</span>}
             {tooMany && <span className="block text-xs font-normal text-warning">At most {MOST_AT_ONCE}</span>}
           </span>
           {TYPES.map(({ type, label, key }) => (

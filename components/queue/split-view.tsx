@@ -52,8 +52,13 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
   const queue = useQueue(search, firstPage);
   const { rows, held, showHeld } = useRows(search, queue.items, selectedId, frozen);
   const { ahead, ...stepping } = useStepping({ userId: user.id, view: listing.view, address, queue, rows });
-  const current = rows.find((row) => row.id === selectedId);
-  const selection = useSelection(rows, search, current, can(user, "review.decide"));
+  const selection = useSelection({
+    listed: rows,
+    more: queue.query.hasNextPage,
+    search,
+    selectedId,
+    mayDecide: can(user, "review.decide"),
+  });
   useLive();
 
   // The counts stay while another view loads.
@@ -97,11 +102,11 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
                 key={search}
                 listing={listing}
                 queue={queue}
-                empty={rows.length === 0}
+                empty={selection.rows.length === 0}
                 onList={(other) => go({ id: selectedId, search: searchOf(other) })}
                 onMore={() => setFrozen(false)}
               >
-                <QueueRows rows={rows} selection={selection} go={go} />
+                <QueueRows rows={selection.rows} selection={selection} go={go} />
               </QueueList>
               {selection.mayDecide && <SelectionBar selection={selection} />}
             </section>

@@ -1,8 +1,9 @@
-import { and, eq, exists, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { PENDING, reviews } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
+import { MAX_PAGE_SIZE } from "@/lib/limits";
 import { pageQuery, toPage } from "@/lib/paging";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
@@ -31,6 +32,12 @@ const viewsOf = (user: UserActor): Record<QueueView, { where: SQL | undefined; s
 const queueQuery = reviewFilters.extend({
   view: z.enum(QUEUE_VIEWS).default("open"),
   sort: z.enum(SORTS).optional(),
+  /** Narrows the listing to the reviews with these numbers, which are separated by commas. */
+  among: z
+    .string()
+    .transform((numbers) => numbers.split(",").map(Number))
+    .pipe(z.array(z.int32()).max(MAX_PAGE_SIZE))
+    .optional(),
   ...pageQuery,
 });
 
@@ -42,7 +49,8 @@ export async function readQueue(user: UserActor, input: unknown): Promise<QueueP
   const { db } = runtime();
   const views = viewsOf(user);
   const visible = visibleTo(user);
-  const { where, order } = selectPage(and(visible, views[view].where, whereFiltered(user, query)), {
+  const among = query.among && inArray(reviews.number, query.among);
+  const { where, order } = selectPage(and(visible, views[view].where, among, whereFiltered(user, query)), {
     ...query,
     sort: query.sort ?? views[view].sort,
     pending: PENDING_VIEWS.includes(view),

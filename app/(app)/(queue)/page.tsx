@@ -1,5 +1,9 @@
+import { requireUser } from "@/app/session";
 import { QueueHome } from "@/components/queue/queue-home";
+import { can } from "@/lib/access/permissions";
+import { newestKeyHolder } from "@/lib/agents/newest-key-holder";
 
-export default function QueuePage() {
-  return <QueueHome />;
+export default async function QueuePage() {
+  const user = await requireUser("review.read");
+  return <QueueHome keyHolder={can(user, "install.configure") ? await newestKeyHolder(user) : null} />;
 }
