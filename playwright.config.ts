@@ -9,8 +9,9 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 10_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A busy machine can starve a browser. A test that passes only when tried again is reported as flaky.
-  retries: process.env.CI ? 1 : 0,
+  // A test that fails now and then has found a fault, in the product or in itself, so none gets a second try.
+  retries: 0,
+  failOnFlakyTests: true,
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
+import { keepEarlyInput } from "@/components/shell/early-input";
 import { Providers } from "@/components/shell/providers";
 import "./globals.css";
 
@@ -16,6 +17,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   return (
     // The theme's class is set before React hydrates.
     <html lang="en" suppressHydrationWarning>
+      <head>
+        <script nonce={nonce} suppressHydrationWarning>{`(${keepEarlyInput})()`}</script>
+      </head>
       <body>
         <Providers nonce={nonce}>{children}</Providers>
       </body>

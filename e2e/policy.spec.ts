@@ -123,10 +123,8 @@ test("an admin edits rules, reads the dry run and applies them", async ({ page, 
   await test.step("a tool's risk is lowered", async () => {
     await agent.registerTools([{ name: "pay", risk: "high", input_schema: { required: ["amount"] } }]);
     await page.goto(`/settings/tools?agent=${agent.name}`);
-    await expect(async () => {
-      await button("Schema of pay").click();
-      await expect(page.getByText("required")).toBeVisible({ timeout: 1000 });
-    }).toPass();
+    await button("Schema of pay").click();
+    await expect(page.getByText("required")).toBeVisible();
     await button("Set risk of pay").click();
     await dialog.getByRole("radio", { name: /^Low/ }).check();
     await dialog.getByRole("button", { name: "Set risk" }).click();

@@ -7,10 +7,7 @@ test("an admin links a Slack member to a user, and unlinks them", async ({ page,
   await expect(page.getByText(`request_url: ${server.url}/api/v1/slack/interactions`)).toBeVisible();
 
   const dialog = page.getByRole("dialog");
-  await expect(async () => {
-    await page.getByRole("button", { name: "Link member" }).click();
-    await expect(dialog).toBeVisible({ timeout: 1000 });
-  }).toPass();
+  await page.getByRole("button", { name: "Link member" }).click();
   await dialog.getByLabel("User's email").fill(operator.email);
   await dialog.getByLabel("Member ID").fill("@sample");
   await dialog.getByLabel("Workspace ID").fill("T0SAMPLE");

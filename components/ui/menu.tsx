@@ -2,7 +2,7 @@
 
 import { Check } from "lucide-react";
 import { DropdownMenu as Primitive } from "radix-ui";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import { cn } from "./cn";
 
 const ITEM_CLASS =
@@ -10,15 +10,27 @@ const ITEM_CLASS =
 
 interface MenuProps {
   trigger: ReactNode;
+  startsOpen?: boolean;
   /** Called once the focus is back on the trigger. */
   onClosed?: () => void;
   children: ReactNode;
 }
 
-export function Menu({ trigger, onClosed, children }: MenuProps) {
+export function Menu({ trigger, startsOpen = false, onClosed, children }: MenuProps) {
+  const [open, setOpen] = useState(startsOpen);
+  // Radix acts as the pointer goes down, which it misses if that was before the page's script had loaded.
+  const heardDown = useRef(false);
   return (
-    <Primitive.Root modal={false}>
-      <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
+    <Primitive.Root modal={false} open={open} onOpenChange={setOpen}>
+      <Primitive.Trigger
+        asChild
+        onPointerDown={() => {
+          heardDown.current = true;
+        }}
+        onClick={() => heardDown.current || setOpen(true)}
+      >
+        {trigger}
+      </Primitive.Trigger>
       <Primitive.Portal>
         <Primitive.Content
           align="end"
