@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { decodeText } from "@/lib/decode-text";
 import { Refusal } from "@/lib/errors";
 import { toPointer } from "@/lib/json/pointer";
+import { plainMessage } from "@/lib/plain-message";
 import { checkPolicy, type Fault, type Path } from "./check";
 import { policySchema } from "./schema";
 import type { PolicyDocument, PolicyIssue } from "./types";
@@ -124,7 +125,7 @@ export function readPolicy(content: string | Uint8Array): ReadPolicy {
     pointer: toPointer(path),
     detail,
   });
-  const shaped = policySchema.safeParse(plain);
+  const shaped = policySchema.safeParse(plain, { error: plainMessage });
   const faults = shaped.success ? checkPolicy(shaped.data) : shaped.error.issues.flatMap(shapeFaults);
   if (!shaped.success || faults.length) throw refusePolicy(faults.slice(0, 10 * LISTED_ISSUES).map(locate));
   return { source, document: shaped.data, locate };

@@ -9,8 +9,7 @@ const MAX_RULES = 2000;
 const MAX_APPROVALS = 20;
 
 const numberAsText = (value: unknown) => (typeof value === "number" ? String(value) : value);
-const trimmed = (max: number) =>
-  z.preprocess(numberAsText, z.string("Expected text").trim().min(1, "It is empty").max(max));
+const trimmed = (max: number) => z.preprocess(numberAsText, z.string().trim().min(1, "It is empty").max(max));
 const name = trimmed(MAX_ID_LENGTH);
 
 const word = <Value extends string>(values: readonly [Value, ...Value[]]) =>
@@ -25,7 +24,7 @@ const several = <Item extends z.ZodType>(item: Item) =>
 
 /** A key with nothing after it reads as an empty list. */
 const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
-  z.preprocess((value) => value ?? [], z.array(item, "Expected a list").max(max));
+  z.preprocess((value) => value ?? [], z.array(item).max(max));
 
 export const queueName = trimmed(64).pipe(
   z
