@@ -56,7 +56,7 @@ test.each([
 
 test.each([
   ["condition:", "conditon:", 9, "/rules/0/when/conditon", "Unknown field"],
-  ["args.amount > 1000", "", 9, "/rules/0/when/condition", "Expected text"],
+  ["args.amount > 1000", "", 9, "/rules/0/when/condition", "Must be text"],
   ["args.amount > 1000", "args.amount >", 9, "/rules/0/when/condition", "Not valid CEL"],
   ["args.amount > 1000", "arg.amount > 1", 9, "/rules/0/when/condition", '"arg" is not known'],
   ["args.amount > 1000", "args.to.beginsWith('a')", 9, "/rules/0/when/condition", 'no function "beginsWith"'],
