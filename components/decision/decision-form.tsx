@@ -62,7 +62,6 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
     if (field?.matches("[data-text]")) focusAtEnd(field);
   }, [step]);
   // A choice made above the form, or a button that was disabled while saving, leaves the focus outside it.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: those two are the occasions
   useLayoutEffect(() => {
     const focused = document.activeElement;
     if (!form.current?.contains(focused) && !isTyping(focused)) form.current?.focus();
@@ -135,7 +134,9 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
               <Landing review={review} preview={preview} />
             </>
           )}
-          {step === "confirm" && <Confirmation move={move} state={state} body={body} draft={{ ...draft, toAgent }} preview={preview} />}
+          {step === "confirm" && (
+            <Confirmation move={move} state={state} body={body} draft={{ ...draft, toAgent }} preview={preview} />
+          )}
         </div>
       </div>
       <div className={`${COLUMN} shrink-0 space-y-3 py-3 max-md:border-t`}>

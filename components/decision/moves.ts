@@ -101,13 +101,20 @@ function revokeWording({ can, edited, review }: ReviewState): Wording {
   }
 }
 
+function stillHaltedBy({ other_halts }: ReviewState): string | null {
+  if (other_halts.length === 0) return null;
+  const numbers = new Intl.ListFormat("en").format(other_halts.map(({ number }) => `#${number}`));
+  return `The task stays halted by ${other_halts.length === 1 ? "review" : "reviews"} ${numbers}.`;
+}
+
 /** `toAgent` is the receiver chosen for a requeue, if any. `preview` is of an edit that has been checked. */
 export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?: EditPreview): Wording {
   const { review } = state;
   const partial = partialWording(move, review, preview);
   if (partial) return partial;
   const { agent, kind } = review;
-  const lifts = review.halting ? " This lifts the halt on its task." : "";
+  const stillHalted = stillHaltedBy(state);
+  const lifts = review.halting ? ` ${stillHalted ?? "This lifts the halt on its task."}` : "";
   switch (move) {
     case "approve":
       return kind === "snapshot"
@@ -165,7 +172,7 @@ export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?
       return {
         label: "Lift halt",
         commit: "Lift the halt",
-        consequence: `${agent} may make calls for this work again, unless another review halts it too.${review.handed_to && review.status !== "finished" && review.status !== "withdrawn" ? ` ${review.handed_to} may be working on it as well.` : ""}`,
+        consequence: `${stillHalted ? `This review no longer halts the task. ${stillHalted}` : `${agent} may make calls for this work again.`}${review.handed_to && review.status !== "finished" && review.status !== "withdrawn" ? ` ${review.handed_to} may be working on it as well.` : ""}`,
       };
     case "settle":
       return {

@@ -6,6 +6,7 @@ import { cn } from "@/components/ui/cn";
 import { Dialog } from "@/components/ui/dialog";
 import { GROUPS, listCommands } from "./commands";
 import { KEY_CLASS, useKeyName } from "./key-hint";
+import { PALETTE_KEY } from "./keys";
 import { singleKeys } from "./preference";
 
 /** Listed wherever the queue is, though they are commands only while a review or its form is open. */
@@ -20,7 +21,7 @@ function listShortcuts() {
   return [
     ...(commands.some(({ group }) => group === "Queue") ? DECIDING : []),
     ...commands,
-    { group: "Go to", label: "A command, a page or a review", key: "mod+k" },
+    { group: "Go to", label: "A command, a page or a review", key: PALETTE_KEY },
   ];
 }
 

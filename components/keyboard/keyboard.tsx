@@ -5,15 +5,13 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { commandFor, currentWait, useCommands } from "./commands";
 import { KeyHint } from "./key-hint";
-import { ariaKeys, isSingleKey, isTyping, keyOf } from "./keys";
+import { ariaKeys, isSingleKey, isTyping, keyOf, PALETTE_KEY } from "./keys";
 import { listen, type Signal } from "./listen";
 import { onDemand } from "./on-demand";
 import { KeySignal } from "./signal";
 
 const usePalette = onDemand(() => import("./palette"));
 const useHelp = onDemand(() => import("./help"));
-
-const PALETTE_KEY = "mod+k";
 
 export interface Place {
   href: string;

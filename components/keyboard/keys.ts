@@ -1,3 +1,5 @@
+export const PALETTE_KEY = "mod+k";
+
 type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey">;
 
 /** A press as commands spell it. On a layout with no Latin letters, a key counts as the letter at its place. */

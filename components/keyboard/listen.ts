@@ -2,7 +2,7 @@
 import { flushSync } from "react-dom";
 import { COMMIT_KEY } from "@/components/decision/one-step";
 import { commandFor, currentWait, onWaitEnd } from "./commands";
-import { focusAtEnd, isTyping, keyOf } from "./keys";
+import { focusAtEnd, isTyping, keyOf, PALETTE_KEY } from "./keys";
 import { BEAT_MS, HELD_KEY, type Input, interpret, type Reason, type Scene, START } from "./model";
 import { singleKeys } from "./preference";
 
@@ -71,8 +71,7 @@ function inputOf(event: KeyboardEvent): Input | null {
   if (key === COMMIT_KEY) return { type: "commit" };
   if (event.key === "Enter") return { type: "enter", at };
   if (event.key === "Backspace") return { type: "backspace" };
-  if (event.key === "Escape") return { type: "escape" };
-  return event.key === "Tab" ? { type: "tab" } : null;
+  return event.key === "Escape" || event.key === "Tab" || key === PALETTE_KEY ? { type: "leave" } : null;
 }
 
 /** Text that is typed on a form's radio button, or on any other part of it, goes to its first field. */
@@ -95,7 +94,7 @@ export function listen(onSignal: typeof signal, isAway: () => boolean): () => vo
     const input = inputOf(event);
     if (!input) return;
     if (input.type === "character" && input.text !== " ") focusFieldOfForm();
-    if (send(input) || input.type === "escape" || input.type === "tab") return;
+    if (send(input) || input.type === "leave") return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }

@@ -42,7 +42,9 @@ export interface Character {
 export type Input =
   | Character
   | { type: "release" | "enter"; at: number }
-  | { type: "commit" | "escape" | "tab" | "backspace" }
+  | { type: "commit" | "backspace" }
+  /** Esc, Tab or the palette's key. */
+  | { type: "leave" }
   | { type: "click"; inForm: boolean }
   /** Reject was clicked before it was ready. */
   | { type: "hold" }
@@ -127,7 +129,7 @@ function onCharacter(state: State, input: Character, scene: Scene): Outcome {
     effect,
   ];
   const stray = (because: Reason) =>
-    to({ of: "stray", only: run.of === "nothing" ? key : undefined }, drop(because), { doubt: scene.form });
+    to({ of: "stray", only: run.of === "nothing" ? key : undefined }, drop(because), { doubt: true });
 
   if (run.of === "held") return to({ of: "held", text: repeat ? run.text : run.text + text }, KEEP);
   if (repeat && (state.run.of === "commands" || state.run.of === "lone")) return to(state.run, KEEP);
@@ -144,12 +146,11 @@ function onCharacter(state: State, input: Character, scene: Scene): Outcome {
     const because = scene.wait ? "wait" : "unavailable";
     return command.stake === "view" ? to(COMMANDS, drop(because)) : stray(because);
   }
-  if (command.stake === "view" || command.stake === "text") return to(COMMANDS, { do: "run", key }, { doubt: follows && command.stake === "text" });
+  if (command.stake === "view" || command.stake === "text")
+    return to(COMMANDS, { do: "run", key }, { doubt: follows && command.stake === "text" });
   if (follows) return stray("text");
   const opener = { text, gaps: [] };
-  return command.stake === "change"
-    ? to({ of: "lone", key }, KEEP)
-    : to(COMMANDS, { do: "run", key }, { opener });
+  return command.stake === "change" ? to({ of: "lone", key }, KEEP) : to(COMMANDS, { do: "run", key }, { opener });
 }
 
 function onCommit(state: State, scene: Scene): Outcome {
@@ -157,13 +158,20 @@ function onCommit(state: State, scene: Scene): Outcome {
   const next = { ...state, run: NOTHING };
   if (scene.wait === "saving" && !scene.field) return [next, drop("wait")];
   if (!scene.form) return [next, scene.field || state.run.of === "nothing" ? PASS : drop("text")];
-  return state.doubt || beganAWord(state) ? [next, drop("doubt")] : [next, PASS];
+  const doubt = state.doubt || state.run.of === "stray" || beganAWord(state);
+  return [{ ...next, doubt }, doubt ? drop("doubt") : PASS];
+}
+
+/** Ends what the scene no longer bears out. */
+function inScene(state: State, { form, wait }: Scene): State {
+  if (wait) return state;
+  if (state.run.of === "held") return form ? { ...state, run: STRAY, doubt: true } : state;
+  // Doubt is about one form, open or on its way, and ends with it.
+  return form ? state : { ...state, opener: null, doubt: false };
 }
 
 export function interpret(before: State, input: Input, scene: Scene): Outcome {
-  // Doubt is about one form, and ends with it.
-  const lasts = scene.form || before.run.of === "held";
-  const state = lasts ? before : { ...before, opener: null, doubt: false };
+  const state = inScene(before, scene);
   const { run } = state;
 
   switch (input.type) {
@@ -182,20 +190,28 @@ export function interpret(before: State, input: Input, scene: Scene): Outcome {
       const { of } = runAt(state, input.at);
       if (scene.field) return [{ ...state, run: of === "stray" ? STRAY : NOTHING }, PASS];
       // In text it ends a line, and must not press the button that has the focus.
-      return of === "nothing" || of === "commands" ? [state, PASS] : [{ ...state, run: STRAY, at: input.at }, drop("text")];
+      return of === "nothing" || of === "commands"
+        ? [state, PASS]
+        : [{ ...state, run: STRAY, at: input.at }, drop("text")];
     }
     case "hold":
       return [{ ...START, run: { of: "held", text: "" } }, KEEP];
     case "silence":
       if (run.of !== "lone") return [state, PASS];
-      return [{ ...state, run: COMMANDS, opener: { text: run.key, gaps: [] } }, { do: "run", key: run.key }];
+      return [
+        { ...state, run: COMMANDS, opener: { text: run.key, gaps: [] } },
+        { do: "run", key: run.key },
+      ];
     case "scene":
-      if (run.of !== "held" || scene.wait) return [state, PASS];
-      return input.mayReject && !scene.form
-        ? [{ ...state, run: { of: "typing" } }, { do: "run", key: HELD_KEY, text: run.text }]
+      if (before.run.of !== "held" || scene.wait) return [state, PASS];
+      return run.of === "held" && input.mayReject
+        ? [
+            { ...state, run: { of: "typing" } },
+            { do: "run", key: HELD_KEY, text: run.text },
+          ]
         : [{ ...state, run: STRAY, doubt: true }, drop("text")];
     default: {
-      // A click, Tab or Esc. Whoever clicks in a form has seen it.
+      // A click, or a key that leaves. Whoever clicks in a form has seen it.
       const looked = input.type === "click" && input.inForm;
       const effect = run.of === "held" || run.of === "lone" ? drop("cancelled") : PASS;
       return [looked ? START : { ...state, run: NOTHING }, effect];

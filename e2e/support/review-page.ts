@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { BEAT_MS } from "../../components/keyboard/model";
 
 const REFUND_SCHEMA = {
   type: "object",
@@ -45,3 +46,6 @@ export async function retype(editor, from, to) {
   const text = (await editor.evaluate((element) => element.value)) ?? (await editor.innerText());
   await editor.fill(text.replace(from, to));
 }
+
+/** The pause that tells a command from a letter of a word. */
+export const takeABeat = (page) => page.waitForTimeout(BEAT_MS + 200);
