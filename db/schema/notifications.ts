@@ -67,6 +67,8 @@ export const deliveries = pgTable(
         "test",
         "alert",
         "head",
+        "invitation",
+        "reset",
       ],
     }).notNull(),
     reviewId: reviewId(),
