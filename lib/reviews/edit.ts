@@ -16,7 +16,7 @@ import {
   proposalOf,
   requireValidArguments,
 } from "./arguments";
-import { argumentsForDecider } from "./decider-view";
+import { argumentsForDecider, marksOf } from "./decider-view";
 import { giveWayFor } from "./give-way-for";
 import { type Rerouting, rerouteEdit } from "./reroute";
 import { searchedValues } from "./searched-values";
@@ -54,9 +54,10 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   const giveWay = () => giveWayFor(review, text);
   const schemas = await currentSchemas(db, review);
   const marked = parseMarked(schemas);
+  const marks = await marksOf(db, review);
   const forDecider = async (whole: JsonObject) => ({
     whole,
-    masked: (await argumentsForDecider(whole, review, marked)).value,
+    masked: (await argumentsForDecider(whole, review, marks)).value,
   });
   await giveWay();
   const stored = parseObject(payload.arguments);

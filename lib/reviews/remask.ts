@@ -10,6 +10,7 @@ import { type Masked, maskJson, maskJsonText, maskText } from "@/lib/secrets/mas
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { keepMasks } from "@/lib/secrets/restore";
 import { parseMarked } from "@/lib/secrets/schema-guide";
+import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { maskedOutcome } from "./outcome";
 import { shownDecision, shownOption } from "./present";
@@ -65,7 +66,7 @@ async function remasked(db: Queryable, review: StoredReview): Promise<StoredRevi
         maskJson(parseObject(stored.arguments), { schemas, known: found.secrets }),
       )
     : null;
-  const secrets = [...found.secrets, ...(call?.secrets ?? [])];
+  const secrets = [...answeredSecrets(review), ...found.secrets, ...(call?.secrets ?? [])];
   const outcome = stored.maskedOutcomeData ?? stored.outcomeData;
   const payload = {
     ...stored,

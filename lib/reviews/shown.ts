@@ -9,6 +9,7 @@ import type { Reading } from "@/lib/payloads/reading";
 import { maskJson, maskText } from "@/lib/secrets/mask";
 import { maskPayload } from "@/lib/secrets/mask-payload";
 import { parseMarked } from "@/lib/secrets/schema-guide";
+import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
 import { giveWayFor } from "./give-way-for";
 import { searchedValues } from "./searched-values";
@@ -83,14 +84,15 @@ export function storeAndShow(
 /** The secrets that a review holds, to mask them in whatever repeats them later. */
 export async function secretsOf(db: Queryable, review: StoredReview): Promise<string[]> {
   const { row, payload } = review;
-  if (row.maskedPaths.length === 0) return [];
+  const answered = answeredSecrets(review);
+  if (row.maskedPaths.length === 0) return answered;
   const schemas = parseMarked(await currentSchemas(db, review));
   await giveWayFor(review);
   const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
   await giveWayFor(review);
   const { secrets } = maskPayload(parseObject(payload.payload), schemas);
   await giveWayFor(review);
-  return [...secrets, ...inCall];
+  return [...answered, ...secrets, ...inCall];
 }
 
 /** Text about a review, masked for the audit table, which can never be cleaned afterwards. */
