@@ -1,6 +1,6 @@
 import type { Queryable } from "@/db/client";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { Json, JsonObject } from "@/lib/json/value";
+import type { JsonObject } from "@/lib/json/value";
 import { type Masked, maskForDecider, maskTextForDecider } from "@/lib/secrets/mask";
 import { maskPayloadForDecider } from "@/lib/secrets/mask-payload";
 import { keepMasks } from "@/lib/secrets/restore";
@@ -28,12 +28,7 @@ export async function marksOf(db: Queryable, { row, payload }: StoredReview): Pr
 }
 
 /** `args` are the review's own, or those that an edit would put in their place. */
-export async function argumentsForDecider(
-  args: JsonObject,
-  review: StoredReview,
-  given: Marks | Json[],
-): Promise<Masked> {
-  const marks = Array.isArray(given) ? { registered: given } : given;
+export async function argumentsForDecider(args: JsonObject, review: StoredReview, marks: Marks): Promise<Masked> {
   await giveWayFor(review);
   const masked = maskForDecider(args, marks);
   if (review.row.maskedPaths.length === 0) return masked;
