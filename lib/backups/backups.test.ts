@@ -7,15 +7,16 @@ import fc from "fast-check";
 import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { applyWithin, migrate, readMigrations } from "@/db/migrate";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE, SYSTEM } from "@/lib/access/actors";
 import { authenticate } from "@/lib/access/authenticate";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { seal } from "@/lib/audit/seal";
 import { claimDatabase } from "@/lib/install/claim-database";
-import { obstacleTo } from "@/lib/notifications/slack/in-place";
 import { applyPolicy } from "@/lib/policy/apply";
+import { shownOnlyOnPage } from "@/lib/reviews/page-only";
 import { readCalls } from "@/lib/reviews/read-calls";
-import { closeRuntime, openRuntime } from "@/lib/runtime";
+import { loadReview } from "@/lib/reviews/stored";
+import { closeRuntime, openRuntime, runtime } from "@/lib/runtime";
 import { clientFor } from "@/test/api";
 import { fillInstall, SAMPLE_SECRET } from "@/test/backups/sample-install";
 import { call, ok, refusal } from "@/test/client";
@@ -217,7 +218,8 @@ describe("a restore", () => {
     const { restored_at } = (await manager.read(was)).reopening;
     ok(await manager.decide(await manager.read(was), "approve", { confirm: true }));
     expect(ok(await manager.act(was, "revoke")).reopening).toMatchObject({ reason: "revoked", restored_at });
-    expect(await obstacleTo(was.id)).toBe("it may already have run");
+    const stored = await loadReview(runtime().db, SYSTEM, was.id);
+    expect(await shownOnlyOnPage(runtime().db, stored)).toBe("it may already have run");
   });
 
   test("puts the earlier policy in force, uses no number twice, and refuses a cursor from the lost time", async () => {

@@ -7,7 +7,8 @@ export const MAX_TITLE_LENGTH = 120;
 /** Reads no further than it needs, however long the text is. */
 export function oneLine(text: string, length: number): string {
   let line = "";
-  for (const [word] of text.matchAll(/\S+/g)) {
+  // No line is this long. Without the bound, a word of megabytes can overflow the stack of the regular expression.
+  for (const [word] of text.matchAll(/\S{1,10000}/g)) {
     line += line ? ` ${word}` : word;
     if (line.length > length) break;
   }

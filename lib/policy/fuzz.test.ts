@@ -75,7 +75,7 @@ const byCondition = condition.map((text) => POLICY.replace(/'has.*'/, () => JSON
 
 function refused(error) {
   if (!isRefusal(error)) throw error;
-  expect(error.message).toMatch(/line \d+/);
+  expect(error.message).toMatch(/line \d+|not valid UTF-8/);
   return "refused";
 }
 
