@@ -100,7 +100,7 @@ const BEARER = /\bbearer ([\w.~+/=-]{8,16384})/dgi;
 const COOKIES = /^[\w.-]+=[\w%.+/=-]*(?:; ?[\w.-]+(?:=[\w%.+/=-]*)?)*$/;
 const COOKIE_VALUE = /=([\w%.+/=-]+)/dg;
 
-const NO_COMMENT = /-{2,}|((?:[^-]|-(?!-))+)/dg;
+const NO_COMMENT = /-{2,100000}|((?:[^-]|-(?!-)){1,100000})/dg;
 
 /** Two hyphens start a comment in SQL, so they stay in view even within a key. */
 const aroundComments = (text: string, [start, end]: Span): Span[] =>

@@ -41,15 +41,16 @@ const SHAPES: [sign: string, shape: RegExp][] = [
   ],
 ];
 /** All that follows a user's name in a URL. A password may hold anything, so it reaches to the last `@`. */
-const AFTER_URL_USER = /:\/\/[^\s:/"']{0,256}:(?!\d{1,5}(?:[/?#,]|$))([^\s"]+)/dg;
-const BEARER = /\bbearer ([\w.~+/=-]+)/dgi;
+// A repetition with no bound can overflow the stack of the regular expression on a word of megabytes.
+const AFTER_URL_USER = /:\/\/[^\s:/"']{0,256}:(?!\d{1,5}(?:[/?#,]|$))([^\s"]{1,1000000})/dg;
+const BEARER = /\bbearer ([\w.~+/=-]{1,1000000})/dgi;
 const LONG_WORD = new RegExp(String.raw`(?:^|[^\w+/-])([\w+/-]{${SHORTEST_RANDOM},512}={0,2})(?![\w+/-])`, "dg");
 const PAIR =
   /\b(?:name|key)\\?["']?[:=] ?\\?["']?([\w.-]{1,100})\\?["']?(?:,|\s|\\n){1,40}\\?["']?(?:parameter)?value(?=\\?["']?[:=])/gi;
 
 const HINT = new RegExp(NAME_HINT, "gi");
 const NAME_CHARACTER = /[\w.-]/;
-const REST_OF_NAME = /[\w.-]*/y;
+const REST_OF_NAME = /[\w.-]{0,1000000}/y;
 const LONGEST_NAME = 100;
 /** A text that names secrets more often than this is hidden from there on, which bounds the work on it. */
 const MAX_NAMES = 100_000;
