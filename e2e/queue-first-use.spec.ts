@@ -2,7 +2,7 @@ import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import postgres from "postgres";
 import { joinCluster } from "../server/postgres/cluster";
-import { test as base, createInstall, expect, expectAccessible, sceneClient, signIn } from "./support";
+import { test as base, createInstall, expect, expectAccessible, sceneClient, signIn, stopPages } from "./support";
 import { addLatency } from "./support/latency";
 import { openReview, partsOf, refund } from "./support/review-page";
 
@@ -12,7 +12,7 @@ const test = base.extend({
     const install = await createInstall();
     await use({ ...install, url: (await install.serve()).url });
     // A page that is still open would go on asking a server that has gone.
-    await Promise.all(browser.contexts().flatMap((context) => context.pages().map((page) => page.close())));
+    await Promise.all(browser.contexts().map(stopPages));
     await install.remove();
   },
 });

@@ -1,7 +1,15 @@
 import type { ActionResult } from "@/app/action";
 import { isRefusal, REFUSAL_CODES, Refusal } from "@/lib/errors";
 
+let signingOut = false;
+
+/** A read that is refused during a sign-out must not load the sign-in page again, under someone who is typing there. */
+export function setSigningOut(value: boolean): void {
+  signingOut = value;
+}
+
 function leaveToSignIn(): void {
+  if (signingOut || location.pathname === "/sign-in") return;
   const next = location.pathname + location.search;
   location.assign(next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`);
 }

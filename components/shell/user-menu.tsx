@@ -3,10 +3,11 @@
 import { LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useTheme } from "next-themes";
-import { type ReactNode, startTransition } from "react";
+import { type ReactNode, startTransition, useEffect } from "react";
 import { forgetDrafts } from "@/components/editor/draft-store";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import type { Role } from "@/lib/access/types";
+import { setSigningOut } from "./server";
 
 export interface UserMenuProps {
   trigger: ReactNode;
@@ -23,6 +24,11 @@ const THEMES = [
 
 export function UserMenu({ trigger, email, userRole, signOut }: UserMenuProps) {
   const { theme, setTheme } = useTheme();
+  useEffect(() => () => setSigningOut(false), []);
+  function leave() {
+    setSigningOut(true);
+    startTransition(async () => void (await forgetDrafts().then(signOut)));
+  }
   return (
     <Menu trigger={trigger} startsOpen>
       <MenuLabel>
@@ -39,7 +45,7 @@ export function UserMenu({ trigger, email, userRole, signOut }: UserMenuProps) {
       <MenuSeparator />
       <MenuChoices label="Theme" value={theme} onChange={setTheme} choices={THEMES} />
       <MenuSeparator />
-      <MenuItem onSelect={() => startTransition(async () => void (await forgetDrafts().then(signOut)))}>
+      <MenuItem onSelect={leave}>
         <LogOut aria-hidden />
         Sign out
       </MenuItem>

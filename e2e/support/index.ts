@@ -17,6 +17,12 @@ export async function signIn(page, { email, password }, origin = "") {
   await page.waitForURL((url) => url.pathname !== "/sign-in");
 }
 
+/**
+ * Chromium may never finish closing a page that is in the middle of loading another, so each is sent to a blank one first.
+ * That is itself cut short if the other load gets there first, which does as well.
+ */
+export const stopPages = (context) => Promise.allSettled(context.pages().map((page) => page.goto("about:blank")));
+
 /** A new `install` fixture. Playwright starts another worker for a file that overrides the fixture with one. */
 export const ownInstall = () => [
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -61,9 +67,11 @@ export const test = base.extend({
       "errors in the browser",
     ).toEqual([]);
   },
-  context: async ({ context, browserErrors }, use) => {
+  context: async ({ context, browserErrors }, use, { errors }) => {
     browserErrors.watch(context);
     await use(context);
+    // The report of a failure describes the page as it was left.
+    if (errors.length === 0) await stopPages(context);
   },
 
   /** `await newPage(options)`: a page with cookies of its own, for a second person. */
@@ -75,7 +83,7 @@ export const test = base.extend({
       browserErrors.watch(context);
       return context.newPage();
     });
-    await Promise.all(contexts.map((context) => context.close()));
+    await Promise.all(contexts.map((context) => stopPages(context).then(() => context.close())));
   },
 
   /** `await signInAs("operator")`: a new user `{ email, password, role, page }`, on the test's `page` unless given one. */
