@@ -86,7 +86,10 @@ test("a slow and steady typist's words approve nothing either", () => {
 test("text after R lands whole in Reject, whenever the review arrives", () => {
   fc.assert(
     fc.property(sentence, fc.nat(40), fc.constantFrom("saving", "loading"), (text, arrival, wait) => {
-      const page = openPage({ wait });
+      const page = openPage();
+      page.type("a");
+      page.commit();
+      Object.assign(page, { wait, field: false, sent: [] });
       page.type(`r${text.slice(0, arrival)}`);
       page.arrive();
       page.type(text.slice(arrival));

@@ -140,7 +140,7 @@ function onCharacter(state: State, input: Character, scene: Scene): Outcome {
   if (scene.form && scene.wait !== "saving") return stray("form");
 
   const follows = run.of === "commands";
-  if (scene.wait && key === HELD_KEY) return to({ of: "held", text: "" }, KEEP, { doubt: follows });
+  if (scene.wait && key === HELD_KEY) return to({ of: "held", text: "" }, KEEP, { opener: null, doubt: follows });
   if (!command) return stray(scene.wait ? "wait" : "text");
   if (command.disabled || scene.wait === "saving") {
     const because = scene.wait ? "wait" : "unavailable";
@@ -159,7 +159,7 @@ function onCommit(state: State, scene: Scene): Outcome {
   if (scene.wait === "saving" && !scene.field) return [next, drop("wait")];
   if (!scene.form) return [next, scene.field || state.run.of === "nothing" ? PASS : drop("text")];
   const doubt = state.doubt || state.run.of === "stray" || beganAWord(state);
-  return [{ ...next, doubt }, doubt ? drop("doubt") : PASS];
+  return [{ ...next, opener: null, doubt }, doubt ? drop("doubt") : PASS];
 }
 
 /** Ends what the scene no longer bears out. */

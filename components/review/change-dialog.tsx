@@ -3,6 +3,7 @@ import type { ActionResult } from "@/app/action";
 import { keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { LockedFields } from "@/components/ui/locked-fields";
 import { Notice } from "@/components/ui/notice";
 import { useChange } from "./use-change";
 
@@ -21,7 +22,7 @@ interface ChangeDialogProps {
 export function ChangeDialog({ id, title, description, confirmLabel, action, onClose, children }: ChangeDialogProps) {
   const { send, pending, error } = useChange(id);
   return (
-    <Dialog open onOpenChange={onClose} title={title} description={description}>
+    <Dialog open busy={pending} onOpenChange={onClose} title={title} description={description}>
       <form
         className="flex flex-col gap-4"
         onSubmit={async (event) => {
@@ -34,7 +35,7 @@ export function ChangeDialog({ id, title, description, confirmLabel, action, onC
           event.currentTarget.requestSubmit();
         }}
       >
-        {children}
+        <LockedFields locked={pending}>{children}</LockedFields>
         {error && (
           <Notice tone="danger" role="alert">
             {error}
