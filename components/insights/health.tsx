@@ -96,7 +96,7 @@ export function Signals({ health, isAdmin }: { health: Health; isAdmin: boolean 
   return (
     <Section
       title="Health of the agents"
-      description={`Always over the last ${WINDOW_DAYS} days. An alert takes a sample of ${thresholds.minimum_sample}, and more than one event.`}
+      description={`Always over the last ${WINDOW_DAYS} days. An alert takes more than one event in a sample of ${thresholds.minimum_sample}, or ${thresholds.minimum_sample} clarifications however few tasks ended.`}
       aside={isAdmin && <ThresholdsButton thresholds={thresholds} />}
     >
       {agents.length ? (

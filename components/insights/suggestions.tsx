@@ -50,7 +50,7 @@ export function Suggestions({ suggestions, minimum, isAdmin }: SuggestionsProps)
         </ul>
       ) : (
         <p className="rounded-lg border px-4 py-6 text-center text-muted">
-          No tool has {minimum} approvals and a clean record yet.
+          No tool that still goes to a person has {minimum} approvals and a clean record.
         </p>
       )}
     </Section>

@@ -5,19 +5,15 @@ import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
 import { TextFact } from "@/components/values/text-fact";
 import type { CheckpointContent } from "@/lib/payloads/types";
-import type { ReviewHead } from "@/lib/reviews/types";
+import { isOutdated, type ReviewHead } from "@/lib/reviews/types";
 import { Conversation } from "./conversation";
 import { List, Step, TextList, ValueList } from "./lists";
 import { anyFilled, Fold, Prose, Topic, Value } from "./parts";
 import { ToolHistory } from "./tool-history";
 
-const DAY = 86_400_000;
-
 export function Staleness({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
-  const { timestamp, timeout_threshold, staleness_indicator } = content;
-  const old = useClock(
-    (now) => review.status === "pending" && !!timestamp && now - Date.parse(timestamp) > (timeout_threshold ?? DAY),
-  );
+  const { timestamp, staleness_indicator } = content;
+  const old = useClock((now) => review.status === "pending" && isOutdated(content, now));
   if (!staleness_indicator && !old) return null;
   return (
     <Notice tone="warning" title="This checkpoint may be stale">

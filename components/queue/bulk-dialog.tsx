@@ -19,7 +19,11 @@ import { QUEUE_KEY } from "./use-queue";
 const READ_TIMEOUT_SECONDS = 60;
 
 const WORDS = {
-  approve: { verb: "Approve", noun: "call", consequence: "Each call runs once, exactly as shown." },
+  approve: {
+    verb: "Approve",
+    noun: "call",
+    consequence: "Each call runs once, exactly as shown, when it has all its approvals.",
+  },
   reject: { verb: "Reject", noun: "review", consequence: "Nothing runs, and each agent is told to stop." },
 };
 
@@ -139,11 +143,12 @@ function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose
         onScroll={noteEnd}
         className="relative -m-1 min-h-24 space-y-2 overflow-y-auto rounded-lg p-1"
       >
-        {[...calls.filter(({ barred }) => barred[type]), ...included].map(({ review, barred }) => (
+        {[...calls.filter(({ barred }) => barred[type]), ...included].map(({ review, barred, caution }) => (
           <BulkItem
             key={review.id}
             review={review}
             barred={barred[type]}
+            caution={caution}
             result={results?.find(({ id }) => id === review.id)}
             onLeave={onClose}
           />

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import { RiskLabel } from "@/components/review/labels";
 import { ReviewTitle } from "@/components/review/review-title";
+import { approvalsOf } from "@/components/review/words";
 import { Badge } from "@/components/ui/badge";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
@@ -13,14 +14,17 @@ interface BulkItemProps {
   review: ListedReview;
   /** Why it is left out. */
   barred: string | null;
+  caution: string | null;
   result: BulkResult | undefined;
   onLeave: () => void;
 }
 
-export function BulkItem({ review, barred, result, onLeave }: BulkItemProps) {
+export function BulkItem({ review, barred, caution, result, onLeave }: BulkItemProps) {
   const { search } = useWorkspace();
   const call = barred || result ? null : review.tool_call;
   const problem = barred ?? (result?.ok === false ? result.detail : null);
+  const approvals = result ? null : approvalsOf(review);
+  const origin = approvals ? `${review.agent}, with ${approvals}` : review.agent;
   return (
     <li className="overflow-hidden rounded-lg border">
       <div className="space-y-0.5 bg-canvas px-3 py-2">
@@ -44,7 +48,8 @@ export function BulkItem({ review, barred, result, onLeave }: BulkItemProps) {
           )}
           {!barred && !result && <RiskLabel risk={review.risk} />}
         </div>
-        <AgentLine text={problem ?? review.agent} className="block text-xs text-muted" />
+        <AgentLine text={problem ?? origin} className="block text-xs text-muted" />
+        {caution && !barred && !result && <AgentLine text={caution} className="block text-xs text-warning" />}
       </div>
       {call && <JsonValue json={call.arguments} className="border-t px-3 py-2" />}
     </li>

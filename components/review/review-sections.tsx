@@ -3,6 +3,7 @@ import { KindLead, KindView } from "@/components/kinds/kind-view";
 import { DraftNotice } from "@/components/model/draft-notice";
 import { SummarySection } from "@/components/model/summary-section";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
+import { ColleagueComment } from "./colleague-comment";
 import { ExactCall } from "./exact-call";
 import { Notices } from "./notices";
 import { Precedent } from "./precedent";
@@ -21,6 +22,7 @@ export function ReviewSections({ state, body, guide, onPickOption }: ReviewSecti
   const { review } = state;
   return (
     <>
+      <ColleagueComment state={state} />
       {body.tool_call && <ExactCall key={body.version} review={review} call={body.tool_call} body={body} />}
       {body.tool_call && (
         <div className="-mt-5 mb-5">

@@ -1,10 +1,10 @@
+import { ReviewLink } from "@/components/review/review-link";
 import { Notice } from "@/components/ui/notice";
-import { AgentText } from "@/components/values/agent-text";
+import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { fieldName } from "@/components/values/changes";
-import type { Issue } from "@/lib/reviews/types";
+import type { Checked, Issue } from "@/lib/reviews/types";
 
-export type Verdict =
-  { type: "refused"; message: string; errors: Issue[] } | { type: "checked"; degraded: boolean; warnings: Issue[] };
+export type Verdict = { type: "refused"; message: string; errors: Issue[] } | ({ type: "checked" } & Checked);
 
 const MAX_SHOWN = 20;
 
@@ -23,24 +23,51 @@ function Issues({ issues }: { issues: Issue[] }) {
   );
 }
 
-/** What the server made of a payload. */
-export function VerdictNotice({ verdict }: { verdict: Verdict }) {
-  if (verdict.type === "refused") {
-    const placed = verdict.errors.some(({ pointer }) => pointer);
+function CheckedNotice({ degraded, warnings, replay_of, denied_by, passed_by }: Checked) {
+  if (replay_of) {
     return (
-      <Notice tone="danger" role="alert" title={placed ? "This payload cannot be posted" : undefined}>
-        {placed ? <Issues issues={verdict.errors} /> : <AgentText text={verdict.message} />}
+      <Notice role="status" tone="warning" title="This payload has been posted before">
+        <p>
+          Its key belongs to <ReviewLink {...replay_of} />, which is {replay_of.status}. Posting it would open that
+          review and make no new one.
+        </p>
       </Notice>
     );
   }
+  if (denied_by) {
+    return (
+      <Notice role="status" tone="warning" title="This payload would be denied">
+        <p>
+          <AgentLine text={`The rule “${denied_by}” would reject it as it arrives.`} /> Nothing has been stored yet.
+        </p>
+        <Issues issues={warnings} />
+      </Notice>
+    );
+  }
+  const passer = passed_by?.rule ? `The rule “${passed_by.rule}”` : "The policy";
   return (
     <Notice
       role="status"
-      tone={verdict.degraded ? "warning" : "success"}
-      title={verdict.degraded ? "This payload can be posted, but it is degraded" : "This payload can be posted"}
+      tone={degraded ? "warning" : "success"}
+      title={degraded ? "This payload can be posted, but it is degraded" : "This payload can be posted"}
     >
-      <p>{verdict.degraded && "Its review will carry these warnings. "}Nothing has been stored yet.</p>
-      <Issues issues={verdict.warnings} />
+      <p>
+        {degraded && "Its review will carry these warnings. "}
+        {passed_by && <AgentLine text={`${passer} would ${passed_by.effect} it at once, without a person. `} />}
+        Nothing has been stored yet.
+      </p>
+      <Issues issues={warnings} />
+    </Notice>
+  );
+}
+
+/** What the server made of a payload. */
+export function VerdictNotice({ verdict }: { verdict: Verdict }) {
+  if (verdict.type === "checked") return <CheckedNotice {...verdict} />;
+  const placed = verdict.errors.some(({ pointer }) => pointer);
+  return (
+    <Notice tone="danger" role="alert" title={placed ? "This payload cannot be posted" : undefined}>
+      {placed ? <Issues issues={verdict.errors} /> : <AgentText text={verdict.message} />}
     </Notice>
   );
 }

@@ -8,11 +8,13 @@ const MARGIN = 0.9;
 
 export function stateOf(measure: Measure, minimumSample: number, isRaised: boolean): Reading["state"] {
   const { count, sample, value, threshold } = measure;
+  // Clarifications are counted against tasks, and an agent that keeps asking ends few tasks, or none.
+  const evidence = Math.max(sample, count);
   const isOver = (share: number) =>
-    count >= MIN_EVENTS && sample >= minimumSample * share && (value ?? 0) > threshold * share;
+    count >= MIN_EVENTS && evidence >= minimumSample * share && (value ?? Infinity) > threshold * share;
   if (isOver(1)) return "alert";
   if (isRaised && isOver(MARGIN)) return "recovering";
-  return sample < minimumSample ? "too_few" : "fine";
+  return evidence < minimumSample ? "too_few" : "fine";
 }
 
 /** Holds numbers and the agent's name, which an admin chose, and nothing that an agent wrote. */

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { agentClient, withApi } from "@/test/api";
 import { call, ok, refusal } from "@/test/client";
 import { bytesOf, checkpoint, RAW_KINDS, rawContext, samples, snapshot, toolFailure } from "@/test/payloads";
-import { checkSubmission, submitReview } from "./create";
+import { checkSubmission } from "./check";
+import { submitReview } from "./create";
 
 const t = withApi();
 const count = async (agent) => ok(await agent.get("/reviews?limit=200")).items.length;

@@ -17,7 +17,7 @@ import { parseMarked } from "@/lib/secrets/schema-guide";
 import { type Admission, admit, isAgent } from "./admit";
 import { digestOfArguments } from "./arguments";
 import { decisionByPolicy } from "./by-policy";
-import { readCircumstances } from "./circumstances";
+import { type Circumstances, readCircumstances } from "./circumstances";
 import { haltRefusal, halts } from "./halts";
 import { countPosted, requireRoom } from "./pending-bound";
 import { presentReview } from "./present";
@@ -26,7 +26,7 @@ import { askedBy, routeReview } from "./route";
 import { storeAndShow } from "./shown";
 import { later, type ReviewRow, type StoredReview } from "./stored";
 import { applyTransition, logTransition, type Transition } from "./transition";
-import type { Draft, Issue, Review } from "./types";
+import type { Draft, Review } from "./types";
 import { insertReview } from "./write";
 
 export interface Created {
@@ -155,6 +155,25 @@ async function showInTurns({ reading, schemas }: Admission, length: number) {
   return storeAndShow(reading, schemas, masked);
 }
 
+/** The review that a post which is no replay would store, or its refusal. */
+export async function prepareReview(
+  caller: Caller,
+  agent: string,
+  body: Uint8Array,
+  reading: Reading,
+  keys: ReplayKeys,
+  { registry, halt, number, now }: Pick<Circumstances, "registry" | "halt" | "now"> & { number: number },
+) {
+  await requireRoom(agent);
+  await giveWay(body.length);
+  const admission = await admit(agent, reading, registry);
+  if (halt && reading.action) throw haltRefusal(halt, halt.id);
+  const policy = await currentPolicy(runtime().db);
+  const shown = await showInTurns(admission, body.length);
+  await giveWay(body.length);
+  return newReview(caller, agent, body, admission, keys, policy, { number, now }, shown);
+}
+
 async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
   const reading = await readPayloadInTurns(body);
   const keys = replayKeys(agent, reading, idempotencyKey);
@@ -166,29 +185,14 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
       if (first) return { review: presentReview(caller, first), replayed: true };
       continue;
     }
-    await requireRoom(agent);
-    await giveWay(body.length);
-    const admission = await admit(agent, reading, registry);
-    if (halt && reading.action) throw haltRefusal(halt, halt.id);
-    const policy = await currentPolicy(runtime().db);
-    const shown = await showInTurns(admission, body.length);
-    await giveWay(body.length);
-    const start = newReview(caller, agent, body, admission, keys, policy, { number, now }, shown);
+    const start = await prepareReview(caller, agent, body, reading, keys, { registry, halt, number, now });
     const stored = await insert(caller, body, start);
     if (stored) countPosted(stored.row);
     if (stored) return { review: presentReview(caller, stored), replayed: false };
   }
 }
 
-async function check(agent: string, body: Uint8Array): Promise<{ degraded: boolean; warnings: Issue[] }> {
-  const posted = await readPayloadInTurns(body);
-  const { registry } = await circumstancesOf(agent, posted);
-  await giveWay(body.length);
-  const admission = await admit(agent, posted, registry);
-  return { degraded: admission.reading.degraded, warnings: (await showInTurns(admission, body.length)).row.warnings };
-}
-
-async function authorizeSubmission(user: Caller, agent: string): Promise<void> {
+export async function authorizeSubmission(user: Caller, agent: string): Promise<void> {
   authorize(user, "review.submit");
   if (!(await isAgent(runtime().db, agent))) throw new Refusal("not_found", "There is no agent of that name.");
 }
@@ -198,19 +202,8 @@ export async function createReview(agent: Caller, body: Uint8Array, idempotencyK
   return post(agent, agent.name, body, idempotencyKey);
 }
 
-/** Refuses what `createReview` would refuse as invalid, and stores nothing. */
-export async function checkReview(agent: Caller, body: Uint8Array) {
-  authorize(agent, "review.create");
-  return check(agent.name, body);
-}
-
 /** A manager posts on behalf of an agent. The review is the agent's; the audit row names the manager. */
 export async function submitReview(user: Caller, agent: string, body: Uint8Array): Promise<Created> {
   await authorizeSubmission(user, agent);
   return post(user, agent, body);
-}
-
-export async function checkSubmission(user: Caller, agent: string, body: Uint8Array) {
-  await authorizeSubmission(user, agent);
-  return check(agent, body);
 }

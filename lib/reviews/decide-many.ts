@@ -5,9 +5,11 @@ import { isRefusal, Refusal } from "@/lib/errors";
 import { logFailure } from "@/lib/log-failure";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import { cautionAbout } from "./cautions";
 import { versionConflict } from "./conflicts";
 import { decide } from "./decide";
 import { asSentence, shownOnlyOnPage } from "./page-only";
+import { readState } from "./read-state";
 import { bulkRequest } from "./schemas";
 import { loadReview } from "./stored";
 import type { BulkResult } from "./types";
@@ -20,7 +22,10 @@ async function requireShownInList(user: Caller, id: string, version: number): Pr
   const review = await loadReview(db, user, id);
   if (review.row.version < version) throw versionConflict(review.row);
   if (review.row.status !== "pending" || review.row.version !== version) return;
-  const onPage = await shownOnlyOnPage(db, review);
+  // The dialog left these out when it opened, but one may have come since. A program has shown no list.
+  const inDialog = user.type === "user" && user.channel === "web";
+  const caution = inDialog ? cautionAbout(user, review, await readState(user, id)) : null;
+  const onPage = caution ?? (await shownOnlyOnPage(db, review));
   if (onPage) throw new Refusal("decision_not_allowed", `${asSentence(onPage)} It has to be approved on its own.`);
 }
 

@@ -7,6 +7,8 @@ import { type Json, membersOf } from "@/lib/json/value";
 import { MAX_PAGE_SIZE } from "@/lib/limits";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
+import { cautionAbout } from "./cautions";
+import { lastEditor } from "./editor";
 import { asSentence, shownOnlyOnPage } from "./page-only";
 import { presentListed } from "./present";
 import { readState } from "./read-state";
@@ -22,6 +24,8 @@ export interface BulkCall {
   review: ListedReview;
   /** Why it cannot be decided that way together with others. */
   barred: Record<"approve" | "reject", string | null>;
+  /** What colleagues, other reviews or time have added. It bars an approval, and is read before a rejection. */
+  caution: string | null;
 }
 
 const countValues = (value: Json): number => membersOf(value).reduce((sum, [, item]) => sum + countValues(item), 1);
@@ -50,9 +54,13 @@ async function readCall(user: UserActor, id: string): Promise<BulkCall> {
   const review = presentListed(user, stored.row, stored.payload);
   const state = await readState(user, id);
   const whole = review.tool_call !== null && showsWhole(review.tool_call.arguments);
-  const alone = whyAlone(review, state, whole, whole ? await shownOnlyOnPage(db, stored) : null);
+  const editor = await lastEditor(db, stored);
+  const added = editor ? `it was edited by ${editor.name}` : cautionAbout(user, stored, state);
+  const caution = added && asSentence(added);
+  const alone = caution ?? whyAlone(review, state, whole, whole ? await shownOnlyOnPage(db, stored) : null);
   return {
     review: whole ? review : { ...review, tool_call: null },
+    caution,
     barred: {
       approve: whyNotOffered("approve", state) ?? (alone && `${alone} Open it on its own.`),
       reject: whyNotOffered("reject", state),

@@ -19,7 +19,7 @@ import type {
 } from "@/db/types";
 import type { AuditRow } from "@/lib/audit/types";
 import type { SummaryProgress } from "@/lib/model/types";
-import type { ReviewContent } from "@/lib/payloads/types";
+import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
@@ -214,6 +214,32 @@ export interface Comment {
   by: ActorRef;
   at: string;
   text: string;
+}
+
+/** Oldest first. */
+export const commentsByOthers = ({ timeline }: ReviewState, userId: string | null): Comment[] =>
+  timeline.flatMap((row) =>
+    row.action === "review.commented" && row.actor.id !== userId
+      ? [{ id: row.id, by: row.actor, at: row.at, text: row.data.text }]
+      : [],
+  );
+
+const DAY_MS = 86_400_000;
+
+/** The agent wrote the checkpoint longer ago than it said that it could wait, or else over a day ago. */
+export const isOutdated = ({ timestamp, timeout_threshold }: CheckpointContent, now: number): boolean =>
+  !!timestamp && now - Date.parse(timestamp) > (timeout_threshold ?? DAY_MS);
+
+/** What a post would meet, if it is not refused. */
+export interface Checked {
+  degraded: boolean;
+  warnings: Issue[];
+  /** Its key is in use, so it would return this review and make none. */
+  replay_of?: Pick<ReviewHead, "id" | "number" | "status">;
+  /** The rule that would reject it as it arrives. */
+  denied_by?: string;
+  /** The policy would let it pass without a person. Only for users. */
+  passed_by?: Pick<Routing, "rule" | "effect">;
 }
 
 export type BulkResult = { id: string } & ({ ok: true; status: Status } | { ok: false; code: string; detail: string });

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { STATUSES } from "@/db/types";
 import { verbatim } from "@/lib/json/serialize";
 import { parseInput } from "@/lib/parse-input";
 import { payloadSchemas } from "@/lib/payloads/schemas";
-import { checkReview, createReview } from "@/lib/reviews/create";
+import { checkReview } from "@/lib/reviews/check";
+import { createReview } from "@/lib/reviews/create";
 import { getReview } from "@/lib/reviews/get";
 import { readInspection } from "@/lib/reviews/inspection";
 import { listReviews, reviewQuery } from "@/lib/reviews/list";
@@ -13,8 +15,18 @@ import { body, content, issue, jsonObject, listedReview, pageOf, params, review 
 import { waitOf, waitQuery } from "./wait";
 import { wireListed, wireReview } from "./wire";
 
+const checked = z.object({
+  degraded: z.boolean(),
+  warnings: z.array(issue),
+  replay_of: z
+    .object({ id: z.uuid(), number: z.int(), status: z.enum(STATUSES) })
+    .optional()
+    .describe("The key is in use, so a post would return this review and make none."),
+  denied_by: z.string().optional().describe("The rule that would reject it as it arrives."),
+});
+
 const createQuery = z.object({
-  dry_run: z.stringbool().default(false).describe("Only validate, and store nothing."),
+  dry_run: z.stringbool().default(false).describe("Say what a post would meet, and store nothing."),
 });
 
 const inspection = z
@@ -51,7 +63,7 @@ export const reviewEndpoints: Endpoint[] = [
     responses: {
       201: content(review, "The new review."),
       200: content(
-        z.union([review, z.object({ degraded: z.boolean(), warnings: z.array(issue) })]),
+        z.union([review, checked]),
         "For a replay, the first review as it is now. For a dry run, what was found.",
       ),
     },
@@ -63,7 +75,7 @@ export const reviewEndpoints: Endpoint[] = [
     async handle({ caller, request, query }) {
       const { dry_run } = parseInput(createQuery, query);
       const bytes = await readBytes(request);
-      if (dry_run) return json(await checkReview(caller, bytes));
+      if (dry_run) return json(await checkReview(caller, bytes, idempotencyKey(request)));
       const created = await createReview(caller, bytes, idempotencyKey(request));
       return json(wireReview(created.review), created.replayed ? 200 : 201);
     },

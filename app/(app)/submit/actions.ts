@@ -2,7 +2,8 @@
 
 import { asUser } from "@/app/action";
 import { Refusal } from "@/lib/errors";
-import { checkSubmission, submitReview } from "@/lib/reviews/create";
+import { checkSubmission } from "@/lib/reviews/check";
+import { submitReview } from "@/lib/reviews/create";
 
 /** The payload travels as a file even when it was pasted: a text field would have its line endings rewritten. */
 async function readForm(form: FormData): Promise<[agent: string, body: Uint8Array]> {

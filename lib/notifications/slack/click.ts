@@ -1,8 +1,12 @@
 import { z } from "zod";
+import type { UserActor } from "@/lib/access/types";
 import { isRefusal, Refusal } from "@/lib/errors";
 import { logFailure } from "@/lib/log-failure";
+import { cautionAbout } from "@/lib/reviews/cautions";
 import { decide } from "@/lib/reviews/decide";
 import { getReview } from "@/lib/reviews/get";
+import { readState } from "@/lib/reviews/read-state";
+import { loadReview } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
 import { recall } from "../channels";
 import { obstacleTo } from "./in-place";
@@ -22,6 +26,12 @@ export const click = z.object({
 });
 export type Click = z.output<typeof click>;
 
+/** A message does not show what has come since it was posted. A rejection runs nothing, so it needs no such care. */
+async function cautionFor(user: UserActor, id: string, type: "approve" | "reject"): Promise<string | null> {
+  if (type === "reject") return null;
+  return cautionAbout(user, await loadReview(runtime().db, user, id), await readState(user, id));
+}
+
 async function decideClick(
   { team, user: member, actions: [action] }: Click,
   channelIds: string[],
@@ -39,7 +49,8 @@ async function decideClick(
   if (review.version < version || (review.status === "pending" && review.version !== version)) {
     throw new Refusal("version_conflict", `Review #${review.number} has changed since that message. Read it again.`);
   }
-  const obstacle = review.status === "pending" && (await obstacleTo(id));
+  const obstacle =
+    review.status === "pending" && ((await obstacleTo(id)) ?? (await cautionFor(user, id, action.action_id)));
   if (obstacle) throw new Refusal("forbidden", `Decide review #${review.number} in Holdshort, since ${obstacle}.`);
 
   const { status, number, approvals } = await decide(user, id, { type: action.action_id, version });

@@ -27,12 +27,19 @@ export interface PostOptions {
 export interface DryRun {
   degraded: boolean;
   warnings: Issue[];
+  /** The key is in use, so a post would return this review and make none. */
+  replay_of?: Pick<Review, "id" | "number" | "status">;
+  /** The rule that would reject it as it arrives. */
+  denied_by?: string;
 }
 
 /** Posts one kind of handoff. With `dryRun`, it is only checked. */
 export interface Handoff<Payload, Raw> {
   (payload: Payload | Handoffs.FromRaw<Raw>, options?: PostOptions & { dryRun?: false }): Promise<Review>;
-  (payload: Payload | Handoffs.FromRaw<Raw>, options: { dryRun: true }): Promise<DryRun>;
+  (
+    payload: Payload | Handoffs.FromRaw<Raw>,
+    options: Pick<PostOptions, "idempotencyKey"> & { dryRun: true },
+  ): Promise<DryRun>;
 }
 
 const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
@@ -63,7 +70,8 @@ export class Holdshort {
     return (async (payload: Envelope, options: PostOptions & { dryRun?: boolean } = {}): Promise<Review | DryRun> => {
       const body = { ...payload, kind };
       if (!options.dryRun) return this.post(body, options);
-      return (await request<DryRun>(this.#connection, "POST", "/reviews?dry_run=true", { body })).value;
+      const headers = options.idempotencyKey ? { "idempotency-key": sha256(options.idempotencyKey) } : undefined;
+      return (await request<DryRun>(this.#connection, "POST", "/reviews?dry_run=true", { body, headers })).value;
     }) as Handoff<Payload, Raw>;
   }
 
