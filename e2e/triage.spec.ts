@@ -1,6 +1,6 @@
 import { clarification } from "../test/payloads";
 import { test as base, expect, expectAccessible, ownInstall, sceneClient, signIn } from "./support";
-import { partsOf } from "./support/review-page";
+import { partsOf, takeABeat } from "./support/review-page";
 
 /** These journeys go by the order of the whole queue, so they share an install with no other file and leave it clear. */
 const test = base.extend({
@@ -59,16 +59,16 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
     await keys(page, "Escape");
   });
 
-  await test.step("letters are text in a field, and a form is left open", async () => {
+  await test.step("letters are text in a field, and Esc keeps them", async () => {
     await keys(page, "r");
     await page.keyboard.type("jak?/x");
     await expect(note).toHaveValue("jak?/x");
-    await page.getByRole("heading", { level: 1 }).click();
-    await keys(page, "k");
+    await keys(page, "Escape", "k");
     await expectReady(page, risky);
   });
 
   await test.step("confirming is a step of its own, and no press reaches the next review", async () => {
+    await takeABeat(page);
     await keys(page, "a", COMMIT);
     await expect(button("Yes, approve and run")).toBeVisible();
     expect(await statusOf(risky)).toBe("pending");
@@ -142,6 +142,7 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
     const json = await page.evaluate(async () => (await fetch("/api/ui/queue")).json());
     await page.route("**/api/ui/queue*", (route) => route.fulfill({ json }));
     for (const following of [urgent, after, third]) {
+      await takeABeat(page);
       await keys(page, "r", COMMIT);
       await expectReady(page, following);
     }

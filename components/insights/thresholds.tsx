@@ -45,8 +45,7 @@ export function ThresholdsButton({ thresholds }: { thresholds: Thresholds }) {
               name={name}
               label={label}
               hint={`${hint} Default: ${DEFAULT_THRESHOLDS[name]}.`}
-              type="number"
-              step="any"
+              inputMode="decimal"
               defaultValue={thresholds[name]}
             />
           ))}

@@ -14,7 +14,7 @@ import type { DryRun, PolicyIssue, PolicyVersion } from "@/lib/policy/types";
 import { formatCount, plural } from "@/lib/text";
 import { Differences } from "./differences";
 import { outlineOf } from "./outline";
-import { RuleSummary } from "./rule-summary";
+import { SuggestedRule } from "./suggested-rule";
 import { TextDiff } from "./text-diff";
 import type { Trial } from "./use-dry-run";
 import { placeOf } from "./words";
@@ -25,7 +25,8 @@ function Scope({ tried, since, more }: DryRun) {
   if (!since) return "There are no past reviews to try it on. Nothing is applied yet.";
   return (
     <>
-      Tried on {more ? `the latest ${formatCount(tried)} reviews` : plural(tried, "past review")}, back to{" "}
+      Compared with the policy in force on{" "}
+      {more ? `the latest ${formatCount(tried)} reviews` : plural(tried, "past review")}, back to{" "}
       <Time at={since} format="minute" />. Nothing is applied yet.
     </>
   );
@@ -87,7 +88,13 @@ export function DryRunDialog({
   const outline = useMemo(() => outlineOf(source), [source]);
   const { differences, tried } = result;
   const queueChanges = result.warnings.filter(isQueueChange);
-  const warnings = result.warnings.filter((warning) => !isQueueChange(warning));
+  const warnings = result.warnings.filter((warning) => !isQueueChange(warning) && !warning.standing);
+  const standing = result.warnings.filter((warning) => warning.standing);
+  const describe = (warning: PolicyIssue) => (
+    <p key={warning.pointer + warning.detail}>
+      {placeOf(warning, outline)}: {warning.detail}.
+    </p>
+  );
   const overruled = differences.overruled.count > 0;
   const overtaken = basedOn !== inForce.version;
 
@@ -98,18 +105,15 @@ export function DryRunDialog({
   return (
     <Dialog
       open
-      onOpenChange={() => pending || onClose()}
+      busy={pending}
+      onOpenChange={onClose}
       title="Dry run"
       description={<Scope {...result} />}
       className="max-w-2xl sm:-mt-[8vh]"
     >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the first focus, so that no key press applies the policy unread */}
       <div tabIndex={0} className="flex flex-col gap-3 outline-none">
-        {suggested && (
-          <Notice tone="info" title={`The link that you opened suggests rule ${suggested.index + 1}`}>
-            <RuleSummary rule={suggested.rule} />
-          </Notice>
-        )}
+        {suggested && <SuggestedRule suggested={suggested} result={result} />}
         {queueChanges.map(({ detail }) => (
           <Notice key={detail} tone="warning">
             {detail}.
@@ -118,19 +122,21 @@ export function DryRunDialog({
         {tried > 0 && !overruled && (
           <Notice tone="success">
             {Object.values(differences).some(({ count }) => count > 0)
-              ? "It lets nothing pass that a person rejected, edited or answered."
-              : "Each of them would get the same effect, queue, risk and approvals."}
+              ? "It lets nothing pass that a person rejected, edited or answered, beyond what passes today."
+              : "Each of them would get the same effect, queue, risk and approvals as it would today."}
           </Notice>
         )}
         <Differences differences={differences} />
         {warnings.length > 0 && (
           <Notice tone="warning" title={plural(warnings.length, "warning")}>
-            {warnings.map((warning) => (
-              <p key={warning.pointer + warning.detail}>
-                {placeOf(warning, outline)}: {warning.detail}.
-              </p>
-            ))}
+            {warnings.map(describe)}
           </Notice>
+        )}
+        {standing.length > 0 && (
+          <details className="space-y-1.5 text-muted">
+            <summary>{plural(standing.length, "warning")} that the policy in force has too</summary>
+            {standing.map(describe)}
+          </details>
         )}
         {tried > 0 && result.rules.length > 0 && <Catches {...result} />}
         <Section

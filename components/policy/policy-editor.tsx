@@ -42,20 +42,24 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
   const [openRule, setOpenRule] = useState<number | null>(null);
   /** The version that is about to take the draft's place. */
   const [loading, setLoading] = useState<PolicyVersion | null>(null);
+  /** The draft takes no edits meanwhile, since the suggestion's place is worked out for this text. */
+  const [placing, setPlacing] = useState(false);
   const yaml = useRef<HTMLTextAreaElement>(null);
   const { issues } = dryRun;
   const onEdit = (edit: Edit) => draft.write(edit(draft.source));
 
-  const suggest = useEffectEvent((json: string) => {
+  const suggest = useEffectEvent(async (json: string) => {
+    setPlacing(true);
+    const added = await addSuggestion(draft.source, json);
+    setPlacing(false);
     void setSuggestion(null);
-    const added = addSuggestion(draft.source, json);
     if ("problem" in added) return dryRun.setProblem(added.problem);
     draft.write(added.source);
     setOpenRule(null);
     void dryRun.start(added);
   });
   useEffect(() => {
-    if (suggestion !== null) suggest(suggestion);
+    if (suggestion !== null) void suggest(suggestion);
   }, [suggestion]);
 
   function load({ version, source }: PolicyVersion) {
@@ -82,7 +86,7 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
   }
 
   return (
-    <div className="space-y-5">
+    <div inert={placing} aria-busy={placing} className="space-y-5 aria-busy:opacity-60">
       <div className="sticky top-0 z-10 -mt-3 flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 bg-surface py-2">
         <Tabs label="Policy" className="mr-auto">
           {TABS.map((name) => (

@@ -1,10 +1,14 @@
-import { insertRule } from "./edits";
+import { placeRuleAction } from "@/app/(app)/settings/policy/actions";
+import { callAction } from "@/components/shell/server";
+import { insertRule, moveRule } from "./edits";
 import { type DraftRule, isFields, outlineOf, toDraftRule } from "./outline";
 
 export interface Suggested {
   source: string;
   rule: DraftRule;
   index: number;
+  /** The earlier rules that keep some of its calls. */
+  behind: string[];
 }
 
 function parse(json: string): unknown {
@@ -15,21 +19,28 @@ function parse(json: string): unknown {
   }
 }
 
-/** A rule that singles out some calls, or asks more of them than one approval. */
-const isGate = ({ effect, when, risk, approvals }: DraftRule): boolean =>
-  effect === "deny" ||
-  (effect === "review" && (when.condition !== "" || /high|critical/.test(risk) || Number(approvals) > 1));
+function whyNoPlace(cover: string, strict: string): string {
+  const lead = `The suggested rule was not added. The rule “${cover}” catches all of its calls`;
+  return cover === strict
+    ? `${lead} and is stricter, so it would have no effect. To allow them, narrow “${cover}” first.`
+    : `${lead}, and ahead of that rule it would also override the stricter rule “${strict}”. Move “${strict}” above “${cover}”, then open the link again.`;
+}
 
-/** The rule goes as early as it can without overriding a gate. At the end, the rules that catch its calls today would hide it. */
-export function addSuggestion(source: string, json: string): Suggested | { problem: string } {
+/** Puts the rule where it takes effect, also if the draft has it in a worse place, or says why there is no such place. */
+export async function addSuggestion(draft: string, json: string): Promise<Suggested | { problem: string }> {
   const fields = parse(json);
   if (!isFields(fields)) return { problem: "The link's suggestion is not a rule in JSON, so nothing was added." };
-  const rules = outlineOf(source)?.rules;
+  const rules = outlineOf(draft)?.rules;
   if (!rules)
     return { problem: "The suggested rule was not added. Mend or discard your draft, then open the link again." };
   const rule = toDraftRule(fields);
   const present = rules.findIndex((other) => JSON.stringify(other) === JSON.stringify(rule));
-  if (present >= 0) return { source, rule, index: present };
-  const index = rules.findLastIndex(isGate) + 1;
-  return { source: insertRule(index, fields)(source), rule, index };
+  const at = present < 0 ? rules.length : present;
+  const source = present < 0 ? insertRule(at, fields)(draft) : draft;
+
+  const placed = await callAction(() => placeRuleAction(source, at));
+  if (!placed.ok) return { problem: `The suggested rule was not added. ${placed.message}` };
+  if ("covered_by" in placed.value) return { problem: whyNoPlace(placed.value.covered_by, placed.value.strict) };
+  const { index, behind } = placed.value;
+  return { source: index === at ? source : moveRule(at, index)(source), rule, index, behind };
 }

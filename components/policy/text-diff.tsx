@@ -17,7 +17,7 @@ export function TextDiff({ before, after }: { before: string; after: string }) {
     <div className="divide-y overflow-hidden rounded-lg border bg-surface font-mono text-xs/5">
       {patch.hunks.map(({ newStart, lines }) => (
         <div key={newStart}>
-          <div className="bg-canvas px-3 py-0.5 font-sans text-muted">From line {newStart}</div>
+          {newStart > 1 && <div className="bg-canvas px-3 text-muted">…</div>}
           {lines
             .filter((line) => !line.startsWith("\\"))
             .map((line, index) => {

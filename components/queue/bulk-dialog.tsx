@@ -52,7 +52,8 @@ export function BulkDialog({ bulk, onDecided, onClose }: BulkProps) {
   return (
     <Dialog
       open
-      onOpenChange={() => busy || onClose()}
+      busy={busy}
+      onOpenChange={onClose}
       title={`${verb} the selected reviews`}
       description={consequence}
       className="max-h-[calc(100dvh-1.5rem)] max-w-2xl max-sm:p-4 sm:-mt-[8vh] sm:max-h-[88dvh]"

@@ -2,7 +2,7 @@
 
 import { FileJson, Upload } from "lucide-react";
 import { unstable_rethrow, useRouter } from "next/navigation";
-import { type DragEvent, useEffect, useRef, useState, useTransition } from "react";
+import { type DragEvent, useRef, useState, useTransition } from "react";
 import { toast } from "sonner";
 import { checkPayloadAction, postPayloadAction } from "@/app/(app)/submit/actions";
 import { Button } from "@/components/ui/button";
@@ -37,9 +37,6 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
   const [verdict, setVerdict] = useState<Verdict | null>(null);
   const [step, setStep] = useState<Step>("check");
   const [pending, startTransition] = useTransition();
-  // The buttons need script, so they take no press until it has loaded.
-  const [loaded, setLoaded] = useState(false);
-  useEffect(() => setLoaded(true), []);
   const limit = `${maxBytes / 1024 / 1024} MiB`;
   const tooLarge = (what: string) =>
     refused(`${what} is larger than ${limit}, which is the most that a payload may be.`);
@@ -59,7 +56,7 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
   function drop(event: DragEvent) {
     if (event.dataTransfer.files.length === 0) return;
     event.preventDefault();
-    choose(event.dataTransfer.files[0]);
+    if (!pending) choose(event.dataTransfer.files[0]);
   }
 
   async function ask(next: Step, form: FormData): Promise<Verdict | null> {
@@ -106,6 +103,7 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
       <Field label="Agent" hint="This agent gets the decision when it resumes.">
         <Select
           ref={agent}
+          disabled={pending}
           defaultValue={agents.length === 1 ? agents[0] : ""}
           onChange={() => setVerdict(null)}
           className="sm:w-72"
@@ -144,7 +142,7 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
           <Button
             variant="ghost"
             aria-label="Remove the file"
-            disabled={pending || !loaded}
+            disabled={pending}
             onClick={() => {
               setFile(null);
               setVerdict(null);
@@ -165,19 +163,14 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
       />
 
       <div className="flex flex-wrap gap-2">
-        <Button disabled={pending || !loaded} onClick={() => picker.current?.click()} className="mr-auto">
+        <Button disabled={pending} onClick={() => picker.current?.click()} className="mr-auto">
           <Upload aria-hidden />
           Choose a file
         </Button>
-        <Button disabled={pending || !loaded} pending={pending && step === "check"} onClick={() => send("check")}>
+        <Button disabled={pending} pending={pending && step === "check"} onClick={() => send("check")}>
           Check
         </Button>
-        <Button
-          variant="primary"
-          disabled={pending || !loaded}
-          pending={pending && step === "post"}
-          onClick={() => send("post")}
-        >
+        <Button variant="primary" disabled={pending} pending={pending && step === "post"} onClick={() => send("post")}>
           Post
         </Button>
       </div>

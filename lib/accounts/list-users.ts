@@ -1,10 +1,19 @@
 import { eq, sql } from "drizzle-orm";
-import { accountLinks, users } from "@/db/schema";
+import { accountLinks, deliveries, users } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { actorColumns } from "@/lib/access/user-actor";
 import { runtime } from "@/lib/runtime";
-import type { User } from "./types";
+import { LINK_HOURS, type User } from "./types";
+
+const LINK_ISSUED_AT = sql`${accountLinks.expiresAt} - interval '1 hour' *
+  case ${accountLinks.purpose} when 'reset' then ${LINK_HOURS.reset}::int else ${LINK_HOURS.invitation}::int end`;
+
+/** A link and its mail are stored by one transaction, so their time tells this link's mail from an earlier one's. */
+const LINK_MAIL_ERROR = sql<string | null>`(
+  select mail.detail from ${deliveries} mail
+  where mail.created_at = ${LINK_ISSUED_AT} and mail.recipient = ${users.email} and mail.reason = ${accountLinks.purpose}
+    and mail.state in ('retrying', 'failed') limit 1)`;
 
 export async function listUsers(actor: Actor): Promise<User[]> {
   authorize(actor, "install.configure");
@@ -17,6 +26,7 @@ export async function listUsers(actor: Actor): Promise<User[]> {
       disabled_by_groups: users.disabledByGroups,
       hasPassword: sql<boolean>`${users.passwordHash} is not null`,
       purpose: accountLinks.purpose,
+      link_mail_error: LINK_MAIL_ERROR,
       linkIsLive: sql<boolean | null>`${accountLinks.expiresAt} > now()`,
     })
     .from(users)

@@ -19,6 +19,8 @@ export interface User {
   /** Disabled until they sign in as a member of a mapped group again. */
   disabled_by_groups: boolean;
   link_expired: boolean;
+  /** Why the mail with their present link has not gone out, if an attempt failed. */
+  link_mail_error: string | null;
   last_signed_in_at: string | null;
 }
 

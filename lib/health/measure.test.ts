@@ -33,6 +33,16 @@ test("clarifications are bad above 15% of enough tasks, within the week", async 
   expect(await readingOf(agent, "clarifications")).toMatchObject({ state: "alert", value: 20 });
 });
 
+test.each([0, 5])("many clarifications are bad although only %i tasks ended", async (tasks) => {
+  await setThresholds(COMMAND_LINE, { minimum_sample: 8 });
+  const agent = await agentClient();
+  await times(tasks, (index) => endTask(agent, `task-${index}`));
+  await times(7, () => agent.create(clarification()));
+  expect((await readingOf(agent, "clarifications")).state).toBe("too_few");
+  await agent.create(clarification());
+  expect(await readingOf(agent, "clarifications")).toMatchObject({ state: "alert", count: 8, sample: tasks });
+});
+
 test("an answer is judged by asking again, else by the task's end, else by its outcome", async () => {
   await setThresholds(COMMAND_LINE, { minimum_sample: 4 });
   const agent = await agentClient();

@@ -6,12 +6,12 @@ import { healthSettings } from "@/db/schema";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
+import { asTypedNumber } from "@/lib/json/typed-number";
 import { parseInput } from "@/lib/parse-input";
 import { runtime } from "@/lib/runtime";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "./types";
 
-const typed = (schema: z.ZodNumber) =>
-  z.preprocess((value) => (typeof value === "string" && value.trim() ? Number(value) : value), schema).optional();
+const typed = (schema: z.ZodNumber) => z.preprocess(asTypedNumber, schema).optional();
 
 const between = (min: number, max: number) => z.number(`Enter a number from ${min} to ${max}`).min(min).max(max);
 

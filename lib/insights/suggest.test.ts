@@ -37,6 +37,20 @@ test("enough plain approvals suggest a rule that works, and then no longer", asy
   expect(await suggested(agent)).toEqual([]);
 });
 
+test("a suggestion stays while an earlier rule catches its calls", async () => {
+  const agent = await trusted();
+  const [{ rule }] = await suggested(agent);
+  const catcher = (when) => ({ name: "catcher", when, effect: "review" });
+  const under = async (...rules) => {
+    await applyPolicy(COMMAND_LINE, JSON.stringify({ rules }));
+    return (await suggested(agent)).length;
+  };
+  expect(await under(catcher({}), rule)).toBe(1);
+  expect(await under(catcher({ tool: "look_up", condition: "args.n < 5" }), rule)).toBe(1);
+  expect(await under(catcher({ tool: "look_up", condition: "args.n > 5" }), rule)).toBe(0);
+  expect(await under({ ...rule, when: { ...rule.when, condition: "args.n < 5" } })).toBe(0);
+});
+
 test.each(
   Object.entries({
     "an edit": async (agent) => ok(await t.operator.edit(await agent.create(call("look_up", {})), '{"n":2}')),

@@ -7,6 +7,10 @@ import { MAX_ID_LENGTH } from "@/lib/limits";
 import { parseInput } from "@/lib/parse-input";
 import type { Policy } from "@/lib/policy/compile";
 import { currentPolicy } from "@/lib/policy/current";
+import { pastReviews } from "@/lib/policy/past-reviews";
+import type { Rule } from "@/lib/policy/types";
+import { routeReview } from "@/lib/reviews/route";
+import { runtime } from "@/lib/runtime";
 import { truncate } from "@/lib/text";
 import { startsOf } from "./edges";
 import { insightsQuery } from "./read";
@@ -23,20 +27,32 @@ const IN_DOUBT = sql`decision_type <> 'approve' or reviews.version > 1 or outcom
 /** In a rule `*` is a wildcard and outer spaces are dropped, so a rule for such a name would allow other tools. */
 const canBeNamed = (tool: string) => !tool.includes("*") && tool === tool.trim();
 
-const isAllowed = ({ rules }: Policy, agent: string, tool: string) =>
-  rules.some(
-    (rule) => rule.effect === "allow" && !rule.condition && rule.matchesAgent(agent) && rule.matchesTool(tool),
-  );
+/** As many of a tool's latest calls are tried on the policy in force. */
+const TRIED_CALLS = 20;
+
+/**
+ * Whether a rule would change nothing: the policy allows all the latest calls, or a rule like the suggested one is at work.
+ * Having such a rule is not enough, since an earlier one may catch its calls.
+ */
+async function isAllowed(policy: Policy, { agent, tool }: Suggestion): Promise<boolean> {
+  if (!policy.rules.some((rule) => rule.effect === "allow" && rule.matchesAgent(agent) && rule.matchesTool(tool)))
+    return false;
+  const allowedBy: (Rule | null)[] = [];
+  for await (const { routable } of pastReviews(and(eq(reviews.agent, agent), eq(reviews.tool, tool)))) {
+    const { decidedBy } = routeReview(policy, routable).match;
+    if (allowedBy.push(decidedBy?.effect === "allow" ? decidedBy : null) === TRIED_CALLS) break;
+  }
+  return allowedBy.every(Boolean) || allowedBy.some((rule) => rule && !rule.when.condition);
+}
 
 /** The tools that people always approve unchanged, most approved first. */
 export async function suggestRules(actor: Actor, input: unknown): Promise<Suggestion[]> {
   authorize(actor, "insights.read");
   const query = parseInput(insightsQuery, input);
 
-  return atOneMoment(async (tx, until) => {
+  const trusted = await atOneMoment(async (tx, until) => {
     const [from = until] = startsOf(`${SUGGESTION_DAYS}d`, query.zone, until);
     const { minimum_sample } = await readThresholds(tx);
-    const policy = await currentPolicy(tx);
     const approvals = countWhere(APPROVED);
     const rows = await tx
       .select({
@@ -53,7 +69,7 @@ export async function suggestRules(actor: Actor, input: unknown): Promise<Sugges
       .orderBy(desc(approvals), reviews.agent, reviews.tool);
 
     return rows.flatMap(({ agent, tool, approvals, median }): Suggestion[] => {
-      if (!tool || !canBeNamed(tool) || isAllowed(policy, agent, tool)) return [];
+      if (!tool || !canBeNamed(tool)) return [];
       const period = { from: from.toISOString(), until: until.toISOString() };
       const filters = { agent, tool, decision: "approve", decided_by: "person", ...period };
       const name = truncate(`allow ${tool} for ${agent}`, MAX_ID_LENGTH);
@@ -61,4 +77,9 @@ export async function suggestRules(actor: Actor, input: unknown): Promise<Sugges
       return [{ agent, tool, approvals, median_ms: median ?? 0, filters, rule }];
     });
   });
+
+  const policy = await currentPolicy(runtime().db);
+  const suggestions: Suggestion[] = [];
+  for (const suggestion of trusted) if (!(await isAllowed(policy, suggestion))) suggestions.push(suggestion);
+  return suggestions;
 }

@@ -14,7 +14,8 @@ export async function queueAlert(tx: Transaction, auditId: number): Promise<void
   const shared = await tx
     .select()
     .from(channels)
-    .where(and(isNull(channels.disabledAt), isNull(channels.agent)));
+    .where(and(isNull(channels.disabledAt), isNull(channels.agent)))
+    .orderBy(channels.createdAt);
   for (const { id: channelId, type, queues, settings } of shared) {
     const driver = findDriver(type);
     if (!driver || queues.length || (driver.takesAlerts && !driver.takesAlerts(settings))) continue;

@@ -22,6 +22,7 @@ import {
 import type { Result } from "./driver";
 import { gatherIfFlooded } from "./gather";
 import { disable } from "./switch-channel";
+import { releaseTwins, TWIN_WAIT_MS, twinState } from "./twins";
 import type { DeliveryRow } from "./types";
 
 const MAX_RETRY_AFTER_MS = 24 * 3_600_000;
@@ -54,21 +55,30 @@ async function close(tx: Transaction, delivery: DeliveryRow, closure: Closure): 
     .set(closure)
     .where(and(isCurrent(delivery), WAITING));
   await releaseNext(tx, delivery);
+  await releaseTwins(tx, delivery);
 }
 
-/** Marks the attempt as begun, unless the delivery has been dropped meanwhile or belongs in a digest. */
+/** Marks the attempt as begun, unless the delivery has been dropped meanwhile, is left to a twin or belongs in a digest. */
 async function begin(tx: Transaction, channel: ChannelRow, delivery: DeliveryRow): Promise<boolean> {
+  const twin = await twinState(tx, delivery);
   const [held] = await tx
     .select()
     .from(deliveries)
     .where(and(isCurrent(delivery), WAITING))
     .for("no key update");
   if (!held) return false;
+  if (twin === "sent") await close(tx, held, { state: "dropped", detail: "Another channel sent the same notice." });
+  if (twin === "first") await schedule(tx, held, TWIN_WAIT_MS);
+  if (twin) return false;
   if (driverOf(channel).digests && isForAttention(held.reason) && (await gatherIfFlooded(tx, held))) {
     await releaseNext(tx, held);
+    await releaseTwins(tx, held);
     return false;
   }
-  await tx.update(deliveries).set({ attemptedAt: sql`now()` }).where(eq(deliveries.id, held.id));
+  await tx
+    .update(deliveries)
+    .set({ attemptedAt: sql`now()`, dueAt: sql`least(due_at, now())` })
+    .where(eq(deliveries.id, held.id));
   return true;
 }
 
@@ -83,6 +93,8 @@ async function finish(tx: Transaction, channel: ChannelRow, delivery: DeliveryRo
   if (result.status === "failed" && result.disable && current?.disabledAt === null)
     await disable(tx, SYSTEM, current, result.error);
   if (delivery.reviewId && result.memory != null) await remember(tx, channel.id, delivery.reviewId, result.memory);
+
+  await releaseTwins(tx, delivery);
 
   const counted = { attempts: delivery.attempts + 1 };
   const detail = detailOf(result);

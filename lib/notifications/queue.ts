@@ -34,8 +34,9 @@ function attentionReason(channel: RoutedChannel, { before, after, events }: Move
   if (before.status !== "pending") return "reopened";
   if (events.some(({ action }) => action === "review.escalated")) return "escalated";
   if (before.queue !== after.queue) return "moved";
-  // A draft or an edit has raised its priority to one that this channel is for.
-  return isRouted(channel, before) ? null : "arrived";
+  // A draft or an edit has raised its priority to one that this channel is for, or that more of its readers are.
+  const mayReachMore = channel.driver.recipients !== undefined && before.priority !== after.priority;
+  return mayReachMore || !isRouted(channel, before) ? "arrived" : null;
 }
 
 /** Who may have heard that the review needs a person, and has not heard since that it has ended. */
@@ -50,14 +51,20 @@ function toldIn(history: DeliveryRow[]): (string | null)[] {
 
 async function planForPeople(tx: Transaction, channel: RoutedChannel, moved: Moved, history: DeliveryRow[]) {
   const { before, after: review, events } = moved;
+  const own = history.filter(({ channelId }) => channelId === channel.id);
   const ended = before?.status === "pending" && review.status !== "pending";
-  const told = ended ? toldIn(history) : [];
+  const told = ended ? toldIn(own) : [];
   const reason = told.length ? "ended" : attentionReason(channel, moved);
   if (!reason) return [];
   const recipients = await recipientsOf(tx, channel, { reason, review, told: told.filter((one) => one !== null) });
   // An escalation for want of people may follow the step that made the review wait.
   const event = reason === "arrived" || reason === "reopened" ? 0 : events.length - 1;
+  // A person hears of an arrival once, by whichever channel.
+  const hasHeard = (person: string | null) =>
+    person !== null &&
+    history.some((each) => each.recipient === person && each.state !== "failed" && each.state !== "dropped");
   return recipients
+    .filter((recipient) => reason !== "arrived" || !hasHeard(recipient))
     .filter((recipient) => !ended || told.includes(recipient))
     .map((recipient): Planned => ({ channelId: channel.id, recipient, reason, event }));
 }
@@ -100,7 +107,9 @@ export async function queueNotices(tx: Transaction, moved: Moved): Promise<void>
   for (const channel of channels) {
     const own = history.filter(({ channelId }) => channelId === channel.id);
     const forPeople = channel.driver.wants === "attention";
-    planned.push(...(forPeople ? await planForPeople(tx, channel, moved, own) : planForProgram(channel, moved, own)));
+    planned.push(
+      ...(forPeople ? await planForPeople(tx, channel, moved, history) : planForProgram(channel, moved, own)),
+    );
   }
   if (!planned.length) return;
   const actions = events.map(({ action }) => action);

@@ -7,11 +7,11 @@ import { recordAudit } from "@/lib/audit/record";
 import { Refusal } from "@/lib/errors";
 import { runtime } from "@/lib/runtime";
 import { lockChannel, subjectOf } from "./channels";
-import { isForAttention, sameReader, schedule } from "./deliveries";
+import { isForAttention, isLink, sameReader, schedule } from "./deliveries";
 import type { DeliveryRow } from "./types";
 
 export const isRetryable = ({ state, reason }: DeliveryRow): boolean =>
-  (state === "failed" || state === "retrying") && reason !== "test";
+  (state === "failed" || state === "retrying") && reason !== "test" && !isLink(reason);
 
 /** Has a failed delivery tried once more, or a retrying one tried now. It keeps its id and its place in line. */
 export async function retryDelivery(actor: Actor, id: string): Promise<void> {
@@ -25,7 +25,7 @@ export async function retryDelivery(actor: Actor, id: string): Promise<void> {
     if (channel.disabledAt) throw new Refusal("conflict", "The channel is disabled. Enable it first.");
     const [delivery] = await select().for("no key update");
     if (!delivery || !isRetryable(delivery))
-      throw new Refusal("conflict", "Only a failed or retrying delivery can be retried, and never a test.");
+      throw new Refusal("conflict", "Only a failed or retrying delivery can be retried, and never a test or a link.");
 
     const { reviewId, reason, number } = delivery;
     if (reviewId && (isForAttention(reason) || reason === "ended")) {

@@ -17,7 +17,7 @@ const TRUSTED_MS = 500;
 
 const cache = () => processState("channels", () => ({ known: [] as RoutedChannel[], askedAt: -Infinity, changes: 0 }));
 
-/** Inside a transaction, pass it as `db`: waiting for a second connection could starve the pool. */
+/** Oldest first. Inside a transaction, pass it as `db`: waiting for a second connection could starve the pool. */
 export async function enabledChannels(db: Queryable): Promise<RoutedChannel[]> {
   const state = cache();
   const { changes } = state;
@@ -27,7 +27,8 @@ export async function enabledChannels(db: Queryable): Promise<RoutedChannel[]> {
   const rows = await db
     .select({ id, type, agent, queues, priorities, kinds })
     .from(channels)
-    .where(isNull(channels.disabledAt));
+    .where(isNull(channels.disabledAt))
+    .orderBy(channels.createdAt);
   const known = rows.flatMap(({ type, ...route }) => {
     const driver = findDriver(type);
     return driver ? [{ ...route, driver }] : [];

@@ -19,8 +19,22 @@ function reachOf(rule: CompiledRule): Reach {
   return { ...rule, kinds, claim: claimOf(parseCondition(when.condition ?? "true")) };
 }
 
+export const reachesOf = (document: PolicyDocument): Reach[] => compilePolicy(null, document).rules.map(reachOf);
+
+/** Two patterns may share a name in ways that are not worked out here, so a wildcard counts as a match. */
+const mayShare = (names: string[] | undefined, matches: (name: string) => boolean): boolean =>
+  names?.some((name) => name.includes("*") || matches(name)) ?? true;
+
+/** False only if no review can meet both rules. */
+export const mayOverlap = (one: Reach, other: Reach): boolean =>
+  mayShare(other.when.tool, one.matchesTool) &&
+  mayShare(one.when.tool, other.matchesTool) &&
+  mayShare(other.when.agent, one.matchesAgent) &&
+  mayShare(one.when.agent, other.matchesAgent) &&
+  other.kinds.some((kind) => one.kinds.includes(kind));
+
 /** A pattern that matches another pattern's text matches every name that the other does. */
-const covers = (earlier: Reach, later: Reach): boolean =>
+export const covers = (earlier: Reach, later: Reach): boolean =>
   (later.when.tool ?? ["*"]).every(earlier.matchesTool) &&
   (later.when.agent ?? ["*"]).every(earlier.matchesAgent) &&
   later.kinds.every((kind) => earlier.kinds.includes(kind)) &&
@@ -30,7 +44,7 @@ const covers = (earlier: Reach, later: Reach): boolean =>
 
 /** The rules that an earlier one covers completely. */
 export function coveredRules(document: PolicyDocument): Fault[] {
-  const rules = compilePolicy(null, document).rules.map(reachOf);
+  const rules = reachesOf(document);
   return rules.flatMap((rule, index) => {
     const earlier = rules.slice(0, index).find((other) => covers(other, rule));
     if (!earlier) return [];

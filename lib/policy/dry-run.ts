@@ -1,22 +1,27 @@
-import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
-import { audit, payloads, reviews, tools } from "@/db/schema";
+import type { Queryable } from "@/db/client";
 import { authorize } from "@/lib/access/permissions";
 import type { Actor } from "@/lib/access/types";
-import { parseObject, proposalOf } from "@/lib/reviews/arguments";
+import { toPath } from "@/lib/json/pointer";
 import { shownDecision } from "@/lib/reviews/present";
-import { callOf } from "@/lib/reviews/reroute";
 import { routeReview } from "@/lib/reviews/route";
 import type { ReviewRow } from "@/lib/reviews/stored";
 import { runtime } from "@/lib/runtime";
-import { compilePolicy, type Policy } from "./compile";
-import { readPolicy } from "./read";
-import { DIFFERENCE_TYPES, type Difference, type DifferenceType, type DryRun, type Treatment } from "./types";
+import type { Fault } from "./check";
+import { compilePolicy } from "./compile";
+import { pastReviews } from "./past-reviews";
+import { type ReadPolicy, readPolicy } from "./read";
+import {
+  DIFFERENCE_TYPES,
+  type Difference,
+  type DifferenceType,
+  type DryRun,
+  type PolicyDocument,
+  type Treatment,
+} from "./types";
 import { loadVersion } from "./versions";
-import { vetPolicy } from "./vet";
+import { vetPolicy, weaknessesOf } from "./vet";
 
 const MAX_TRIED = 5000;
-/** Small, since a payload may be 8 MiB and requests are served between batches. */
-const BATCH = 50;
 const EXAMPLES = 25;
 
 const DID = {
@@ -26,32 +31,6 @@ const DID = {
   answer: "answered",
   requeue: "requeued",
 } as const;
-
-/** An edit that another approval or a reopening followed no longer shows in the decision, only in the history. */
-const editor = sql<string | null>`(
-  select edit.actor_name from ${audit} edit where edit.review_id = ${reviews}.id and edit.action = 'review.edited' limit 1)`;
-
-async function* latestReviews() {
-  for (let before: number | undefined; ; ) {
-    const batch = await runtime()
-      .db.select({
-        row: reviews,
-        text: payloads.payload,
-        posted: payloads.inputSchema,
-        registered: tools.inputSchema,
-        editor,
-      })
-      .from(reviews)
-      .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
-      .leftJoin(tools, and(eq(tools.agent, reviews.agent), eq(tools.name, reviews.tool)))
-      .where(and(isNull(reviews.purgedAt), before === undefined ? undefined : lt(reviews.number, before)))
-      .orderBy(desc(reviews.number))
-      .limit(BATCH);
-    yield* batch;
-    if (batch.length < BATCH) return;
-    before = batch.at(-1)?.row.number;
-  }
-}
 
 function humanOn(row: ReviewRow, editedBy: string | null): Difference["human"] {
   const decision = shownDecision(row);
@@ -75,19 +54,30 @@ function differenceType({ was, would, human }: Omit<Difference, "review">): Diff
   return facts.some((fact) => was[fact] !== would[fact]) ? "rerouted" : null;
 }
 
-/** Tries a policy on the latest reviews, each as it was proposed, against the policy that it arrived under. Stores nothing. */
+/** A rule or a queue is known by its name, since an edit may have moved it. */
+function identityOf(document: PolicyDocument, { path: [section, index], detail }: Fault): string {
+  const items = section === "queues" ? document.queues : document.rules;
+  return JSON.stringify([section, items[Number(index)]?.name, detail]);
+}
+
+async function warningsOf(db: Queryable, draft: ReadPolicy, inForce: PolicyDocument): Promise<DryRun["warnings"]> {
+  const standing = new Set((await weaknessesOf(db, inForce)).map((fault) => identityOf(inForce, fault)));
+  return (await vetPolicy(db, draft, inForce)).map((warning) =>
+    standing.has(identityOf(draft.document, { path: toPath(warning.pointer), detail: warning.detail }))
+      ? { ...warning, standing: true }
+      : warning,
+  );
+}
+
+/** Tries a policy on the latest reviews, each as it was proposed, against the policy in force. Stores nothing. */
 export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): Promise<DryRun> {
   authorize(actor, "install.configure");
   const { db } = runtime();
   const read = readPolicy(content);
-  const warnings = await vetPolicy(db, read, (await loadVersion(db)).document);
+  const { version, document } = await loadVersion(db);
+  const warnings = await warningsOf(db, read, document);
+  const inForce = compilePolicy(version, document);
   const candidate = compilePolicy(null, read.document);
-  const earlier = new Map<number, Policy>();
-  const policyAt = async (version: number) => {
-    const policy = earlier.get(version) ?? compilePolicy(version, (await loadVersion(db, version)).document);
-    earlier.set(version, policy);
-    return policy;
-  };
 
   const rules = new Map(candidate.rules.map(({ name }) => [name, { name, caught: 0, failed: 0 }]));
   const differences = Object.fromEntries(
@@ -95,14 +85,11 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
   );
   const result = { tried: 0, since: null, more: false, differences, rules: [...rules.values()], warnings } as DryRun;
 
-  for await (const { row, text, posted, registered, editor } of latestReviews()) {
+  for await (const { row, routable, editor } of pastReviews()) {
     result.more = result.tried === MAX_TRIED;
     if (result.more) break;
-    const payload = parseObject(text);
-    const call = row.tool === null ? null : callOf(proposalOf(payload), registered, posted);
-    const routable = { ...row, payload, call, secrets: [] };
     const routed = routeReview(candidate, routable);
-    const was = treatmentOf(routeReview(await policyAt(row.asked.policyVersion ?? 0), routable));
+    const was = treatmentOf(routeReview(inForce, routable));
     const would = treatmentOf(routed);
     result.tried++;
     result.since = row.createdAt.toISOString();

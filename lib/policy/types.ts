@@ -64,7 +64,7 @@ export interface Treatment {
   failed: boolean;
 }
 
-/** Most worrying first. `overruled` is what a person rejected, edited or answered and the policy would let pass. */
+/** Most worrying first. `overruled` is what a person rejected, edited or answered and only the draft would let pass. */
 export const DIFFERENCE_TYPES = ["overruled", "unreviewed", "denied", "reviewed", "rerouted"] as const;
 export type DifferenceType = (typeof DIFFERENCE_TYPES)[number];
 
@@ -72,6 +72,7 @@ export interface Difference {
   review: { id: string; number: number; title: string; agent: string; created_at: string };
   /** What a person did, such as "rejected". */
   human: { did: "approved" | "edited" | "rejected" | "answered" | "requeued"; by: string; note: string | null } | null;
+  /** Under the policy in force, and under the draft. */
   was: Treatment;
   would: Treatment;
 }
@@ -85,5 +86,12 @@ export interface DryRun {
   differences: Record<DifferenceType, { count: number; examples: Difference[] }>;
   /** In the policy's order. A rule that catches nothing may be shadowed or misspelt. */
   rules: { name: string; caught: number; failed: number }[];
-  warnings: PolicyIssue[];
+  /** `standing` marks one that the policy in force has too. */
+  warnings: (PolicyIssue & { standing?: true })[];
 }
+
+/**
+ * A rule's place among the others, with the earlier rules that keep some of its calls. It has none if a rule that catches
+ * all its calls is a strict rule, or stands ahead of one.
+ */
+export type Placement = { index: number; behind: string[] } | { covered_by: string; strict: string };

@@ -46,14 +46,19 @@ async function staffWarnings(db: Queryable, { queues, rules }: PolicyDocument): 
   return warnings;
 }
 
+/** The warnings that a policy has whatever came before it. */
+export const weaknessesOf = async (db: Queryable, document: PolicyDocument): Promise<Fault[]> => [
+  ...coveredRules(document),
+  ...(await staffWarnings(db, document)),
+];
+
 /** Holds a policy against this install and the policy in force. It refuses an agent that does not exist, and warns of the rest. */
 export async function vetPolicy(db: Queryable, read: ReadPolicy, inForce: PolicyDocument): Promise<PolicyIssue[]> {
   const { document, locate } = read;
   await requireKnownAgents(db, read);
   const warnings = [
     ...(await describeQueueChanges(db, queueChanges(inForce, document), document)),
-    ...coveredRules(document),
-    ...(await staffWarnings(db, document)),
+    ...(await weaknessesOf(db, document)),
   ];
   return warnings.slice(0, 100).map(locate);
 }

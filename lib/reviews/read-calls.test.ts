@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { COMMAND_LINE } from "@/lib/access/actors";
+import { applyPolicy } from "@/lib/policy/apply";
 import { withApi } from "@/test/api";
 import { ok } from "@/test/client";
 import { toolFailure } from "@/test/payloads";
+import { decideMany } from "./decide-many";
 import { readCalls } from "./read-calls";
 import { readWholeTurns } from "./read-whole-turns";
 
@@ -30,6 +33,39 @@ test("only a call that shows whole, with nothing else to know, may be approved a
   expect(calls[1].review.tool_call).toBeNull();
   expect(JSON.stringify(calls)).not.toContain("dummy-value");
   await expect(readCalls(t.auditor.actor, [reviews[0].id])).rejects.toMatchObject({ code: "forbidden" });
+});
+
+const aboutCall = (tool) => ({ pending_action: { tool, arguments: {} } });
+const act = async (user, review, verb, body) => ok(await user.act(review, verb, body));
+
+test.each([
+  ["edited by manager", {}, async (review) => ok(await t.manager.edit(review, '{"n":"other"}'))],
+  ["assigned to manager", {}, (review) => act(t.manager, review, "assign", { assignee: t.manager.email })],
+  ["comment by manager", {}, (review) => act(t.manager, review, "comments", { text: "Not yet" })],
+  ["halted by #", { task_id: "halted" }, () => t.agent.create(toolFailure({ task_id: "halted" }))],
+  ["may be stale", { staleness_indicator: true }, () => {}],
+  ["may be stale", { timestamp: "2020-01-01T00:00:00Z" }, () => {}],
+])("a call is not plain if: %s", async (why, rest, spoil) => {
+  await applyPolicy(COMMAND_LINE, "rules: [{ name: two, when: { tool: pair }, effect: review, approvals: 2 }]");
+  const review = await t.agent.create({ ...aboutCall("pair"), ...rest });
+  await spoil(review);
+  const [{ barred, caution }] = await readCalls(t.operator.actor, [review.id]);
+  expect([barred, caution]).toEqual([
+    { approve: expect.stringContaining(why), reject: null },
+    expect.stringContaining(why),
+  ]);
+
+  // The same holds where it came after the dialog was read.
+  const inDialog = { ...t.operator.actor, channel: "web" };
+  const reviews = [{ id: review.id, version: review.version }];
+  expect(await decideMany(inDialog, { type: "approve", reviews })).toMatchObject([{ ok: false }]);
+});
+
+test("a user's own comment and assignment leave a call plain", async () => {
+  const review = await t.agent.create(aboutCall("own"));
+  await act(t.operator, review, "comments", { text: "Checked" });
+  await act(t.operator, review, "assign", { assignee: t.operator.email });
+  expect(await readCalls(t.operator.actor, [review.id])).toMatchObject([{ barred: { approve: null }, caution: null }]);
 });
 
 test("the first page brings the rest of a turn that begins on it", async () => {

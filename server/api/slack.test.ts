@@ -171,3 +171,10 @@ test("a call whose page shows more has no buttons, and a click on one decides no
   expect(await told(await newMember(), "approve")).toContain("defaults");
   expect(await status()).toBe("pending");
 });
+
+test("a colleague's comment that came after the message sends an approver to the page", async () => {
+  const { review, told, status } = await setUp();
+  ok(await t.manager.act(review, "comments", { text: "Not yet" }));
+  expect(await told(await newMember(), "approve")).toContain(`it has a comment by ${t.manager.email}`);
+  expect(await status()).toBe("pending");
+});

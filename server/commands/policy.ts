@@ -33,10 +33,10 @@ function describeDryRun({ tried, differences, warnings }: DryRun): string {
   const counts = DIFFERENCE_TYPES.filter((type) => differences[type].count > 0).map(
     (type) => `  ${differences[type].count} ${DIFFERENCES[type]}`,
   );
-  return withWarnings(
-    [`Nothing was applied. The policy was tried on ${plural(tried, "past review")}.`, ...counts],
-    warnings,
-  );
+  const lead = `Nothing was applied. The policy was compared with the one in force on ${plural(tried, "past review")}.`;
+  const fresh = warnings.filter(({ standing }) => !standing);
+  const old = warnings.filter(({ standing }) => standing).map((warning) => `As before: ${describeIssue(warning)}`);
+  return [withWarnings([lead, ...counts], fresh), ...old].join("\n");
 }
 
 function describeApplied({ version, changed, warnings }: Applied): string {

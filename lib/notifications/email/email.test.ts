@@ -3,10 +3,12 @@ import { beforeEach, expect, test } from "vitest";
 import { users } from "@/db/schema";
 import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
+import { listUsers } from "@/lib/accounts/list-users";
 import { redeemLink } from "@/lib/accounts/redeem-link";
 import { resetPassword } from "@/lib/accounts/reset-password";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { setRole } from "@/lib/accounts/set-role";
+import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/sweep";
 import { runtime } from "@/lib/runtime";
 import { auditOf, newAddress, PASSWORD, secretOf } from "@/test/accounts";
@@ -18,12 +20,15 @@ import { newChannel, until, withDeliveries } from "@/test/notifications";
 import { clarification } from "@/test/payloads";
 import { FLOOD } from "../gather";
 import { listChannels } from "../list-channels";
+import { deleteChannel } from "../switch-channel";
 import { testChannel } from "../test-channel";
 import { chooseEmails, readEmailChoices } from "./choices";
 
 const t = withApi();
 withDeliveries();
 
+const POLICY = `rules:
+  - { name: two, when: { tool: wire, condition: args.amount > 1000 }, effect: review, approvals: 2 }`;
 const NOTHING = { new_from: null, reminders: false, escalations: false };
 const refund = (rest) => call("issue_refund", { amount: 80 }, rest);
 const subjects = (mails) => mails.map(({ subject }) => subject.replace(/#\d+ from \S+ /, ""));
@@ -126,6 +131,49 @@ test("4xx is tried again as the same message, and 5xx is not", async () => {
   expect(box.refused[1].messageId).toBe(box.refused[0].messageId);
 });
 
+test.each(["risk_level", "priority"])("a low %s does not stop the mail about a two-person review", async (field) => {
+  await applyPolicy(COMMAND_LINE, POLICY);
+  const readers = [await newReader("operator"), await newReader("operator")];
+  const box = await newMailbox();
+  await t.agent.create(call("wire", { amount: 5000 }, { [field]: "low" }));
+  await box.settle();
+  expect(readers.map((reader) => box.to(reader).length)).toEqual([1, 1]);
+});
+
+test("an edit that raises the priority is mailed to those who have not heard of the review", async () => {
+  await applyPolicy(COMMAND_LINE, POLICY);
+  const readers = [await newReader("operator"), await newReader("operator", { new_from: "low" })];
+  const box = await newMailbox();
+  const review = await t.agent.create(call("wire", { amount: 5 }, { risk_level: "low" }));
+  await box.settle();
+  expect(readers.map((reader) => box.to(reader).length)).toEqual([0, 1]);
+  ok(await t.operator.edit(review, '{"amount":5000}'));
+  await box.settle();
+  expect(readers.map((reader) => box.to(reader).length)).toEqual([1, 1]);
+});
+
+test("channels that overlap mail each person once, of the arrival and of the reminder", async () => {
+  const readers = [await newReader("operator"), await newReader("manager")];
+  const [first, second] = [await newMailbox(), await newMailbox()];
+  const review = await t.agent.create(refund({ timeout_threshold: "1h" }));
+  await age(review, "59 minutes");
+  await second.logOnce((log) => log.length === 4 && log.every(({ state }) => state === "dropped"));
+  const expected = ["Review needs a decision", "Review is near its deadline"];
+  expect(readers.map((reader) => subjects(first.to(reader)))).toEqual([expected, expected]);
+  expect(second.mails).toEqual([]);
+  ok(await t.operator.decide(review, "reject"));
+});
+
+test.each([451, 550])("the next channel steps in when the first gets %i, and nobody is mailed twice", async (code) => {
+  await newReader("operator");
+  const [first, second] = [await newMailbox(), await newMailbox()];
+  first.refuse(code);
+  await t.agent.create(refund());
+  await second.received(1);
+  await first.settle();
+  expect([first.mails.length, second.mails.length]).toEqual([0, 1]);
+});
+
 test("a flood becomes a digest", async () => {
   await newReader("operator");
   const box = await newMailbox();
@@ -206,4 +254,25 @@ test("a link that was replaced while it waited is not sent", async () => {
   const { url } = await resetPassword(COMMAND_LINE, email);
   await until(() => box.settle().then(async () => (await linkJobs()).length === 0));
   expect(box.mails).toMatchObject([{ text: expect.stringContaining(url) }]);
+});
+
+test("a bounced invitation stays in the log, and on its user until there is a new link", async () => {
+  const box = await newMailbox();
+  const errorOf = async ({ email }) =>
+    (await listUsers(COMMAND_LINE)).find((user) => user.email === email).link_mail_error;
+  box.refuse(550);
+  const bounced = await invite();
+  await box.settle();
+  const sent = await invite();
+  const log = await box.settle();
+  expect(log).toMatchObject([
+    { recipient: bounced.email, reason: "invitation", state: "failed", can_retry: false },
+    { recipient: sent.email, state: "delivered" },
+  ]);
+  expect([await errorOf(bounced), await errorOf(sent)]).toEqual([expect.stringContaining("550"), null]);
+  expect(JSON.stringify(log)).not.toContain(secretOf(bounced.invite_url));
+
+  await deleteChannel(COMMAND_LINE, box.id);
+  await resetPassword(COMMAND_LINE, bounced.email);
+  expect(await errorOf(bounced)).toBeNull();
 });

@@ -1,17 +1,24 @@
-import { and, eq, isNull } from "drizzle-orm";
-import { accountLinks, users } from "@/db/schema";
+import { and, eq, isNull, sql } from "drizzle-orm";
+import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import type { Queryable } from "@/db/client";
+import { accountLinks, deliveries, users } from "@/db/schema";
 import { isLiveLink } from "@/lib/accounts/links";
 import type { Job } from "@/lib/jobs/enqueue";
 import { runtime } from "@/lib/runtime";
 import { decrypt } from "@/lib/secrets/encrypt";
 import { truncate } from "@/lib/text";
-import { MAX_ERROR_LENGTH, noteHealth } from "../attempt";
+import { detailOf, MAX_ERROR_LENGTH, noteHealth } from "../attempt";
 import { secretsOf, valuesOf } from "../channels";
+import { fromNow } from "../deliveries";
 import { withoutSecrets } from "../settings";
 import { emailDriver } from "./driver";
 import { findEmailChannel, LINK_JOB, type LinkJob, scheduleLink } from "./queue-link";
 import { sendMail } from "./smtp";
 import { linkLetter } from "./wording";
+
+async function logAs(db: Queryable, id: string, progress: PgUpdateSetSource<typeof deliveries>): Promise<void> {
+  await db.update(deliveries).set(progress).where(eq(deliveries.id, id));
+}
 
 async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
   const { db, log } = runtime();
@@ -24,7 +31,8 @@ async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
     .innerJoin(users, eq(users.id, accountLinks.userId))
     .where(and(isLiveLink(purpose, secret), isNull(users.disabledAt)));
   const channel = await findEmailChannel(db);
-  if (!user || !channel) return;
+  if (!user) return logAs(db, id, { state: "dropped", detail: "The link no longer works." });
+  if (!channel) return logAs(db, id, { state: "failed", detail: "No email channel is enabled." });
 
   const mail = { id, to: email, letter: linkLetter({ email, purpose, url }) };
   const result = await sendMail(emailDriver.settings.parse(valuesOf(channel)), mail, stopping);
@@ -38,9 +46,13 @@ async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
   const delayMs = result.status === "retry" ? emailDriver.retryDelaysMs[attempts] : undefined;
   await db.transaction(async (tx) => {
     await noteHealth(tx, channel.id, result);
-    if (delayMs !== undefined) await scheduleLink(tx, channel.id, { ...job, attempts: attempts + 1 }, delayMs);
+    const tried = { channelId: channel.id, attempts: attempts + 1, attemptedAt: sql`now()`, detail: detailOf(result) };
+    if (delayMs === undefined)
+      return logAs(tx, id, { ...tried, state: result.status === "delivered" ? "delivered" : "failed" });
+    await logAs(tx, id, { ...tried, state: "retrying", dueAt: fromNow(delayMs) });
+    await scheduleLink(tx, channel.id, { ...job, attempts: attempts + 1 }, delayMs);
   });
 }
 
-/** Sends nothing if the link no longer works. A failure shows on the channel. */
+/** Sends nothing if the link no longer works. How it went shows in the delivery log. */
 export const linkJob: Job<LinkJob> = { name: LINK_JOB, run: mailLink };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, isNull } from "drizzle-orm";
 import type { Queryable, Transaction } from "@/db/client";
-import { channels } from "@/db/schema";
+import { channels, deliveries } from "@/db/schema";
 import type { IssuedLink } from "@/lib/accounts/types";
 import { enqueue } from "@/lib/jobs/enqueue";
 import { encrypt } from "@/lib/secrets/encrypt";
@@ -9,6 +9,7 @@ import { encrypt } from "@/lib/secrets/encrypt";
 export const LINK_JOB = "mail_link";
 
 export interface LinkJob extends Pick<IssuedLink, "email" | "purpose"> {
+  /** That of its row in the delivery log. */
   id: string;
   /** The link, encrypted for `id`. */
   encrypted: string;
@@ -36,6 +37,7 @@ export async function queueLink(tx: Transaction, link: IssuedLink): Promise<Pick
   if (!channel) return {};
   const id = randomUUID();
   const { email, purpose, url } = link;
+  await tx.insert(deliveries).values({ id, channelId: channel.id, recipient: email, reason: purpose });
   await scheduleLink(tx, channel.id, { id, email, purpose, encrypted: encrypt(url, id), attempts: 0 });
   return { emailed: true };
 }

@@ -1,5 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { z } from "zod";
+import { asTypedNumber } from "@/lib/json/typed-number";
 import type { SettingField } from "../types";
 
 const PORTS = { starttls: 587, tls: 465, none: 25 };
@@ -17,7 +18,7 @@ export const smtpSettings = z
   .object({
     host: z.string("Enter the mail server's name").max(253),
     security: z.enum(["starttls", "tls", "none"], "Choose starttls, tls or none").default("starttls"),
-    port: z.coerce.number(NOT_A_PORT).int(NOT_A_PORT).min(1, NOT_A_PORT).max(65_535, NOT_A_PORT).optional(),
+    port: z.preprocess(asTypedNumber, z.int(NOT_A_PORT).min(1, NOT_A_PORT).max(65_535, NOT_A_PORT)).optional(),
     from: z
       .email({ pattern: z.regexes.html5Email, error: "Must be an address such as holdshort@example.com" })
       .max(254),

@@ -3,6 +3,7 @@
 import { asUser } from "@/app/action";
 import { applyPolicy } from "@/lib/policy/apply";
 import { dryRunPolicy } from "@/lib/policy/dry-run";
+import { placeRule } from "@/lib/policy/place";
 import { validatePolicy } from "@/lib/policy/validate";
 
 export async function validatePolicyAction(source: string) {
@@ -11,6 +12,10 @@ export async function validatePolicyAction(source: string) {
 
 export async function dryRunPolicyAction(source: string) {
   return asUser((admin) => dryRunPolicy(admin, source));
+}
+
+export async function placeRuleAction(source: string, index: number) {
+  return asUser((admin) => placeRule(admin, source, index));
 }
 
 export async function applyPolicyAction(source: string, basedOn: number) {

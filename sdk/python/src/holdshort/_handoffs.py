@@ -23,7 +23,14 @@ if TYPE_CHECKING:
 def _post(api: Api, kind: Kind, fields: Mapping[str, Any], key: str | None, dry_run: bool) -> Flow[Receipt]:
     payload = {**fields, "kind": kind}
     if dry_run:
-        reply = yield from api.send("POST", "/reviews", payload, query={"dry_run": "true"}, expect=("degraded",))
+        reply = yield from api.send(
+            "POST",
+            "/reviews",
+            payload,
+            key=reviews.idempotency_key(key),
+            query={"dry_run": "true"},
+            expect=("degraded",),
+        )
         return Receipt(reply.body["degraded"], reply.body["warnings"], None)
     review = yield from reviews.post(api, payload, reviews.idempotency_key(key))
     return Receipt(review["degraded"], review["warnings"], plain(review))
