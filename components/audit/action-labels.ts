@@ -1,9 +1,10 @@
 import type { AuditAction } from "@/lib/audit/types";
 
 /** The choices of the action filter, by group. */
-export const ACTION_LABELS: Record<string, Partial<Record<AuditAction, string>>> = {
+export const ACTION_LABELS: Record<string, Partial<Record<AuditAction | "decision", string>>> = {
   Decisions: {
-    "review.approved": "Approved",
+    decision: "Any decision",
+    "review.approved": "Approved, with or without edits",
     "review.edited": "Edited",
     "review.rejected": "Rejected",
     "review.answered": "Answered",

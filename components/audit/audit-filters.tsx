@@ -1,97 +1,95 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { type FormEvent, useEffect, useRef, useTransition } from "react";
+import { useSyncExternalStore } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { Select } from "@/components/ui/select";
+import { MAX_ID_LENGTH } from "@/lib/limits";
 import type { Issue } from "@/lib/reviews/types";
-import { ACTION_LABELS } from "./action-labels";
-import { auditHref, type Filters, isFiltered, readFilters, toInstant, toLocalDay } from "./filters";
+import { ActionPicker } from "./action-picker";
+import { FILTER_FORM, type Filters, isFiltered } from "./filters";
+import { useFilterForm } from "./use-filter-form";
 
-const DAYS = { type: "date", min: "1970-01-01", max: "9998-12-31" };
+const isDay = (value: string) => /^\d{4}-\d\d-\d\d$/.test(value);
+
+/** An address may hold an exact time, which a date field could only show as something else. */
+const dateField = (value = "") =>
+  !value || isDay(value)
+    ? { defaultValue: value, type: "date", min: "1970-01-01", max: "9998-12-31" }
+    : { defaultValue: value };
+
+/** Empty on the server, which does not know it. */
+const useOwnZone = () =>
+  useSyncExternalStore(
+    () => () => {},
+    () => Intl.DateTimeFormat().resolvedOptions().timeZone,
+    () => "",
+  );
 
 export function AuditFilters({ filters, errors }: { filters: Filters; errors: Issue[] }) {
-  const router = useRouter();
-  const [pending, startTransition] = useTransition();
-  const form = useRef<HTMLFormElement>(null);
-  const hydrated = useRef(false);
-  const { action = "", actor = "", agent = "", tool = "", review = "", from, to } = filters;
+  const { form, pending, actions, setActions, submit, clear } = useFilterForm(filters, errors.length === 0);
   const errorAt = (name: string) => errors.find(({ pointer }) => pointer.startsWith(`/${name}`))?.detail;
-
-  // The address leads, so Back and links refill the form. Only the browser knows which day an instant falls on.
-  useEffect(() => {
-    for (const [name, value] of Object.entries({
-      action,
-      actor,
-      agent,
-      tool,
-      review,
-      from: toLocalDay(from),
-      to: toLocalDay(to),
-    })) {
-      // What was typed while the page was still loading stays. The server has filled in all but the days.
-      if (!hydrated.current && !(value && (name === "from" || name === "to"))) continue;
-      const control = form.current?.elements.namedItem(name);
-      if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
-    }
-    hydrated.current = true;
-  }, [action, actor, agent, tool, review, from, to]);
-
-  function apply(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const typed = readFilters(Object.fromEntries(new FormData(event.currentTarget)));
-    const days = { from: toInstant(typed.from ?? "", "from"), to: toInstant(typed.to ?? "", "to") };
-    startTransition(() => router.push(auditHref({ ...typed, ...days })));
-  }
+  const ownZone = useOwnZone();
+  // The days of a link stay in the zone that it was made in.
+  const hasDays = [filters.from, filters.to].some((value) => value && isDay(value));
+  const zone = hasDays && !errorAt("zone") ? (filters.zone ?? "UTC") : ownZone;
 
   return (
     <form
       ref={form}
+      id={FILTER_FORM}
       aria-label="Filters"
-      onSubmit={apply}
+      onSubmit={submit}
       className="grid grid-cols-2 items-start gap-3 sm:grid-cols-4"
     >
-      <Field label="Person or agent" error={errorAt("actor")} className="max-sm:col-span-2">
-        <Input name="actor" defaultValue={actor} placeholder="Email or agent name" autoCapitalize="none" />
+      <Field label="Search" error={errorAt("q")} className="col-span-2">
+        <Input
+          name="q"
+          type="search"
+          defaultValue={filters.q}
+          maxLength={MAX_ID_LENGTH}
+          placeholder="An order number, or any other value in a call"
+          autoCapitalize="none"
+        />
+      </Field>
+      <Field label="Action" error={errorAt("action")} className="col-span-2">
+        <ActionPicker value={actions} onChange={setActions} />
+      </Field>
+      <input type="hidden" name="action" value={actions} />
+      <Field label="Person or agent" error={errorAt("actor")}>
+        <Input name="actor" defaultValue={filters.actor} placeholder="Email or agent name" autoCapitalize="none" />
       </Field>
       <Field label="About agent" error={errorAt("agent")}>
-        <Input name="agent" defaultValue={agent} placeholder="Any agent" autoCapitalize="none" />
+        <Input name="agent" defaultValue={filters.agent} placeholder="Any agent" autoCapitalize="none" />
       </Field>
       <Field label="Tool" error={errorAt("tool")}>
-        <Input name="tool" defaultValue={tool} placeholder="Any tool" autoCapitalize="none" />
-      </Field>
-      <Field label="Action" error={errorAt("action")}>
-        <Select name="action" defaultValue={action}>
-          <option value="">Any action</option>
-          {action && !Object.values(ACTION_LABELS).some((labels) => action in labels) && <option>{action}</option>}
-          {Object.entries(ACTION_LABELS).map(([group, labels]) => (
-            <optgroup key={group} label={group}>
-              {Object.entries(labels).map(([value, label]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
-            </optgroup>
-          ))}
-        </Select>
+        <Input name="tool" defaultValue={filters.tool} placeholder="Any tool" autoCapitalize="none" />
       </Field>
       <Field label="Review" error={errorAt("review") && "Give a number, such as 42, or a review's id"}>
-        <Input name="review" defaultValue={review} placeholder="Number or id" autoCapitalize="none" />
+        <Input name="review" defaultValue={filters.review} placeholder="Number or id" autoCapitalize="none" />
       </Field>
-      <Field label="From" error={errorAt("from")}>
-        <Input name="from" {...DAYS} />
+      <Field
+        label="From"
+        error={errorAt("from") ?? errorAt("zone")}
+        hint={ownZone && zone !== ownZone && `These are days in ${zone}.`}
+      >
+        <Input name="from" {...dateField(filters.from)} />
       </Field>
       <Field label="To" error={errorAt("to")}>
-        <Input name="to" {...DAYS} />
+        <Input name="to" {...dateField(filters.to)} />
       </Field>
+      <input type="hidden" name="zone" value={zone} />
+      {filters.row && (
+        <Field label="Row" error={errorAt("id") && "Give a row's number"}>
+          <Input name="row" defaultValue={filters.row} />
+        </Field>
+      )}
       <div className="flex gap-2 max-sm:col-span-2 sm:mt-6.5">
         <Button type="submit" aria-busy={pending} className="aria-busy:opacity-60 max-sm:flex-1">
           Filter
         </Button>
         {isFiltered(filters) && (
-          <Button variant="ghost" onClick={() => startTransition(() => router.push("/audit"))}>
+          <Button variant="ghost" onClick={clear}>
             Clear
           </Button>
         )}

@@ -1,7 +1,7 @@
 import { ChevronRight, ChevronsLeft, ScrollText, SearchX } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { AuditRow } from "@/lib/audit/types";
+import type { TitledRow } from "@/lib/audit/types";
 import { plural } from "@/lib/text";
 import { AuditEntry } from "./audit-entry";
 import { auditHref, type Filters, isFiltered } from "./filters";
@@ -9,7 +9,7 @@ import { auditHref, type Filters, isFiltered } from "./filters";
 interface AuditHistoryProps {
   filters: Filters;
   /** Null when the address holds a value that was refused. */
-  page: { items: AuditRow[]; next_cursor: string | null } | null;
+  page: { items: TitledRow[]; next_cursor: string | null } | null;
 }
 
 export function AuditHistory({ filters, page }: AuditHistoryProps) {
@@ -24,7 +24,8 @@ export function AuditHistory({ filters, page }: AuditHistoryProps) {
   if (page.items.length === 0) {
     return isFiltered(filters) || filters.cursor ? (
       <EmptyState icon={SearchX} title="No rows match" action={showAll} className="rounded-lg border">
-        Try a wider range of dates. A person is found by their whole email address, and an agent by its whole name.
+        Try fewer words, or a wider range of dates. A person is found by their whole email address, and an agent by its
+        whole name.
       </EmptyState>
     ) : (
       <EmptyState icon={ScrollText} title="Nothing has happened yet" className="rounded-lg border">
@@ -37,7 +38,7 @@ export function AuditHistory({ filters, page }: AuditHistoryProps) {
     <div className="space-y-3">
       <ol aria-label="Audit rows" className="divide-y overflow-hidden rounded-lg border">
         {page.items.map((row) => (
-          <AuditEntry key={row.id} row={row} />
+          <AuditEntry key={`${row.id} ${filters.row}`} row={row} startsOpen={Boolean(filters.row)} />
         ))}
       </ol>
       <nav aria-label="Pages" className="flex flex-wrap items-center gap-2">

@@ -1,14 +1,16 @@
+import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
-import { Changes } from "@/components/values/changes";
-import { TextFact } from "@/components/values/text-fact";
 import type { DecisionData } from "@/lib/audit/types";
 import { IdFact } from "./id-fact";
+import type { Medium } from "./medium";
 
-export function WhatTheySaw({ data }: { data: DecisionData }) {
+export function WhatTheySaw({ data, call, medium }: { data: DecisionData; call: ReactNode; medium: Medium }) {
+  const { TextFact } = medium;
   const { summary } = data;
   return (
     <Section title="What they saw">
+      {call}
       <Facts>
         <TextFact label="Title" text={data.title} />
         <TextFact
@@ -27,7 +29,8 @@ export function WhatTheySaw({ data }: { data: DecisionData }) {
   );
 }
 
-export function WhatChanged({ data }: { data: DecisionData }) {
+export function WhatChanged({ data, medium }: { data: DecisionData; medium: Medium }) {
+  const { Changes, TextFact } = medium;
   const edited = data.arguments_digest !== data.seen_arguments_digest;
   const { approvals } = data;
   const tally = approvals && approvals.needed > 1 ? `${approvals.have} of ${approvals.needed}` : null;

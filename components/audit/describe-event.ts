@@ -95,6 +95,8 @@ export function describeEvent(row: AuditRow): string {
     case "audit.exported":
       if (row.data.format === "chain") return "exported the signed chain of the audit history";
       return `exported the audit history as ${row.data.format === "csv" ? "CSV" : "JSON Lines"}`;
+    case "audit.damaged":
+      return "is named in a damaged row, which cannot be read";
     case "backup.created":
       return "made a backup";
     case "backup.restored":

@@ -3,10 +3,12 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { TextFact } from "@/components/values/text-fact";
 import type { ActorType } from "@/lib/access/types";
-import type { AuditRow } from "@/lib/audit/types";
+import { isDecision, type TitledRow, UNKNOWN_TIME } from "@/lib/audit/types";
 import { auditHref } from "./filters";
 import { IdFact } from "./id-fact";
+import { SCREEN } from "./medium";
 import { RowData } from "./row-data";
+import { SeenCall } from "./seen-call";
 
 const ACTORS: Record<ActorType, string> = {
   user: "Person",
@@ -26,9 +28,9 @@ function Shortcut({ href, children }: { href: string; children: string }) {
   );
 }
 
-export function EventDetails({ row }: { row: AuditRow }) {
-  const decision = "changes" in row.data ? row.data : null;
-  const number = "number" in row.data ? row.data.number : null;
+export function EventDetails({ row }: { row: TitledRow }) {
+  const decision = isDecision(row) ? row.data : null;
+  const number = row.subject?.number;
   return (
     <div className="grid gap-x-6 gap-y-5 border-t bg-canvas px-3 py-4 md:px-10 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       <Section title={decision ? "Who decided" : "Who acted"}>
@@ -41,14 +43,12 @@ export function EventDetails({ row }: { row: AuditRow }) {
           <Fact label="Action">
             <code className="text-xs/5">{row.action}</code>
           </Fact>
-          <Fact label="Time in UTC">
-            <code className="text-xs/5">{row.at}</code>
-          </Fact>
+          <Fact label="Time in UTC">{row.at !== UNKNOWN_TIME && <code className="text-xs/5">{row.at}</code>}</Fact>
           <Fact label="Row">{row.id}</Fact>
           <IdFact label="Review id" text={row.review_id} />
         </Facts>
         <div className="flex flex-wrap gap-x-4 text-xs">
-          {row.review_id && (
+          {number !== undefined && (
             <>
               <Shortcut href={`/reviews/${row.review_id}`}>{`Open review #${number}`}</Shortcut>
               <Shortcut href={`/audit/reviews/${row.review_id}`}>Printable record</Shortcut>
@@ -59,7 +59,7 @@ export function EventDetails({ row }: { row: AuditRow }) {
         </div>
       </Section>
       <div className="min-w-0 space-y-5">
-        <RowData row={row} />
+        <RowData row={row} medium={SCREEN} call={isDecision(row) && <SeenCall row={row} />} />
       </div>
     </div>
   );

@@ -1,15 +1,22 @@
-const FILTERS = ["action", "actor", "agent", "tool", "review", "from", "to"] as const;
-const PARAMETERS = [...FILTERS, "cursor"] as const;
+import { DECISION_ACTIONS } from "@/lib/audit/types";
 
-/** The audit page's address. `from` and `to` are instants, so a shared link shows the same rows in any zone. */
+const FILTERS = ["q", "action", "actor", "agent", "tool", "review", "row", "from", "to"] as const;
+const PARAMETERS = [...FILTERS, "zone", "cursor"] as const;
+
+export const FILTER_FORM = "audit-filters";
+export const EXPORT_PATH = "/api/ui/audit/export";
+
+/** The audit page's address. It names the zone of its days, so a shared link shows the same rows anywhere. */
 export type Filters = Partial<Record<(typeof PARAMETERS)[number], string>>;
 
 export function readFilters(values: Record<string, unknown>): Filters {
   const filters: Filters = {};
   for (const name of PARAMETERS) {
-    const [value] = [values[name]].flat();
+    const given = [values[name]].flat();
+    const value = name === "action" ? given.join(",") : given[0];
     if (typeof value === "string" && value.trim()) filters[name] = value.trim();
   }
+  if (!filters.from && !filters.to) delete filters.zone;
   return filters;
 }
 
@@ -20,21 +27,18 @@ export function auditHref(filters: Filters): string {
   return query ? `/audit?${query}` : "/audit";
 }
 
-export const exportHref = (filters: Filters, format: "csv" | "jsonl"): string =>
-  `/api/ui/audit/export?${new URLSearchParams({ ...readFilters({ ...filters, cursor: "" }), format })}`;
+export const exportHref = (filters: Filters, format: string): string =>
+  `${EXPORT_PATH}?${new URLSearchParams({ ...readFilters({ ...filters, cursor: "" }), format })}`;
 
-export function toAuditQuery({ review, ...rest }: Filters) {
+/** The choices of the action filter that stand for several actions. */
+const WIDER_CHOICES = new Map<string, readonly string[]>([
+  ["decision", DECISION_ACTIONS],
+  ["review.approved", ["review.approved", "review.edited"]],
+]);
+
+export function toAuditQuery({ review, row, action, ...rest }: Filters) {
+  const actions = new Set(action?.split(",").flatMap((choice) => WIDER_CHOICES.get(choice) ?? choice));
+  const query = { ...rest, id: row, action: action && [...actions].join(",") };
   const number = review?.match(/^#?(\d+)$/)?.[1];
-  return number ? { ...rest, review_number: number } : { ...rest, review_id: review };
+  return number ? { ...query, review_number: number } : { ...query, review_id: review };
 }
-
-/** The reader's calendar day of an instant, as a date field holds it. */
-export function toLocalDay(instant: string | undefined): string {
-  const date = new Date(instant ?? "");
-  if (Number.isNaN(date.getTime())) return "";
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
-/** The first or last instant of a day in the reader's zone. */
-export const toInstant = (day: string, edge: "from" | "to"): string =>
-  day && new Date(`${day}T${edge === "from" ? "00:00:00.000" : "23:59:59.999"}`).toISOString();

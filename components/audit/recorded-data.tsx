@@ -1,39 +1,58 @@
 import type { ReactNode } from "react";
 import { StaleFields } from "@/components/review/stale-fields";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { Time } from "@/components/ui/time";
-import { AgentText } from "@/components/values/agent-text";
-import { Changes } from "@/components/values/changes";
-import { TextFact } from "@/components/values/text-fact";
 import type { AuditRow } from "@/lib/audit/types";
 import { toPointer } from "@/lib/json/pointer";
 import type { Change } from "@/lib/reviews/types";
 import { labelOf } from "@/lib/text";
 import { IdFact } from "./id-fact";
+import type { Medium } from "./medium";
 
 /** Shown above, as the row's review. */
 const SUBJECT = ["number", "agent", "tool"];
 const TIMES = ["deadline", "was_due", "until", "resumed_at"];
-const LABELS: Record<string, string> = { hint: "Ends in", was: "Status before", code: "Error code", detail: "Reason" };
+const LABELS = new Map(Object.entries({ hint: "Ends in", was: "Status before", code: "Error code", detail: "Reason" }));
 
 function toChange(path: string[], { was, now }: { was: string | null; now: string | null }): Change {
   const side = (text: string | null) => (text === null ? null : JSON.stringify(text));
   return { pointer: toPointer(path), before: side(was), after: side(now) };
 }
 
-function Datum({ name, value }: { name: string; value: unknown }) {
-  const label = LABELS[name] ?? labelOf(name);
-  if (value === null) return null;
+function Datum({ name, value, medium }: { name: string; value: unknown; medium: Medium }) {
+  const { TextFact, Time } = medium;
+  const label = LABELS.get(name) ?? labelOf(name);
+  if (value === null || value === undefined) return null;
   if (typeof value === "boolean") return <Fact label={label}>{value ? "Yes" : "No"}</Fact>;
   const text = typeof value === "string" ? value : JSON.stringify(value);
   if (/digest|checksum/.test(name)) return <IdFact label={label} text={text} />;
+  if (!TIMES.includes(name)) return <TextFact label={label} text={text} />;
   return (
-    <Fact label={label}>{TIMES.includes(name) ? <Time at={text} format="absolute" /> : <AgentText text={text} />}</Fact>
+    <Fact label={label}>
+      <Time at={text} />
+    </Fact>
   );
 }
 
-function contentOf(row: AuditRow): ReactNode {
+function contentOf(row: AuditRow, medium: Medium): ReactNode {
+  const { Changes, TextFact } = medium;
+  if (row.action === "audit.damaged") {
+    return (
+      <>
+        <Notice tone="danger" title="This row is damaged">
+          It is not as Holdshort writes it, so none of it can be relied on. Verify the history to learn what else
+          changed.
+        </Notice>
+        <Facts>
+          <TextFact label="Damaged columns" text={row.data.damaged_columns.join(", ")} />
+          <TextFact label="Stored action" text={row.data.stored_action} />
+          <TextFact label="Stored actor type" text={row.data.stored_actor_type} />
+          <TextFact label="Stored data" text={row.data.stored_data} />
+        </Facts>
+      </>
+    );
+  }
   if (row.action === "review.approval_voided") return <StaleFields fields={row.data.stale} />;
   if (row.action === "review.revoked" && row.data.undone) {
     const { undone, was, decision, note, version, arguments_digest } = row.data;
@@ -42,7 +61,7 @@ function contentOf(row: AuditRow): ReactNode {
         <Changes changes={undone} />
         <Facts>
           {Object.entries({ was, decision, note, version, arguments_digest }).map(([name, value]) => (
-            <Datum key={name} name={name} value={value} />
+            <Datum key={name} name={name} value={value} medium={medium} />
           ))}
         </Facts>
       </>
@@ -96,13 +115,13 @@ function contentOf(row: AuditRow): ReactNode {
   return (
     <Facts>
       {data.map(([name, value]) => (
-        <Datum key={name} name={name} value={value} />
+        <Datum key={name} name={name} value={value} medium={medium} />
       ))}
     </Facts>
   );
 }
 
 /** The data of any row that is not a decision. */
-export function RecordedData({ row }: { row: AuditRow }) {
-  return <Section title="What was recorded">{contentOf(row)}</Section>;
+export function RecordedData({ row, medium }: { row: AuditRow; medium: Medium }) {
+  return <Section title="What was recorded">{contentOf(row, medium)}</Section>;
 }

@@ -1,14 +1,16 @@
-import type { AuditRow } from "@/lib/audit/types";
+import type { ReactNode } from "react";
+import { type AuditRow, isDecision } from "@/lib/audit/types";
 import { WhatChanged, WhatTheySaw } from "./decision-details";
+import type { Medium } from "./medium";
 import { RecordedData } from "./recorded-data";
 
-/** A decision is laid out as what was seen and what changed. Any other row shows what it recorded. */
-export function RowData({ row }: { row: AuditRow }) {
-  if (!("changes" in row.data)) return <RecordedData row={row} />;
+/** A decision is laid out as what was seen, beginning with `call`, and what changed. Any other row shows what it recorded. */
+export function RowData({ row, call, medium }: { row: AuditRow; call: ReactNode; medium: Medium }) {
+  if (!isDecision(row)) return <RecordedData row={row} medium={medium} />;
   return (
     <>
-      <WhatTheySaw data={row.data} />
-      <WhatChanged data={row.data} />
+      <WhatTheySaw data={row.data} call={call} medium={medium} />
+      <WhatChanged data={row.data} medium={medium} />
     </>
   );
 }

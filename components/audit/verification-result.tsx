@@ -1,8 +1,22 @@
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import type { VerifyLine } from "@/lib/audit/chain/types";
+import type { Fault, VerifyLine } from "@/lib/audit/chain/types";
 import { formatCount } from "@/lib/text";
+import { auditHref } from "./filters";
+
+/** Each row that the message names is a link, unless it is the one that is gone. */
+function FaultMessage({ fault }: { fault: Fault }) {
+  return fault.message.split(/\b(row -?\d+)/i).map((piece, place) => {
+    const id = /^row (-?\d+)$/i.exec(piece)?.[1];
+    if (!id || (fault.kind === "removed" && fault.audit_id === Number(id))) return piece;
+    return (
+      <a key={place} href={auditHref({ row: id })} className="link">
+        {piece}
+      </a>
+    );
+  });
+}
 
 export function VerificationResult({ line }: { line: VerifyLine }) {
   if ("error" in line)
@@ -26,8 +40,10 @@ export function VerificationResult({ line }: { line: VerifyLine }) {
     return (
       <Notice role="alert" tone="danger" title="The history does not verify">
         <ol className="space-y-1.5">
-          {line.faults.map(({ kind, audit_id, position, message }) => (
-            <li key={`${kind} ${audit_id} ${position}`}>{message}</li>
+          {line.faults.map((fault) => (
+            <li key={`${fault.kind} ${fault.audit_id} ${fault.position}`}>
+              <FaultMessage fault={fault} />
+            </li>
           ))}
         </ol>
       </Notice>

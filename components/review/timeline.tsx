@@ -1,5 +1,8 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { describeEvent } from "@/components/audit/describe-event";
+import { auditHref } from "@/components/audit/filters";
+import { useWorkspace } from "@/components/queue/workspace";
 import { cn } from "@/components/ui/cn";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
@@ -8,7 +11,8 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import { TextFact } from "@/components/values/text-fact";
-import type { AuditRow } from "@/lib/audit/types";
+import { can } from "@/lib/access/permissions";
+import { type AuditRow, UNKNOWN_TIME } from "@/lib/audit/types";
 import type { Outcome, ReviewState } from "@/lib/reviews/types";
 import { StaleFields } from "./stale-fields";
 
@@ -85,9 +89,23 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
   }
 }
 
+function AuditLinks({ review }: Pick<ReviewState, "review">) {
+  if (!can(useWorkspace().user, "audit.read")) return null;
+  return (
+    <>
+      <Link href={auditHref({ review: String(review.number) })} prefetch={false} className="link p-1 max-md:py-3">
+        Audit rows
+      </Link>
+      <Link href={`/audit/reviews/${review.id}`} prefetch={false} className="link py-1 max-md:py-3">
+        Printable record
+      </Link>
+    </>
+  );
+}
+
 export function Timeline({ state: { timeline, review }, children }: { state: ReviewState; children?: ReactNode }) {
   return (
-    <Section title="Timeline" className="border-t pt-6">
+    <Section title="Timeline" aside={<AuditLinks review={review} />} className="border-t pt-6">
       <ol aria-label="Timeline">
         {timeline.map((row) => (
           <li key={row.id} className="group relative flex gap-3 pb-3.5 last:pb-0">
@@ -104,7 +122,7 @@ export function Timeline({ state: { timeline, review }, children }: { state: Rev
                   <AgentLine text={row.actor.name} className="font-medium" />{" "}
                   <AgentLine text={describeEvent(row)} className="text-muted" />
                 </span>
-                <Time at={row.at} className="shrink-0 text-xs text-muted" />
+                {row.at !== UNKNOWN_TIME && <Time at={row.at} className="shrink-0 text-xs text-muted" />}
               </p>
               <Details row={row} outcome={review.outcome} />
             </div>

@@ -1,7 +1,20 @@
 import { sql } from "drizzle-orm";
-import { bigint, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
-import { exactText, instant, structure } from "../columns";
+import { bigint, customType, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { exactText, instant } from "../columns";
 import { ACTOR_TYPES } from "../types";
+
+/** A JSON object. Whatever else a damaged row holds is read as its text, so that the rows around it can still be read. */
+const eventData = customType<{ data: object | string; driverData: string }>({
+  dataType: () => "text",
+  toDriver: (data) => JSON.stringify(data),
+  fromDriver(stored) {
+    try {
+      return stored.startsWith("{") ? JSON.parse(stored) : stored;
+    } catch {
+      return stored;
+    }
+  },
+});
 
 /** Append-only: a trigger refuses UPDATE, DELETE and TRUNCATE. No foreign keys, so history outlives its subjects. */
 export const audit = pgTable(
@@ -17,7 +30,7 @@ export const audit = pgTable(
     /** These two repeat parts of `data`, for filters. */
     agent: exactText(),
     tool: exactText(),
-    data: structure<object>().notNull(),
+    data: eventData().notNull(),
   },
   (table) => [
     index("audit_by_review").on(table.reviewId),

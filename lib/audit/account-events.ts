@@ -1,39 +1,53 @@
-import type { Level, Role } from "@/db/types";
+import { z } from "zod";
+import { ROLES } from "@/db/types";
 import type { SsoRefusal } from "@/lib/sso/types";
+import { count, type EventOf, flag, level, text, word } from "./shapes";
 
 export type SignInFault = "wrong_password" | "unknown_user" | "passwords_off" | SsoRefusal;
 
+const role = z.enum(ROLES);
+const user = z.object({ email: text });
+const identity = user.extend({ issuer: text, subject: text });
+const token = user.extend({ name: text, hint: text });
+const member = user.extend({ workspace_id: text, member_id: text });
+const key = z.object({ agent: text, hint: text });
+
 /** `hint` is the last four characters of a key or token. No event holds a secret or a link. */
-export type AccountEvent =
-  | { action: "user.created"; data: { email: string; role: Role } }
-  | { action: "user.invited"; data: { email: string; role: Role } }
-  | { action: "user.joined"; data: { email: string } }
-  | { action: "user.renamed"; data: { email: string; from: string; to: string } }
-  | { action: "user.role_changed"; data: { email: string; from: Role; to: Role } }
-  | {
-      action: "user.emails_chosen";
-      data: { email: string; new_from: Level | null; reminders: boolean; escalations: boolean };
-    }
-  | { action: "user.queues_changed"; data: { email: string; from: string[]; to: string[] } }
-  | { action: "user.linked"; data: { email: string; issuer: string; subject: string } }
-  | { action: "user.unlinked"; data: { email: string; issuer: string; subject: string } }
-  | { action: "user.disabled"; data: { email: string } }
-  | { action: "user.enabled"; data: { email: string } }
-  | { action: "user.signed_in"; data: { email: string; issuer?: string } }
-  | { action: "user.signed_out"; data: { email: string } }
+export const ACCOUNT_EVENTS = {
+  "user.created": user.extend({ role }),
+  "user.invited": user.extend({ role }),
+  "user.joined": user,
+  "user.renamed": user.extend({ from: text, to: text }),
+  "user.role_changed": user.extend({ from: role, to: role }),
+  "user.emails_chosen": user.extend({ new_from: level.nullable(), reminders: flag, escalations: flag }),
+  "user.queues_changed": user.extend({ from: text.array(), to: text.array() }),
+  "user.linked": identity,
+  "user.unlinked": identity,
+  "user.disabled": user,
+  "user.enabled": user,
+  "user.signed_in": user.extend({ issuer: text.optional() }),
+  "user.signed_out": user,
   // An address that belongs to nobody is left out: it may be a password typed into the wrong field.
-  | { action: "sign_in.failed"; data: { email: string | null; reason: SignInFault; issuer?: string; subject?: string } }
-  | { action: "sign_in.throttled"; data: { email: string | null } }
-  | { action: "password.changed"; data: { email: string } }
-  | { action: "password.reset"; data: { email: string } }
-  | { action: "token.created"; data: { email: string; name: string; hint: string } }
-  | { action: "token.revoked"; data: { email: string; name: string; hint: string } }
-  | { action: "token.refused"; data: { email: string; name: string; hint: string; reason: "revoked" | "disabled" } }
-  | { action: "slack_member.linked"; data: { email: string; workspace_id: string; member_id: string } }
-  | { action: "slack_member.unlinked"; data: { email: string; workspace_id: string; member_id: string } }
-  | { action: "agent.created"; data: { agent: string; hint: string } }
-  | { action: "key.created"; data: { agent: string; hint: string } }
-  | { action: "key.rotated"; data: { agent: string; hint: string; grace_hours: number } }
-  | { action: "key.revoked"; data: { agent: string; hint: string } }
-  | { action: "key.refused"; data: { agent: string; hint: string; reason: "revoked" | "rotated" } }
-  | { action: "setup_link.issued"; data: { valid_hours: number } };
+  "sign_in.failed": z.object({
+    email: text.nullable(),
+    reason: word<SignInFault>(),
+    issuer: text.optional(),
+    subject: text.optional(),
+  }),
+  "sign_in.throttled": z.object({ email: text.nullable() }),
+  "password.changed": user,
+  "password.reset": user,
+  "token.created": token,
+  "token.revoked": token,
+  "token.refused": token.extend({ reason: z.enum(["revoked", "disabled"]) }),
+  "slack_member.linked": member,
+  "slack_member.unlinked": member,
+  "agent.created": key,
+  "key.created": key,
+  "key.rotated": key.extend({ grace_hours: count }),
+  "key.revoked": key,
+  "key.refused": key.extend({ reason: z.enum(["revoked", "rotated"]) }),
+  "setup_link.issued": z.object({ valid_hours: count }),
+};
+
+export type AccountEvent = EventOf<typeof ACCOUNT_EVENTS>;

@@ -1,23 +1,18 @@
-import type { Level } from "@/db/types";
+import { z } from "zod";
+import { count, level, text } from "./shapes";
 
 /** One field of a registered tool that changed. A schema is given by its digest. */
-export interface ToolChange {
-  tool: string;
-  field: string;
-  was: string | null;
-  now: string | null;
-}
+const toolChange = z.object({ tool: text, field: text, was: text.nullable(), now: text.nullable() });
+export type ToolChange = z.output<typeof toolChange>;
 
 /** What agents report about themselves, apart from reviews. */
-export type AgentEvent =
-  | { action: "task.ended"; data: { task_id: string; status: "succeeded" | "failed" } }
-  | {
-      action: "tools.registered";
-      data: {
-        /** How many tools the registry now holds. */
-        count: number;
-        added: { name: string; version: string | null; risk: Level | null }[];
-        removed: string[];
-        changed: ToolChange[];
-      };
-    };
+export const AGENT_EVENTS = {
+  "task.ended": z.object({ task_id: text, status: z.enum(["succeeded", "failed"]) }),
+  "tools.registered": z.object({
+    /** How many tools the registry now holds. */
+    count,
+    added: z.object({ name: text, version: text.nullable(), risk: level.nullable() }).array(),
+    removed: text.array(),
+    changed: toolChange.array(),
+  }),
+};

@@ -1,25 +1,28 @@
-import type { Kind, Level } from "@/db/types";
+import { z } from "zod";
+import { KINDS } from "@/db/types";
+import { type EventOf, flag, level, text } from "./shapes";
 
-interface Subject {
-  channel_id: string;
-  name: string;
-  type: string;
-}
+const channel = z.object({ channel_id: text, name: text, type: text });
 
 /** A channel as it was saved. Of its settings, only the hosts that it sends to are recorded. */
-interface Saved extends Subject {
-  hosts: string[];
-  agent: string | null;
-  queues: string[];
-  priorities: Level[];
-  kinds: Kind[];
-}
+const saved = channel.extend({
+  hosts: text.array(),
+  agent: text.nullable(),
+  queues: text.array(),
+  priorities: level.array(),
+  kinds: z.enum(KINDS).array(),
+});
 
-export type ChannelEvent =
-  | { action: "channel.created"; data: Saved }
-  | { action: "channel.edited"; data: Saved & { changed_settings: string[] } }
-  | { action: "channel.secret_rotated" | "channel.enabled" | "channel.deleted"; data: Subject }
+export const CHANNEL_EVENTS = {
+  "channel.created": saved,
+  "channel.edited": saved.extend({ changed_settings: text.array() }),
+  "channel.secret_rotated": channel,
+  "channel.enabled": channel,
+  "channel.deleted": channel,
   /** `reason` is the receiver's answer, if that is what disabled it. */
-  | { action: "channel.disabled"; data: Subject & { reason: string | null } }
-  | { action: "channel.tested"; data: Subject & { delivered: boolean } }
-  | { action: "delivery.retried"; data: Subject & { delivery_id: string } };
+  "channel.disabled": channel.extend({ reason: text.nullable() }),
+  "channel.tested": channel.extend({ delivered: flag }),
+  "delivery.retried": channel.extend({ delivery_id: text }),
+};
+
+export type ChannelEvent = EventOf<typeof CHANNEL_EVENTS>;

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { Change } from "@/db/types";
 import { escapeHidden } from "@/lib/hidden-characters";
 import { truncate } from "@/lib/text";
-import type { AuditRow } from "./types";
+import { type AuditRow, isDecision, type TitledRow } from "./types";
 
 /** Excel spills a longer cell into the rows below it, where the rest would be read as cells of its own. */
 const MAX_CELL = 32_000;
@@ -12,20 +12,20 @@ const field = (name: string) => (row: AuditRow) => (row.data as Record<string, u
 const describeChange = ({ pointer, before, after }: Change) =>
   `${pointer}: ${before ?? "(absent)"} → ${after ?? "(absent)"}`;
 
-const COLUMNS: Record<string, (row: AuditRow) => unknown> = {
+const COLUMNS: Record<string, (row: TitledRow) => unknown> = {
   id: (row) => row.id,
   at: (row) => row.at,
   action: (row) => row.action,
   actor_type: (row) => row.actor.type,
   actor: (row) => row.actor.name,
   role: field("role"),
-  review_number: field("number"),
+  review_number: (row) => field("number")(row) ?? row.subject?.number,
   review_id: (row) => row.review_id,
   agent: field("agent"),
   tool: field("tool"),
-  title: field("title"),
+  title: (row) => (isDecision(row) ? row.data.title : row.subject?.title),
   note: field("note"),
-  changes: ({ data }) => ("changes" in data ? data.changes.map(describeChange).join("\n") : null),
+  changes: (row) => (isDecision(row) ? row.data.changes.map(describeChange).join("\n") : null),
   data: (row) => JSON.stringify(row.data),
 };
 
@@ -41,5 +41,5 @@ const lines = (cells: (string | number)[][]) => stringify(cells, { quoted_string
 /** The byte-order mark makes Excel read the file as UTF-8. */
 export const CSV_HEADER = `\ufeff${lines([Object.keys(COLUMNS)])}`;
 
-export const toCsv = (rows: AuditRow[]): string =>
+export const toCsv = (rows: TitledRow[]): string =>
   lines(rows.map((row) => Object.values(COLUMNS).map((read) => toCell(read(row)))));

@@ -1,7 +1,9 @@
 import { and, eq, gte, inArray, lte, type SQL, sql } from "drizzle-orm";
+import { DateTime, IANAZone } from "luxon";
 import { z } from "zod";
 import { audit, reviews } from "@/db/schema";
 import { MAX_ID_LENGTH } from "@/lib/limits";
+import { matching } from "@/lib/reviews/search";
 
 const id = z.guid("Must be a review's id");
 
@@ -19,12 +21,25 @@ const moment = z
   }, "Must be between the years 1 and 9999");
 
 export const auditFilters = z.object({
+  q: z
+    .string()
+    .max(MAX_ID_LENGTH)
+    .optional()
+    .describe(
+      "Rows about the reviews that hold all these words, in an argument's value or wherever a search of reviews looks.",
+    ),
+  id: z.coerce.number().int().optional().describe("One row."),
   review_id: id.optional(),
   review_number: z.coerce.number().int().positive().optional(),
   action: z
     .string()
-    .regex(/^[a-z_]{1,50}\.[a-z_]{1,50}$/, "Must be an action such as review.approved")
-    .optional(),
+    .max(2000)
+    .refine(
+      (list) => list.split(",").every((action) => /^[a-z_]{1,50}\.[a-z_]{1,50}$/.test(action)),
+      "Must be an action such as review.approved, or several with commas between",
+    )
+    .optional()
+    .describe("One or more actions, with commas between. An approval with edits is `review.edited`."),
   actor: z
     .string()
     .min(1)
@@ -33,8 +48,14 @@ export const auditFilters = z.object({
     .describe("A user's email address, an agent's name, or the id of either."),
   agent: name.describe("Rows about this agent, whoever acted."),
   tool: name.describe("Rows about calls of this tool."),
-  from: moment.optional().describe("The earliest time, included. A date alone is the start of that day in UTC."),
-  to: moment.optional().describe("The latest time, included. A date alone is the end of that day in UTC."),
+  from: moment.optional().describe("The earliest time, included. A date alone is the start of that day."),
+  to: moment.optional().describe("The latest time, included. A date alone is the end of that day."),
+  zone: z
+    .string()
+    .max(64)
+    .refine(IANAZone.isValidZone, "Must be a time zone such as Europe/Paris")
+    .optional()
+    .describe("The time zone of a date in `from` or `to`, such as `Europe/Paris`. UTC if left out."),
 });
 
 const byActor = (actor: string): SQL =>
@@ -44,23 +65,29 @@ const byActor = (actor: string): SQL =>
 
 export type AuditFilters = z.output<typeof auditFilters>;
 
-export const whereAudit = ({
-  review_id,
-  review_number,
-  action,
-  actor,
-  agent,
-  tool,
-  from,
-  to,
-}: AuditFilters): SQL | undefined =>
-  and(
+function bySearch(search: string): SQL | undefined {
+  const found = matching(search);
+  return found && sql`${audit.reviewId} in (select id from ${reviews} where ${found})`;
+}
+
+function instantOf(moment: string, edge: "startOf" | "endOf", zone = "UTC"): SQL {
+  const time = moment.includes("T") ? Date.parse(moment) : DateTime.fromISO(moment, { zone })[edge]("day").toMillis();
+  // As a number, since a day at either end of the calendar may reach into a year that the database cannot read.
+  return sql`to_timestamp(${time / 1000}::float8)::timestamptz(3)`;
+}
+
+export function whereAudit(filters: AuditFilters): SQL | undefined {
+  const { q, id, review_id, review_number, action, actor, agent, tool, from, to, zone } = filters;
+  return and(
+    q ? bySearch(q) : undefined,
+    id === undefined ? undefined : eq(audit.id, id),
     review_id ? eq(audit.reviewId, review_id) : undefined,
     review_number ? eq(audit.reviewId, sql`(select id from ${reviews} where number = ${review_number})`) : undefined,
-    action ? eq(audit.action, action) : undefined,
+    action ? inArray(audit.action, action.split(",")) : undefined,
     actor ? byActor(actor) : undefined,
     agent ? eq(audit.agent, agent) : undefined,
     tool ? eq(audit.tool, tool) : undefined,
-    from ? gte(audit.at, new Date(from)) : undefined,
-    to ? lte(audit.at, new Date(to.includes("T") ? to : `${to}T23:59:59.999Z`)) : undefined,
+    from ? gte(audit.at, instantOf(from, "startOf", zone)) : undefined,
+    to ? lte(audit.at, instantOf(to, "endOf", zone)) : undefined,
   );
+}

@@ -1,8 +1,23 @@
-import type { Measure, Thresholds } from "@/lib/health/types";
+import { z } from "zod";
+import { SIGNALS } from "@/lib/health/types";
+import { count, type EventOf, text } from "./shapes";
 
-export type AlertEvent =
-  | { action: "alert.raised"; data: Measure }
+const measure = z.object({
+  agent: text,
+  signal: z.enum(SIGNALS),
+  count,
+  sample: count,
+  value: z.number().nullable(),
+  threshold: z.number(),
+});
+const thresholds = z.record(text, z.number());
+
+const ALERT_EVENTS = {
+  "alert.raised": measure,
   /** `alert_id` is the id of the row that raised it. */
-  | { action: "alert.cleared"; data: Measure & { alert_id: number } };
+  "alert.cleared": measure.extend({ alert_id: z.number() }),
+};
 
-export type HealthEvent = AlertEvent | { action: "thresholds.changed"; data: { from: Thresholds; to: Thresholds } };
+export const HEALTH_EVENTS = { ...ALERT_EVENTS, "thresholds.changed": z.object({ from: thresholds, to: thresholds }) };
+
+export type AlertEvent = EventOf<typeof ALERT_EVENTS>;

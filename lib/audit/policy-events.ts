@@ -1,21 +1,20 @@
-import type { Level } from "@/db/types";
+import { z } from "zod";
+import { count, flag, level, text } from "./shapes";
 
-export interface NamedChanges {
-  added: string[];
-  removed: string[];
-  changed: string[];
-  reordered: boolean;
-}
+const namedChanges = z.object({ added: text.array(), removed: text.array(), changed: text.array(), reordered: flag });
+export type NamedChanges = z.output<typeof namedChanges>;
 
-export interface Rename {
-  from: string;
-  to: string;
-}
+const rename = z.object({ from: text, to: text });
+export type Rename = z.output<typeof rename>;
 
-export type PolicyEvent =
-  | {
-      action: "policy.applied";
-      /** `digest` is of the policy's text, which is kept under `version`. */
-      data: { version: number; digest: string; rules: NamedChanges; queues: NamedChanges; renamed?: Rename[] };
-    }
-  | { action: "tool.risk_changed"; data: { agent: string; tool: string; from: Level | null; to: Level } };
+export const POLICY_EVENTS = {
+  /** `digest` is of the policy's text, which is kept under `version`. */
+  "policy.applied": z.object({
+    version: count,
+    digest: text,
+    rules: namedChanges,
+    queues: namedChanges,
+    renamed: rename.array().optional(),
+  }),
+  "tool.risk_changed": z.object({ agent: text, tool: text, from: level.nullable(), to: level }),
+};

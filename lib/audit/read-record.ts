@@ -4,15 +4,26 @@ import { authorize } from "@/lib/access/permissions";
 import type { UserActor } from "@/lib/access/types";
 import { presentReview } from "@/lib/reviews/present";
 import { loadReview } from "@/lib/reviews/stored";
+import type { JsonText } from "@/lib/reviews/types";
 import { runtime } from "@/lib/runtime";
 import { presentAuditRow } from "./present";
 import type { ReviewRecord } from "./types";
+import { argumentVersions } from "./versions";
 
-/** One review with its whole history. Secrets are masked. */
-export async function readRecord(user: UserActor, id: string): Promise<ReviewRecord> {
+async function readWithHistory(user: UserActor, id: string) {
   authorize(user, "audit.read");
   const { db } = runtime();
   const stored = await loadReview(db, user, id);
-  const rows = await db.select().from(audit).where(eq(audit.reviewId, id)).orderBy(audit.id);
-  return { review: presentReview(user, stored), history: rows.map(presentAuditRow), at: stored.now.toISOString() };
+  const history = (await db.select().from(audit).where(eq(audit.reviewId, id)).orderBy(audit.id)).map(presentAuditRow);
+  return { stored, history, versions: argumentVersions(stored, history) };
 }
+
+/** One review with its whole history. Secrets are masked. */
+export async function readRecord(user: UserActor, id: string): Promise<ReviewRecord> {
+  const { stored, history, versions } = await readWithHistory(user, id);
+  return { review: presentReview(user, stored), history, versions, at: stored.now.toISOString() };
+}
+
+/** The masked arguments that a decision names by their digest, or null if they are no longer kept. */
+export const readSeenArguments = async (user: UserActor, id: string, digest: string): Promise<JsonText | null> =>
+  (await readWithHistory(user, id)).versions.get(digest) ?? null;

@@ -1,119 +1,127 @@
-import type { Change, DecisionType, Kind, Level, Role, StaleField, Status, Summary } from "@/db/types";
-import type { Channel } from "@/lib/access/types";
+import { z } from "zod";
+import { DECISION_TYPES, KINDS, ROLES, STATUSES } from "@/db/types";
 import type { RefusalCode } from "@/lib/errors";
+import { count, type EventOf, flag, level, text, word } from "./shapes";
+
+function isJson(value: string): boolean {
+  try {
+    JSON.parse(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const side = text.refine(isJson).nullable();
+const changes = z.object({ pointer: text, before: side, after: side }).array();
+const stale = z.object({ field: text, was: text.nullable(), now: text.nullable() }).array();
+const status = z.enum(STATUSES);
+const channel = z.enum(["web", "api", "slack"]);
+const note = text.nullable();
 
 /** What was seen and what was done. Secrets are masked in all of it. */
-export interface DecisionData {
+const decision = z.object({
   /** The version that the actor saw. */
-  version: number;
-  checksum: string;
-  title: string;
-  summary: Summary;
+  version: count,
+  checksum: text,
+  title: text,
+  summary: z.object({ text, source: z.enum(["template", "model"]), model: text.nullable() }),
   /** Of the arguments that were shown. */
-  seen_arguments_digest: string | null;
+  seen_arguments_digest: text.nullable(),
   /** Of the arguments as decided. */
-  arguments_digest: string | null;
-  changes: Change[];
-  note: string | null;
-  context: string | null;
-  answer: string | null;
-  option: { id: string; label: string } | null;
-  to_agent: string | null;
-  risk: Level;
-  confirmed: boolean;
+  arguments_digest: text.nullable(),
+  changes,
+  note,
+  context: text.nullable(),
+  answer: text.nullable(),
+  option: z.object({ id: text, label: text }).nullable(),
+  to_agent: text.nullable(),
+  risk: level,
+  confirmed: flag,
   /** One of many that were decided with one click. */
-  bulk: boolean;
-  queue: string;
-  role: Role | null;
-  channel: Channel | null;
+  bulk: flag,
+  queue: text,
+  role: z.enum(ROLES).nullable(),
+  channel: channel.nullable(),
   /** For an approval or an edit by a person. The review stays pending while `have` is less than `needed`. */
-  approvals: { have: number; needed: number } | null;
+  approvals: z.object({ have: count, needed: count }).nullable(),
   /** The queue that took an edit over. */
-  moved_to: string | null;
-  rule: string | null;
-  policy_version: number | null;
-}
+  moved_to: text.nullable(),
+  rule: text.nullable(),
+  policy_version: count.nullable(),
+});
+export type DecisionData = z.output<typeof decision>;
 
 /** Which model wrote something, and from what. */
-export interface ModelWork {
-  model: string;
-  prompt: string;
-  prompt_version: number;
-  trimmed: boolean;
-}
+const modelWork = z.object({ model: text, prompt: text, prompt_version: count, trimmed: flag });
+export type ModelWork = z.output<typeof modelWork>;
 
-interface ReviewEventData {
-  "review.created": {
-    kind: Kind;
-    risk: Level;
-    priority: Level;
-    queue: string;
-    deadline: string;
-    checksum: string;
-    arguments_digest: string | null;
-    degraded: boolean;
-    rule: string | null;
-    policy_version: number | null;
-    approvals_needed: number;
-  };
-  "review.drafted": ModelWork & { attempts: number; version: number; checksum: string; priority: Level };
-  "review.draft_failed": { model: string; attempts: number; reason: string };
-  "review.draft_skipped": { reason: string };
-  "review.summarized": ModelWork & { version: number; summary_id: string };
-  "review.summary_requested": { version: number };
-  "review.approved": DecisionData;
-  "review.edited": DecisionData;
-  "review.rejected": DecisionData;
-  "review.answered": DecisionData;
-  "review.requeued": DecisionData;
-  "review.expired": { deadline: string; queue: string };
-  "review.escalated": { from: string; to: string; deadline: string; cause: "deadline" | "unreachable" };
-  "review.assigned": { to: string; was: string | null; until: string };
-  "review.unassigned": { was: string };
-  "review.moved": { from: string; to: string; note: string | null };
-  "review.extended": { was_due: string; deadline: string; note: string | null };
-  "review.commented": { text: string };
+export const REVIEW_EVENTS = {
+  "review.created": z.object({
+    kind: z.enum(KINDS),
+    risk: level,
+    priority: level,
+    queue: text,
+    deadline: text,
+    checksum: text,
+    arguments_digest: text.nullable(),
+    degraded: flag,
+    rule: text.nullable(),
+    policy_version: count.nullable(),
+    approvals_needed: count,
+  }),
+  "review.drafted": modelWork.extend({ attempts: count, version: count, checksum: text, priority: level }),
+  "review.draft_failed": z.object({ model: text, attempts: count, reason: text }),
+  "review.draft_skipped": z.object({ reason: text }),
+  "review.summarized": modelWork.extend({ version: count, summary_id: text }),
+  "review.summary_requested": z.object({ version: count }),
+  "review.approved": decision,
+  "review.edited": decision,
+  "review.rejected": decision,
+  "review.answered": decision,
+  "review.requeued": decision,
+  "review.expired": z.object({ deadline: text, queue: text }),
+  "review.escalated": z.object({ from: text, to: text, deadline: text, cause: z.enum(["deadline", "unreachable"]) }),
+  "review.assigned": z.object({ to: text, was: text.nullable(), until: text }),
+  "review.unassigned": z.object({ was: text }),
+  "review.moved": z.object({ from: text, to: text, note }),
+  "review.extended": z.object({ was_due: text, deadline: text, note }),
+  "review.commented": z.object({ text }),
   /** If `was` is `pending`, one approval or an edit was taken back. `undone` leads back to the agent's proposal. */
-  "review.revoked": {
-    was: Status;
-    decision: DecisionType | null;
-    note: string | null;
-    version: number;
-    undone?: Change[];
-    arguments_digest?: string | null;
-  };
-  "review.approval_voided": { stale: StaleField[] };
-  "review.halt_lifted": { status: Status; note: string | null };
-  "review.reopened": {
-    stale: StaleField[];
-    version: number;
+  "review.revoked": z.object({
+    was: status,
+    decision: z.enum(DECISION_TYPES).nullable(),
+    note,
+    version: count,
+    undone: changes.optional(),
+    arguments_digest: text.nullish(),
+  }),
+  "review.approval_voided": z.object({ stale }),
+  "review.halt_lifted": z.object({ status, note }),
+  "review.reopened": z.object({
+    stale,
+    version: count,
     /** If a restore is the cause: the status in the backup, and the mark that the review got. */
-    restored?: { was: Status; note: string };
+    restored: z.object({ was: status, note: text }).optional(),
     /** If handed-over work has come back: why. */
-    uncollected?: string;
-  };
-  "review.withdrawn": { was: Status; reason: string | null };
-  "review.revealed": { part: "original" | "payload" | "arguments"; channel: Channel };
+    uncollected: text.optional(),
+  }),
+  "review.withdrawn": z.object({ was: status, reason: text.nullable() }),
+  "review.revealed": z.object({ part: z.enum(["original", "payload", "arguments"]), channel }),
   /** `digest` is of what was released: the arguments of a run, else the payload. */
-  "review.resumed": { action: "run" | "continue"; digest: string; version: number };
-  "review.resume_refused": { code: RefusalCode; detail: string };
-  "review.abort_delivered": { status: Status };
-  "review.outcome_unknown": { resumed_at: string };
-  "review.finished": { status: "succeeded" | "failed"; settled: boolean; note: string | null };
+  "review.resumed": z.object({ action: z.enum(["run", "continue"]), digest: text, version: count }),
+  "review.resume_refused": z.object({ code: word<RefusalCode>(), detail: text }),
+  "review.abort_delivered": z.object({ status }),
+  "review.outcome_unknown": z.object({ resumed_at: text }),
+  "review.finished": z.object({ status: z.enum(["succeeded", "failed"]), settled: flag, note }),
   /** `retention` is the period that applied, in words. */
-  "review.purged": { retention: string };
-}
+  "review.purged": z.object({ retention: text }),
+};
 
 /** In every row about a review, so that the row can be read without it. */
-export interface ReviewSubject {
-  number: number;
-  agent: string;
-  tool: string | null;
-}
+export const reviewSubject = z.object({ number: count, agent: text, tool: text.nullable() });
 
 /** An event before its subject is added. */
-export type ReviewEventBody = {
-  [Action in keyof ReviewEventData]: { action: Action; data: ReviewEventData[Action] };
-}[keyof ReviewEventData];
+export type ReviewEventBody = EventOf<typeof REVIEW_EVENTS>;
 
-export type ReviewEvent = ReviewEventBody & { data: ReviewSubject };
+export type ReviewEvent = ReviewEventBody & { data: z.output<typeof reviewSubject> };

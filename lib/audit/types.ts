@@ -1,38 +1,54 @@
 import type { ActorRef } from "@/db/types";
-import type { Review } from "@/lib/reviews/types";
-import type { AccountEvent } from "./account-events";
-import type { AgentEvent } from "./agent-events";
-import type { BackupEvent } from "./backup-events";
-import type { ChannelEvent } from "./channel-events";
-import type { HealthEvent } from "./health-events";
-import type { PolicyEvent } from "./policy-events";
-import type { ReviewEvent } from "./review-events";
+import type { JsonText, Review } from "@/lib/reviews/types";
+import type { AuditEvent } from "./events";
 
 export type { AccountEvent } from "./account-events";
 export type { ChannelEvent } from "./channel-events";
+export type { AuditEvent } from "./events";
 export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events";
 
-type ExportEvent = { action: "audit.exported"; data: { format: string; filters: object } };
-type RotationEvent = { action: "secret.rotated"; data: { public_key: string; previous_public_key: string } };
-
-export type AuditEvent =
-  | BackupEvent
-  | ExportEvent
-  | RotationEvent
-  | ReviewEvent
-  | AccountEvent
-  | AgentEvent
-  | PolicyEvent
-  | ChannelEvent
-  | HealthEvent;
 export type AuditAction = AuditEvent["action"];
 
-export type AuditRow = AuditEvent & { id: number; at: string; actor: ActorRef; review_id: string | null };
+/** Never stored. It is how a row reads that Holdshort cannot have written, so that no reader trips over its contents. */
+interface Damage {
+  action: "audit.damaged";
+  data: { damaged_columns: string[]; stored_action: string; stored_actor_type: string; stored_data: string };
+}
+
+/** Stands for a stored time that is none. */
+export const UNKNOWN_TIME = new Date(0).toISOString();
+
+export type AuditRow = (AuditEvent | Damage) & { id: number; at: string; actor: ActorRef; review_id: string | null };
+
+export const DECISION_ACTIONS = [
+  "review.approved",
+  "review.edited",
+  "review.rejected",
+  "review.answered",
+  "review.requeued",
+] as const;
+
+export type DecisionRow = Extract<AuditRow, { action: (typeof DECISION_ACTIONS)[number] }>;
+
+export const isDecision = (row: AuditRow): row is DecisionRow => DECISION_ACTIONS.some((it) => it === row.action);
+
+/** The review that a row is about. Its title is that of the call as the row left it. */
+export interface Subject {
+  number: number;
+  agent: string;
+  title: string;
+}
+
+export type TitledRow = AuditRow & { subject: Subject | null };
+
+/** A review's masked arguments at each of its versions, by their digest. A purged review has none. */
+export type ArgumentVersions = Map<string, JsonText>;
 
 export interface ReviewRecord {
   review: Review;
   /** Oldest first. */
   history: AuditRow[];
+  versions: ArgumentVersions;
   /** When it was read. */
   at: string;
 }

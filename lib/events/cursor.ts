@@ -1,6 +1,7 @@
 import { desc, eq, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { audit, auditSeals } from "@/db/schema";
+import { presentTime } from "@/lib/audit/present";
 import { refuseFields } from "@/lib/errors";
 import { readCursor } from "@/lib/paging";
 import { runtime } from "@/lib/runtime";
@@ -19,7 +20,7 @@ export async function lastPlace(where?: SQL): Promise<Place> {
     .where(where)
     .orderBy(desc(auditSeals.position))
     .limit(1);
-  return last ? [last.position, last.at.getTime()] : START;
+  return last ? [last.position, Date.parse(presentTime(last.at))] : START;
 }
 
 export const toCursor = (at: Place): string => Buffer.from(JSON.stringify(at)).toString("base64url");

@@ -1,6 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { audit, payloads, reviews } from "@/db/schema";
+import { presentActor, presentTime } from "@/lib/audit/present";
+import { REVIEW_EVENTS } from "@/lib/audit/review-events";
 import { digest } from "@/lib/digest";
 import { serialize, verbatim } from "@/lib/json/serialize";
 import { reviewUrl, shownDecision, shownId } from "@/lib/reviews/present";
@@ -39,7 +41,7 @@ const fits = (value: unknown): boolean => Buffer.byteLength(serialize(value)) <=
 
 /** Secrets are masked for every reader. `agent` names the agent that reads it, if one does. */
 export function presentEvent({ entry, row, args }: EventRow, agent: string | null): Event {
-  const timestamp = entry.at.toISOString();
+  const timestamp = presentTime(entry.at);
   const toolCall = row.tool === null || args === null ? null : { name: row.tool, arguments: verbatim(args) };
   const decision = row.decision && fits(row.decision) ? shownDecision(row) : null;
   const label = <Id extends string | null>(id: Id) => (agent === null ? shownId(row, id) : id);
@@ -47,10 +49,10 @@ export function presentEvent({ entry, row, args }: EventRow, agent: string | nul
   return {
     // A restored database draws the same audit ids again, so the id alone would pass a new event off as an old one.
     id: `evt_${digest(`${row.id} ${entry.id} ${timestamp}`).slice(-32)}`,
-    type: entry.action as EventType,
+    type: Object.hasOwn(REVIEW_EVENTS, entry.action) ? (entry.action as EventType) : "audit.damaged",
     timestamp,
     data: {
-      actor: { type: entry.actorType, id: entry.actorId, name: entry.actorName },
+      actor: presentActor(entry),
       review: {
         id: row.id,
         number: row.number,

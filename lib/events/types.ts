@@ -34,7 +34,7 @@ export type EventReview = Pick<
 /** Write it with `serialize`, which keeps the arguments digit for digit. */
 export interface Event {
   id: string;
-  type: EventType;
+  type: EventType | "audit.damaged";
   timestamp: string;
   data: {
     actor: ActorRef;

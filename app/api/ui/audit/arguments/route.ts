@@ -1,0 +1,7 @@
+import { signedInJson } from "@/app/session";
+import { readSeenArguments } from "@/lib/audit/read-record";
+
+export const GET = signedInJson(async (user, request) => {
+  const query = new URL(request.url).searchParams;
+  return { arguments: await readSeenArguments(user, query.get("review") ?? "", query.get("digest") ?? "") };
+});
