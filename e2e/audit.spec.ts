@@ -1,17 +1,11 @@
 import { readFileSync } from "node:fs";
+import { openHistory, rowsOf, toggleActions } from "./audit-page";
 import { expect, expectAccessible, fitsWidth, test } from "./support";
 
 const refund = (fields) => ({
   pending_action: { tool: "issue_refund", arguments: { amount: 500, password: "not-for-the-screen" } },
   ...fields,
 });
-const rowsOf = (page) => page.getByRole("list", { name: "Audit rows" }).locator("> li");
-
-/** Times appear once the page's script is running. */
-async function openHistory(page) {
-  await page.goto("/audit");
-  await expect(page.locator("time").first()).toHaveText(/\d/);
-}
 
 test("a row opens to who decided, what they saw and what changed", async ({ page, agent, apiAs, signInAs }) => {
   const review = await agent.create(refund());
@@ -49,7 +43,7 @@ test("filters and pages live in the address", async ({ page, agent, signInAs }) 
   await signInAs("manager");
   await openHistory(page);
   await page.getByLabel("Person or agent").fill(agent.name);
-  await page.getByLabel("Action").selectOption("review.created");
+  await toggleActions(page, "Created");
   await page.getByRole("button", { name: "Filter" }).click();
   await expect(page).toHaveURL(/action=review\.created/);
   await expect(rowsOf(page)).toHaveCount(50);
@@ -60,12 +54,12 @@ test("filters and pages live in the address", async ({ page, agent, signInAs }) 
   await expect(rowsOf(page)).toHaveCount(2);
   await expect(page.getByLabel("Person or agent")).toHaveValue(agent.name);
 
-  await page.getByLabel("Action").selectOption("tools.registered");
+  await toggleActions(page, "Created", "Tools registered");
   await page.getByRole("button", { name: "Filter" }).click();
   await rowsOf(page).getByRole("button", { name: "registered 1 tool" }).click();
   await expect(rowsOf(page)).toContainText(/Added\s*issue_refund/);
   await page.goBack();
-  await expect(page.getByLabel("Action")).toHaveValue("review.created");
+  await expect(page.getByLabel("Action", { exact: true })).toHaveText("Created");
   await page.getByRole("button", { name: "Clear" }).click();
   await expect(page.getByLabel("Person or agent")).toHaveValue("");
 });
@@ -78,8 +72,9 @@ test("dates are the reader's days, and a bad filter is named", async ({ newPage,
   await page.getByRole("button", { name: "Filter" }).click();
   await expect(page.getByRole("heading", { name: "No rows match" })).toBeVisible();
   expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({
-    from: "2020-02-29T15:00:00.000Z",
-    to: "2020-03-01T14:59:59.999Z",
+    from: "2020-03-01",
+    to: "2020-03-01",
+    zone: "Asia/Tokyo",
   });
   await page.reload();
   await expect(page.getByLabel("From")).toHaveValue("2020-03-01");
@@ -122,7 +117,7 @@ test("a search by agent and tool is exported, and leads to a record that prints"
     ["JSON Lines", 4, '"note":"=1+1"'],
   ]) {
     const download = page.waitForEvent("download");
-    await page.getByRole("link", { name: `Export these rows as ${format}` }).click();
+    await page.getByRole("button", { name: `Export these rows as ${format}` }).click();
     const text = readFileSync(await (await download).path(), "utf8");
     expect(text.trim().split("\n")).toHaveLength(lines);
     expect(text).toContain(note);
@@ -136,7 +131,7 @@ test("a search by agent and tool is exported, and leads to a record that prints"
     /resumed/,
     /succeeded/,
   ]);
-  await expect(page.getByRole("main")).toContainText(`edit, by ${operator.email}`);
+  await expect(page.getByRole("main")).toContainText(`Edited and approved by ${operator.email}`);
   await expect(page.getByRole("main")).toContainText("R-77");
   expect(await page.content()).not.toContain("not-for-the-screen");
   await expectAccessible(page);

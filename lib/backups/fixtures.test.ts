@@ -8,6 +8,7 @@ import { verifyChain } from "@/lib/audit/chain/verify";
 import { seal } from "@/lib/audit/seal";
 import { digest } from "@/lib/digest";
 import { valuesOf } from "@/lib/notifications/channels";
+import { remaskStored } from "@/lib/reviews/remask";
 import { runtime } from "@/lib/runtime";
 import { clientFor } from "@/test/api";
 import { AWKWARD, SAMPLE_ADMIN, SAMPLE_SECRET } from "@/test/backups/sample-install";
@@ -38,6 +39,18 @@ describe.each(releases)("the backup of release %s", (release) => {
     expect(await verifyChain(COMMAND_LINE, [held.head])).toMatchObject({ ok: true, rows: held.head.position });
     await seal();
     expect(await verifyChain(COMMAND_LINE, [held.head])).toMatchObject({ ok: true, rows: await db.$count(audit) });
+  });
+
+  test("has no audit row that reads as damaged, and its calls are found by their values", async () => {
+    expect((await manager.get("/audit/export")).text).not.toContain("audit.damaged");
+    await remaskStored();
+    const unsearched = await runtime().db.$client`
+      select from reviews where kind = 'checkpoint' and purged_at is null and searched_values is null`;
+    expect(unsearched).toHaveLength(0);
+    const found = async (q) => ok(await manager.get(`/audit?q=${q}&action=review.created`)).items;
+    // Only the proposal held this amount.
+    expect(await found("pay+90")).toContainEqual(expect.objectContaining({ review_id: held.reviews.edited.id }));
+    expect(await found("sample-password")).toEqual([]);
   });
 
   test("works: its password, policy, channel, halts and resume tokens", async () => {
