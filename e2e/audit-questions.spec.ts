@@ -41,6 +41,8 @@ test("one search says who approved the refund for an order, and what they saw", 
   await expect(page.getByRole("link", { name: /issue_refund/ })).toHaveCount(2);
   await openHistory(page);
   await addLatency(page);
+  const downloads = [];
+  page.on("download", (file) => downloads.push(file));
   await page.getByRole("searchbox", { name: "Search" }).fill(order);
   await page.keyboard.press("Enter");
   await expect(rowsOf(page)).toHaveText([/rejected.*249/, /with edits.*issue_refund.*20/, /asked.*249/, /asked.*249/]);
@@ -56,6 +58,7 @@ test("one search says who approved the refund for an order, and what they saw", 
   await rowsOf(page).getByRole("button", { name: operator.email }).click();
   await expect(page.getByRole("figure", { name: "The call" })).toContainText(new RegExp(`issue_refund.*249.*${order}`));
   await page.getByLabel("Action", { exact: true }).click();
+  expect(downloads).toEqual([]);
   await expectAccessible(page);
   await page.setViewportSize({ width: 360, height: 740 });
   expect(await fitsWidth(page)).toBe(true);

@@ -127,7 +127,7 @@ test("a search by agent and tool is exported, and leads to a record that prints"
   await page.getByRole("link", { name: "Printable record" }).click();
   await expect(page.getByRole("list", { name: "History" }).locator("> li")).toHaveText([
     /asked to make the call/,
-    /approved the call with edits.*What they saw.*500.*50/,
+    /approved the call with edits.*What they saw.*Before: 500\sAfter: +50/s,
     /resumed/,
     /succeeded/,
   ]);

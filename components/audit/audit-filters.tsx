@@ -7,7 +7,8 @@ import { Input } from "@/components/ui/input";
 import { MAX_ID_LENGTH } from "@/lib/limits";
 import type { Issue } from "@/lib/reviews/types";
 import { ActionPicker } from "./action-picker";
-import { FILTER_FORM, type Filters, isFiltered } from "./filters";
+import { ExportButtons } from "./export-buttons";
+import { type Filters, isFiltered } from "./filters";
 import { useFilterForm } from "./use-filter-form";
 
 const isDay = (value: string) => /^\d{4}-\d\d-\d\d$/.test(value);
@@ -37,7 +38,6 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
   return (
     <form
       ref={form}
-      id={FILTER_FORM}
       aria-label="Filters"
       onSubmit={submit}
       className="grid grid-cols-2 items-start gap-3 sm:grid-cols-4"
@@ -84,7 +84,8 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
           <Input name="row" defaultValue={filters.row} />
         </Field>
       )}
-      <div className="flex gap-2 max-sm:col-span-2 sm:mt-6.5">
+      {/* Enter presses the first of these. */}
+      <div className="col-span-2 flex flex-wrap gap-2 sm:mt-6.5">
         <Button type="submit" aria-busy={pending} className="aria-busy:opacity-60 max-sm:flex-1">
           Filter
         </Button>
@@ -93,6 +94,9 @@ export function AuditFilters({ filters, errors }: { filters: Filters; errors: Is
             Clear
           </Button>
         )}
+        <span className="ml-auto flex gap-2">
+          <ExportButtons />
+        </span>
       </div>
     </form>
   );

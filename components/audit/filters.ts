@@ -3,7 +3,6 @@ import { DECISION_ACTIONS } from "@/lib/audit/types";
 const FILTERS = ["q", "action", "actor", "agent", "tool", "review", "row", "from", "to"] as const;
 const PARAMETERS = [...FILTERS, "zone", "cursor"] as const;
 
-export const FILTER_FORM = "audit-filters";
 export const EXPORT_PATH = "/api/ui/audit/export";
 
 /** The audit page's address. It names the zone of its days, so a shared link shows the same rows anywhere. */

@@ -2,7 +2,6 @@ import type { Metadata } from "next";
 import { requireUser } from "@/app/session";
 import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditHistory } from "@/components/audit/audit-history";
-import { ExportButtons } from "@/components/audit/export-buttons";
 import { readFilters, toAuditQuery } from "@/components/audit/filters";
 import { VerifyDialog } from "@/components/audit/verify-dialog";
 import { Page } from "@/components/ui/page";
@@ -31,12 +30,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
       <PageHeader
         title="Audit history"
         description="Who did what, and what they saw. Rows can be neither changed nor removed."
-        actions={
-          <>
-            <VerifyDialog />
-            <ExportButtons />
-          </>
-        }
+        actions={<VerifyDialog />}
       />
       <AuditFilters filters={filters} errors={errors} />
       <AuditHistory filters={filters} page={page} />
