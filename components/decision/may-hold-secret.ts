@@ -26,15 +26,20 @@ function fillsSecretField(root: unknown, rootGuide: Guide | undefined): boolean 
 const ONLY_MASK = new RegExp(`^(?:${MASK}(?:#[\\d.]+)?)?$`);
 const isBlank = (value: string) => ONLY_MASK.test(value);
 
+function namesSecretField(text: string): boolean {
+  const names = new Set(text.match(/"[^"\n]{1,200}"(?=\s*:)/g));
+  return [...names].some((name) => namesSecret(hintOfName(name.slice(1, -1))));
+}
+
 /** Makes the check for a tool's edited arguments. In text that is not JSON yet, a value may belong to any field. */
 export function secretCheckFor(schema: string | null): (text: string) => boolean {
   const marked = parseMarked(schema === null ? [] : [schema]);
   return (text) => {
     if (textMayHoldSecret(text)) return true;
     const guide = guideOf(marked);
+    // Most calls have no such field, and parsing megabytes at each key would be felt.
+    if (!guide && !namesSecretField(text)) return false;
     const { json } = withStandIns(text);
-    if (isJson(json)) return fillsSecretField(JSON.parse(json), guide);
-    const names = Array.from(text.matchAll(/"([^"\n]{1,100})"\s*:/g), ([, name = ""]) => name);
-    return guide !== undefined || names.some((name) => namesSecret(hintOfName(name)));
+    return !isJson(json) || fillsSecretField(JSON.parse(json), guide);
   };
 }

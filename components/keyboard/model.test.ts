@@ -89,7 +89,7 @@ test("text after R lands whole in Reject, whenever the review arrives", () => {
       const page = openPage();
       page.type("a");
       page.commit();
-      Object.assign(page, { wait, field: false, sent: [] });
+      Object.assign(page, { wait, form: wait === "saving" ? "a" : null, field: false, sent: [] });
       page.type(`r${text.slice(0, arrival)}`);
       page.arrive();
       page.type(text.slice(arrival));
