@@ -88,6 +88,7 @@ function UserRow({ user, own, passwords }: RowProps) {
           {own && <span className="font-normal text-muted"> (you)</span>}
         </div>
         <div className="text-xs text-muted">{user.email}</div>
+        {user.link_mail_error && <div className="mt-1 text-xs text-danger">{user.link_mail_error}</div>}
         {user.sso && (
           <div className="mt-1">
             <Badge>Single sign-on</Badge>
