@@ -54,6 +54,7 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
   });
 
   await test.step("E puts the focus in the first argument", async () => {
+    await takeABeat(page);
     await keys(page, "e");
     await expect(bar.getByRole("textbox", { name: "amount", exact: true })).toBeFocused();
     await keys(page, "Escape");
@@ -231,7 +232,7 @@ test("search, filters and views live in the address", async ({
   await expect(rows).toHaveCount(4);
 
   await page.goto("/?risk=enormous");
-  await expect(page.getByRole("region", { name: "Queue" })).toContainText(/A filter is not valid.*risk/);
+  await expect(page.getByRole("region", { name: "Queue" })).toContainText(/A filter is not valid.*Risk/);
   await page.getByRole("button", { name: "Clear the filters" }).click();
   await expect(rows).toHaveCount(3);
 });

@@ -42,8 +42,9 @@ async function reviewNotice(channel: ChannelRow, delivery: DeliveryRow, reason: 
   const review = presentListed(READER, row, payload);
   // The reason quotes the rule, which is withheld from agents.
   if (channel.agent !== null) review.policy = { ...review.policy, reason: null };
-  const event = presentAuditRow(cause) as ReviewNotice["cause"];
-  return { type: "review", reason, cause: event, review, traceUrl: traceUrlOf(payload) };
+  const event = presentAuditRow(cause);
+  if (event.action === "audit.damaged") return dropped("Its audit row is damaged.");
+  return { type: "review", reason, cause: event as ReviewNotice["cause"], review, traceUrl: traceUrlOf(payload) };
 }
 
 async function digestNotice(digest: DeliveryRow): Promise<Notice | Closure> {
