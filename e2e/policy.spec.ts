@@ -192,7 +192,7 @@ test("an edit moves a call to a queue where two people approve it", async ({
   const two = await openReview(second.page, review);
   await expect(two.rows.filter({ hasText: "treasury" })).toContainText("1 of 2 approvals");
   await two.press("Approve", "Approve and run");
-  await expect(one.status).toContainText(`Approved by ${first.email} and ${second.email}`);
+  await expect(one.status).toContainText(`approved by ${first.email} and ${second.email}`);
   await expect(one.timeline).toContainText(/moved it to the treasury queue.*1 of 2 approvals.*2 of 2 approvals/s);
   expect((await agent.resume(review)).json).toMatchObject({
     action: "run",
