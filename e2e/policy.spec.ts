@@ -60,6 +60,7 @@ test("an admin edits rules, reads the dry run and applies them", async ({ page, 
     await field("Condition").fill("args.amount > 1000");
     await field("Queue").selectOption("money");
     await field("Approvals").fill("2");
+    await page.keyboard.press("Tab");
     await button("Move large payments up").press("Enter");
     await expect(button("Move large payments up")).toBeFocused();
     await page.reload();

@@ -62,7 +62,7 @@ test("a halted task is listed until its review is reopened and requeued", async 
   await page.getByRole("link", { name: /^Halted/ }).click();
   await rowOf(page, review).click();
   await expect(page).toHaveURL(/reviews\/.*view=halted/);
-  await press("Reopen", "Reopen the review", "Requeue");
+  await press("Revoke", "Revoke and reopen", "Requeue");
   await bar.getByLabel("New context").fill("The service is back");
   await bar.getByLabel("Who goes on").selectOption(receiver.name);
   if (review.requires_confirmation) await press("Continue");
