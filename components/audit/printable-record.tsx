@@ -43,8 +43,8 @@ function Step({ row, versions }: { row: AuditRow; versions: ArgumentVersions }) 
   const decision = isDecision(row) ? row.data : null;
   const how = [decision?.role, decision?.channel, decision?.confirmed && "confirmed", decision?.bulk && "in bulk"];
   return (
-    <li className="break-inside-avoid space-y-3 py-4">
-      <div>
+    <li className="space-y-3 py-4">
+      <div className="break-inside-avoid break-after-avoid">
         <p>
           <AgentLine text={row.actor.name} className="font-semibold" /> <AgentLine text={describeEvent(row)} />
         </p>
