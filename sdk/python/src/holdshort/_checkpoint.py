@@ -64,18 +64,19 @@ class GuardedCall:
             return {}
         return {"preconditions": dict((yield partial(self._preconditions, plain(arguments))))}
 
-    def propose(self, arguments: Mapping[str, Any], fields: Mapping[str, Any], key: str | None) -> Flow[Review]:
+    def propose(self, show: Callable[[], Any], fields: Mapping[str, Any], key: str | None) -> Flow[Review]:
+        """`show` gives the arguments as JSON, and raises if the tool could not be run with exactly those."""
         tool = self._tool
         try:
-            action = {"tool": tool.name, "arguments": to_wire(arguments)}
+            action = {"tool": tool.name, "arguments": show()}
         except (TypeError, ValueError, RecursionError) as error:
-            raise self._not_run("refused", error) from error
+            raise self._not_run("refused", f"Its arguments cannot be reviewed as they are: {error}") from error
         described = to_wire(fields, non_finite=True)
-        payload = {**described, "kind": "checkpoint", **(yield from self._observe(to_wire(arguments)))}
+        payload = {**described, "kind": "checkpoint", **(yield from self._observe(action["arguments"]))}
         if tool.version is not None:
             action["tool_version"] = tool.version
         if not self._registry.enabled:
-            action["input_schema"] = tool.input_schema
+            action["input_schema"] = tool.sendable().input_schema
             if tool.risk:
                 payload["risk_level"] = max(tool.risk, payload.get("risk_level", "low"), key=LEVELS.index)
         payload["pending_action"] = action
@@ -84,7 +85,7 @@ class GuardedCall:
         return self._review
 
     def _post(self, payload: dict[str, Any], key: str) -> Flow[Review]:
-        yield from self._registry.register()
+        yield from self._registry.register(self._tool)
         self._posted = payload, key
         for _ in range(REGISTRATION_TRIES):
             try:
@@ -93,7 +94,7 @@ class GuardedCall:
                 if error.code != "unknown_tool" or not self._registry.enabled:
                     raise
             # Another process has replaced the registry.
-            yield from self._registry.register(again=True)
+            yield from self._registry.register(self._tool, again=True)
         return (yield from reviews.post(self._api, payload, key))
 
     def find(self, review_id: str) -> Flow[Review]:
@@ -102,7 +103,7 @@ class GuardedCall:
             # Checked before the claim, which would use up the other tool's approval.
             if not review["tool_call"] or review["tool_call"]["name"] != self._tool.name:
                 raise self._not_run("refused", f"Review {review_id} is not about this tool.")
-            yield from self._registry.register()
+            yield from self._registry.register(self._tool)
         return review
 
     def replay(self, review: Review, rebuild: Callable[[Any], Any]) -> tuple[Any, str]:

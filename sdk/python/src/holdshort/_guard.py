@@ -77,9 +77,10 @@ class _Guard:
 
     def call(self, /, *args: Any, **kwargs: Any) -> Flow[Any]:
         proposed, local = self.signature.split(args, kwargs)
+        show = functools.partial(self.signature.show, proposed, suspending=False)
         call = self.start()
         try:
-            review = yield from call.propose(proposed, self.fields, self.key)
+            review = yield from call.propose(show, self.fields, self.key)
             if review["status"] == "finished":
                 return self._replay(call, review)
             released = yield from call.claim(review, math.inf)
@@ -90,9 +91,10 @@ class _Guard:
 
     def suspend(self, /, *args: Any, **kwargs: Any) -> Flow[str]:
         proposed, _ = self.signature.split(args, kwargs)
+        show = functools.partial(self.signature.show, proposed, suspending=True)
         call = self.start()
         try:
-            return (yield from call.propose(proposed, self.fields, self.key))["id"]
+            return (yield from call.propose(show, self.fields, self.key))["id"]
         except INTERRUPTIONS:
             yield from call.abandon()
             raise
@@ -132,7 +134,7 @@ class _Guard:
         def judge(result: Any) -> tuple[bool, object]:
             if inspect.isawaitable(result):
                 raise TypeError("The function returned work that has yet to run. Guard an async function instead.")
-            return bool(failed and failed(result)), result
+            return bool(failed and failed(result)), self.signature.recordable(result)
 
         return call.run(released, prepare, judge)
 

@@ -21,7 +21,9 @@ def to_wire(value: Any, fallback: Callable[[object], Any] = _refuse, *, non_fini
     convert = partial(to_wire, fallback=fallback, non_finite=non_finite)
     if isinstance(value, Enum):
         return convert(value.value)
-    if value is None or isinstance(value, str | int):
+    if isinstance(value, str):
+        return str.__str__(value)
+    if value is None or isinstance(value, int):
         return value
     if isinstance(value, float | Decimal):
         number = Decimal(float.__repr__(value)) if isinstance(value, float) else value
@@ -73,13 +75,16 @@ def plain(value: Any) -> Any:
     return value
 
 
-def check_numbers(decided: Any, converted: Any, path: str) -> None:
-    """Raises if a conversion changed a number. Both values are in wire form."""
-    if isinstance(decided, dict) and isinstance(converted, dict):
-        for key in decided.keys() & converted.keys():
-            check_numbers(decided[key], converted[key], f"{path}.{key}")
-    elif isinstance(decided, list) and isinstance(converted, list):
-        for index, pair in enumerate(zip(decided, converted, strict=False)):
-            check_numbers(*pair, f"{path}[{index}]")
-    elif isinstance(decided, int | Decimal) and isinstance(converted, int | Decimal) and decided != converted:
-        raise ValueError(f"{path} would be rounded from {decided} to {converted}.")
+def check_kept(given: Any, converted: Any, path: str, *, keys: bool = True) -> None:
+    """Raises if a conversion changed a number, or dropped one of the `keys`. Both values are in wire form."""
+    if isinstance(given, dict) and isinstance(converted, dict):
+        for key in given:
+            if key in converted:
+                check_kept(given[key], converted[key], f"{path}.{key}", keys=keys)
+            elif keys:
+                raise ValueError(f"{path}.{key} would be lost.")
+    elif isinstance(given, list) and isinstance(converted, list):
+        for index, (item, other) in enumerate(zip(given, converted, strict=False)):
+            check_kept(item, other, f"{path}[{index}]", keys=keys)
+    elif isinstance(given, int | Decimal) and isinstance(converted, int | Decimal) and given != converted:
+        raise ValueError(f"{path} would be rounded or changed from {given} to {converted}.")

@@ -1,10 +1,13 @@
 """Adds a client's tools to the agent's registry, and keeps the tools that others put there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ._api import Api
 from ._flow import Flow
+from ._json import dumps
+from ._reviews import log
+from .errors import RefusedError
 from .types import Level
 
 
@@ -15,6 +18,15 @@ class Tool:
     input_schema: dict[str, Any]
     version: str | None = None
     risk: Level | None = None
+
+    def sendable(self) -> "Tool":
+        """A schema that JSON cannot hold becomes one that Holdshort cannot read, so that calls are unchecked."""
+        try:
+            dumps(self.input_schema, non_finite=True)
+        except (TypeError, ValueError, RecursionError) as error:
+            log.warning("The schema of %s cannot be sent, so its calls are unchecked: %s", self.name, error)
+            return replace(self, input_schema={"type": "not JSON"})
+        return self
 
 
 class Registry:
@@ -27,9 +39,17 @@ class Registry:
     def declare(self, tool: Tool) -> None:
         self._declared[tool.name] = tool
 
-    def register(self, *, again: bool = False) -> Flow[None]:
+    def register(self, needed: Tool, *, again: bool = False) -> Flow[None]:
         declared = dict(self._declared)
         if not self.enabled or (declared == self._registered and not again):
             return
-        yield from self._api.send("POST", "/tools", {"tools": list(declared.values())}, expect=("tools",))
-        self._registered = declared
+        try:
+            yield from self._send(*declared.values())
+        except RefusedError:
+            # A tool that Holdshort refuses must stop only its own calls.
+            yield from self._send(needed)
+        else:
+            self._registered = declared
+
+    def _send(self, *tools: Tool) -> Flow[None]:
+        yield from self._api.send("POST", "/tools", {"tools": [tool.sendable() for tool in tools]}, expect=("tools",))

@@ -5,13 +5,13 @@ import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool
-from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 from langgraph.prebuilt import ToolNode
 from langgraph.prebuilt.tool_node import ToolCallRequest
@@ -20,7 +20,7 @@ from langgraph.types import Command, interrupt
 from ._checkpoint import INTERRUPTIONS, GuardedCall, recall_answer
 from ._client import Client
 from ._flow import Flow, drive, drive_async
-from ._json import check_numbers, plain, to_wire
+from ._langchain_arguments import ToolArguments
 from ._registry import Tool
 from .errors import NotRunError, PendingError
 from .types import Checkpoint, Level, Review
@@ -96,11 +96,12 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         self._suspend = suspend
         self._fields = fields or {}
         self._guarded = {tool.name: tool for tool in tools}
+        self._arguments = {tool.name: ToolArguments(tool) for tool in tools}
         self._declared = {}
         if unknown := (risk or {}).keys() - self._guarded.keys():
             raise ValueError(f"risk names tools that are not guarded: {', '.join(sorted(unknown))}.")
         for tool in tools:
-            schema = convert_to_openai_tool(tool)["function"]["parameters"]
+            schema = self._arguments[tool.name].schema()
             self._declared[tool.name] = Tool(tool.name, tool.description, schema, risk=(risk or {}).get(tool.name))
             holdshort._registry.declare(self._declared[tool.name])
 
@@ -153,7 +154,8 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
             raise ValueError("To tell turns apart, Holdshort needs a thread_id, or ids on the model's messages.")
         turn = _digest(thread, position, message.id)
         fields = {**({} if thread is None else {"session_id": str(thread)}), "group_id": turn, **self._fields}
-        return guarded.propose(call["args"], fields, _digest(turn, call["id"], call["name"], call["args"]))
+        show = partial(self._arguments[call["name"]].show, call["args"])
+        return guarded.propose(show, fields, _digest(turn, call["id"], call["name"], call["args"]))
 
     def _hold(self, state: Any) -> Flow[None]:
         """Waits here, before the calls fan out to threads that Ctrl-C cannot reach and a resume would run again."""
@@ -181,10 +183,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         guarded = self._start(call)
 
         def prepare(arguments: dict[str, Any], message: str) -> Callable[[], Any]:
-            schema: Any = self._guarded[call["name"]].tool_call_schema
-            if hasattr(schema, "model_validate"):
-                check_numbers(arguments, to_wire(schema.model_validate(plain(arguments)), repr), call["name"])
-            decided = request.override(tool_call={**call, "args": plain(arguments)})
+            decided = request.override(tool_call={**call, "args": self._arguments[call["name"]].release(arguments)})
             return lambda: execute(decided, message)
 
         try:
