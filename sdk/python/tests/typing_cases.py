@@ -17,7 +17,13 @@ async def awaited(order: int) -> bytes:
     return bytes(order)
 
 
+@holdshort.guard(for_model=True)
+async def telling(order: int) -> bytes:
+    return bytes(order)
+
+
 async def cases() -> None:
+    assert_type(await telling(1), str)
     assert_type(blocking.using(task_id="t")(1), bytes)
     assert_type(blocking.resume(blocking.suspend(1)), bytes)
     assert_type(await awaited.resume(await awaited.suspend(1)), bytes)

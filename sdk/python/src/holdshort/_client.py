@@ -1,12 +1,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, overload
 
 from . import _handoffs as handoffs
 from ._api import Api
 from ._flow import awaitable, blocking
-from ._guard import Decorator, Guarded, GuardOptions, guard
+from ._guard import Decorator, Guarded, GuardOptions, ModelDecorator, guard
 from ._registry import Registry
 
 if TYPE_CHECKING:
@@ -36,11 +36,18 @@ class Client:
     def guard(self, function: Callable[P, T], /, **options: Unpack[GuardOptions]) -> Guarded[P, T, str]: ...
     @overload
     def guard(self, /, **options: Unpack[GuardOptions]) -> Decorator: ...
-    def guard(self, function: Callable[..., Any] | None = None, /, **options: Unpack[GuardOptions]) -> Any:
-        """Makes a function, sync or async, run only as decided. Otherwise calling it raises NotRunError."""
+    @overload
+    def guard(self, /, *, for_model: Literal[True], **options: Unpack[GuardOptions]) -> ModelDecorator: ...
+    def guard(
+        self, function: Callable[..., Any] | None = None, /, *, for_model: bool = False, **options: Unpack[GuardOptions]
+    ) -> Any:
+        """Makes a function, sync or async, run only as decided. Otherwise calling it raises NotRunError.
+
+        With `for_model=True` it returns text for the model instead: what was decided, and the result if it ran.
+        """
         if function is None:
-            return lambda function: guard(self._api, self._registry, function, options)
-        return guard(self._api, self._registry, function, options)
+            return lambda function: guard(self._api, self._registry, function, options, for_model)
+        return guard(self._api, self._registry, function, options, for_model)
 
 
 class Holdshort(Client):

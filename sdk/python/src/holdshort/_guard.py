@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypedDict, TypeVar, 
 from ._api import Api
 from ._checkpoint import INTERRUPTIONS, GuardedCall, Preconditions
 from ._flow import Flow, awaitable, blocking
+from ._json import dumps, to_wire
 from ._registry import Registry, Tool
 from ._reviews import deadline_after
 from ._signature import Signature
+from .errors import NotRunError
 from .types import Checkpoint, Level, Review
 
 if TYPE_CHECKING:
@@ -66,12 +68,22 @@ class Decorator(Protocol):
     def __call__(self, function: Callable[P, T], /) -> Guarded[P, T, str]: ...
 
 
+class ModelDecorator(Protocol):
+    @overload
+    def __call__(
+        self, function: Callable[P, Coroutine[Any, Any, Any]], /
+    ) -> Guarded[P, Coroutine[Any, Any, str], Coroutine[Any, Any, str]]: ...
+    @overload
+    def __call__(self, function: Callable[P, Any], /) -> Guarded[P, str, str]: ...
+
+
 @dataclass(frozen=True)
 class _Guard:
     function: Callable[..., Any]
     signature: Signature
     start: Callable[[], GuardedCall]
     options: GuardOptions
+    for_model: bool
     key: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
 
@@ -114,7 +126,21 @@ class _Guard:
         result, message = call.replay(review, self.signature.result)
         if on_release := self.options.get("on_release"):
             on_release(message)
-        return result
+        return self._give(result, message)
+
+    def _give(self, result: Any, message: str) -> Any:
+        return f"{message}\n\n{_text_of(result)}" if self.for_model else result
+
+    def _telling(self, start: Callable[..., Flow[Any]]) -> Callable[..., Flow[Any]]:
+        """A framework may retry a tool that raises, and each try would ask a person again."""
+
+        def flow(*args: Any, **kwargs: Any) -> Flow[Any]:
+            try:
+                return (yield from start(*args, **kwargs))
+            except NotRunError as error:
+                return error.message
+
+        return flow if self.for_model else start
 
     def _run(
         self,
@@ -136,7 +162,7 @@ class _Guard:
                 raise TypeError("The function returned work that has yet to run. Guard an async function instead.")
             return bool(failed and failed(result)), self.signature.recordable(result)
 
-        return call.run(released, prepare, judge)
+        return self._give((yield from call.run(released, prepare, judge)), released[1])
 
     def using(self, *, key: str | None = None, **fields: Any) -> Any:
         return replace(self, key=key or self.key, fields={**self.fields, **fields}).wrap()
@@ -144,16 +170,26 @@ class _Guard:
     def wrap(self) -> Any:
         """A true function, so that it binds as a method and frameworks can read its signature."""
         driven: Callable[..., Any] = awaitable if _is(inspect.iscoroutinefunction, self.function) else blocking
-        wrapper = functools.wraps(self.function)(driven(self.call))
-        vars(wrapper).update(suspend=driven(self.suspend), resume=driven(self.resume), using=self.using)
+        wrapper = functools.wraps(self.function)(driven(self._telling(self.call)))
+        if self.for_model:
+            wrapper.__annotations__ = {**wrapper.__annotations__, "return": str}
+            vars(wrapper)["__signature__"] = inspect.signature(self.function).replace(return_annotation=str)
+        vars(wrapper).update(suspend=driven(self.suspend), resume=driven(self._telling(self.resume)), using=self.using)
         return wrapper
+
+
+def _text_of(result: object) -> str:
+    try:
+        return result if isinstance(result, str) else dumps(to_wire(result, str, non_finite=True), non_finite=True)
+    except (TypeError, ValueError, RecursionError):
+        return repr(result)
 
 
 def _is(sort: Callable[[Any], bool], function: Callable[..., Any]) -> bool:
     return any(map(sort, (function, inspect.unwrap(function), type(function).__call__)))
 
 
-def guard(api: Api, registry: Registry, function: Callable[..., Any], options: GuardOptions) -> Any:
+def guard(api: Api, registry: Registry, function: Callable[..., Any], options: GuardOptions, for_model: bool) -> Any:
     if unknown := options.keys() - GuardOptions.__annotations__.keys():
         raise TypeError(f"guard has no option {', '.join(sorted(unknown))}.")
     if _is(inspect.isgeneratorfunction, function) or _is(inspect.isasyncgenfunction, function):
@@ -167,4 +203,4 @@ def guard(api: Api, registry: Registry, function: Callable[..., Any], options: G
     tool = Tool(name, description, schema, options.get("version"), options.get("risk"))
     registry.declare(tool)
     start = functools.partial(GuardedCall, api, registry, tool, options.get("preconditions"))
-    return _Guard(function, signature, start, options, fields=options.get("fields", {})).wrap()
+    return _Guard(function, signature, start, options, for_model, fields=options.get("fields", {})).wrap()
