@@ -299,6 +299,24 @@ def test_langgraph_refuses_before_anyone_is_asked(graph, operator, extra):
     assert operator.reviews() == []
 
 
+class Target(BaseModel):
+    table: str = Field(validation_alias="tableName")
+
+
+class Sweep(BaseModel, populate_by_name=True):
+    all_targets: list[Target] = Field(alias="allTargets")
+
+
+@pytest.mark.parametrize("name", ["all_targets", "allTargets"])
+def test_langgraph_takes_each_name_that_the_tool_reads(graph, operator, name):
+    sweep = tool("sweep", args_schema=Sweep, description="Sweeps.")(lambda all_targets: repr(all_targets))
+    told = graph(sweep, **{name: [{"tableName": "carts"}]})
+    [review] = operator.pending()
+    assert review["tool_call"]["arguments"] == {"allTargets": [{"tableName": "carts"}]}
+    operator.decide("edit", review, '{"allTargets": [{"tableName": "users"}]}')
+    assert "[Target(table='users')]" in told()
+
+
 def test_langgraph_with_a_union_and_the_runtime(graph, operator):
     @tool
     def drop(job: DropAll | DropSome, runtime: ToolRuntime):

@@ -5,14 +5,46 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import BaseModel, Field, TypeAdapter, create_model
+from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, create_model
 
-from ._codec import Codec
+from ._codec import Codec, aliases_agree
 from ._json import check_kept, plain, to_wire
 from ._schemas import ToolSchema
+from ._serialize import serialize
+
+
+def _rename(serialized: Any, value: Any, written: Any) -> Any:
+    """Gives each field the name that `written` has for it, or else the one that its model reads first."""
+    if isinstance(serialized, list) and isinstance(value, list | tuple) and len(serialized) == len(value):
+        others = written if isinstance(written, list) and len(written) == len(value) else [None] * len(value)
+        return list(map(_rename, serialized, value, others))
+    if not isinstance(serialized, dict):
+        return serialized
+    written = written if isinstance(written, dict) else {}
+    renamed = {}
+    for name, item in serialized.items():
+        alias = getattr(getattr(value, "__pydantic_fields__", {}).get(name), "validation_alias", None)
+        aliases = alias.choices if isinstance(alias, AliasChoices) else [alias]
+        names = [each for each in (*aliases, name) if isinstance(each, str)]
+        key = next((each for each in names if each in written), names[0])
+        inner = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
+        renamed[key] = _rename(item, inner, written.get(key))
+    return renamed
 
 
 class _ToolCodec(Codec):
+    """Writes fields under the names that the tool reads, since those are the names in its schema."""
+
+    def __init__(self, model: type[BaseModel]) -> None:
+        super().__init__(TypeAdapter(model), by_alias=True)
+        self._aliases_agree = aliases_agree(self._adapter)
+
+    def serialize(self, value: Any) -> Any:
+        return super().serialize(value) if self._aliases_agree else self.serialize_like(value, None)
+
+    def serialize_like(self, value: Any, written: Any) -> Any:
+        return _rename(serialize(self._adapter, value, by_alias=False), value, written)
+
     def _run_validators(self, data: Any) -> Any:
         """With no options, as LangChain does."""
         return self._adapter.validate_python(data)
@@ -34,7 +66,7 @@ class ToolArguments:
     def __init__(self, tool: BaseTool) -> None:
         self._tool = tool
         self._model = _model_of(tool)
-        self._codec = _ToolCodec(TypeAdapter(self._model)) if self._model else None
+        self._codec = _ToolCodec(self._model) if self._model else None
 
     def schema(self) -> dict[str, Any]:
         """What cannot be described allows anything."""
@@ -52,8 +84,9 @@ class ToolArguments:
         with suppress(ValueError):
             self._codec.decode(wire, name)
             return wire
-        shown = self._codec.encode(self._codec.read(wire, name), name)
-        check_kept(wire, shown, name)
+        value = self._codec.read(wire, name)
+        shown = self._codec.encode(value, name)
+        check_kept(wire, to_wire(self._codec.serialize_like(value, wire)), name)
         # A turn is posted again on every replay, and must be the same each time.
         again = to_wire(self._codec.serialize(self._codec.read(wire, name)))
         if varying := [field for field in shown if shown[field] != again.get(field)]:
