@@ -1,6 +1,7 @@
+import { copyArguments, InexactEdit, inProposedTypes } from "./arguments.js";
 import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
 import { messageOf, NotRunError } from "./errors.js";
-import { isRecord, RawJson, stringifyExact } from "./json.js";
+import { isRecord, stringifyExact } from "./json.js";
 import { MAX_RESULT_LENGTH, outcomeOf } from "./outcome.js";
 import type { ToolDescription } from "./registry.js";
 import type { Attempt, Continuation, Envelope, Outcome, Review } from "./types.js";
@@ -46,21 +47,6 @@ function requireKnown(options: CallOptions): void {
   }
 }
 
-/** The decided values, in the types that the caller used, so a Date stays a Date and 5n stays 5n. */
-function withOriginals(decided: unknown, original: unknown): unknown {
-  if (original === undefined || original instanceof RawJson) return decided;
-  if (typeof original === "bigint" && Number.isInteger(decided)) return BigInt(decided as number);
-  if (original instanceof Date && typeof decided === "string" && /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(decided)) {
-    return Number.isNaN(Date.parse(decided)) ? decided : new Date(decided);
-  }
-  if (Array.isArray(decided) && Array.isArray(original))
-    return decided.map((item, i) => withOriginals(item, original[i]));
-  const isPlain = isRecord(original) && Object.getPrototypeOf(original) === Object.prototype;
-  if (!isPlain || !isRecord(decided)) return stringifyExact(decided) === stringifyExact(original) ? original : decided;
-  const own = new Map(Object.entries(original));
-  return Object.fromEntries(Object.entries(decided).map(([key, item]) => [key, withOriginals(item, own.get(key))]));
-}
-
 /** A step that has finished before gives its recorded result, so a replayed run goes on as the first one did. */
 function replayOf<Result>(tool: string, review: Review): Attempt<Result> {
   const { outcome, decision } = review;
@@ -95,16 +81,26 @@ export function guard<Args extends object, Result>(
   async function suspend(args: Args, given: CallOptions = {}): Promise<Review> {
     requireKnown(given);
     const { context, ...options } = given;
-    return client().checkpoint(tool, args, { ...context, preconditions: await tool.preconditions?.(args) }, options);
+    const proposed = copyArguments(args);
+    const preconditions = await tool.preconditions?.(copyArguments(proposed));
+    return client().checkpoint(tool, proposed, { ...context, preconditions }, options);
   }
 
   async function run(decided: Continuation, proposed: Args | undefined): Promise<Attempt<Result>> {
     const { message, review } = decided;
     // The tool has run by now, and its result matters more than the report. Without one the outcome shows as unknown.
     const report = (outcome: Outcome) => decided.report(outcome).catch(() => {});
+    let args: Args;
+    try {
+      args = inProposedTypes(decided.tool_call?.arguments, proposed) as Args;
+    } catch (error) {
+      const refusal = `${tool.name} did not run. ${messageOf(error)}`;
+      await report({ status: "failed", error: refusal });
+      return { ran: false, reason: "refused", review, message: `${message}\n\n${refusal}` };
+    }
     let result: Result;
     try {
-      result = await tool.run(withOriginals(decided.tool_call?.arguments, proposed) as Args, decided);
+      result = await tool.run(args, decided);
     } catch (error) {
       await report({ status: "failed", error: messageOf(error).slice(0, MAX_RESULT_LENGTH) });
       throw error;
@@ -137,11 +133,19 @@ export function guard<Args extends object, Result>(
       }
       if (status === "finished") return replayOf(tool.name, review);
       // An edit may point the call at something else, so the versions are those of what would run.
-      const current = async () =>
-        withOriginals((await client().review(id, signal)).tool_call?.arguments, proposed) as Args;
+      const versions = async () => {
+        const current = (await client().review(id, signal)).tool_call?.arguments;
+        try {
+          return await tool.preconditions?.(inProposedTypes(current, proposed) as Args);
+        } catch (error) {
+          // Such a call never runs, and is claimed only to report that.
+          if (error instanceof InexactEdit) return tool.preconditions?.(copyArguments(proposed as Args));
+          throw error;
+        }
+      };
       const facts = async () => ({
         tool_version: tool.version,
-        preconditions: await tool.preconditions?.(await current()),
+        preconditions: tool.preconditions && (await versions()),
       });
       decided = await client().resume(review, { waitMs, signal, keepOpen, facts });
     } catch (error) {
@@ -152,7 +156,11 @@ export function guard<Args extends object, Result>(
     return declined(decided);
   }
 
-  const attempt = (args: Args, options: CallOptions = {}) => settle(() => suspend(args, options), options, args);
+  async function attempt(args: Args, options: CallOptions = {}): Promise<Attempt<Result>> {
+    const proposed = copyArguments(args);
+    return settle(() => suspend(proposed, options), options, proposed);
+  }
+
   const resume = (id: string, options: CallOptions = {}) => settle(() => client().review(id, options.signal), options);
 
   async function call(args: Args, options?: CallOptions): Promise<Result> {

@@ -154,6 +154,8 @@ export interface NotRun {
   /** For the agent's model. */
   message: string;
   review: Review | null;
+  /** What is wrong with the arguments, if they do not fit the tool's schema. */
+  issues?: Issue[];
 }
 
 export type Attempt<Result> = Ran<Result> | NotRun;

@@ -34,7 +34,8 @@ export function failedClosed(tool: string, error: unknown, known: Review | null)
   if (error.code === "already_resumed") return alreadyResumed(tool, error.problem.review ?? known);
   const away = error.code === "unavailable" || error.code === "unexpected_reply";
   const reason = away ? "unavailable" : error.code === "task_halted" ? "halted" : "refused";
-  return { ran: false, reason, review: known, message: `${tool} did not run. ${error.message}` };
+  const issues = error.code === "invalid_arguments" && { issues: error.problem.errors };
+  return { ran: false, reason, review: known, message: `${tool} did not run. ${error.message}`, ...issues };
 }
 
 /** Whether what would run differs from what the agent proposed. */

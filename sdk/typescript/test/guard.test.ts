@@ -136,6 +136,34 @@ test("an edit keeps the caller's types, and a failure test that throws loses no 
   expect((await t.reviews(query))[0].outcome.status).toBe("failed");
 });
 
+test("a value that the operator would not see whole is refused before anything is posted", async () => {
+  const { guarded, query } = newTool();
+  await expect(guarded({ job: { table: "carts", all: true, toJSON: () => "carts" } })).rejects.toThrow("/job/toJSON");
+  await expect(guarded.suspend({ job: new (class DropAll {})() })).rejects.toThrow("instance of DropAll, at /job");
+  expect(await t.reviews(query)).toEqual([]);
+});
+
+test("neither the caller nor a precondition can change what runs", async () => {
+  const preconditions = ({ rows }) => ({ count: String(rows.push(9)) });
+  const { guarded, run, query } = newTool({ preconditions });
+  const args = { at: new Date(0), rows: [4], note: undefined };
+  const result = guarded(args);
+  args.at.setTime(5);
+  args.rows.push(5);
+  await t.decide(query, "approve");
+  await result;
+  expect(run.mock.calls[0][0]).toStrictEqual({ at: new Date(0), rows: [4] });
+});
+
+test("an edit that the caller's type cannot hold does not run", async () => {
+  const { guarded, run, query } = newTool({ preconditions: ({ at }) => ({ year: String(at.getUTCFullYear()) }) });
+  const attempt = guarded.attempt({ at: new Date(0) });
+  await t.decide(query, "edit", { arguments: { at: "2026-02-30T00:00:00Z" } });
+  expect(await attempt).toMatchObject({ reason: "refused", message: expect.stringContaining("edited value at /at") });
+  expect(run).not.toHaveBeenCalled();
+  expect((await t.reviews(query))[0].outcome.status).toBe("failed");
+});
+
 test("aborting while the post is under way withdraws the review too", async () => {
   const cancel = new AbortController();
   const url = await standIn(async (request, response) => {

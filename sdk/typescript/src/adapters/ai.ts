@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { asSchema, jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
 import { isRecord } from "../json.js";
 import type { NotRun } from "../types.js";
-import { attemptStep, cannotReview, noticeOf, type RunOptions, runIdOf, withNotice } from "./step.js";
+import { trueSchemaOf } from "./schema.js";
+import { attemptStep, cannotReview, isMcpError, noticeOf, type RunOptions, runIdOf, withNotice } from "./step.js";
 
 /** The second argument of `execute`. */
 export type Execution = Parameters<NonNullable<Tool["execute"]>>[1];
@@ -70,6 +71,7 @@ function reviewed(name: string, tool: Tool, options: RunOptions<Execution>): Too
   if (!execute) throw cannotReview(name, "it has no execute function");
 
   const schema = asSchema(tool.inputSchema);
+  const trueSchema = trueSchemaOf(tool.inputSchema, () => asSchema(tool.inputSchema).jsonSchema);
   const validate = async (value: unknown) => (await schema.validate?.(value)) ?? { success: true as const, value };
   // The SDK gives `execute` the parsed input only. This leads back to what the model wrote.
   const written = new WeakMap<object, object>();
@@ -86,7 +88,7 @@ function reviewed(name: string, tool: Tool, options: RunOptions<Execution>): Too
   async function parse(decided: object): Promise<unknown> {
     const parsed = await validate(decided);
     if (parsed.success) return parsed.value;
-    throw new Error(`The tool's schema refused the arguments, so it did not run. ${parsed.error.message}`);
+    throw parsed.error;
   }
 
   return {
@@ -108,14 +110,18 @@ function reviewed(name: string, tool: Tool, options: RunOptions<Execution>): Too
       const isParsed = args === input && !written.has(input);
       const attempt = await attemptStep(
         {
-          tool: { name, description, inputSchema: await schema.jsonSchema },
+          tool: { name, description, inputSchema: await trueSchema() },
           args,
+          parse,
+          hasValidator: schema.validate !== undefined,
+          isParsed,
           callId: execution.toolCallId,
           runId: runIdOf(options, execution),
           turn: turnOf(execution.messages),
           messages: execution.messages,
           runtime: execution,
           signal: execution.abortSignal,
+          isFailure: isMcpError,
           run: async (decided, edited) =>
             finalOutput(await execute(isParsed && !edited ? decided : await parse(decided), execution)),
         },

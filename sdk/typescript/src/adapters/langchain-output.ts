@@ -1,7 +1,7 @@
 import { type MessageContent, ToolMessage } from "@langchain/core/messages";
 import { Command, isCommand } from "@langchain/langgraph";
 import { isRecord } from "../json.js";
-import { withNotice } from "./step.js";
+import { isMcpError, withNotice } from "./step.js";
 
 /** What a tool returned, as plain data from which a replay can rebuild it. */
 export type Recorded =
@@ -9,10 +9,20 @@ export type Recorded =
   | { command: Pick<Command, "update" | "goto" | "graph"> }
   | { value: unknown };
 
+const updateOf = ({ update }: Pick<Command, "update">) => (Array.isArray(update) ? Object.fromEntries(update) : update);
+
 export function record(output: unknown): Recorded {
   if (isCommand(output)) return { command: { update: output.update, goto: output.goto, graph: output.graph } };
   if (!ToolMessage.isInstance(output)) return { value: output };
   return { message: { content: output.content, artifact: output.artifact, status: output.status } };
+}
+
+/** A tool fails without throwing by answering with the status `error`, which is also how an MCP error arrives. */
+export function isFailure(recorded: Recorded, callId: string | undefined): boolean {
+  if ("message" in recorded) return recorded.message.status === "error";
+  if ("value" in recorded) return isMcpError(recorded.value);
+  const messages = [updateOf(recorded.command)?.messages].flat();
+  return messages.some((each) => isRecord(each) && each.tool_call_id === callId && each.status === "error");
 }
 
 export function rebuild(recorded: Recorded, name: string, tool_call_id = ""): unknown {
@@ -21,7 +31,7 @@ export function rebuild(recorded: Recorded, name: string, tool_call_id = ""): un
 }
 
 const notedContent = (notice: string, content: MessageContent): MessageContent =>
-  typeof content === "string" ? withNotice(notice, content) : [{ type: "text", text: notice }, ...content];
+  Array.isArray(content) ? [{ type: "text", text: notice }, ...content] : withNotice(notice, content);
 
 /** A command's messages may be instances, plain objects or, after a replay, serialised instances. */
 function notedMessage(notice: string, message: unknown, callId: string | undefined): unknown {
@@ -40,7 +50,7 @@ export function noted(notice: string, output: unknown, callId: string | undefine
   if (ToolMessage.isInstance(output)) return notedMessage(notice, output, output.tool_call_id);
   if (!isCommand(output)) return withNotice(notice, output);
   const { goto, graph } = output;
-  const update = Array.isArray(output.update) ? Object.fromEntries(output.update) : output.update;
+  const update = updateOf(output);
   if (!isRecord(update) || !update.messages) return output;
   const messages = [update.messages].flat().map((message) => notedMessage(notice, message, callId));
   return new Command({ goto, graph, update: { ...update, messages } });

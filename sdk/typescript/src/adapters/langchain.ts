@@ -7,7 +7,8 @@ import { interopParseAsync, isInteropZodSchema } from "@langchain/core/utils/typ
 import { interrupt, isGraphBubbleUp } from "@langchain/langgraph";
 import { messageOf } from "../errors.js";
 import { isRecord } from "../json.js";
-import { noted, type Recorded, rebuild, record } from "./langchain-output.js";
+import { isFailure, noted, type Recorded, rebuild, record } from "./langchain-output.js";
+import { trueSchemaOf } from "./schema.js";
 import { attemptStep, cannotReview, noticeOf, type ReviewOptions } from "./step.js";
 
 export interface Options extends ReviewOptions<RunnableConfig> {
@@ -60,7 +61,13 @@ function callOf(name: string, input: unknown): ToolCall {
   return { type: "tool_call", name, args: isRecord(input) ? input : { input } };
 }
 
-async function attemptCall(tool: StructuredToolInterface, call: ToolCall, config: RunnableConfig, options: Options) {
+async function attemptCall(
+  tool: StructuredToolInterface,
+  inputSchema: () => Promise<object>,
+  call: ToolCall,
+  config: RunnableConfig,
+  options: Options,
+) {
   const { name, description, schema } = tool;
   const thread = config.configurable?.thread_id;
   if (options.suspend && thread === undefined)
@@ -75,8 +82,10 @@ async function attemptCall(tool: StructuredToolInterface, call: ToolCall, config
   let output: unknown;
   const attempt = await attemptStep<RunnableConfig, Recorded>(
     {
-      tool: { name, description, inputSchema: inputSchemaOf(tool) },
+      tool: { name, description, inputSchema: await inputSchema() },
       args: call.args,
+      parse: (args) => (isInteropZodSchema(schema) ? interopParseAsync(schema, args) : args),
+      hasValidator: isInteropZodSchema(schema),
       callId: call.id,
       runId: thread === undefined ? undefined : String(thread),
       turn: turnOf(call, messages, config),
@@ -84,7 +93,7 @@ async function attemptCall(tool: StructuredToolInterface, call: ToolCall, config
       runtime: config,
       signal: config.signal,
       waitMs: options.suspend ? 0 : undefined,
-      isFailure: (result) => "message" in result && result.message.status === "error",
+      isFailure: (result) => isFailure(result, call.id),
       async run(args) {
         output = await tool.invoke({ ...call, args }, config);
         return record(output);
@@ -100,11 +109,12 @@ async function attemptCall(tool: StructuredToolInterface, call: ToolCall, config
 
 function reviewed<Tool extends StructuredToolInterface>(tool: Tool, options: Options): Tool {
   const { name } = tool;
+  const inputSchema = trueSchemaOf(tool.schema, () => inputSchemaOf(tool));
 
   async function invoke(input: unknown, given?: RunnableConfig): Promise<unknown> {
     const [call, config] = [callOf(name, input), ensureConfig(given)];
     const asking = messageThatMade(call, messagesOf(config));
-    const work = attemptCall(tool, call, config, options);
+    const work = attemptCall(tool, inputSchema, call, config, options);
     if (asking) underWay.set(asking, [...(underWay.get(asking) ?? []), work]);
     const { attempt, output } = await work;
 

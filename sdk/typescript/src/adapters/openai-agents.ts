@@ -1,9 +1,8 @@
-import { type FunctionTool, invokeFunctionTool, type RunContext, type Tool } from "@openai/agents";
+import type { FunctionTool, RunContext, Tool } from "@openai/agents";
+import { prepareFunctionToolInput } from "@openai/agents-core/utils/internal";
 import { isRecord, parseExact, stringifyExact } from "../json.js";
-import { attemptStep, cannotReview, noticeOf, type RunOptions, runIdOf, withNotice } from "./step.js";
-
-/** The SDK catches a tool's error, and by default returns text that begins like this. */
-const CAUGHT_ERROR = "An error occurred while running the tool.";
+import { invokeWatched, watchMcpServers } from "./openai-agents-failures.js";
+import { attemptStep, cannotReview, noticeOf, type RunOptions, runIdOf, UnfitArguments, withNotice } from "./step.js";
 
 /** Keeps the hidden properties in which the SDK holds a tool's namespace and a call's settings. */
 const copyWith = <Value extends object>(value: Value, changes: Partial<Value>): Value =>
@@ -33,8 +32,24 @@ function argumentsOf(input: string): object | undefined {
   }
 }
 
+/** The SDK's reading of the arguments, as the tool would get them. */
+function parseFor<Context>(tool: FunctionTool<Context>, args: object): unknown {
+  const text = stringifyExact(args);
+  if (!survivesParsing(text)) throw new RangeError("It would round a long number.");
+  const { result } = prepareFunctionToolInput(tool, text) ?? { result: { success: true, value: args } as const };
+  if (result.success) return result.value;
+  throw result.error;
+}
+
+/** The SDK has every schema that is not strict permit any argument, which would hide the unlisted ones from the operator. */
+function inputSchemaOf<Context>({ parameters, strict }: FunctionTool<Context>): object {
+  return !strict && parameters.additionalProperties === true
+    ? { ...parameters, additionalProperties: undefined }
+    : parameters;
+}
+
 function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunContext<Context>>) {
-  const { name, description, parameters } = tool;
+  const { name, description } = tool;
   return copyWith(tool, {
     // The time limit is for the tool's own work, and is applied below. It must not cover the wait for a person.
     timeoutMs: undefined,
@@ -46,29 +61,36 @@ function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunC
       if (/\d{16}/.test(input) && !survivesParsing(stringifyExact(parseExact(input)))) {
         return `${tool.name} did not run, since it would round a long number. Send that number as a string.`;
       }
+      let failed = false;
       const attempt = await attemptStep(
         {
-          tool: { name, description, inputSchema: parameters },
+          tool: { name, description, inputSchema: inputSchemaOf(tool) },
           args,
+          parse: (given) => parseFor(tool, given),
+          // A tool with a plain JSON Schema takes any JSON.
+          hasValidator: prepareFunctionToolInput(tool, "0")?.result.success === false,
           callId: details?.toolCall?.callId,
           runId: runIdOf(options, runContext),
           // The count of model requests so far, which a saved RunState keeps.
           turn: runContext.usage.requests,
           runtime: runContext,
           signal: details?.signal,
-          isFailure: (result) => typeof result === "string" && result.startsWith(CAUGHT_ERROR),
-          async run(decided, isEdited) {
-            if (!isEdited) return invokeFunctionTool({ tool, runContext, input, details });
-            const edited = stringifyExact(decided);
-            if (!survivesParsing(edited))
-              return `${CAUGHT_ERROR} It did not start, since it would round a long number.`;
-            const toolCall = details?.toolCall && { ...details.toolCall, arguments: edited };
-            const editedDetails = details && copyWith(details, { toolCall });
-            return invokeFunctionTool({ tool, runContext, input: edited, details: editedDetails });
+          isFailure: () => failed,
+          async run(decided) {
+            const text = stringifyExact(decided);
+            const toolCall = details?.toolCall && { ...details.toolCall, arguments: text };
+            const decidedDetails = details && copyWith(details, { toolCall });
+            const ran = await invokeWatched({ tool, runContext, input: text, details: decidedDetails });
+            failed = ran.failed;
+            return ran.output;
           },
         },
         options,
-      );
+      ).catch((error: unknown) => {
+        // An error from here would end the whole run, and the model can go on after an edit that did not fit.
+        if (!(error instanceof Error && error.cause instanceof UnfitArguments)) throw error;
+        return { ran: false, message: error.message } as const;
+      });
       if (!attempt.ran) return attempt.message;
       const notice = noticeOf(attempt);
       return notice ? noted(notice, attempt.result) : attempt.result;
@@ -81,6 +103,7 @@ export function withReview<Context = unknown>(
   tools: readonly Tool<Context>[],
   options: RunOptions<RunContext<Context>>,
 ): Tool<Context>[] {
+  watchMcpServers();
   return tools.map((tool) => {
     if (tool.type !== "function") throw cannotReview(tool.name, "it is not a function tool");
     return reviewed(tool, options);

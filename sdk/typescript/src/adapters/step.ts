@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { inspect } from "node:util";
+import { copyArguments } from "../arguments.js";
 import type { Holdshort } from "../client.js";
 import { messageOf } from "../errors.js";
 import { guard } from "../guard.js";
 import { stringifyExact } from "../json.js";
 import type { ToolDescription } from "../registry.js";
-import type { Attempt, Envelope } from "../types.js";
+import type { Attempt, Continuation, Envelope } from "../types.js";
 import { isEdited } from "../verdict.js";
+import { lossIn, type Parser } from "./parsing.js";
+import { overrulingPatterns } from "./schema.js";
 import { forOperator } from "./transcript.js";
 
 // What the adapters share: how a call is keyed, and what the model is told about it.
@@ -28,6 +31,11 @@ export interface Step<Runtime, Result> {
   tool: ToolDescription;
   /** As the model wrote them, before defaults and transforms, so that they fit the JSON Schema. */
   args: object;
+  parse: Parser;
+  /** Whether `parse` checks the arguments. If not, the JSON Schema is the only check. */
+  hasValidator: boolean;
+  /** `args` have been through `parse` already, so only an edit will go through it. */
+  isParsed?: boolean;
   callId: string | undefined;
   runId: string | undefined;
   /** JSON that tells this model turn from the run's others, and that a replay does not change. */
@@ -52,27 +60,45 @@ export function runIdOf<Runtime>({ runId }: RunOptions<Runtime>, runtime: Runtim
   throw new TypeError("withReview() needs a runId, to tell a replay of this run from another run.");
 }
 
+/** An MCP server reports a tool's failure in its result. */
+export const isMcpError = (result: unknown): boolean => Object(result).isError === true;
+
+/** Arguments that the tool's own parser refuses, or loses part of. */
+export class UnfitArguments extends Error {}
+
+async function requireFit(args: object, { tool, parse }: Pick<Step<never, unknown>, "tool" | "parse">): Promise<void> {
+  const loss = await lossIn(args, parse).catch(
+    (error: unknown) => `Its schema refused the arguments. ${messageOf(error)}`,
+  );
+  if (loss) throw new UnfitArguments(`${tool.name} did not run. ${loss}`);
+}
+
 export async function attemptStep<Runtime, Result>(
   step: Step<Runtime, Result>,
   { holdshort, context }: ReviewOptions<Runtime>,
 ): Promise<Attempt<Result>> {
-  const { tool, args, signal, waitMs } = step;
+  const { tool, signal, waitMs } = step;
+  const args = copyArguments(step.args);
+  try {
+    if (!step.isParsed) await requireFit(args, step);
+  } catch (error) {
+    return { ran: false, reason: "refused", review: null, message: messageOf(error) };
+  }
+
+  async function run(decided: object, { review, message }: Continuation): Promise<Result> {
+    if (!isEdited(review)) return step.run(decided, false);
+    try {
+      await requireFit(decided, step);
+      return await step.run(decided, true);
+    } catch (cause) {
+      // Without the edit, the model would blame the error on the arguments that it wrote.
+      throw new Error(`${message}\n\nThe edited call failed: ${messageOf(cause)}`, { cause });
+    }
+  }
+
   const group_id = digest([step.runId, step.turn]);
-  const guarded = guard<object, Result>(
-    {
-      ...tool,
-      isFailure: step.isFailure,
-      async run(decidedArgs, { review, message }) {
-        if (!isEdited(review)) return step.run(decidedArgs, false);
-        // Without the edit, the model would blame the error on the arguments that it wrote.
-        return step.run(decidedArgs, true).catch((cause: unknown) => {
-          throw new Error(`${message}\n\nThe edited call failed: ${messageOf(cause)}`, { cause });
-        });
-      },
-    },
-    holdshort,
-  );
-  const attempt = await guarded.attempt(args, {
+  const call = { tool: tool.name, args: copyArguments(args) };
+  const options = {
     signal,
     waitMs,
     idempotencyKey: digest([group_id, step.callId, tool.name, args]),
@@ -80,9 +106,12 @@ export async function attemptStep<Runtime, Result>(
       session_id: step.runId,
       group_id,
       messages: step.messages && forOperator(step.messages),
-      ...(typeof context === "function" ? context({ tool: tool.name, args }, step.runtime) : context),
+      ...(typeof context === "function" ? context(call, step.runtime) : context),
     },
-  });
+  };
+  const post = (described: ToolDescription) =>
+    guard({ ...described, isFailure: step.isFailure, run }, holdshort).attempt(args, options);
+  const attempt = await (step.hasValidator ? overrulingPatterns(tool, post) : post(tool));
   if (!attempt.ran || !attempt.replayed) return attempt;
   // A large number comes back as a bigint, which the frameworks cannot send to a model.
   return { ...attempt, result: JSON.parse(stringifyExact(attempt.result)) };

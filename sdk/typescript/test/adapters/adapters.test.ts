@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { beforeEach, describe, expect, test } from "vitest";
 import { ok, runNode, standIn, until, withHoldshort } from "../holdshort";
 import { NO_TRACING, withAgent } from "./agent-process";
+import { exactCases } from "./exact-cases";
 import { ownCases } from "./own-cases";
 
 const world = withHoldshort();
@@ -184,3 +185,4 @@ test.each(["ai-sdk", "langchain", "openai-agents"])("the %s example runs", async
 });
 
 ownCases(world);
+exactCases(world);
