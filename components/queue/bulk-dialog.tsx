@@ -34,11 +34,14 @@ export interface Bulk {
 
 interface BulkProps {
   bulk: Bulk;
+  note: string;
+  onNote: (note: string) => void;
   onDecided: (ids: string[]) => void;
   onClose: () => void;
 }
 
-export function BulkDialog({ bulk, onDecided, onClose }: BulkProps) {
+export function BulkDialog(props: BulkProps) {
+  const { bulk, onClose } = props;
   const [busy, setBusy] = useState(false);
   // Read once, so that the versions which are sent are the ones that were shown.
   const { data, error } = useQuery({
@@ -59,7 +62,7 @@ export function BulkDialog({ bulk, onDecided, onClose }: BulkProps) {
       className="max-h-[calc(100dvh-1.5rem)] max-w-2xl max-sm:p-4 sm:-mt-[8vh] sm:max-h-[88dvh]"
     >
       {data ? (
-        <BulkForm bulk={bulk} calls={data} busy={busy} onBusy={setBusy} onDecided={onDecided} onClose={onClose} />
+        <BulkForm {...props} calls={data} busy={busy} onBusy={setBusy} />
       ) : error ? (
         <Notice tone="danger" role="alert" title="The calls did not load">
           {isOutage(error) ? "The server did not answer. Close this and try again." : error.message}
@@ -79,9 +82,8 @@ interface BulkFormProps extends BulkProps {
   onBusy: (busy: boolean) => void;
 }
 
-function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose }: BulkFormProps) {
+function BulkForm({ bulk: { type, ids }, calls, note, busy, onNote, onBusy, onDecided, onClose }: BulkFormProps) {
   const client = useQueryClient();
-  const [note, setNote] = useState("");
   const [results, setResults] = useState<BulkResult[] | null>(null);
   const [failure, setFailure] = useState<string | null>(null);
   const included = calls.filter(({ barred }) => !barred[type]);
@@ -114,6 +116,7 @@ function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose
     setFailure(result.ok ? null : result.message);
     if (!result.ok) return;
     setResults(result.value);
+    onNote("");
     list.current?.scrollTo(0, 0);
     onDecided(result.value.filter(({ ok }) => ok).map(({ id }) => id));
     void client.invalidateQueries({ queryKey: QUEUE_KEY });
@@ -163,7 +166,7 @@ function BulkForm({ bulk: { type, ids }, calls, busy, onBusy, onDecided, onClose
             value={note}
             readOnly={busy}
             className="min-h-8"
-            onChange={(event) => setNote(event.target.value)}
+            onChange={(event) => onNote(event.target.value)}
           />
         </Field>
       )}

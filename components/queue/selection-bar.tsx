@@ -16,6 +16,8 @@ const TYPES = [
 
 export function SelectionBar({ selection: { ticked, left, set } }: { selection: Selection }) {
   const [bulk, setBulk] = useState<Bulk | null>(null);
+  // Each dialog keeps its own note until it is sent.
+  const [notes, setNotes] = useState({ approve: "", reject: "" });
   const dialog = useBulkDialog(ticked.length > 0 || bulk !== null, () => setBulk(null));
   usePausedKeys(bulk !== null);
 
@@ -60,6 +62,8 @@ export function SelectionBar({ selection: { ticked, left, set } }: { selection: 
       {bulk && dialog && (
         <dialog.BulkDialog
           bulk={bulk}
+          note={notes[bulk.type]}
+          onNote={(note) => setNotes({ ...notes, [bulk.type]: note })}
           onDecided={(ids) => set(ticked.filter(({ id }) => !ids.includes(id)))}
           onClose={() => setBulk(null)}
         />

@@ -66,6 +66,11 @@ test("an edited call is found by what was proposed and by every edit, undone or 
   expect(await found("yarrow")).toEqual([]);
 });
 
+test("a value is found together with the name of its argument", async () => {
+  const review = await t.agent.create(call("refund", { ...FILLER, lines: [{ parcel: 40417 }] }));
+  expect(await found("refund parcel 40417")).toEqual([review.id]);
+});
+
 test("long texts do not crowd out a short value, and are searched up to the limit", async () => {
   const body = `${"Dear customer, ".repeat(1000)}bilberry ${"and so on ".repeat(10_000)}cloudberry`;
   const review = await t.agent.create(call("mail", { ...FILLER, body, order: "A-90817" }));

@@ -9,14 +9,13 @@ function collect(value: Json, found: string[]): void {
   else if (Array.isArray(value)) for (const item of value) collect(item, found);
   else if (isObject(value))
     value.forEach((item, name) => {
-      // Such a name is often an id, as in a map of orders.
-      if (/\d/.test(name)) found.push(name);
+      found.push(name);
       collect(item, found);
     });
 }
 
 /**
- * The texts and numbers of masked arguments at any depth, one on each line. The shortest come first, so that a long
+ * The names, texts and numbers of masked arguments at any depth, one on each line. The shortest come first, so that a long
  * text cannot crowd out an id.
  */
 export function searchedValues(...masked: Json[]): string {
