@@ -56,7 +56,7 @@ test("text after a click on Reject lands whole, even before the review has loade
   await addLatency(page);
   await button("Reject").click({ force: true });
   await type(page, "too ");
-  await expect(signalOf(page)).toContainText("Reject opens as soon");
+  await expect(signalOf(page)).toContainText("The form opens as soon");
   release();
   await type(page, "late, and a duplicate");
   await expect(note).toHaveValue("too late, and a duplicate");
@@ -80,6 +80,25 @@ test("text after a click on a choice goes to the answer", async ({ page, agent }
   expect((await agent.read(other)).status).toBe("pending");
 });
 
+test("text after a click on a choice waits for the form's script", async ({ page, agent }) => {
+  const question = await agent.create(clarification());
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/_next/static/chunks/**", async (route) => {
+    const response = await route.fetch();
+    if ((await response.text()).includes("You have an unsent edit")) await held;
+    await route.fulfill({ response });
+  });
+  await page.goto(`/reviews/${question.id}`, { waitUntil: "commit" });
+  await page.getByRole("list", { name: "Choices" }).getByRole("button").first().click();
+  await type(page, "ok a");
+  await expect(signalOf(page)).toContainText("The form opens as soon");
+  release();
+  await type(page, "rchive it");
+  await expect(partsOf(page).bar.getByLabel("Anything to add")).toHaveValue("ok archive it");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("a word that starts with A approves nothing, and a meant A does", async ({ page, agent }) => {
   const [first, second, third] = await refunds(agent, 3);
   const { note, button, bar } = await openSlowly(page, first);
@@ -89,6 +108,10 @@ test("a word that starts with A approves nothing, and a meant A does", async ({ 
   await expect(signalOf(page)).toContainText("Nothing was sent");
   await expect(button("Approve and run")).toBeEnabled();
   await expectAccessible(page);
+  await page.reload();
+  await expect(note).toHaveValue("lready refunded");
+  await page.keyboard.press(COMMIT);
+  await expect(signalOf(page)).toContainText("Nothing was sent");
   await page.keyboard.press("Escape");
 
   await test.step("nor with rows ticked, where a capital opens the bulk approval", async () => {
@@ -107,8 +130,8 @@ test("a word that starts with A approves nothing, and a meant A does", async ({ 
   await takeABeat(page);
   await page.keyboard.press("a");
   await takeABeat(page);
-  await type(page, "as agreed");
-  await expect(note).toHaveValue("as agreed");
+  await type(page, "As agreed");
+  await expect(note).toHaveValue("As agreed");
   await page.keyboard.press(COMMIT);
   await expect(bar).toContainText(`Approved #${second.number}`);
   for (const review of [first, third]) expect((await agent.read(review)).status).toBe("pending");
@@ -154,6 +177,8 @@ test("words typed at random moments approve nothing that was not meant", async (
     async saving() {
       meant.push(page.url().split("/").at(-1));
       await button("Approve").click();
+      // An earlier round may have left letters in the note, which puts the form in doubt.
+      await partsOf(page).note.click();
       await page.keyboard.press(COMMIT);
     },
     loading: () => partsOf(page).rows.last().click(),

@@ -49,7 +49,7 @@ test("a review that changes under an open form must be read again", async ({ pag
   const review = await agent.create(refund({ risk_level: "high" }));
   const manager = await apiAs("manager");
   await signInAs("operator");
-  const { bar, button, call, note, press, status } = await openReview(page, review);
+  const { bar, button, note, press, status, timeline } = await openReview(page, review);
   await press("Approve");
   await note.fill("Fine by me");
   await press("Continue");
@@ -58,7 +58,7 @@ test("a review that changes under an open form must be read again", async ({ pag
   await manager.send("POST", `/reviews/${review.id}/revoke`, {});
   await expect(bar.getByRole("alert")).toContainText("This review changed");
   await expect(button("Yes, approve and run")).toBeDisabled();
-  await expect(call).toContainText("999");
+  await expect(timeline).toContainText("999");
 
   await press("I have read it again");
   await expect(note).toHaveValue("Fine by me");

@@ -7,19 +7,8 @@ test("an edit keeps every digit, type and position of what it does not touch", a
   const text = String.raw`{"zz":1,"10":3,"2":4,"id":9007199254740993,"price":10.10,"dry":false,"tags":[],"zip":"01234","x":null,"odd":"a\u0000b\ud83d","n":5}`;
   const review = await agent.create(callWith(text, { properties: { n: { minimum: 3 } } }));
   const { call, editor, press, status } = await openReview(page, review);
-  await expect(call.getByRole("term")).toHaveText([
-    "zz",
-    "10",
-    "2",
-    "id",
-    "price",
-    "dry",
-    "tags",
-    "zip",
-    "x",
-    "odd",
-    "n",
-  ]);
+  const unlisted = ["zz", "10", "2", "id", "price", "dry", "tags", "zip", "x", "odd"];
+  await expect(call.getByRole("term")).toHaveText([...unlisted.map((name) => `${name}not in the schema`), "n"]);
   await expect(call).toContainText(/9007199254740993.*10\.10.*aU\+0000bU\+D83D/);
 
   await press("Edit");

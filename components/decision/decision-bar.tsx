@@ -13,7 +13,7 @@ import {
 import { useEffect, useRef } from "react";
 import { useCommands, useLoadingReview } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
-import { holdRejection } from "@/components/keyboard/listen";
+import { holdForm } from "@/components/keyboard/listen";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { useWorkspace } from "@/components/queue/workspace";
 import { approvalsOf, endingOf, progressOf } from "@/components/review/words";
@@ -71,9 +71,11 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
   useLoadingReview(!ready && isOffered("reject", state) && !(writing && form && body));
   function open(name: Move, typed = "") {
     const { draft } = drafting;
-    const note = [textsOf(draft, name).note, typed].filter(Boolean).join(" ");
-    if (ready) drafting.open(name, body.version, withTexts(draft, name, { note }));
-    else holdRejection();
+    if (!ready) return holdForm(MOVE_KEYS[name]);
+    const after = (text: string) => [text, typed].filter(Boolean).join(" ");
+    const note = after(textsOf(draft, name).note);
+    const change = name === "answer" ? { answer: after(draft.answer) } : withTexts(draft, name, { note });
+    drafting.open(name, body.version, change);
   }
   useCommands(
     ICONS.map(([name]) => ({

@@ -1,7 +1,8 @@
-import { useId, useLayoutEffect, useRef } from "react";
+import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
 import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, isTyping, keyOf } from "@/components/keyboard/keys";
+import { doubtForm } from "@/components/keyboard/listen";
 import { Defaults, InspectionNotices } from "@/components/review/inspection";
 import { endingOf } from "@/components/review/words";
 import { Button } from "@/components/ui/button";
@@ -11,7 +12,7 @@ import { Changes } from "@/components/values/changes";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { Confirmation } from "./confirmation";
 import { DecisionFields } from "./decision-fields";
-import { hasEdit } from "./draft";
+import { hasEdit, textsOf } from "./draft";
 import { Landing } from "./landing";
 import { isOffered, type Move, wordingOf } from "./moves";
 import { COMMIT_KEY } from "./one-step";
@@ -66,6 +67,13 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
     const focused = document.activeElement;
     if (!form.current?.contains(focused) && !isTyping(focused)) form.current?.focus();
   }, [busy, draft.option]);
+
+  // Stray letters outlast Esc and a reload with the draft. A rejection runs nothing, and an edit shows its changes first.
+  const doubtEarlierText = useEffectEvent(() => {
+    const { note, context } = textsOf(draft, move);
+    if (move !== "reject" && move !== "edit" && (note || context || (move === "answer" && draft.answer))) doubtForm();
+  });
+  useLayoutEffect(() => doubtEarlierText(), []);
 
   const submit = (onward: boolean) => blocked || advance(onward);
   const title = {

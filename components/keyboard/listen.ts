@@ -3,16 +3,14 @@ import { flushSync } from "react-dom";
 import { COMMIT_KEY } from "@/components/decision/one-step";
 import { commandFor, currentWait, onWaitEnd } from "./commands";
 import { focusAtEnd, isTyping, keyOf, PALETTE_KEY } from "./keys";
-import { BEAT_MS, HELD_KEY, type Input, interpret, type Reason, type Scene, START } from "./model";
+import { type Input, interpret, LONE_MS, type Reason, type Scene, START } from "./model";
 import { singleKeys } from "./preference";
 
-/** What the user is told: why a key was dropped, or what waits for the Reject form. */
+/** What the user is told: why a key was dropped, or what waits for a form. */
 export type Signal = { dropped: Reason } | { held: string };
 
 const DIALOG = "[role=dialog], [role=alertdialog]";
 const FORM = `form[data-decision], ${DIALOG}`;
-/** A beat counts from the key's release, and this from its press. */
-const SILENCE_MS = BEAT_MS + 100;
 
 let state = START;
 let silence: number | undefined;
@@ -36,7 +34,7 @@ function send(input: Input): boolean {
   if (effect.do === "keep" && state.run.of === "held") signal({ held: state.run.text });
   if (effect.do === "keep" && state.run.of === "lone") {
     clearTimeout(silence);
-    silence = window.setTimeout(() => send({ type: "silence" }), SILENCE_MS);
+    silence = window.setTimeout(() => send({ type: "silence" }), LONE_MS);
   }
   if (effect.do === "run") {
     const command = commandFor(effect.key);
@@ -47,8 +45,11 @@ function send(input: Input): boolean {
   return effect.do === "pass";
 }
 
-/** The Reject form opens as soon as it can, with whatever is typed until then. */
-export const holdRejection = (): void => void send({ type: "hold" });
+/** The form of this key opens as soon as it can, with whatever is typed until then. */
+export const holdForm = (key: string): void => void send({ type: "hold", key });
+
+/** For a form that has just opened with text in it. Ctrl+Enter asks before it sends that. */
+export const doubtForm = (): void => void send({ type: "filled" });
 
 /** Null for a key that types nothing. An accent or an input method types later, so its text is empty. */
 function textOf(event: KeyboardEvent): string | null {
@@ -71,7 +72,8 @@ function inputOf(event: KeyboardEvent): Input | null {
   if (key === COMMIT_KEY) return { type: "commit" };
   if (event.key === "Enter") return { type: "enter", at };
   if (event.key === "Backspace") return { type: "backspace" };
-  return event.key === "Escape" || event.key === "Tab" || key === PALETTE_KEY ? { type: "leave" } : null;
+  if (event.key === "Tab") return { type: "tab" };
+  return event.key === "Escape" || key === PALETTE_KEY ? { type: "leave" } : null;
 }
 
 /** Text that is typed on a form's radio button, or on any other part of it, goes to its first field. */
@@ -94,7 +96,7 @@ export function listen(onSignal: typeof signal, isAway: () => boolean): () => vo
     const input = inputOf(event);
     if (!input) return;
     if (input.type === "character" && input.text !== " ") focusFieldOfForm();
-    if (send(input) || input.type === "leave") return;
+    if (send(input) || input.type === "leave" || input.type === "tab") return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }
@@ -109,7 +111,9 @@ export function listen(onSignal: typeof signal, isAway: () => boolean): () => vo
   addEventListener("keydown", onKeyDown, options);
   addEventListener("keyup", onKeyUp, options);
   addEventListener("click", onClick, options);
-  const stopWaiting = onWaitEnd(() => send({ type: "scene", mayReject: commandFor(HELD_KEY)?.disabled === false }));
+  const stopWaiting = onWaitEnd(() =>
+    send({ type: "scene", mayOpenHeld: state.run.of === "held" && commandFor(state.run.key)?.disabled === false }),
+  );
   return () => {
     listening.abort();
     stopWaiting();

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BEAT_MS, interpret, PAUSE_MS, START } from "./model";
+import { BEAT_MS, interpret, LONE_MS, PAUSE_MS, START } from "./model";
 
 const STAKES = { j: "view", k: "view", b: "view", x: "view", p: "view", r: "text", t: "change", o: "change" };
 for (const key of "aewq") STAKES[key] = "decision";
@@ -25,7 +25,7 @@ function openPage({ wait = null, form = null, field = false } = {}) {
     send,
     pause(milliseconds) {
       page.now += milliseconds;
-      if (milliseconds > BEAT_MS) send({ type: "silence" });
+      if (milliseconds >= LONE_MS) send({ type: "silence" });
     },
     type(text, gap = 100) {
       for (const character of text) {
@@ -39,7 +39,7 @@ function openPage({ wait = null, form = null, field = false } = {}) {
     },
     arrive() {
       Object.assign(page, { wait: null, form: null, field: false });
-      send({ type: "scene", mayReject: true });
+      send({ type: "scene", mayOpenHeld: true });
     },
     commit() {
       if (send({ type: "commit" }) && page.form) page.sent.push([page.form, page.note]);
@@ -71,11 +71,12 @@ test("text never lets an agent go on or changes a review, wherever the page is w
   );
 });
 
-test("a slow and steady typist's words approve nothing either", () => {
+test("a slow or uneven typist's words approve nothing either", () => {
+  const slow = fc.array(fc.integer({ min: 0, max: PAUSE_MS - 1 }), { minLength: 40, maxLength: 40 });
   fc.assert(
-    fc.property(sentence, fc.integer({ min: BEAT_MS, max: PAUSE_MS - 1 }), (rest, gap) => {
+    fc.property(sentence, slow, (rest, pace) => {
       const page = openPage();
-      page.type(`a${rest}`, gap);
+      for (const [index, character] of [...`a${rest}`].entries()) page.type(character, pace[index]);
       page.commit();
       expect([page.sent, page.dropped]).toEqual([[], ["doubt"]]);
     }),
@@ -116,14 +117,43 @@ test("the rest of a text whose field has gone runs no command", () => {
 
 test.each([
   ["no note", 0, ""],
-  ["a note after a beat", BEAT_MS, "checked with accounts"],
-  ["a note with a capital, at once", 0, "Checked"],
+  ["a note after a pause", PAUSE_MS, "checked with accounts"],
+  ["a note with a capital, after a beat", BEAT_MS, "Checked"],
 ])("A with %s approves", (_, pause, note) => {
   const page = openPage();
   page.type("a", pause);
   page.type(note);
   page.commit();
   expect(page.sent).toEqual([["a", note]]);
+});
+
+test.each([["aLREADY"], ["eBay"]])("%s is a word", (text) => {
+  const page = openPage();
+  page.type(text);
+  page.commit();
+  expect(page.sent).toEqual([]);
+});
+
+test("an A that ends a line is text", () => {
+  const page = openPage();
+  page.type("a");
+  page.send({ type: "enter", at: page.now });
+  page.commit();
+  expect(page.sent).toEqual([]);
+});
+
+test("a form whose letter was deleted is not meant, until Tab answers the refusal", () => {
+  const page = openPage();
+  page.type("a");
+  page.send({ type: "backspace" });
+  page.pause(PAUSE_MS);
+  page.type("Refunded already");
+  page.send({ type: "tab" });
+  page.commit();
+  expect(page.sent).toEqual([]);
+  page.send({ type: "tab" });
+  page.commit();
+  expect(page.sent).toHaveLength(1);
 });
 
 test("a click in the form ends the doubt, and a click beside it does not", () => {
@@ -141,7 +171,7 @@ test("moving takes no pause, and a key that changes a review stands alone", () =
   const page = openPage();
   page.type("jjjk", 10);
   page.pause(BEAT_MS);
-  page.type("t", BEAT_MS + 1);
+  page.type("t", LONE_MS);
   expect(page.ran.join("")).toBe("jjjkt");
 });
 

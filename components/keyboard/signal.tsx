@@ -6,12 +6,13 @@ import type { Reason } from "./model";
 const SHOWN_MS = 6000;
 
 const DROPPED: Record<Reason, string> = {
-  text: "Keys ignored: you are typing, and no field has the focus. Press Esc or pause to use shortcuts again.",
+  text: "Keys ignored: they may be typed text, and no field has the focus. Press Esc or pause to use shortcuts again.",
   form: "Key ignored: single keys are off while a form is open. Esc closes it.",
   wait: "Key ignored: the page is still saving or loading.",
   unavailable: "Key ignored: that command is not available here.",
   cancelled: "Keys ignored: you went on before they could take effect.",
-  doubt: "Nothing was sent: your typing may not have been meant for this form. Check the form, then use its button.",
+  doubt:
+    "Nothing was sent: this text may not have been meant for this form. If it was, press Tab and commit again, or use the button.",
 };
 
 /** Tells the eye and a screen reader that a key did not do what it usually does. */
@@ -34,7 +35,7 @@ export function KeySignal({ signal, onExpire }: { signal: Signal | null; onExpir
           <Keyboard aria-hidden className="mt-0.5 size-4 shrink-0" />
           {"held" in signal ? (
             <span>
-              Reject opens as soon as the review is ready. <span aria-hidden>{signal.held}</span>
+              The form opens as soon as the review is ready. <span aria-hidden>{signal.held}</span>
             </span>
           ) : (
             DROPPED[signal.dropped]

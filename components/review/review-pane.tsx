@@ -3,10 +3,11 @@
 import { CircleAlert } from "lucide-react";
 import dynamic from "next/dynamic";
 import { DecisionBar } from "@/components/decision/decision-bar";
-import { MOVES } from "@/components/decision/moves";
+import { MOVE_KEYS, MOVES } from "@/components/decision/moves";
 import { UnsentText } from "@/components/decision/unsent-text";
 import { type Drafting, useDraft } from "@/components/decision/use-draft";
-import { useLoadingReview } from "@/components/keyboard/commands";
+import { currentWait, useLoadingReview } from "@/components/keyboard/commands";
+import { holdForm } from "@/components/keyboard/listen";
 import { useWorkspace } from "@/components/queue/workspace";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { Button } from "@/components/ui/button";
@@ -109,6 +110,12 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
       review.status === "decided" &&
       can(user, "install.configure");
 
+  function pick(option: string, version: number) {
+    if (currentWait() !== "loading") return drafting.open("answer", version, { option });
+    drafting.update({ option, move: null });
+    holdForm(MOVE_KEYS.answer);
+  }
+
   return (
     <article aria-label={`Review #${review.number}`} className="flex h-full flex-col">
       <ReviewToolbar review={review} />
@@ -122,7 +129,7 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
               state={state}
               body={data}
               guide={guided && <CollectGuide review={review} agentKey={agentKey} />}
-              onPickOption={mayAnswer ? (option) => drafting.open("answer", data.version, { option }) : undefined}
+              onPickOption={mayAnswer ? (option) => pick(option, data.version) : undefined}
             />
           ) : (
             <>
