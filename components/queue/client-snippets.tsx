@@ -65,10 +65,10 @@ issue_refund("sample-1042", 49.5)`,
     name: "Claude Code",
     install: installWithNpm("--global "),
     code: `{ "hooks": {
-  "PreToolUse": [{ "matcher": "Bash", "hooks": [
+  "PreToolUse": [{ "matcher": "*", "hooks": [
     { "type": "command", "command": "holdshort-agent claude-hook --timeout 600 || exit 2", "timeout": 600 }] }],
-  "PostToolUse": [{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "holdshort-agent claude-hook" }] }],
-  "PostToolUseFailure": [{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "holdshort-agent claude-hook" }] }]
+  "PostToolUse": [{ "matcher": "*", "hooks": [{ "type": "command", "command": "holdshort-agent claude-hook" }] }],
+  "PostToolUseFailure": [{ "matcher": "*", "hooks": [{ "type": "command", "command": "holdshort-agent claude-hook" }] }]
 } }`,
     page: "claude-code",
   },

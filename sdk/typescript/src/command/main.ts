@@ -7,9 +7,10 @@ const USAGE = `Usage:
       is answered "not run, still pending", and finds the same review when it is repeated. --name tells
       the operator which server it is, and keeps its approvals apart from those of another.
 
-  holdshort-agent claude-hook [--timeout SECONDS]
+  holdshort-agent claude-hook [--timeout SECONDS] [--gate-reads]
       A Claude Code hook for PreToolUse, PostToolUse and PostToolUseFailure. Give the hook's own
-      time limit as --timeout (default 60): it denies the call just before then.
+      time limit as --timeout (default 60): it denies the call just before then. Tools that are
+      known to change nothing, such as Read, are passed over unless --gate-reads is given.
 
 Both read HOLDSHORT_URL and HOLDSHORT_API_KEY.`;
 
@@ -35,9 +36,12 @@ async function main([command, ...args]: string[]): Promise<number> {
     return (await import("./mcp.js")).proxy(program, rest, milliseconds("--wait", values.wait), values.name);
   }
   if (command === "claude-hook") {
-    const { values } = parseArgs({ args, options: { timeout: { type: "string", default: "60" } } });
+    const { values } = parseArgs({
+      args,
+      options: { timeout: { type: "string", default: "60" }, "gate-reads": { type: "boolean", default: false } },
+    });
     const limitMs = milliseconds("--timeout", values.timeout);
-    process.stdout.write(await (await import("./claude-hook.js")).claudeHook(limitMs));
+    process.stdout.write(await (await import("./claude-hook.js")).claudeHook(limitMs, values["gate-reads"]));
     return 0;
   }
   throw new Error(USAGE);
