@@ -102,6 +102,17 @@ describe("the MCP proxy", () => {
     expect(await t.reviews("tool=two_rounds")).toHaveLength(1);
   });
 
+  test.each([
+    ["two servers that differ only in their environment have a review each", [], 2],
+    ["a named server keeps its review when its environment changes", ["--name", "billing"], 1],
+  ])("%s", async (_, flags, count) => {
+    const order = randomUUID();
+    // Each connection has a LEDGER of its own.
+    for (const { client } of await Promise.all([1, 2].map(() => connect({ flags: ["--wait", "0.1", ...flags] }))))
+      await client.callTool({ name: "issue_refund", arguments: { order, amount: 5 } });
+    expect(await t.reviews(`q=${order}`)).toHaveLength(count);
+  });
+
   test("with Holdshort down, nothing runs", async () => {
     const { refund, ran } = await connect({ env: { ...t.env, HOLDSHORT_URL: await standIn() } });
     expect([await refund(5), ran()]).toEqual([
@@ -124,8 +135,8 @@ describe("the Claude Code hook", () => {
     return { ...agent.env, XDG_STATE_HOME: t.install.folder };
   };
 
-  async function hook(input, { timeout = "50", env } = {}) {
-    const program = runNode([COMMAND, "claude-hook", "--timeout", timeout], { ...(await envOf()), ...env });
+  async function hook(input, { timeout = "50", env, flags = [] } = {}) {
+    const program = runNode([COMMAND, "claude-hook", "--timeout", timeout, ...flags], { ...(await envOf()), ...env });
     program.child.stdin.on("error", () => {}).end(typeof input === "string" ? input : JSON.stringify(input));
     const { code, stdout } = await program.ended;
     return { code, ...(stdout && JSON.parse(stdout).hookSpecificOutput) };
@@ -170,6 +181,69 @@ describe("the Claude Code hook", () => {
     expect(await repeat).toEqual(denied(/declined.*Keep it/s));
   });
 
+  test("passes over only the tools that are known to change nothing", async () => {
+    const env = { HOLDSHORT_API_KEY: "wrong" };
+    const use = (tool_name, fields, flags) => hook({ ...newCall().call, tool_name, ...fields }, { env, flags });
+    const gated = [
+      use("NotebookEdit"),
+      use("NewTool"),
+      use("Read", { mcp_server: {} }),
+      use("Read", {}, ["--gate-reads"]),
+    ];
+    expect(await Promise.all([use("Read"), ...gated])).toEqual([{ code: 0 }, ...Array(4).fill(denied(/did not run/))]);
+  });
+
+  test("a parent and its subagents each have their own review, which names who asks", async () => {
+    const { call, query } = newCall();
+    const answers = [undefined, "a1", "a2"].map((agent_id) =>
+      hook({ ...call, agent_id, agent_type: agent_id && "tester" }),
+    );
+    const names = [];
+    for (const review of await t.pending(query, 3)) {
+      const { agent_id } = ok(await t.manager.get(`/reviews/${review.id}`)).payload;
+      names.push(agent_id);
+      ok(await t.manager.decide(review, agent_id.includes("a1") ? "approve" : "reject", { note: "Only a1" }));
+    }
+    expect(names.sort()).toEqual([
+      "Claude Code",
+      "Claude Code subagent a1 (tester)",
+      "Claude Code subagent a2 (tester)",
+    ]);
+    expect((await Promise.all(answers)).map((each) => each.permissionDecision)).toEqual(["deny", "allow", "deny"]);
+  });
+
+  test("a reworded description finds the same review, and what was approved runs", async () => {
+    const { call, query } = newCall();
+    const worded = (description) => ({ ...call, tool_input: { ...call.tool_input, description } });
+    const ask = async () => (await hook(worded("Remove a"), { timeout: "4" })).permissionDecisionReason;
+    await until(async () => (await ask()).includes("still waiting"), "the first call to be left pending");
+    await t.decide(query, "approve");
+    expect((await hook(worded("Delete the folder"))).updatedInput).toEqual(worded("Remove a").tool_input);
+    expect(await t.reviews(query)).toHaveLength(1);
+  });
+
+  test("for another tool, the description is an argument to be reviewed", async () => {
+    const { call, query } = newCall();
+    const answer = hook({ ...call, tool_name: "mcp__tickets__create", tool_input: { description: "It broke" } });
+    expect((await t.decide(query, "approve")).tool_call.arguments).toEqual({ description: "It broke" });
+    expect(await answer).not.toHaveProperty("updatedInput");
+  });
+
+  test.each([
+    ["Monitor", "Bash", "deny"],
+    ["Monitor", "Monitor", "allow"],
+    ["Bash", "Bash", "allow"],
+  ])("an edit to a %s call that is presented as %s gets %s", async (name, tool_name, decision) => {
+    const { call, query } = newCall();
+    const transcript_path = join(t.install.folder, `${call.session_id}.jsonl`);
+    const content = [{ type: "tool_use", id: call.tool_use_id, name, input: call.tool_input }];
+    writeFileSync(transcript_path, `${JSON.stringify({ type: "assistant", message: { content } })}\n`);
+    const answer = hook({ ...call, tool_name, transcript_path });
+    await t.decide(query, "edit", { arguments: { command: "rm -r b" } });
+    expect((await answer).permissionDecision).toBe(decision);
+    expect((await t.reviews(query))[0].outcome?.status).toBe(decision === "deny" ? "failed" : undefined);
+  });
+
   test("denies an edit that Claude Code would round", async () => {
     const { call, query } = newCall();
     const answer = hook(call);
@@ -197,7 +271,7 @@ describe("the Claude Code hook", () => {
     const policy = JSON.stringify({ rules: [{ name: "reads", when: { tool: "Read" }, effect: "allow" }] });
     await t.install.runJson(["policy", "apply", "-"], { input: policy });
     await until(async () => (await t.client.checkpoint({ name: "Read" }, {})).status === "decided", "the policy");
-    expect(await hook({ ...newCall().call, tool_name: "Read" })).toEqual({ code: 0 });
+    expect(await hook({ ...newCall().call, tool_name: "Read" }, { flags: ["--gate-reads"] })).toEqual({ code: 0 });
   });
 
   test("its example runs", async () => {

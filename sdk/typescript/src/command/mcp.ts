@@ -1,41 +1,50 @@
 import { Holdshort } from "../client.js";
 import { messageOf } from "../errors.js";
 import { isRecord, RawJson, stringifyExact, textAt } from "../json.js";
-import { outcomeOf } from "../outcome.js";
 import type { ToolDescription } from "../registry.js";
 import type { Continuation, NotRun } from "../types.js";
-import { declined, failedClosed, isEdited, stillPending } from "../verdict.js";
+import { declined, failedClosed, stillPending } from "../verdict.js";
 import { callKey, REPEAT_IT } from "./call-key.js";
-import { type Message, onLines, parseLine, startUpstream } from "./upstream.js";
+import { type Message, onLines, parseLine, withFiniteNumbers, withUsableTools } from "./lines.js";
+import { permitNotices, textBlock } from "./notice.js";
+import { trackOutcomes } from "./outcomes.js";
+import { startUpstream } from "./upstream.js";
 
 /** For how long an approved call that has asked its client for input may go on without a new review. */
 const ROUND_MS = 10 * 60_000;
+/** Outside the range that JSON-RPC reserves, so that no client takes it for a fault of the connection. */
+const NOT_RUN_CODE = 403;
 
 const write = (line: string) => void process.stdout.write(`${line}\n`);
 const respond = (id: unknown, fields: object) => write(stringifyExact({ jsonrpc: "2.0", id, ...fields }));
-const textBlock = (text: string) => ({ type: "text", text });
 const isCall = (message: unknown) => isRecord(message) && message.method === "tools/call";
 
-/** A result and no protocol error, so that the model reads it. */
-const notRun = (id: unknown, text: string) =>
-  respond(id, { result: { resultType: "complete", isError: true, content: [textBlock(text)] } });
+/** A result, so that the model reads it. A 2025 client that asked for a task can read only a task or an error. */
+function notRun({ id, params }: Message, text: string): void {
+  if (isRecord(params) && params.task) respond(id, { error: { code: NOT_RUN_CODE, message: text } });
+  else respond(id, { result: { resultType: "complete", isError: true, content: [textBlock(text)] } });
+}
 
-/** Adds what the model has to be told, if anything. */
-function withNotice(reply: Message, { message, review }: Continuation): Message {
-  const { result, error } = reply;
-  if (!isEdited(review) && !review.decision?.note && !review.decision?.context) return reply;
-  if (isRecord(error)) return { ...reply, error: { ...error, message: `${error.message}\n${message}` } };
-  if (!isRecord(result) || !Array.isArray(result.content)) return reply;
-  return { ...reply, result: { ...result, content: [...result.content, textBlock(message)] } };
+/** Answers a request even if its reply cannot be written, so that the client is not left waiting. */
+function answer({ id }: Message, line: Promise<string>): void {
+  line.then(write, (error) => {
+    const message = `The server's reply could not be passed on. ${messageOf(error)}`;
+    respond(id, { error: { code: -32603, message } });
+  });
 }
 
 /** Relays every message both ways, but holds each tool call until it is decided. Returns the server's exit code. */
 export function proxy(program: string, args: string[], waitMs: number, server: string | undefined): Promise<number> {
   const client = new Holdshort({ retryMs: 5000 });
-  const upstream = startUpstream(program, args, write);
+  const upstream = startUpstream(program, args, (line, message) => {
+    const isTaskNews = isRecord(message) && outcomes.isAboutTask(message);
+    write(isTaskNews ? stringifyExact(outcomes.ofTaskNotification(message)) : line);
+  });
+  const outcomes = trackOutcomes(upstream);
+  // Staging and production often differ only in their environment. A name takes its place, and outlasts changes to it.
+  const scope = [server || upstream.environmentDigest, process.cwd(), program, ...args];
   const held = new Map<string, AbortController>();
   const rounds = new Map<string, Continuation>();
-  const reports = new Set<Promise<unknown>>();
 
   async function decide(
     tool: ToolDescription,
@@ -62,23 +71,25 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
     }
   }
 
-  async function forward(call: Message, params: Message, key: string, decided: Continuation): Promise<void> {
+  async function forward(call: Message, params: Message, key: string, decided: Continuation): Promise<string> {
     const reply = await upstream.ask({
       ...call,
       params: { ...params, arguments: new RawJson(decided.argumentsText ?? "") },
     });
-    const { result, error } = reply;
+    const { result } = reply;
     if (isRecord(result) && result.resultType === "input_required") {
       const round = stringifyExact([key, result.requestState]);
       rounds.set(round, decided);
       setTimeout(() => rounds.get(round) === decided && rounds.delete(round), ROUND_MS).unref();
-      return write(stringifyExact(reply));
+      return stringifyExact(reply);
     }
-    write(stringifyExact(withNotice(reply, decided)));
-    const status = isRecord(result) && result.isError !== true ? "succeeded" : "failed";
-    const report = decided.report(outcomeOf(status, result ?? error)).catch(() => {});
-    reports.add(report);
-    await report.finally(() => reports.delete(report));
+    return stringifyExact(outcomes.ofCall(reply, params, decided));
+  }
+
+  async function listTools(request: Message): Promise<string> {
+    upstream.forgetTools();
+    const reply = withUsableTools(await upstream.ask(request));
+    return withFiniteNumbers(stringifyExact(permitNotices(reply)));
   }
 
   /** The next round of an approved call, once, and only with the state that the server gave for it. */
@@ -94,20 +105,20 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
     const params = isRecord(call.params) ? call.params : {};
     const name = String(params.name);
     const text = (params.arguments != null && textAt(line, ["params", "arguments"])) || "{}";
-    const key = callKey([server, process.cwd(), program, ...args], name, text);
+    const key = callKey(scope, name, text);
     const cancel = new AbortController();
     held.set(stringifyExact(call.id), cancel);
     try {
       const tools = await upstream.tools(params._meta);
       const tool = tools.get(name);
-      if (!tool) return notRun(call.id, `${name} did not run. The server has no such tool.`);
+      if (!tool) return notRun(call, `${name} did not run. The server has no such tool.`);
       for (const each of tools.values()) client.register(each);
       const decided = takeRound(key, params) ?? (await decide(tool, text, key, cancel.signal));
       cancel.signal.throwIfAborted();
-      if ("ran" in decided) return notRun(call.id, decided.message);
-      void forward(call, params, key, decided);
+      if ("ran" in decided) return notRun(call, decided.message);
+      answer(call, forward(call, params, key, decided));
     } catch (error) {
-      if (!cancel.signal.aborted) notRun(call.id, `${name} did not run. ${messageOf(error)}`);
+      if (!cancel.signal.aborted) notRun(call, `${name} did not run. ${messageOf(error)}`);
     } finally {
       held.delete(stringifyExact(call.id));
     }
@@ -123,7 +134,10 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
     }
     if (!isRecord(message)) return upstream.send(line);
     if (isCall(message)) return message.id === undefined ? undefined : void hold(message, line);
-    if (message.method === "tools/list") upstream.forgetTools();
+    if (message.id !== undefined) {
+      if (message.method === "tools/list") return answer(message, listTools(message));
+      if (outcomes.isAboutTask(message)) return answer(message, outcomes.ofTaskRequest(message).then(stringifyExact));
+    }
     const cancelled = message.method === "notifications/cancelled" && isRecord(message.params) && message.params;
     const waiting = cancelled && held.get(stringifyExact(cancelled.requestId));
     return waiting ? waiting.abort() : upstream.send(line);
@@ -136,5 +150,5 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
   process.stdin.on("end", () => stop());
   process.stdout.on("error", () => stop());
   process.on("SIGTERM", stop).on("SIGINT", stop);
-  return upstream.ended.finally(() => Promise.all(reports));
+  return upstream.ended.finally(outcomes.allReported);
 }
