@@ -278,6 +278,9 @@ test("many are decided at once, each as shown and with its own result", async ({
   await page.getByRole("checkbox", { name: `Select #${alone.number}` }).check();
   await keys(page, "x", "Shift+R");
   await dialog.getByLabel("Note for each").fill("Not today");
+  await keys(page, "Escape");
+  await page.getByRole("button", { name: "Reject…" }).click();
+  await expect(dialog.getByLabel("Note for each")).toHaveValue("Not today");
   await dialog.getByRole("button", { name: "Reject 2 reviews" }).click();
   await expect(calls).toHaveText([/Rejected/, /Rejected/]);
   const ended = await Promise.all([risky, tall, long, alone].map((review) => agent.read(review)));
