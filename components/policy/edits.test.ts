@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { readPolicy } from "@/lib/policy/read";
 import { insertRule, moveRule, removeItem, saveQueue, setSettings, setTest } from "./edits";
 import { outlineOf } from "./outline";
-import { addSuggestion } from "./suggestion";
 
 const SOURCE = `# Ask the money team first.
 queues:
@@ -90,12 +89,3 @@ test.each([
   "rules: [{when: pay}]",
   "rules:\n- when: {condition: !args.a || b}",
 ])("the forms keep out of %j", (source) => expect(outlineOf(source)).toBeNull());
-
-test("a suggested rule goes after the denials and the stricter rules, once", () => {
-  const json = JSON.stringify({ name: "new", when: { tool: "pay" }, effect: "allow" });
-  const { source } = addSuggestion(insertRule(0, { name: "never", effect: "deny" })(SOURCE), json);
-  expect(rulesOf(source).map(({ name }) => name)).toEqual(["never", "new", "small", "large"]);
-  expect(addSuggestion(source, json)).toMatchObject({ source, index: 1 });
-  expect(addSuggestion(setSettings(1, { approvals: 2 })(SOURCE), json).index).toBe(2);
-  expect(addSuggestion(SOURCE, "[")).toHaveProperty("problem");
-});

@@ -94,7 +94,7 @@ describe("an app", () => {
       ["2", "2"],
     ]);
     ok(await t.operator.decide(edited, "approve"));
-    expect([await shown(), versions()]).toEqual([saying(/was approved.*By manager.*, operator/s), []]);
+    expect([await shown(), versions()]).toEqual([saying(/was edited and approved.*By manager.*, operator/s), []]);
 
     ok(await t.manager.act(review, "revoke"));
     expect([await shown(), versions()]).toEqual([saying("Reopened by manager", "was reopened"), ["3", "3"]]);
