@@ -34,13 +34,13 @@ test("a rule that cannot be checked is named, and a queue is renamed and removed
   await dialog.getByLabel("Name").fill("treasury");
   await dialog.getByRole("checkbox", { name: operator.email }).uncheck();
   await button("Done").click();
-  await button("Dry run").click();
+  await button(/^Dry run/).click();
   await expect(dialog).toContainText("This renames the queue finance to treasury, which keeps its 1 waiting review");
   await button("Keep editing").click();
   await button("Edit the queue treasury").click();
   await dialog.getByRole("checkbox", { name: operator.email }).check();
   await button("Done").click();
-  await button("Dry run").click();
+  await button(/^Dry run/).click();
   await button("Apply policy").click();
   await expect(dialog).toBeHidden();
   expect(await operator.read(review)).toMatchObject({ queue: "treasury", escalated: false });
@@ -49,6 +49,6 @@ test("a rule that cannot be checked is named, and a queue is renamed and removed
   await button("Remove queue").click();
   await button(/^2 payments/).click();
   await page.getByLabel("Queue", { exact: true }).selectOption("");
-  await button("Dry run").click();
+  await button(/^Dry run/).click();
   await expect(dialog).toContainText("This removes the queue treasury. Its 1 waiting review will go to");
 });
