@@ -1,7 +1,7 @@
 import { unstable_rethrow } from "next/navigation";
-import type { UserActor } from "@/lib/access/types";
-import { isRefusal, messageForForm, type RefusalCode, type RefusalDetails } from "@/lib/errors";
-import { logFailure } from "@/lib/log-failure";
+import type { UserActor } from "@/lib/base/actors";
+import { isRefusal, messageForForm, type RefusalCode, type RefusalDetails } from "@/lib/base/errors";
+import { logFailure } from "@/lib/base/log-failure";
 import { signedInUser } from "./session";
 
 export type ActionResult<T> =

@@ -1,11 +1,11 @@
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
-import { endSignIn, SIGN_IN_SECONDS } from "@/lib/accounts/sign-ins";
-import { digest } from "@/lib/digest";
-import { isRefusal, Refusal } from "@/lib/errors";
-import { logFailure } from "@/lib/log-failure";
-import { runtime } from "@/lib/runtime";
+import { digest } from "@/lib/base/digest";
+import { isRefusal, Refusal } from "@/lib/base/errors";
+import { logFailure } from "@/lib/base/log-failure";
+import { runtime } from "@/lib/base/runtime";
+import { endSignIn, SIGN_IN_SECONDS } from "@/lib/credentials/sign-ins";
 import { isErrorPage, PROVIDER_ID, ssoCallbacks, ssoProvider } from "./sso";
 
 declare module "next-auth" {

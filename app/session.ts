@@ -1,14 +1,14 @@
 import { workUnitAsyncStorage } from "next/dist/server/app-render/work-unit-async-storage.external";
 import { redirect, unstable_rethrow } from "next/navigation";
 import { cache } from "react";
-import { can, type Permission } from "@/lib/access/permissions";
-import { returnPath } from "@/lib/access/return-path";
-import type { UserActor } from "@/lib/access/types";
-import { whileAllowed } from "@/lib/access/while-allowed";
-import { findSignedInUser } from "@/lib/accounts/sign-ins";
-import { isRefusal, messageForForm, Refusal } from "@/lib/errors";
-import { statusOf } from "@/lib/http-status";
-import { logFailure } from "@/lib/log-failure";
+import { returnPath } from "@/lib/accounts/return-path";
+import type { UserActor } from "@/lib/base/actors";
+import { isRefusal, messageForForm, Refusal } from "@/lib/base/errors";
+import { statusOf } from "@/lib/base/http-status";
+import { logFailure } from "@/lib/base/log-failure";
+import { can, type Permission } from "@/lib/base/permissions";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
+import { whileAllowed } from "@/lib/credentials/while-allowed";
 import { auth } from "./auth";
 
 export const currentSignInId = cache(async (): Promise<string | null> => (await auth())?.signInId ?? null);

@@ -1,11 +1,11 @@
 import { customFetch, type NextAuthConfig } from "next-auth";
 import type { OIDCConfig } from "next-auth/providers";
-import { returnPath } from "@/lib/access/return-path";
-import { runtime } from "@/lib/runtime";
-import { type Claims, readIdentity } from "@/lib/sso/identity";
-import { isTrustworthy, type SsoSettings } from "@/lib/sso/settings";
-import { recordProviderError, signInWithIdentity } from "@/lib/sso/sign-in";
-import type { SsoRefusal } from "@/lib/sso/types";
+import { returnPath } from "@/lib/accounts/return-path";
+import { type Claims, readIdentity } from "@/lib/accounts/sso/identity";
+import { isTrustworthy, type SsoSettings } from "@/lib/accounts/sso/settings";
+import { recordProviderError, signInWithIdentity } from "@/lib/accounts/sso/sign-in";
+import type { SsoRefusal } from "@/lib/accounts/sso/types";
+import { runtime } from "@/lib/base/runtime";
 
 export const PROVIDER_ID = "oidc";
 const CALLBACK_PATH = `/api/auth/callback/${PROVIDER_ID}`;

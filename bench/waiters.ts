@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
-import { MAX_WAIT_SECONDS } from "@/lib/limits";
+import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
 import { until } from "@/test/server";
 import { concurrently, median, memoryMb, rate, timeMs } from "./measure";
 import { type Figure, round } from "./report";

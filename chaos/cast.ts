@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addTokenFor } from "@/lib/accounts/add-token";
 import { addUser } from "@/lib/accounts/add-user";
 import { addAgent } from "@/lib/agents/add-agent";
-import { addChannel } from "@/lib/notifications/save-channel";
+import { closeRuntime, openRuntime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { addChannel } from "@/lib/notifications/channels/save-channel";
 import { applyPolicy } from "@/lib/policy/apply";
-import { closeRuntime, openRuntime } from "@/lib/runtime";
 import type { Receiver } from "./receiver";
 import type { Stack } from "./stack";
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
-import { digest } from "@/lib/digest";
+import { digest } from "@/lib/base/digest";
 import type { Lifetime } from "@/server/lifetime";
 import type { History } from "./history";
 import { randomFor } from "./random";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { withRuntime } from "@/test/database";
 import { itemsWith, runBatched } from "./batch";
 

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { SMTPServer } from "smtp-server";
-import { COMMAND_LINE } from "../lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { setThresholds } from "@/lib/insights/health/thresholds";
+import { addChannel } from "@/lib/notifications/channels/save-channel";
+import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
+import { deleteChannel } from "@/lib/notifications/delivery/switch-channel";
 import { addUser } from "../lib/accounts/add-user";
-import { setThresholds } from "../lib/health/thresholds";
-import { listDeliveries } from "../lib/notifications/list-deliveries";
-import { addChannel } from "../lib/notifications/save-channel";
-import { deleteChannel } from "../lib/notifications/switch-channel";
 import { applyPolicy } from "../lib/policy/apply";
 import { call, ok } from "../test/client";
 import { clarification, toolFailure } from "../test/payloads";

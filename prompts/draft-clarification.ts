@@ -1,4 +1,4 @@
-import type { ClarificationDraft } from "@/lib/drafts/schemas";
+import type { ClarificationDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
 
 export const clarificationPrompt = draftPrompt<ClarificationDraft>({

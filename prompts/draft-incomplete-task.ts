@@ -1,4 +1,4 @@
-import type { IncompleteTaskDraft } from "@/lib/drafts/schemas";
+import type { IncompleteTaskDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
 
 export const incompleteTaskPrompt = draftPrompt<IncompleteTaskDraft>({

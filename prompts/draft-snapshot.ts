@@ -1,4 +1,4 @@
-import type { SnapshotDraft } from "@/lib/drafts/schemas";
+import type { SnapshotDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
 
 export const snapshotPrompt = draftPrompt<SnapshotDraft>({

@@ -1,4 +1,4 @@
-import type { ToolFailureDraft } from "@/lib/drafts/schemas";
+import type { ToolFailureDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
 
 export const toolFailurePrompt = draftPrompt<ToolFailureDraft>({

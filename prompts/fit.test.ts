@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseJson } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
-import { toPlain } from "@/lib/json/value";
-import { MAX_BODY_BYTES } from "@/lib/limits";
+import { parseJson } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { toPlain } from "@/lib/base/json/value";
+import { MAX_BODY_BYTES } from "@/lib/base/limits";
 import { jsonText } from "@/test/arbitraries";
 import { fromPlain } from "@/test/json";
 import { CUT, fit } from "./fit";

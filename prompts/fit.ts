@@ -1,4 +1,4 @@
-import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isNumber, isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 
 /** Room in characters of JSON text. The call has its own, so no amount of context can push it out. */
 export const CALL_ROOM = 12_000;

@@ -1,5 +1,5 @@
 import type { Issue } from "@/db/types";
-import { truncate } from "@/lib/text";
+import { truncate } from "@/lib/base/text";
 import { dataBlock, type Prompt } from "./prompt";
 
 export interface RepairInput {

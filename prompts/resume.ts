@@ -1,9 +1,9 @@
-import { serialize, verbatim } from "@/lib/json/serialize";
-import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
-import type { ResumeFacts } from "@/lib/payloads/reading";
+import { serialize, verbatim } from "@/lib/base/json/serialize";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { JsonObject } from "@/lib/base/json/value";
+import { MASK } from "@/lib/masking/types";
+import type { ResumeFacts } from "@/lib/payloads/kinds/reading";
 import type { JsonText, ResumeAction, ToolCall } from "@/lib/reviews/types";
-import { MASK } from "@/lib/secrets/types";
 import { dataBlock, type Prompt } from "./prompt";
 
 export interface ResumeInput {

@@ -1,6 +1,6 @@
 import type { DecisionType, Kind, Level } from "@/db/types";
-import { stringifyJson } from "@/lib/json/stringify";
-import type { Json } from "@/lib/json/value";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { Json } from "@/lib/base/json/value";
 import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
 
 export interface SummaryPromptInput {

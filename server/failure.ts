@@ -1,4 +1,4 @@
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
 
 /** Something that whoever ran the command can put right. It is printed as one line, with no stack. */
 export class Failure extends Error {}

@@ -1,13 +1,13 @@
-import { draftJob } from "@/lib/drafts/job";
-import { skipAbandonedDrafts } from "@/lib/drafts/skip-abandoned";
-import { startCheckingHealth } from "@/lib/health/check";
-import { followSecret } from "@/lib/install/claim-database";
+import { followSecret } from "@/lib/base/keyring/claim-database";
+import { repeat } from "@/lib/base/repeat";
+import { runtime } from "@/lib/base/runtime";
+import { startCheckingHealth } from "@/lib/insights/health/check";
 import { type JobGroup, startJobs } from "@/lib/jobs/run";
-import { startDelivering } from "@/lib/notifications/workers";
-import { repeat } from "@/lib/repeat";
-import { remaskStored } from "@/lib/reviews/remask";
-import { runtime } from "@/lib/runtime";
-import { summaryJob } from "@/lib/summaries/job";
+import { draftJob } from "@/lib/model/drafts/job";
+import { skipAbandonedDrafts } from "@/lib/model/drafts/skip-abandoned";
+import { summaryJob } from "@/lib/model/summaries/job";
+import { startDelivering } from "@/lib/notifications/delivery/workers";
+import { remaskStored } from "@/lib/reviews/core/remask";
 import type { Lifetime } from "./lifetime";
 
 /** Each group has workers of its own, so a slow model delays nothing else. */

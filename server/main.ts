@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
-import { ROLES } from "@/lib/access/types";
+import { ROLES } from "@/lib/base/actors";
 import { describeFailure } from "./failure";
 import { PACKAGE_ROOT } from "./package-root";
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { newAgent } from "@/test/actors";
 import { apiClient, call, refusal } from "@/test/client";
 import { withRuntime } from "@/test/database";

@@ -1,6 +1,6 @@
 import postgres from "postgres";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { digest } from "@/lib/digest";
+import { digest } from "@/lib/base/digest";
 import { apiClient, call, ok, refusal } from "@/test/client";
 import { checkpoint } from "@/test/payloads";
 import { createInstall, until } from "@/test/server";

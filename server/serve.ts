@@ -1,12 +1,12 @@
 import { getRequestListener } from "@hono/node-server";
-import { startWatchingHolds } from "@/lib/access/holds";
-import { startSealing } from "@/lib/audit/seal";
+import { startSealing } from "@/lib/audit/chain/seal";
+import { logFailure } from "@/lib/base/log-failure";
+import { startWatchingHolds } from "@/lib/credentials/holds";
 import { startWakingReaders } from "@/lib/events/waiting";
 import { startWatchingDatabase } from "@/lib/install/watch-database";
-import { logFailure } from "@/lib/log-failure";
 import { startPurging } from "@/lib/retention/purge";
-import { startSweeping } from "@/lib/reviews/sweep";
-import { startWaking } from "@/lib/reviews/waiting";
+import { startWaking } from "@/lib/reviews/core/waiting";
+import { startSweeping } from "@/lib/reviews/deadlines/sweep";
 import { api } from "./api/app";
 import { writeNote } from "./data-folder";
 import { listen } from "./http/listen";

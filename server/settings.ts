@@ -2,12 +2,12 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
-import { type Bounds, readBounds } from "@/lib/access/bounds";
-import { decodeText } from "@/lib/decode-text";
+import { readSsoSettings, type SsoSettings } from "@/lib/accounts/sso/settings";
+import { type Bounds, readBounds } from "@/lib/base/bounds";
+import { decodeText } from "@/lib/base/input/decode-text";
+import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/base/input/read-setting";
 import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
-import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
 import { type Retention, readRetention } from "@/lib/retention/settings";
-import { readSsoSettings, type SsoSettings } from "@/lib/sso/settings";
 import { Failure, reasonOf } from "./failure";
 
 export interface Settings {

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { desc, gt, sql } from "drizzle-orm";
 import { audit } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
-import { findSignedInUser } from "@/lib/accounts/sign-ins";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
 
 export const PASSWORD = "sample pass phrase";
 

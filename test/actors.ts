@@ -1,8 +1,8 @@
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { authenticate } from "@/lib/access/authenticate";
 import { addTokenFor } from "@/lib/accounts/add-token";
 import { addUser } from "@/lib/accounts/add-user";
 import { addAgent } from "@/lib/agents/add-agent";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
 import { unique } from "./server";
 
 /** An agent as the API sees it, with its key. */

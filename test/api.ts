@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from "vitest";
-import { startWatchingHolds } from "@/lib/access/holds";
-import { startWaking } from "@/lib/reviews/waiting";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { startWatchingHolds } from "@/lib/credentials/holds";
+import { startWaking } from "@/lib/reviews/core/waiting";
 import { api } from "@/server/api/app";
 import { newAgent, newUser } from "./actors";
 import { apiClient, ok } from "./client";

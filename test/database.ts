@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { afterAll, beforeAll, inject } from "vitest";
-import { closeRuntime, openRuntime } from "@/lib/runtime";
+import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { createDatabase } from "./create-database";
 
 /** Gives the calling test file a migrated database of its own and an open runtime. Returns the lines logged. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { ok } from "./client";
 
 /** The ids that the list gives for these filters, which is where a figure leads. */

@@ -1,3 +1,3 @@
-import { parseStored } from "@/lib/json/parse";
+import { parseStored } from "@/lib/base/json/parse";
 
 export const fromPlain = (value) => parseStored(JSON.stringify(value ?? null));

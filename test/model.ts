@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
-import { draftJob } from "@/lib/drafts/job";
+import { runtime } from "@/lib/base/runtime";
 import { startJobs } from "@/lib/jobs/run";
-import { runtime } from "@/lib/runtime";
-import { summaryJob } from "@/lib/summaries/job";
+import { draftJob } from "@/lib/model/drafts/job";
+import { summaryJob } from "@/lib/model/summaries/job";
 import { withApi } from "./api";
 import { goodReply } from "./model-replies";
 import { modelSettings } from "./model-server";

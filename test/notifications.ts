@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { listDeliveries } from "@/lib/notifications/list-deliveries";
-import { addChannel } from "@/lib/notifications/save-channel";
-import { deleteChannel } from "@/lib/notifications/switch-channel";
-import { startDelivering } from "@/lib/notifications/workers";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { addChannel } from "@/lib/notifications/channels/save-channel";
+import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
+import { deleteChannel } from "@/lib/notifications/delivery/switch-channel";
+import { startDelivering } from "@/lib/notifications/delivery/workers";
 import { unique } from "./server";
 
 export const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });

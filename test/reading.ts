@@ -1,5 +1,5 @@
-import { isRefusal } from "@/lib/errors";
-import { toPlain } from "@/lib/json/value";
+import { isRefusal } from "@/lib/base/errors";
+import { toPlain } from "@/lib/base/json/value";
 import { readPayload } from "@/lib/payloads/read-payload";
 import { bytesOf } from "./payloads";
 

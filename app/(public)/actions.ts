@@ -3,8 +3,8 @@
 import { RedirectType, redirect } from "next/navigation";
 import { asAnyone } from "@/app/action";
 import { beginSso, signIn, signOut } from "@/app/auth";
-import { returnPath } from "@/lib/access/return-path";
 import { type Redemption, redeemLink } from "@/lib/accounts/redeem-link";
+import { returnPath } from "@/lib/accounts/return-path";
 import { completeSetup, type FirstAdmin } from "@/lib/accounts/setup";
 
 async function enter(email: string, password: string, path: string): Promise<never> {

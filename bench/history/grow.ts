@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import postgres, { type Sql } from "postgres";
-import { seal } from "@/lib/audit/seal";
-import { writePast } from "@/lib/demo/write-past";
-import { claimDatabase } from "@/lib/install/claim-database";
-import { closeRuntime, openRuntime } from "@/lib/runtime";
+import { seal } from "@/lib/audit/chain/seal";
+import { claimDatabase } from "@/lib/base/keyring/claim-database";
+import { closeRuntime, openRuntime } from "@/lib/base/runtime";
+import { writePast } from "@/server/demo/past/write-past";
 import type { Install } from "@/test/server";
 import { COPIED, copyDay, keepSamples } from "./copy-day";
 import { addCast, BACKLOG, planDay, postBacklog } from "./sample-day";

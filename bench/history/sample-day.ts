@@ -1,13 +1,13 @@
 import { agents, users } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import type { Role } from "@/lib/access/types";
 import { addAgent } from "@/lib/agents/add-agent";
-import type { Past } from "@/lib/demo/types";
+import type { Role } from "@/lib/base/actors";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
-import { createReview } from "@/lib/reviews/create";
-import { found } from "@/lib/reviews/stored";
-import { runtime } from "@/lib/runtime";
+import { createReview } from "@/lib/reviews/post/create";
+import { found } from "@/lib/reviews/store/read-review";
 import { addSampleUsers } from "@/server/demo/cast";
+import type { Past } from "@/server/demo/past/types";
 import { SAMPLE_POLICY } from "@/server/demo/policy";
 import { ROUTINES } from "@/server/demo/routines";
 

@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/limits";
+import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/base/limits";
 
 // What is left of the limits is for the rest of the payload.
 const VALUES = MAX_VALUES - 200;

@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
-import type { EmailChoices } from "@/lib/notifications/email/types";
+import type { EmailChoices } from "@/lib/notifications/drivers/email/types";
 import { Form, Submit } from "./form";
 
 export function EmailChoicesSection({ choices, available }: { choices: EmailChoices; available: boolean }) {

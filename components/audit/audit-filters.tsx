@@ -4,7 +4,7 @@ import { useSyncExternalStore } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { MAX_ID_LENGTH } from "@/lib/limits";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
 import type { Issue } from "@/lib/reviews/types";
 import { ActionPicker } from "./action-picker";
 import { ExportButtons } from "./export-buttons";

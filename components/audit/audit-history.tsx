@@ -2,7 +2,7 @@ import { ChevronRight, ChevronsLeft, ScrollText, SearchX } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { TitledRow } from "@/lib/audit/types";
-import { plural } from "@/lib/text";
+import { plural } from "@/lib/base/text";
 import { AuditEntry } from "./audit-entry";
 import { auditHref, type Filters, isFiltered } from "./filters";
 

@@ -1,5 +1,5 @@
 import type { AccountEvent } from "@/lib/audit/types";
-import { plural } from "@/lib/text";
+import { plural } from "@/lib/base/text";
 
 const FAULTS = {
   wrong_password: "wrong password",

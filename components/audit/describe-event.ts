@@ -1,6 +1,6 @@
 import type { AuditRow, DecisionData } from "@/lib/audit/types";
-import { SIGNAL_NAMES } from "@/lib/health/types";
-import { plural, truncate } from "@/lib/text";
+import { plural, truncate } from "@/lib/base/text";
+import { SIGNAL_NAMES } from "@/lib/insights/health/types";
 import { describeAccountEvent } from "./describe-account-event";
 import { describeChannelEvent, isChannelEvent } from "./describe-channel-event";
 

@@ -1,8 +1,8 @@
 import { Fact } from "@/components/ui/facts";
 import { UNKNOWN_TIME } from "@/lib/audit/types";
-import { escapeHidden } from "@/lib/hidden-characters";
-import { parseStored } from "@/lib/json/parse";
-import { formatJson } from "@/lib/json/stringify";
+import { escapeHidden } from "@/lib/base/hidden-characters";
+import { parseStored } from "@/lib/base/json/parse";
+import { formatJson } from "@/lib/base/json/stringify";
 import type { Change, JsonText } from "@/lib/reviews/types";
 import type { Medium } from "./medium";
 

@@ -12,8 +12,8 @@ import {
   isDecision,
   type ReviewRecord,
 } from "@/lib/audit/types";
+import { plural } from "@/lib/base/text";
 import type { JsonText } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 import { CallFrame, NotKept } from "./call-frame";
 import { describeEvent } from "./describe-event";
 import { IdFact } from "./id-fact";

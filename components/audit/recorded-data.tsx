@@ -4,9 +4,9 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { AuditRow } from "@/lib/audit/types";
-import { toPointer } from "@/lib/json/pointer";
+import { toPointer } from "@/lib/base/json/pointer";
+import { labelOf } from "@/lib/base/text";
 import type { Change } from "@/lib/reviews/types";
-import { labelOf } from "@/lib/text";
 import { IdFact } from "./id-fact";
 import type { Medium } from "./medium";
 

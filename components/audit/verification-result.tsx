@@ -2,7 +2,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { Fault, VerifyLine } from "@/lib/audit/chain/types";
-import { formatCount } from "@/lib/text";
+import { formatCount } from "@/lib/base/text";
 import { auditHref } from "./filters";
 
 /** Each row that the message names is a link, unless it is the one that is gone. */

@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
+import { plural } from "@/lib/base/text";
 import type { ListedDelivery } from "@/lib/notifications/types";
-import { plural } from "@/lib/text";
 import { noticeName, STATES } from "./words";
 
 export function DeliveryRow({ delivery }: { delivery: ListedDelivery }) {

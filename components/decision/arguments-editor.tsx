@@ -5,8 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { AgentLine } from "@/components/values/agent-text";
+import { MASK } from "@/lib/masking/types";
 import type { Issue, ReviewBody } from "@/lib/reviews/types";
-import { MASK } from "@/lib/secrets/types";
 import { secretCheckFor } from "./may-hold-secret";
 import type { Drafting } from "./use-draft";
 

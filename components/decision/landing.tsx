@@ -1,7 +1,7 @@
 import { Notice } from "@/components/ui/notice";
 import { AgentLine } from "@/components/values/agent-text";
+import { plural } from "@/lib/base/text";
 import type { EditPreview, ReviewHead } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 
 /** What the policy makes of the edited arguments, where that is news. */
 export function Landing({ review, preview }: { review: ReviewHead; preview: EditPreview }) {

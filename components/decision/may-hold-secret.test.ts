@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MASK } from "@/lib/secrets/types";
+import { MASK } from "@/lib/masking/types";
 import { secretCheckFor } from "./may-hold-secret";
 
 const SCHEMA = JSON.stringify({

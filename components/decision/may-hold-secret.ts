@@ -1,9 +1,9 @@
 // The person who decides sees and types values that may be secrets. A draft that holds one must not outlast the tab.
 import { isJson, withStandIns } from "@/components/editor/source";
-import { hintOfName, namesSecret } from "@/lib/secrets/names";
-import { findPossibleSecrets } from "@/lib/secrets/possible-secrets";
-import { type Guide, guideOf, parseMarked } from "@/lib/secrets/schema-guide";
-import { MASK } from "@/lib/secrets/types";
+import { hintOfName, namesSecret } from "@/lib/masking/names";
+import { findPossibleSecrets } from "@/lib/masking/possible-secrets";
+import { type Guide, guideOf, parseMarked } from "@/lib/masking/schema-guide";
+import { MASK } from "@/lib/masking/types";
 
 export const textMayHoldSecret = (text: string): boolean =>
   findPossibleSecrets(text).some((span) => !text.slice(...span).includes(MASK));

@@ -1,3 +1,4 @@
+import { plural } from "@/lib/base/text";
 import {
   DECISION_TYPES,
   type DecisionType,
@@ -5,7 +6,6 @@ import {
   type ReviewHead,
   type ReviewState,
 } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 
 /** What a person can do to a review: a decision, or one of the things that come after one. */
 export const MOVES = [...DECISION_TYPES, "revoke", "lift", "settle"] as const;

@@ -8,10 +8,10 @@ import {
   type Shape,
   typeOfValue,
 } from "@/components/values/shapes";
-import { escapeHidden } from "@/lib/hidden-characters";
-import { parseStored } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
-import type { Json } from "@/lib/json/value";
+import { escapeHidden } from "@/lib/base/hidden-characters";
+import { parseStored } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { Json } from "@/lib/base/json/value";
 import { addMember, isUnfinished, typeOfSource, unfinished } from "./source";
 
 const LONGEST_TAG = 200;

@@ -3,7 +3,7 @@ import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate, Wi
 import { tags } from "@lezer/highlight";
 import { LABEL_CLASS } from "@/components/values/marked-text";
 import { PATCH_LINE_CLASS } from "@/components/values/text-kind";
-import { codeOf, IN_VALUES } from "@/lib/hidden-characters";
+import { codeOf, IN_VALUES } from "@/lib/base/hidden-characters";
 
 class HiddenCharacter extends WidgetType {
   constructor(readonly character: string) {

@@ -1,6 +1,6 @@
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
-import { toPath } from "@/lib/json/pointer";
+import { toPath } from "@/lib/base/json/pointer";
 import type { Issue } from "@/lib/reviews/types";
 
 /** `depth` is how much of each pointer the place of the list already says. */

@@ -2,8 +2,8 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
-import { readTypedNumber } from "@/lib/json/typed-number";
-import { formatCount } from "@/lib/text";
+import { readTypedNumber } from "@/lib/base/json/typed-number";
+import { formatCount } from "@/lib/base/text";
 
 export const PAGE_SIZE = 40;
 

@@ -1,6 +1,6 @@
-import { isRefusal } from "@/lib/errors";
-import { parseJson } from "@/lib/json/parse";
-import { toPath, toPointer } from "@/lib/json/pointer";
+import { isRefusal } from "@/lib/base/errors";
+import { parseJson } from "@/lib/base/json/parse";
+import { toPath, toPointer } from "@/lib/base/json/pointer";
 import type { Issue } from "@/lib/reviews/types";
 import { isFormable, isJson, locate, MAX_FORM_DEPTH, typedOf, withStandIns } from "./source";
 

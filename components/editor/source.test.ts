@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sourceOf, splitMembers } from "@/components/values/members";
-import { parseJson } from "@/lib/json/parse";
-import { valueAt } from "@/lib/json/pointer";
-import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, membersOf } from "@/lib/json/value";
+import { parseJson } from "@/lib/base/json/parse";
+import { valueAt } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { isObject, membersOf } from "@/lib/base/json/value";
 import { anyString, jsonObjectText, jsonText } from "@/test/arbitraries";
 import { localIssues, marksOf } from "./problems";
 import {

@@ -1,10 +1,10 @@
 // The form reads and writes pieces of the JSON text itself, so what it does not touch cannot change.
 import { endOfString, type Member, readString, sourceOf, splitMembers } from "@/components/values/members";
 import type { ValueType } from "@/components/values/shapes";
-import { escapeHidden } from "@/lib/hidden-characters";
-import { parseStored } from "@/lib/json/parse";
-import { formatJson } from "@/lib/json/stringify";
-import { readTypedNumber } from "@/lib/json/typed-number";
+import { escapeHidden } from "@/lib/base/hidden-characters";
+import { parseStored } from "@/lib/base/json/parse";
+import { formatJson } from "@/lib/base/json/stringify";
+import { readTypedNumber } from "@/lib/base/json/typed-number";
 
 /** Longer text gets no indentation, no colours, no second view and no check by the server while typing. */
 export const LARGE_TEXT = 250_000;

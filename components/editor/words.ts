@@ -1,5 +1,5 @@
 import { memberShapes, propertiesOf, requiredOf, type Shape, wordOf } from "@/components/values/shapes";
-import { truncate } from "@/lib/text";
+import { truncate } from "@/lib/base/text";
 import { tagOf, writeValue } from "./choose-shape";
 import { writeString } from "./source";
 

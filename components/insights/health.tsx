@@ -5,6 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { plural } from "@/lib/base/text";
 import {
   formatValue,
   type Health,
@@ -14,9 +15,8 @@ import {
   type Signal,
   unitOf,
   WINDOW_DAYS,
-} from "@/lib/health/types";
+} from "@/lib/insights/health/types";
 import { AFTER_ANSWERS, type AfterAnswer } from "@/lib/insights/types";
-import { plural } from "@/lib/text";
 import { arrivedIn, ListLink } from "./list-link";
 import { ThresholdsButton } from "./thresholds";
 

@@ -12,7 +12,7 @@ import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Select } from "@/components/ui/select";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Health } from "@/lib/health/types";
+import type { Health } from "@/lib/insights/health/types";
 import { DEFAULT_PERIOD, type Insights, PERIODS, type Period, type Suggestion } from "@/lib/insights/types";
 import { Alerts, Signals } from "./health";
 import { Rates } from "./rates";

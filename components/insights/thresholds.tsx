@@ -5,7 +5,7 @@ import { setThresholdsAction } from "@/app/(app)/insights/actions";
 import { ActionDialog } from "@/components/accounts/action-dialog";
 import { TextField } from "@/components/accounts/form";
 import { Button } from "@/components/ui/button";
-import { DEFAULT_THRESHOLDS, SIGNAL_NAMES, type Thresholds } from "@/lib/health/types";
+import { DEFAULT_THRESHOLDS, SIGNAL_NAMES, type Thresholds } from "@/lib/insights/health/types";
 
 const FIELDS: [name: keyof Thresholds, label: string, hint: string][] = [
   ["clarifications", SIGNAL_NAMES.clarifications, "Clarifications, as a percentage of the tasks that ended."],

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { TextFact } from "@/components/values/text-fact";
+import { plural } from "@/lib/base/text";
 import type { ClarificationContent } from "@/lib/payloads/types";
-import { plural } from "@/lib/text";
 import { Conversation } from "./conversation";
 import { List, ValueList } from "./lists";
 import { Aside, anyFilled, LeadCard, Prose, Topic, Value, ValueFact } from "./parts";

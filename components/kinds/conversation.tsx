@@ -1,8 +1,8 @@
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
+import { plural } from "@/lib/base/text";
 import type { Message, MessagePart } from "@/lib/payloads/types";
-import { plural } from "@/lib/text";
 import { List } from "./lists";
 import { Box, Fold, Prose, Topic, Value } from "./parts";
 

@@ -4,7 +4,7 @@ import { AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { SafeLink } from "@/components/values/safe-link";
 import { TextFact } from "@/components/values/text-fact";
-import { toPath } from "@/lib/json/pointer";
+import { toPath } from "@/lib/base/json/pointer";
 import type { ReviewContent } from "@/lib/payloads/types";
 import { List } from "./lists";
 import { anyFilled, Fold, Topic, Value } from "./parts";

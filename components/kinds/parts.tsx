@@ -5,7 +5,7 @@ import { Fact } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
-import { parseStored } from "@/lib/json/parse";
+import { parseStored } from "@/lib/base/json/parse";
 import type { JsonText } from "@/lib/reviews/types";
 
 function isFilled(value: unknown): boolean {

@@ -1,9 +1,9 @@
 import { CopyButton } from "@/components/ui/copy-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { AgentLine } from "@/components/values/agent-text";
+import { formatCount, plural } from "@/lib/base/text";
 import type { SnapshotContent } from "@/lib/payloads/types";
 import type { ReviewHead } from "@/lib/reviews/types";
-import { formatCount, plural } from "@/lib/text";
 import { LeadCard, Meter, Prose } from "./parts";
 
 const NEARLY_FULL = 0.9;

@@ -1,8 +1,8 @@
 import { Badge } from "@/components/ui/badge";
 import { Facts } from "@/components/ui/facts";
 import { AgentLine } from "@/components/values/agent-text";
+import { plural } from "@/lib/base/text";
 import type { CheckpointContent } from "@/lib/payloads/types";
-import { plural } from "@/lib/text";
 import { List } from "./lists";
 import { Topic, ValueFact } from "./parts";
 

@@ -3,8 +3,8 @@ import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { formatCount } from "@/lib/base/text";
 import type { RecordedCall, Validity } from "@/lib/model/types";
-import { formatCount } from "@/lib/text";
 import { formatMs, PURPOSES, RESULTS } from "./words";
 
 const FIGURE = "text-right tabular-nums";

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
-import { can } from "@/lib/access/permissions";
+import { can } from "@/lib/base/permissions";
 import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewHead, ReviewState, Summary } from "@/lib/reviews/types";
 import { RESULTS } from "./words";

@@ -3,8 +3,8 @@ import { cn } from "@/components/ui/cn";
 import { Time } from "@/components/ui/time";
 import { TONE_FILL, TONE_TEXT } from "@/components/ui/tone";
 import { AgentLine } from "@/components/values/agent-text";
+import { plural } from "@/lib/base/text";
 import { DIFFERENCE_TYPES, type Difference, type DifferenceType, type DryRun } from "@/lib/policy/types";
-import { plural } from "@/lib/text";
 import { describeTreatment } from "./words";
 
 /** Each follows a count of reviews. */

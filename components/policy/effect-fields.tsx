@@ -1,7 +1,7 @@
 import type { ChangeEvent, ComponentProps } from "react";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { DEFAULT_QUEUE } from "@/lib/access/types";
+import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import { LEVELS } from "@/lib/reviews/types";
 import { asOptions, Group, Pick, splitList } from "./controls";
 import { setSettings, type Value } from "./edits";

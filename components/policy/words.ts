@@ -1,7 +1,7 @@
 import type { Tone } from "@/components/ui/tone";
-import { DEFAULT_QUEUE } from "@/lib/access/types";
+import { DEFAULT_QUEUE } from "@/lib/base/actors";
+import { plural } from "@/lib/base/text";
 import type { PolicyIssue, Treatment } from "@/lib/policy/types";
-import { plural } from "@/lib/text";
 import { type DraftRule, type Outline, TESTS } from "./outline";
 
 export const EFFECT_WORDS: Record<string, { label: string; detail: string; tone: Tone }> = {

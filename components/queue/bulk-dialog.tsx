@@ -11,8 +11,8 @@ import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { Textarea } from "@/components/ui/textarea";
+import { plural } from "@/lib/base/text";
 import type { BulkCall, BulkResult } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 import { BulkItem } from "./bulk-item";
 import { QUEUE_KEY } from "./use-queue";
 

@@ -5,7 +5,7 @@ import { useCommands } from "@/components/keyboard/commands";
 import { preference } from "@/components/keyboard/preference";
 import { readJson } from "@/components/shell/server";
 import { Button } from "@/components/ui/button";
-import { escapeHidden } from "@/lib/hidden-characters";
+import { escapeHidden } from "@/lib/base/hidden-characters";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
 import { POLL_MS, QUEUE_KEY } from "./use-queue";
 

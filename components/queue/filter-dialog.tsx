@@ -3,7 +3,7 @@ import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
-import { MAX_ID_LENGTH } from "@/lib/limits";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
 import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, type Sort, STATUSES } from "@/lib/reviews/types";
 import { FILTER_LABELS, type FilterName, type Filters, inWords } from "./filters";
 

@@ -7,8 +7,8 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { Mark } from "@/components/shell/wordmark";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { can } from "@/lib/access/permissions";
-import { plural } from "@/lib/text";
+import { can } from "@/lib/base/permissions";
+import { plural } from "@/lib/base/text";
 import { useWorkspace } from "./workspace";
 
 const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse), { loading: () => null });

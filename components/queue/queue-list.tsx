@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
 import { isFiltered, type Listing } from "./filters";
 import type { Queue } from "./use-queue";
 import { VIEW_NAMES } from "./views";

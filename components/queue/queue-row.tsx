@@ -7,7 +7,7 @@ import { stateQuery } from "@/components/review/use-review";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
-import { DEFAULT_QUEUE } from "@/lib/access/types";
+import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { type Go, hrefOf, isPlainClick } from "./use-address";
 

@@ -1,8 +1,8 @@
 import { useCommands } from "@/components/keyboard/commands";
 import { cn } from "@/components/ui/cn";
 import { Tabs } from "@/components/ui/tabs";
+import { formatCount } from "@/lib/base/text";
 import { QUEUE_VIEWS, type QueueView } from "@/lib/reviews/types";
-import { formatCount } from "@/lib/text";
 import { type Listing, searchOf } from "./filters";
 import { isPlainClick } from "./use-address";
 import { VIEW_NAMES } from "./views";

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useCommands } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { Input } from "@/components/ui/input";
-import { MAX_ID_LENGTH } from "@/lib/limits";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
 
 const PAUSE_MS = 200;
 

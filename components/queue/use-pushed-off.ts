@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { readJson } from "@/components/shell/server";
-import { MAX_PAGE_SIZE } from "@/lib/limits";
+import { MAX_PAGE_SIZE } from "@/lib/base/limits";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
 import { POLL_MS, QUEUE_KEY } from "./use-queue";
 

@@ -2,7 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { readJson } from "@/components/shell/server";
 import { followServerClock } from "@/components/ui/clock";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
 import { byTurn } from "@/lib/reviews/turns";
 import type { QueuePage } from "@/lib/reviews/types";
 

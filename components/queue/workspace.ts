@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { UserActor } from "@/lib/access/types";
+import type { UserActor } from "@/lib/base/actors";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
 
 /** A decision that was committed by key, after which the page went on. */

@@ -2,8 +2,8 @@ import { useWorkspace } from "@/components/queue/workspace";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { plural, truncate } from "@/lib/base/text";
 import { commentsByOthers, type ReviewState } from "@/lib/reviews/types";
-import { plural, truncate } from "@/lib/text";
 
 /** Short enough to leave the call on the screen. */
 const QUOTED_LENGTH = 280;

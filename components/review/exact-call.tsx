@@ -2,8 +2,8 @@ import { Section } from "@/components/ui/section";
 import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
+import { plural } from "@/lib/base/text";
 import type { ReviewBody, ReviewHead, ToolCall } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 import { Defaults, InspectionNotices } from "./inspection";
 import { MaskNote, useReveal } from "./reveal";
 

@@ -5,8 +5,8 @@ import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
-import { toPath } from "@/lib/json/pointer";
-import { plural } from "@/lib/text";
+import { toPath } from "@/lib/base/json/pointer";
+import { plural } from "@/lib/base/text";
 import type { ShownInspection } from "@/lib/tools/types";
 
 const FIRST_UNLISTED = 10;

@@ -7,9 +7,9 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Section } from "@/components/ui/section";
 import { JsonValue } from "@/components/values/json-value";
-import { can } from "@/lib/access/permissions";
+import { can } from "@/lib/base/permissions";
+import { plural } from "@/lib/base/text";
 import type { JsonText, ReviewHead } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 import { useRefresh } from "./use-review";
 
 /** Revealed text lives in this hook's state alone: never in the query cache, a draft or storage. */

@@ -10,7 +10,7 @@ import { useWorkspace } from "@/components/queue/workspace";
 import { sessionHref } from "@/components/session/address";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { can } from "@/lib/access/permissions";
+import { can } from "@/lib/base/permissions";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { focusCommentBox } from "./comment-box";
 import { useChange } from "./use-change";

@@ -11,8 +11,8 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import { TextFact } from "@/components/values/text-fact";
-import { can } from "@/lib/access/permissions";
 import { type AuditRow, UNKNOWN_TIME } from "@/lib/audit/types";
+import { can } from "@/lib/base/permissions";
 import type { Outcome, ReviewState } from "@/lib/reviews/types";
 import { StaleFields } from "./stale-fields";
 

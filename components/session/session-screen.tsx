@@ -14,8 +14,8 @@ import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { PageLoading } from "@/components/ui/page-loading";
 import { AgentLine } from "@/components/values/agent-text";
+import { plural } from "@/lib/base/text";
 import type { SessionPage } from "@/lib/reviews/types";
-import { plural } from "@/lib/text";
 import { sessionHref, sessionIdFrom, sessionQuery } from "./address";
 import { SessionStep } from "./session-step";
 

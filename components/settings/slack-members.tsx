@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
-import type { LinkedMember } from "@/lib/notifications/slack/types";
+import type { LinkedMember } from "@/lib/notifications/drivers/slack/types";
 import { AddButton } from "./add-button";
 
 export function SlackMembers({ members, emails }: { members: LinkedMember[]; emails: string[] }) {

@@ -8,9 +8,9 @@ import {
 import { ActionDialog } from "@/components/accounts/action-dialog";
 import { EmailField } from "@/components/accounts/fields";
 import type { Secret } from "@/components/accounts/secret-dialog";
-import type { Role } from "@/lib/access/types";
 import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
-import { plural } from "@/lib/text";
+import type { Role } from "@/lib/base/actors";
+import { plural } from "@/lib/base/text";
 import { Choices } from "./choices";
 
 export interface UserDialogProps {

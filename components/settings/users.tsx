@@ -5,8 +5,8 @@ import { LastSeen } from "@/components/accounts/last-seen";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
-import { DEFAULT_QUEUE } from "@/lib/access/types";
 import type { User } from "@/lib/accounts/types";
+import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import { AddButton } from "./add-button";
 import { type RowAction, RowMenu } from "./row-menu";
 import {

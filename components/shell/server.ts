@@ -1,5 +1,5 @@
 import type { ActionResult } from "@/app/action";
-import { isRefusal, REFUSAL_CODES, Refusal } from "@/lib/errors";
+import { isRefusal, REFUSAL_CODES, Refusal } from "@/lib/base/errors";
 
 let signingOut = false;
 

@@ -6,7 +6,7 @@ import { useTheme } from "next-themes";
 import { type ReactNode, startTransition, useEffect } from "react";
 import { forgetDrafts } from "@/components/editor/draft-store";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
-import type { Role } from "@/lib/access/types";
+import type { Role } from "@/lib/base/actors";
 import { setSigningOut } from "./server";
 
 export interface UserMenuProps {

@@ -10,7 +10,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
 import { Textarea } from "@/components/ui/textarea";
 import { AgentLine } from "@/components/values/agent-text";
-import { formatCount } from "@/lib/text";
+import { formatCount } from "@/lib/base/text";
 import { type Verdict, VerdictNotice } from "./verdict";
 
 type Step = "check" | "post";

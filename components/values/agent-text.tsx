@@ -2,7 +2,7 @@
 
 import { type ComponentType, memo, useState } from "react";
 import { cn } from "@/components/ui/cn";
-import { truncate } from "@/lib/text";
+import { truncate } from "@/lib/base/text";
 import { MarkedText } from "./marked-text";
 import { headOf } from "./segments";
 import { ShowMore } from "./show-more";

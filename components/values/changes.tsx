@@ -3,9 +3,9 @@
 import dynamic from "next/dynamic";
 import { useMemo, useState } from "react";
 import { Skeleton } from "@/components/ui/skeleton";
-import { toPath } from "@/lib/json/pointer";
+import { toPath } from "@/lib/base/json/pointer";
+import { MASK } from "@/lib/masking/types";
 import type { Change, JsonText } from "@/lib/reviews/types";
-import { MASK } from "@/lib/secrets/types";
 import { AgentText } from "./agent-text";
 import { ChangeSide } from "./change-side";
 import { isListChange, itemChanges } from "./item-changes";

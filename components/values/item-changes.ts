@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
-import { diffJson } from "@/lib/json/diff";
-import { parseStored } from "@/lib/json/parse";
+import { diffJson } from "@/lib/base/json/diff";
+import { parseStored } from "@/lib/base/json/parse";
 import type { Change } from "@/lib/reviews/types";
 import { commonEnds } from "./common-ends";
 import { sourceOf, splitMembers } from "./members";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { escapeHidden } from "@/lib/hidden-characters";
+import { escapeHidden } from "@/lib/base/hidden-characters";
 import { headOf, toSegments } from "./segments";
 
 const shown = (text, exact = true) =>

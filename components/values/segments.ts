@@ -1,5 +1,5 @@
-import { codeOf, IN_PROSE, IN_VALUES } from "@/lib/hidden-characters";
-import { plural } from "@/lib/text";
+import { codeOf, IN_PROSE, IN_VALUES } from "@/lib/base/hidden-characters";
+import { plural } from "@/lib/base/text";
 
 /** A stretch of text to show as it is, or a label that stands for characters which cannot be seen. */
 export type Segment = { type: "text"; text: string } | { type: "hidden" | "spaces" | "lines"; label: string };

@@ -1,7 +1,7 @@
 // What a JSON Schema says about how to show a value. It judges nothing: only the server's check does.
-import { parseStored } from "@/lib/json/parse";
-import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
-import { readSchema, referredTo } from "@/lib/tools/read-schema";
+import { parseStored } from "@/lib/base/json/parse";
+import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/base/json/value";
+import { readSchema, referredTo } from "@/lib/base/json-schema/read-schema";
 
 export const VALUE_TYPES = ["string", "number", "boolean", "object", "array", "null"] as const;
 export type ValueType = (typeof VALUE_TYPES)[number];

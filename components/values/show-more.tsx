@@ -1,6 +1,6 @@
 import { ChevronsDown } from "lucide-react";
 import { Button } from "@/components/ui/button";
-import { formatCount } from "@/lib/text";
+import { formatCount } from "@/lib/base/text";
 
 /** Makes it plain that part of a value is not on the page yet. */
 export function ShowMore({ left, noun, onClick }: { left: number; noun: string; onClick: () => void }) {

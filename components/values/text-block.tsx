@@ -1,6 +1,6 @@
 import { memo, useMemo } from "react";
 import { cn } from "@/components/ui/cn";
-import { formatCount } from "@/lib/text";
+import { formatCount } from "@/lib/base/text";
 import { AgentText, type PieceProps } from "./agent-text";
 import { MarkedText } from "./marked-text";
 import { PATCH_LINE_CLASS, TEXT_LABELS, type TextKind } from "./text-kind";

@@ -1,7 +1,7 @@
 "use client";
 
 import { useMemo, useState } from "react";
-import { formatCount } from "@/lib/text";
+import { formatCount } from "@/lib/base/text";
 import { AgentText } from "./agent-text";
 import { ChangeSide } from "./change-side";
 import { headOf } from "./segments";

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND_LINE } from "../../lib/access/actors";
+import { closeRuntime, openRuntime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { addTokenFor } from "../../lib/accounts/add-token";
 import { addUser } from "../../lib/accounts/add-user";
 import { addAgent } from "../../lib/agents/add-agent";
-import { closeRuntime, openRuntime } from "../../lib/runtime";
 import { unique } from "../../test/server";
 
 /**

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { tokens } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import { newSecret, USER_TOKEN_PREFIX } from "@/lib/access/secrets";
-import type { Actor } from "@/lib/access/types";
-import { authorizeOwnAccount } from "@/lib/access/user-actor";
 import { recordAudit } from "@/lib/audit/record";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { newSecret, USER_TOKEN_PREFIX } from "@/lib/credentials/new-credential";
+import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 import * as field from "./schemas";
 import { lockUser, refuseIfDisabled } from "./users";
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor, Role } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
-import { queueLink } from "@/lib/notifications/email/queue-link";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor, Role } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import { issueLink } from "./links";
 import { requirePasswords } from "./password-switch";
 import { hashPassword } from "./passwords";
+import { queueLink } from "./queue-link-mail";
 import * as field from "./schemas";
 import { liftThrottle } from "./throttle";
 import { insertUser } from "./users";

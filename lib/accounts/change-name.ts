@@ -1,11 +1,11 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { users } from "@/db/schema";
-import type { Actor } from "@/lib/access/types";
-import { authorizeOwnAccount } from "@/lib/access/user-actor";
 import { recordAudit } from "@/lib/audit/record";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { runtime } from "@/lib/base/runtime";
+import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 import * as field from "./schemas";
 import { lockUser } from "./users";
 

@@ -1,16 +1,16 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { users } from "@/db/schema";
-import type { Actor } from "@/lib/access/types";
-import { authorizeOwnAccount } from "@/lib/access/user-actor";
 import { recordAudit } from "@/lib/audit/record";
-import { Refusal } from "@/lib/errors";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { runtime } from "@/lib/base/runtime";
+import { endSignInsOf } from "@/lib/credentials/sign-ins";
+import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 import { requirePasswords } from "./password-switch";
 import { hashPassword, verifyPassword } from "./passwords";
 import * as field from "./schemas";
-import { endSignInsOf } from "./sign-ins";
 import { addressKey, countAttempt, liftThrottle, MAX_ATTEMPTS, tooManyAttempts } from "./throttle";
 import { lockUser } from "./users";
 

@@ -1,7 +1,7 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { users } from "@/db/schema";
-import type { UserActor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
+import type { UserActor } from "@/lib/base/actors";
+import { runtime } from "@/lib/base/runtime";
 
 /** A user from the provider has none. */
 export const hasPassword = async ({ id }: UserActor): Promise<boolean> =>

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { accountLinks, agentKeys, audit, throttles, tokens, users } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
 import { auditOf, lapse, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -12,7 +13,6 @@ import { resetPassword } from "./reset-password";
 import { setDisabled } from "./set-disabled";
 import { isSetupLinkLive } from "./setup";
 import { signInWithPassword } from "./sign-in";
-import { findSignedInUser } from "./sign-ins";
 
 const logged = withRuntime();
 

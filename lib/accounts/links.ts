@@ -1,9 +1,9 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { accountLinks } from "@/db/schema";
-import { newSecret } from "@/lib/access/secrets";
-import { digest } from "@/lib/digest";
-import { runtime } from "@/lib/runtime";
+import { digest } from "@/lib/base/digest";
+import { runtime } from "@/lib/base/runtime";
+import { newSecret } from "@/lib/credentials/new-credential";
 import { LINK_HOURS, type LinkPurpose } from "./types";
 
 /** A user has one link at most: a new one ends the last. */

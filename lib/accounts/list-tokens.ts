@@ -1,8 +1,8 @@
 import { and, desc, eq, isNull } from "drizzle-orm";
 import { tokens } from "@/db/schema";
-import type { Actor } from "@/lib/access/types";
-import { authorizeOwnAccount } from "@/lib/access/user-actor";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { runtime } from "@/lib/base/runtime";
+import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 import type { Token } from "./types";
 
 export async function listOwnTokens(actor: Actor): Promise<Token[]> {

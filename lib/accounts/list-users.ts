@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { accountLinks, deliveries, users } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { actorColumns } from "@/lib/access/user-actor";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { actorColumns } from "@/lib/credentials/user-actor";
 import { LINK_HOURS, type User } from "./types";
 
 const LINK_ISSUED_AT = sql`${accountLinks.expiresAt} - interval '1 hour' *

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { authenticate } from "@/lib/access/authenticate";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
 import { auditOf, newSignedInUser, PASSWORD, race } from "@/test/accounts";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -10,7 +11,6 @@ import { changePassword } from "./change-password";
 import { listOwnTokens } from "./list-tokens";
 import { revokeOwnToken } from "./revoke-token";
 import { signInWithPassword } from "./sign-in";
-import { findSignedInUser } from "./sign-ins";
 
 withRuntime();
 

@@ -1,8 +1,8 @@
-import { SYSTEM } from "@/lib/access/actors";
-import type { AccountEvent } from "@/lib/audit/account-events";
+import type { AccountEvent } from "@/lib/audit/actions/accounts";
 import { recordAudit } from "@/lib/audit/record";
-import { digest } from "@/lib/digest";
-import { runtime } from "@/lib/runtime";
+import { digest } from "@/lib/base/digest";
+import { runtime } from "@/lib/base/runtime";
+import { SYSTEM } from "@/lib/base/system-actors";
 import { countAttempt, MAX_ATTEMPTS } from "./throttle";
 
 /** Audit rows in one throttle window for all unknown addresses together. There is no end to those. */

@@ -1,12 +1,12 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { tokens } from "@/db/schema";
-import type { Actor } from "@/lib/access/types";
-import { authorizeOwnAccount } from "@/lib/access/user-actor";
 import { recordAudit } from "@/lib/audit/record";
-import { Refusal } from "@/lib/errors";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { runtime } from "@/lib/base/runtime";
+import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 
 const target = z.object({ id: z.uuid() });
 

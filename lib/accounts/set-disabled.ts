@@ -1,13 +1,13 @@
 import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { accountLinks, users } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { endSignInsOf } from "@/lib/credentials/sign-ins";
 import * as field from "./schemas";
-import { endSignInsOf } from "./sign-ins";
 import { lockAdmins, lockUser, refuseIfLastAdmin } from "./users";
 
 const change = z.object({ email: field.email, disabled: z.boolean() });

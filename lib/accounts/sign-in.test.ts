@@ -1,7 +1,8 @@
 import { beforeEach, expect, test } from "vitest";
 import { signIns, throttles } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { endSignIn, findSignedInUser } from "@/lib/credentials/sign-ins";
 import { auditOf, lapse, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
 import { newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -10,7 +11,6 @@ import { redeemLink } from "./redeem-link";
 import { resetPassword } from "./reset-password";
 import { setDisabled } from "./set-disabled";
 import { signInWithPassword } from "./sign-in";
-import { endSignIn, findSignedInUser } from "./sign-ins";
 import { addressKey, countAttempt, MAX_ATTEMPTS } from "./throttle";
 
 withRuntime();

@@ -1,15 +1,15 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { users } from "@/db/schema";
-import { toUserActor } from "@/lib/access/user-actor";
-import { Refusal } from "@/lib/errors";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import { Refusal } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { runtime } from "@/lib/base/runtime";
+import { startSignIn } from "@/lib/credentials/sign-ins";
+import { toUserActor } from "@/lib/credentials/user-actor";
 import { passwordsAreOn, requirePasswords } from "./password-switch";
 import { verifyPassword } from "./passwords";
 import { recordFailure } from "./record-failure";
 import * as field from "./schemas";
-import { startSignIn } from "./sign-ins";
 import { addressKey, countAttempt, liftThrottle, MAX_ATTEMPTS, tooManyAttempts } from "./throttle";
 import { lockUser } from "./users";
 

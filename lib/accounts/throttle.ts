@@ -2,9 +2,9 @@ import { createHmac } from "node:crypto";
 import { eq, inArray, lte, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { throttles } from "@/db/schema";
-import { Refusal } from "@/lib/errors";
-import { runtime } from "@/lib/runtime";
-import { plural } from "@/lib/text";
+import { Refusal } from "@/lib/base/errors";
+import { runtime } from "@/lib/base/runtime";
+import { plural } from "@/lib/base/text";
 
 export const MAX_ATTEMPTS = 5;
 const WINDOW_MINUTES = 15;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { authenticate } from "@/lib/access/authenticate";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
 import { auditOf, newAddress, newSignedInUser, PASSWORD, race } from "@/test/accounts";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -10,7 +11,6 @@ import { listUsers } from "./list-users";
 import { resetPassword } from "./reset-password";
 import { setDisabled } from "./set-disabled";
 import { setRole } from "./set-role";
-import { findSignedInUser } from "./sign-ins";
 
 const demote = ({ email }) => setRole(COMMAND_LINE, { email, role: "manager" });
 const disable = ({ email }) => setDisabled(COMMAND_LINE, { email, disabled: true });

@@ -1,7 +1,7 @@
 import { and, eq, isNull, ne, sql } from "drizzle-orm";
 import type { Queryable, Transaction } from "@/db/client";
 import { users } from "@/db/schema";
-import { Refusal } from "@/lib/errors";
+import { Refusal } from "@/lib/base/errors";
 
 export type UserRow = typeof users.$inferSelect;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { agentKeys } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { authenticate } from "@/lib/access/authenticate";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
 import { auditOf, lapse, race } from "@/test/accounts";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";

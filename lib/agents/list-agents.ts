@@ -1,9 +1,9 @@
 import { and, desc, eq } from "drizzle-orm";
 import { agentKeys, agents } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
-import { keyIsLive } from "./keys";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { keyIsLive } from "@/lib/credentials/agent-keys";
 import type { Agent } from "./types";
 
 export async function listAgents(actor: Actor): Promise<Agent[]> {

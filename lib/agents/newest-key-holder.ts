@@ -1,9 +1,9 @@
 import { desc, eq } from "drizzle-orm";
 import { agentKeys, agents } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
-import { keyIsLive } from "./keys";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { keyIsLive } from "@/lib/credentials/agent-keys";
 
 /** The name of the agent that was last given a key which still works. */
 export async function newestKeyHolder(actor: Actor): Promise<string | null> {

@@ -1,7 +1,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { agentKeys, agents } from "@/db/schema";
-import { keyIsLive } from "./keys";
+import { keyIsLive } from "@/lib/credentials/agent-keys";
 
 /** The names of the agents that have a live key. No other can collect work. */
 export const REACHABLE_AGENTS: SQL = sql`(

@@ -1,13 +1,13 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { agentKeys } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
-import { Refusal } from "@/lib/errors";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
-import { lockAgent } from "./keys";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { lockAgent } from "@/lib/credentials/agent-keys";
 import { agentName } from "./schemas";
 
 const revocation = z.object({ name: agentName, keyId: z.uuid() });

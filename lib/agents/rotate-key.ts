@@ -1,12 +1,12 @@
 import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { agentKeys } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { recordAudit } from "@/lib/audit/record";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
-import { insertKey, keyIsLive, lockAgent } from "./keys";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { insertKey, keyIsLive, lockAgent } from "@/lib/credentials/agent-keys";
 import { agentName } from "./schemas";
 import type { IssuedKey } from "./types";
 

@@ -1,6 +1,6 @@
 import type { audit } from "@/db/schema";
 import { ACTOR_TYPES, type ActorRef } from "@/db/types";
-import { DATA_SHAPES } from "./events";
+import { DATA_SHAPES } from "./actions";
 import { type AuditRow, UNKNOWN_TIME } from "./types";
 
 type Stored = typeof audit.$inferSelect;

@@ -1,8 +1,8 @@
 import type { Transaction } from "@/db/client";
 import { audit } from "@/db/schema";
-import { refOf } from "@/lib/access/actors";
-import { doubtCallers } from "@/lib/access/known-callers";
-import type { Actor } from "@/lib/access/types";
+import type { Actor } from "@/lib/base/actors";
+import { refOf } from "@/lib/base/system-actors";
+import { doubtCallers } from "@/lib/credentials/known-callers";
 import type { AuditEvent } from "./types";
 
 export type NewAuditRow = typeof audit.$inferInsert;

@@ -1,11 +1,11 @@
 import type { ActorRef } from "@/db/types";
 import type { JsonText, Review } from "@/lib/reviews/types";
-import type { AuditEvent } from "./events";
+import type { AuditEvent } from "./actions";
 
-export type { AccountEvent } from "./account-events";
-export type { ChannelEvent } from "./channel-events";
-export type { AuditEvent } from "./events";
-export type { DecisionData, ReviewEvent, ReviewEventBody } from "./review-events";
+export type { AccountEvent } from "@/lib/audit/actions/accounts";
+export type { ChannelEvent } from "@/lib/audit/actions/channels";
+export type { DecisionData, ReviewEvent, ReviewEventBody } from "@/lib/audit/actions/reviews";
+export type { AuditEvent } from "./actions";
 
 export type AuditAction = AuditEvent["action"];
 

@@ -1,7 +1,7 @@
 // A backup is gzip around lines of text: the format's name and version, a header, the sections, and a checksum.
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { Refusal } from "@/lib/errors";
+import { Refusal } from "@/lib/base/errors";
 
 export const FORMAT_NAME = "holdshort-backup";
 export const FORMAT_VERSION = 1;

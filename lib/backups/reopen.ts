@@ -1,13 +1,13 @@
 import { inArray } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
-import { refOf, SYSTEM } from "@/lib/access/actors";
-import type { Actor } from "@/lib/access/types";
-import { reopened, reopeningOf } from "@/lib/reviews/reopen";
-import { rerouteReopened } from "@/lib/reviews/reroute";
-import { loadReview, type StoredReview } from "@/lib/reviews/stored";
-import { applyTransition, type Transition } from "@/lib/reviews/transition";
-import { updateReview } from "@/lib/reviews/write";
+import type { Actor } from "@/lib/base/actors";
+import { refOf, SYSTEM } from "@/lib/base/system-actors";
+import { reopened, reopeningOf } from "@/lib/reviews/core/reopen";
+import { rerouteReopened } from "@/lib/reviews/core/reroute";
+import { applyTransition, type Transition } from "@/lib/reviews/core/transition";
+import { loadReview, type StoredReview } from "@/lib/reviews/store/read-review";
+import { updateReview } from "@/lib/reviews/store/write-review";
 
 /** The next versions may have been used in the lost time, for other arguments. Nothing read then may decide now. */
 const VERSION_LEAP = 1000;

@@ -2,9 +2,9 @@ import { desc, eq, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { audit, auditSeals } from "@/db/schema";
 import { presentTime } from "@/lib/audit/present";
-import { refuseFields } from "@/lib/errors";
-import { readCursor } from "@/lib/paging";
-import { runtime } from "@/lib/runtime";
+import { refuseFields } from "@/lib/base/errors";
+import { readCursor } from "@/lib/base/input/paging";
+import { runtime } from "@/lib/base/runtime";
 
 /** A position in the sealed sequence, and the time of the row there, which tells one history from another. */
 export type Place = [position: number, time: number];

@@ -1,7 +1,7 @@
 import postgres from "postgres";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { seal, startSealing } from "@/lib/audit/seal";
-import { processState, runtime } from "@/lib/runtime";
+import { seal, startSealing } from "@/lib/audit/chain/seal";
+import { processState, runtime } from "@/lib/base/runtime";
 import { withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { checkpoint, toolFailure } from "@/test/payloads";

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { endSignIn, startSignIn } from "@/lib/accounts/sign-ins";
-import { seal } from "@/lib/audit/seal";
-import { processState, runtime } from "@/lib/runtime";
+import { seal } from "@/lib/audit/chain/seal";
+import { processState, runtime } from "@/lib/base/runtime";
+import { endSignIn, startSignIn } from "@/lib/credentials/sign-ins";
 import { userClient, withApi } from "@/test/api";
 import { checkpoint } from "@/test/payloads";
 import { followChanges } from "./live";

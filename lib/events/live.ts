@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt, lte } from "drizzle-orm";
 import { audit, auditSeals, reviews } from "@/db/schema";
-import { reachOf } from "@/lib/access/holds";
-import { authorize } from "@/lib/access/permissions";
-import type { UserActor } from "@/lib/access/types";
-import { findSignedInUser } from "@/lib/accounts/sign-ins";
-import { visibleTo } from "@/lib/reviews/visible";
-import { runtime } from "@/lib/runtime";
+import type { UserActor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { reachOf } from "@/lib/credentials/holds";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
+import { visibleTo } from "@/lib/reviews/store/visible";
 import { lastPlace } from "./cursor";
 import { mayWait, untilNews } from "./waiting";
 

@@ -1,12 +1,12 @@
 import { eq, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { audit, payloads, reviews } from "@/db/schema";
+import { REVIEW_EVENTS } from "@/lib/audit/actions/reviews";
 import { presentActor, presentTime } from "@/lib/audit/present";
-import { REVIEW_EVENTS } from "@/lib/audit/review-events";
-import { digest } from "@/lib/digest";
-import { serialize, verbatim } from "@/lib/json/serialize";
-import { reviewUrl, shownDecision, shownId } from "@/lib/reviews/present";
-import { resumeToken } from "@/lib/reviews/resume-token";
+import { digest } from "@/lib/base/digest";
+import { serialize, verbatim } from "@/lib/base/json/serialize";
+import { reviewUrl, shownDecision, shownId } from "@/lib/reviews/core/present";
+import { resumeToken } from "@/lib/reviews/core/resume-token";
 import { BULKY_PARTS, type Event, type EventType } from "./types";
 
 /** For each bulky part. With both, an event stays near the 20 KB that Standard Webhooks suggests. */

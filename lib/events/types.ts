@@ -1,6 +1,6 @@
 import type { ActorRef } from "@/db/types";
 import type { ReviewEvent } from "@/lib/audit/types";
-import type { Verbatim } from "@/lib/json/serialize";
+import type { Verbatim } from "@/lib/base/json/serialize";
 import type { ReviewHead } from "@/lib/reviews/types";
 
 export type EventType = ReviewEvent["action"];

@@ -1,9 +1,9 @@
 import { eq, gt, max } from "drizzle-orm";
 import { audit, auditSeals, reviews } from "@/db/schema";
-import { hold } from "@/lib/access/holds";
-import type { Access, Caller } from "@/lib/access/types";
-import { repeat } from "@/lib/repeat";
-import { processState, runtime } from "@/lib/runtime";
+import type { Access, Caller } from "@/lib/base/actors";
+import { repeat } from "@/lib/base/repeat";
+import { processState, runtime } from "@/lib/base/runtime";
+import { hold } from "@/lib/credentials/holds";
 
 const POLL_MS = 100;
 

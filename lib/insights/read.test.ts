@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
-import { sweep } from "@/lib/reviews/sweep";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { age, agentClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { backdate, finish, listed, times } from "@/test/insights";

@@ -3,12 +3,12 @@ import { z } from "zod";
 import type { Transaction } from "@/db/client";
 import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
 import { DECISION_TYPES, OUTCOME_STATUSES } from "@/db/types";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { agentName } from "@/lib/agents/schemas";
-import { parseInput } from "@/lib/parse-input";
-import { whereDecidedBy } from "@/lib/reviews/filters";
-import { CLOSED_AT, MISSED, openBetween } from "./derived";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { CLOSED_AT, MISSED, openBetween } from "@/lib/reviews/store/derived";
+import { whereDecidedBy } from "@/lib/reviews/store/filters";
 import { isZone, startsOf } from "./edges";
 import { arrivedIn, atOneMoment, countWhere, ofAgent, WAIT_MS, waitWithin } from "./sums";
 import {

@@ -1,8 +1,8 @@
 import { and, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
-import { found } from "@/lib/reviews/stored";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { found } from "@/lib/reviews/store/read-review";
 
 export const countWhere = (condition: SQL | undefined) => sql`count(*) filter (where ${condition})`.mapWith(Number);
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findSessionFault, type SessionFault } from "@/db/session";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { findWriteFault, type WriteFault } from "./write-fault";
 
 const NOTICE_PATIENCE_MS = 2000;

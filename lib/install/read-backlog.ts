@@ -1,7 +1,7 @@
 import { and, count, eq, gt, isNotNull, isNull, notExists, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { audit, auditSeals, channels, deliveries, reviews, sealerProgress } from "@/db/schema";
-import { WAITING } from "@/lib/notifications/deliveries";
+import { WAITING } from "@/lib/notifications/delivery/deliveries";
 
 const secondsSince = (time: SQLWrapper): SQL<number> =>
   sql`greatest(0, extract(epoch from now() - ${time}))`.mapWith(Number);

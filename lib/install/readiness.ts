@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { currentWriteFault } from "./write-fault";
 
 const PATIENCE_MS = 3000;

@@ -1,16 +1,16 @@
 import { eq, isNull, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { channels, install } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { renewHead, SEALER_LOCK } from "@/lib/audit/chain/end";
 import { signerOf, signHandover } from "@/lib/audit/chain/keys";
 import { recordAudit } from "@/lib/audit/record";
-import { Refusal } from "@/lib/errors";
-import { runtime } from "@/lib/runtime";
-import { decrypt, encrypt } from "@/lib/secrets/encrypt";
-import { EARLIER_SECRETS, fingerprintOf, followSecret } from "./claim-database";
-import { otherSecrets } from "./secrets";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { EARLIER_SECRETS, fingerprintOf, followSecret } from "@/lib/base/keyring/claim-database";
+import { decrypt, encrypt } from "@/lib/base/keyring/encrypt";
+import { otherSecrets } from "@/lib/base/keyring/install-secrets";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 
 export interface Rotation {
   /** False if that secret was in force already. */

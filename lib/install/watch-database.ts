@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
-import { processState, runtime } from "@/lib/runtime";
+import { processState, runtime } from "@/lib/base/runtime";
 
 const PROBE_MS = 500;
 const PATIENCE_MS = 5000;

@@ -1,7 +1,7 @@
 import type postgres from "postgres";
 import { connect } from "@/db/client";
-import { isDatabaseAway } from "@/lib/log-failure";
-import { processState, runtime } from "@/lib/runtime";
+import { isDatabaseAway } from "@/lib/base/log-failure";
+import { processState, runtime } from "@/lib/base/runtime";
 
 /** Anyone may ask for readiness, so this bounds what it can cost. */
 const TRUSTED_MS = 1000;

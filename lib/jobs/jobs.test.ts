@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { withRuntime } from "@/test/database";
 import { enqueue } from "./enqueue";
 import { beatAndRescue, freeStrays } from "./rescue";

@@ -1,6 +1,6 @@
 import { lt, sql } from "drizzle-orm";
 import { jobRunners } from "@/db/schema";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 
 export const HEARTBEAT_MS = 3000;
 const DEAD_BEFORE = sql`now() - interval '15 seconds'`;

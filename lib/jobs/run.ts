@@ -2,9 +2,9 @@ import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, run, type Task, type Worker, type WorkerEvents } from "graphile-worker";
 import { closeJobPool, neverListen, openJobPool } from "@/db/job-pool";
-import { logFailure } from "@/lib/log-failure";
-import { repeat } from "@/lib/repeat";
-import { runtime } from "@/lib/runtime";
+import { logFailure } from "@/lib/base/log-failure";
+import { repeat } from "@/lib/base/repeat";
+import { runtime } from "@/lib/base/runtime";
 import type { Job } from "./enqueue";
 import { beatAndRescue, freeStrays, HEARTBEAT_MS } from "./rescue";
 

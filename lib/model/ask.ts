@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
 import { modelCalls, reviews } from "@/db/schema";
 import type { CallPurpose } from "@/db/types";
-import { observations } from "@/lib/metrics/observe";
-import { runtime } from "@/lib/runtime";
-import { truncate } from "@/lib/text";
+import { observations } from "@/lib/base/observations";
+import { runtime } from "@/lib/base/runtime";
+import { truncate } from "@/lib/base/text";
 import { type Attempted, attemptTask, type Call } from "./attempt";
 import type { AtVersion } from "./queue";
 import type { ModelSettings } from "./settings";

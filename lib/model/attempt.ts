@@ -1,8 +1,8 @@
 import { APICallError } from "ai";
 import type { CallResult, Issue } from "@/db/types";
-import { describeDuration } from "@/lib/duration";
-import { maskText } from "@/lib/secrets/mask";
-import { truncate } from "@/lib/text";
+import { describeDuration } from "@/lib/base/duration";
+import { truncate } from "@/lib/base/text";
+import { maskText } from "@/lib/masking/mask";
 import { repairPrompt } from "@/prompts/repair";
 import { withBackOff } from "./back-off";
 import { outputLimit, requestReply } from "./request";

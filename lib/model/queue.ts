@@ -1,9 +1,9 @@
 import type { Queryable } from "@/db/client";
 import { LEVELS } from "@/db/types";
+import { runtime } from "@/lib/base/runtime";
 import { enqueue } from "@/lib/jobs/enqueue";
-import type { Moved } from "@/lib/reviews/follow-up";
-import type { ReviewRow } from "@/lib/reviews/stored";
-import { runtime } from "@/lib/runtime";
+import type { Moved } from "@/lib/reviews/core/follow-up";
+import type { ReviewRow } from "@/lib/reviews/store/read-review";
 
 export const DRAFT_JOB = "draft";
 export const SUMMARY_JOB = "summary";

@@ -1,8 +1,8 @@
 import { and, desc, eq, ne, type SQL, sql } from "drizzle-orm";
 import { modelCalls, reviews } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import type { ModelState, RecordedCall, Validity } from "./types";
 import { tokensToday } from "./usage";
 

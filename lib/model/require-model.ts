@@ -1,5 +1,5 @@
-import { Refusal } from "@/lib/errors";
-import { runtime } from "@/lib/runtime";
+import { Refusal } from "@/lib/base/errors";
+import { runtime } from "@/lib/base/runtime";
 import type { ModelSettings } from "./settings";
 
 export function requireModel(): ModelSettings {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseDuration } from "@/lib/duration";
-import { badSetting, type Environment, readSetting, webAddress, wholeNumber } from "@/lib/read-setting";
+import { parseDuration } from "@/lib/base/duration";
+import { badSetting, type Environment, readSetting, webAddress, wholeNumber } from "@/lib/base/input/read-setting";
 
 const PROVIDERS = {
   anthropic: { url: "https://api.anthropic.com/v1", keyName: "ANTHROPIC_API_KEY" },

@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from "vitest";
 import { modelCalls, modelUsage } from "@/db/schema";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { tryModel } from "@/lib/model/summaries/try-model";
 import { newUser } from "@/test/actors";
 import { refusal } from "@/test/client";
 import { withModel } from "@/test/model";
@@ -8,7 +9,6 @@ import { goodReply } from "@/test/model-replies";
 import { MODEL_KEY, startModelServer, USAGE } from "@/test/model-server";
 import { checkpoint } from "@/test/payloads";
 import { readModelState } from "./read-state";
-import { tryModel } from "./try-model";
 import { reserveTokens, settleTokens, tokensToday } from "./usage";
 
 const server = await startModelServer();

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { modelUsage } from "@/db/schema";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 
 const TODAY = sql`(now() at time zone 'utc')::date`;
 

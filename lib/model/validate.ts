@@ -1,6 +1,6 @@
 import type { Issue } from "@/db/types";
-import { toPointer } from "@/lib/json/pointer";
-import { truncate } from "@/lib/text";
+import { toPointer } from "@/lib/base/json/pointer";
+import { truncate } from "@/lib/base/text";
 import type { Reply } from "./request";
 import type { ModelTask } from "./task";
 

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Queryable } from "@/db/client";
 import type { ReviewEvent } from "@/lib/audit/types";
-import type { ReviewRow } from "@/lib/reviews/stored";
+import type { ReviewRow } from "@/lib/reviews/store/read-review";
 import type { HeadNotice, Notice, Reason, SettingField, SettingValues } from "./types";
 
 export type Result<Memory = never> = (

@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import type { LookupFunction } from "node:net";
-import { truncate } from "@/lib/text";
+import { truncate } from "@/lib/base/text";
 import { REFUSED_ADDRESS, resolveHost, urlFault } from "./address";
 import type { Result } from "./driver";
 

@@ -1,4 +1,4 @@
-import type { UserActor } from "@/lib/access/types";
+import type { UserActor } from "@/lib/base/actors";
 
 /** A channel gets what an auditor would see in a list: secrets masked, and no resume token. */
 export const READER: UserActor = {

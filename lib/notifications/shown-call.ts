@@ -1,8 +1,8 @@
-import { codeOf, escapeHidden, IN_PROSE } from "@/lib/hidden-characters";
-import { parseStored } from "@/lib/json/parse";
-import { formatJson } from "@/lib/json/stringify";
+import { codeOf, escapeHidden, IN_PROSE } from "@/lib/base/hidden-characters";
+import { parseStored } from "@/lib/base/json/parse";
+import { formatJson } from "@/lib/base/json/stringify";
+import { truncate } from "@/lib/base/text";
 import type { ToolCall } from "@/lib/reviews/types";
-import { truncate } from "@/lib/text";
 
 /** Untrusted text on one line, with its hidden characters named. */
 export function shownLine(text: string, length: number): string {

@@ -1,6 +1,6 @@
 import type { deliveries } from "@/db/schema";
+import type { AlertEvent } from "@/lib/audit/actions/health";
 import type { Head } from "@/lib/audit/chain/types";
-import type { AlertEvent } from "@/lib/audit/health-events";
 import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
 import type { Kind, Level, ListedReview, ReviewHead } from "@/lib/reviews/types";
 

@@ -1,10 +1,10 @@
 import type { Kind } from "@/db/types";
-import { digest } from "@/lib/digest";
-import { canonicalJson, canonicalJsonWithout } from "@/lib/json/stringify";
-import type { Json, JsonObject } from "@/lib/json/value";
-import { looksLikeDate } from "./dates";
-import type { Action } from "./reading";
-import { fold, scalarText } from "./spelling";
+import { digest } from "@/lib/base/digest";
+import { canonicalJson, canonicalJsonWithout } from "@/lib/base/json/stringify";
+import type { Json, JsonObject } from "@/lib/base/json/value";
+import { looksLikeDate } from "@/lib/payloads/fields/dates";
+import { fold, scalarText } from "@/lib/payloads/fields/spelling";
+import type { Action } from "@/lib/payloads/kinds/reading";
 
 const TRACES = new Set(["traceid", "traceurl", "traceparent", "spanid", "correlationid"]);
 const TIMES = new Set(["timestamp", "at", "time", "createdat", "updatedat", "deadline", "timeout"]);

@@ -1,8 +1,8 @@
 import type { Kind } from "@/db/types";
-import { toPointer } from "@/lib/json/pointer";
-import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
-import { Findings } from "./findings";
+import { toPointer } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { JsonObject } from "@/lib/base/json/value";
+import { Findings } from "@/lib/payloads/fields/findings";
 import { kinds } from "./kinds";
 import type { ReviewContent } from "./types";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/limits";
+import { MAX_BODY_BYTES, MAX_VALUES } from "@/lib/base/limits";
 import { bytesOf, checkpoint, clarification, toolFailure } from "@/test/payloads";
 import { read, refusalOf } from "@/test/reading";
 import { readPayload, readPayloadInTurns } from "./read-payload";

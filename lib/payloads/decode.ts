@@ -1,8 +1,8 @@
-import { decodeText } from "@/lib/decode-text";
-import { Refusal } from "@/lib/errors";
-import { parseJson } from "@/lib/json/parse";
-import type { Json } from "@/lib/json/value";
-import { MAX_BODY_BYTES } from "@/lib/limits";
+import { Refusal } from "@/lib/base/errors";
+import { decodeText } from "@/lib/base/input/decode-text";
+import { parseJson } from "@/lib/base/json/parse";
+import type { Json } from "@/lib/base/json/value";
+import { MAX_BODY_BYTES } from "@/lib/base/limits";
 
 const MAX_REPEATS = 8192;
 

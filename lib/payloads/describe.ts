@@ -1,5 +1,5 @@
 import type { Kind } from "@/db/types";
-import type { JsonObject } from "@/lib/json/value";
+import type { JsonObject } from "@/lib/base/json/value";
 import { kinds } from "./kinds";
 import type { CommonFields, Description } from "./kinds/module";
 

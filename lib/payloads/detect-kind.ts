@@ -1,7 +1,7 @@
 import { KINDS, type Kind } from "@/db/types";
-import { Refusal } from "@/lib/errors";
-import type { JsonObject } from "@/lib/json/value";
-import { fold, spellingsOf, wordOf } from "./spelling";
+import { Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json/value";
+import { fold, spellingsOf, wordOf } from "@/lib/payloads/fields/spelling";
 
 const NAMES = new Map<string, Kind>([
   ...KINDS.map((kind) => [fold(kind), kind] as const),

@@ -1,12 +1,12 @@
 import { type Issue, LEVELS, type Level, type Option } from "@/db/types";
-import { toPath, toPointer } from "@/lib/json/pointer";
-import { stringifyJson } from "@/lib/json/stringify";
-import type { Json, JsonObject } from "@/lib/json/value";
-import { gates } from "./common";
-import type { Field, ValueOf } from "./fields";
-import { Findings } from "./findings";
-import type { Envelope } from "./reading";
-import { fold } from "./spelling";
+import { toPath, toPointer } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { Json, JsonObject } from "@/lib/base/json/value";
+import { gates } from "@/lib/payloads/fields/common";
+import { Findings } from "@/lib/payloads/fields/findings";
+import type { Field, ValueOf } from "@/lib/payloads/fields/read-fields";
+import { fold } from "@/lib/payloads/fields/spelling";
+import type { Envelope } from "@/lib/payloads/kinds/reading";
 
 /** An object in the body where gating fields may stand. */
 export type Source = [pointer: string, object: JsonObject];

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { parseTree } from "jsonc-parser";
 import { expect } from "vitest";
-import { isRefusal } from "@/lib/errors";
-import { stringifyJson } from "@/lib/json/stringify";
-import { readBody } from "@/lib/reviews/read-body";
+import { isRefusal } from "@/lib/base/errors";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { readBody } from "@/lib/reviews/queries/read-body";
 import { withApi } from "@/test/api";
 import { jsonObjectText } from "@/test/arbitraries";
 import { callText, ok } from "@/test/client";

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseStored } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
+import { parseStored } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { MAX_ITEMS, MAX_WARNINGS } from "@/lib/payloads/fields/findings";
 import { jsonText } from "@/test/arbitraries";
 import { clarification, incompleteTask, RAW_KINDS, rawContext, samples, snapshot, toolFailure } from "@/test/payloads";
 import { read, refusalOf, withMembers } from "@/test/reading";
 import { contentOf } from "./content";
 import { describePayload } from "./describe";
-import { MAX_ITEMS, MAX_WARNINGS } from "./findings";
 import { resumeFacts } from "./resume-facts";
 import { payloadSchemas } from "./schemas";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stringifyJson } from "@/lib/json/stringify";
+import { stringifyJson } from "@/lib/base/json/stringify";
 import { checkpoint, rawContext, samples, toolFailure } from "@/test/payloads";
 import { read, refusalOf } from "@/test/reading";
 

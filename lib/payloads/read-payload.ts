@@ -1,19 +1,19 @@
 import type { Kind, Option } from "@/db/types";
-import { refuseFields } from "@/lib/errors";
-import { giveWay } from "@/lib/give-way";
-import { quoteNonFinite } from "@/lib/json/non-finite";
-import { toPointer } from "@/lib/json/pointer";
-import { isObject, isSame, type Json, type JsonObject } from "@/lib/json/value";
-import { preconditions, takeAction } from "./action";
-import { gates as gateFields } from "./common";
+import { refuseFields } from "@/lib/base/errors";
+import { giveWay } from "@/lib/base/give-way";
+import { quoteNonFinite } from "@/lib/base/json/non-finite";
+import { toPointer } from "@/lib/base/json/pointer";
+import { isObject, isSame, type Json, type JsonObject } from "@/lib/base/json/value";
+import { gates as gateFields } from "@/lib/payloads/fields/common";
+import { isFlaw, MAX_WARNINGS } from "@/lib/payloads/fields/findings";
+import { entryOf, fill, fold, memberOf, spellingsOf, unquote } from "@/lib/payloads/fields/spelling";
+import { preconditions, takeAction } from "@/lib/payloads/kinds/action";
+import type { Action, Reading } from "@/lib/payloads/kinds/reading";
 import { contentDigest } from "./content-digest";
 import { decodeBody } from "./decode";
 import { detectKind, unknownKind } from "./detect-kind";
 import { Gates, highest, readEnvelope, type Source } from "./envelope";
-import { isFlaw, MAX_WARNINGS } from "./findings";
 import { kinds } from "./kinds";
-import type { Action, Reading } from "./reading";
-import { entryOf, fill, fold, memberOf, spellingsOf, unquote } from "./spelling";
 
 /** Any of these makes a body a written handoff, in which `raw` is one more unknown field. */
 const WRITTEN = ["summary", "handoff_summary", "operator_actions", "clarification_needed", "active_goals"];

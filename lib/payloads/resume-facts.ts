@@ -1,6 +1,6 @@
 import type { Kind } from "@/db/types";
-import type { JsonObject } from "@/lib/json/value";
+import type { JsonObject } from "@/lib/base/json/value";
+import type { ResumeFacts } from "@/lib/payloads/kinds/reading";
 import { kinds } from "./kinds";
-import type { ResumeFacts } from "./reading";
 
 export const resumeFacts = (kind: Kind, payload: JsonObject): ResumeFacts => kinds[kind].resumeFacts(payload);

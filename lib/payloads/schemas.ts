@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { KINDS, type Kind } from "@/db/types";
-import { gates } from "./common";
+import { gates } from "@/lib/payloads/fields/common";
+import { record } from "@/lib/payloads/fields/structures";
 import { kinds } from "./kinds";
-import { record } from "./structures";
 
 /** `marker` is the field that tells this kind from the others. */
 const documented = (kind: Kind, id: string, description: string, marker: z.ZodRawShape = {}) =>

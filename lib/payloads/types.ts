@@ -5,7 +5,7 @@ import type { IncompleteTaskFields } from "./kinds/incomplete-task";
 import type { SnapshotFields } from "./kinds/snapshot";
 import type { ToolFailureFields } from "./kinds/tool-failure";
 
-export type { Message, MessagePart } from "./conversation";
+export type { Message, MessagePart } from "@/lib/payloads/fields/conversation";
 
 /** A field that the format does not know, or whose value could not be read. */
 export interface OtherField {

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
 import { newUser } from "@/test/actors";
 import { withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { applyPolicy } from "./apply";
-import { dryRunPolicy } from "./dry-run";
 import { exportPolicy, listVersions } from "./versions";
 
 const t = withApi();

@@ -1,4 +1,4 @@
-import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
+import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import { compileCondition, conditionFault } from "./condition";
 import type { Effect, PolicyDocument, Queue, Rule } from "./types";
 

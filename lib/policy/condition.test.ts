@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseJson } from "@/lib/json/parse";
+import { parseJson } from "@/lib/base/json/parse";
 import { compileCondition, conditionFault, toCel } from "./condition";
 
 const FAILS = "fails";

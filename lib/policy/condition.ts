@@ -1,6 +1,6 @@
 import { type CelInput, celEnv, isCelError, plan } from "@bufbuild/cel";
 import { strings } from "@bufbuild/cel/ext";
-import { isNumber, isObject, type Json } from "@/lib/json/value";
+import { isNumber, isObject, type Json } from "@/lib/base/json/value";
 import { makeStrict, strictFunctions } from "./strict-types";
 import { call, type Expr, freeNames, operandsOf, parseCondition, partsOf } from "./syntax";
 

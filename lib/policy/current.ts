@@ -1,7 +1,7 @@
 import { desc } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { policies } from "@/db/schema";
-import { processState } from "@/lib/runtime";
+import { processState } from "@/lib/base/runtime";
 import { compilePolicy, type Policy } from "./compile";
 import { loadVersion } from "./versions";
 

@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, or, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { HAS_JOINED, queueMembers, tokens, users } from "@/db/schema";
-import { DEFAULT_QUEUE, MANAGERS_QUEUE, type Role } from "@/lib/access/types";
+import { DEFAULT_QUEUE, MANAGERS_QUEUE, type Role } from "@/lib/base/actors";
 
 export interface Decider {
   id: string;

@@ -1,7 +1,7 @@
 // People copy these policies, so they must not allow what their names rule out.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { SAMPLE_POLICY } from "@/server/demo/policy";
 import { newAgent } from "@/test/actors";
 import { clientFor, withApi } from "@/test/api";

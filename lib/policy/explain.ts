@@ -1,5 +1,5 @@
-import { maskText } from "@/lib/secrets/mask";
-import { plural, truncate } from "@/lib/text";
+import { plural, truncate } from "@/lib/base/text";
+import { maskText } from "@/lib/masking/mask";
 import type { Candidate, Match } from "./match";
 import type { When } from "./types";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { isRefusal } from "@/lib/errors";
-import { parseJson } from "@/lib/json/parse";
-import { callOf } from "@/lib/reviews/reroute";
+import { isRefusal } from "@/lib/base/errors";
+import { parseJson } from "@/lib/base/json/parse";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { callOf } from "@/lib/reviews/core/reroute";
 import { withApi } from "@/test/api";
 import { anyString } from "@/test/arbitraries";
 import { callText } from "@/test/client";

@@ -1,6 +1,6 @@
 import { LEVELS, type Level, type TimeoutPath } from "@/db/types";
-import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
-import { parseDuration } from "@/lib/duration";
+import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
+import { parseDuration } from "@/lib/base/duration";
 import type { Rule } from "./types";
 
 const HOUR_MS = 3_600_000;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseJson } from "@/lib/json/parse";
-import { callOf } from "@/lib/reviews/reroute";
+import { parseJson } from "@/lib/base/json/parse";
+import { callOf } from "@/lib/reviews/core/reroute";
 import { compilePolicy } from "./compile";
 import { matchPolicy } from "./match";
 import { readPolicy } from "./read";

@@ -1,8 +1,8 @@
 import { and, arrayContains, eq, isNull, sql } from "drizzle-orm";
 import type { Queryable, Transaction } from "@/db/client";
 import { channels, PENDING, reviews, users } from "@/db/schema";
-import type { Rename } from "@/lib/audit/policy-events";
-import { plural } from "@/lib/text";
+import type { Rename } from "@/lib/audit/actions/policy";
+import { plural } from "@/lib/base/text";
 import type { Fault } from "./check";
 import type { QueueChanges } from "./renames";
 import type { PolicyDocument } from "./types";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
 import { readPolicy } from "./read";
 
 const POLICY = `# Payments

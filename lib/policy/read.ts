@@ -1,9 +1,9 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import type { z } from "zod";
-import { decodeText } from "@/lib/decode-text";
-import { Refusal } from "@/lib/errors";
-import { toPointer } from "@/lib/json/pointer";
-import { plainMessage } from "@/lib/plain-message";
+import { Refusal } from "@/lib/base/errors";
+import { decodeText } from "@/lib/base/input/decode-text";
+import { plainMessage } from "@/lib/base/input/plain-message";
+import { toPointer } from "@/lib/base/json/pointer";
 import { checkPolicy, type Fault, type Path } from "./check";
 import { policySchema } from "./schema";
 import type { PolicyDocument, PolicyIssue } from "./types";

@@ -1,15 +1,15 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { users } from "@/db/schema";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { listChannels } from "@/lib/notifications/list-channels";
-import { sweep } from "@/lib/reviews/sweep";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { listChannels } from "@/lib/notifications/channels/list-channels";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
+import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
 import { userClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { applyPolicy } from "./apply";
-import { dryRunPolicy } from "./dry-run";
 import { readPolicy } from "./read";
 import { queueChanges } from "./renames";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/access/types";
-import type { Rename } from "@/lib/audit/policy-events";
+import type { Rename } from "@/lib/audit/actions/policy";
+import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import type { PolicyDocument, Queue } from "./types";
 
 export interface QueueChanges {

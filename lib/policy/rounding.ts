@@ -1,4 +1,4 @@
-import { isNumber, type Json, membersOf } from "@/lib/json/value";
+import { isNumber, type Json, membersOf } from "@/lib/base/json/value";
 
 /** A number's significant digits and their scale, so that 10.10 and 1.01e1 look the same. */
 function significant(text: string): string {

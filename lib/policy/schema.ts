@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { EFFECTS, KINDS, LEVELS, TIMEOUT_PATHS } from "@/db/types";
-import { parseDuration } from "@/lib/duration";
-import { asTypedNumber } from "@/lib/json/typed-number";
-import { MAX_ID_LENGTH } from "@/lib/limits";
+import { parseDuration } from "@/lib/base/duration";
+import { asTypedNumber } from "@/lib/base/json/typed-number";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
 
 const MAX_RULES = 2000;
 const MAX_APPROVALS = 20;

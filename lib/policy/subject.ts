@@ -1,8 +1,8 @@
 import type { CelInput } from "@bufbuild/cel";
 import type { Effect, Kind, Level } from "@/db/types";
-import { toPath, valueAt } from "@/lib/json/pointer";
-import { isObject, type JsonObject } from "@/lib/json/value";
-import type { Inspection } from "@/lib/tools/inspect-arguments";
+import { toPath, valueAt } from "@/lib/base/json/pointer";
+import { isObject, type JsonObject } from "@/lib/base/json/value";
+import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 import type { CompiledRule } from "./compile";
 import { toCel, type Variables } from "./condition";
 

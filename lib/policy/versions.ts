@@ -2,12 +2,12 @@ import { desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import type { Queryable } from "@/db/client";
 import { policies } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { Refusal } from "@/lib/errors";
-import { type Page, pageQuery, readCursor, toPage } from "@/lib/paging";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { type Page, pageQuery, readCursor, toPage } from "@/lib/base/input/paging";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import type { PolicyDocument, PolicyVersion } from "./types";
 
 const NO_POLICY: PolicyVersion = {

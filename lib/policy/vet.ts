@@ -1,7 +1,7 @@
 import type { Queryable } from "@/db/client";
-import { DEFAULT_QUEUE } from "@/lib/access/types";
 import { listAgentNames } from "@/lib/agents/list-names";
-import { plural } from "@/lib/text";
+import { DEFAULT_QUEUE } from "@/lib/base/actors";
+import { plural } from "@/lib/base/text";
 import type { Fault } from "./check";
 import { coveredRules } from "./covered";
 import { listDeciders, staffAmong } from "./deciders";

@@ -1,7 +1,7 @@
 // What a purge leaves of a review. Its rows stay, so that its history, its replay key and every sum over it do too.
 import type { payloads } from "@/db/schema";
-import { shownDecision } from "@/lib/reviews/present";
-import type { ReviewRow } from "@/lib/reviews/stored";
+import { shownDecision } from "@/lib/reviews/core/present";
+import type { ReviewRow } from "@/lib/reviews/store/read-review";
 
 /** Every column is named, so that a new one cannot be forgotten. */
 export const EMPTY_PAYLOAD: Omit<typeof payloads.$inferSelect, "reviewId"> = {

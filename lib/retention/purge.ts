@@ -11,11 +11,11 @@ import {
   webhookMessages,
 } from "@/db/schema";
 import { KINDS, type Kind } from "@/db/types";
-import { SYSTEM } from "@/lib/access/actors";
 import { auditRowOf } from "@/lib/audit/record";
-import { describeDuration } from "@/lib/duration";
-import { repeat } from "@/lib/repeat";
-import { runtime } from "@/lib/runtime";
+import { describeDuration } from "@/lib/base/duration";
+import { repeat } from "@/lib/base/repeat";
+import { runtime } from "@/lib/base/runtime";
+import { SYSTEM } from "@/lib/base/system-actors";
 import { EMPTY_PAYLOAD, erased } from "./erase";
 import type { Retention } from "./settings";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { KINDS, type Kind } from "@/db/types";
-import { parseDuration } from "@/lib/duration";
-import { type Environment, readSetting } from "@/lib/read-setting";
+import { parseDuration } from "@/lib/base/duration";
+import { type Environment, readSetting } from "@/lib/base/input/read-setting";
 
 /** For how many milliseconds an ended review keeps its payload. A kind that is absent keeps it for ever. */
 export type Retention = Partial<Record<Kind, number>>;

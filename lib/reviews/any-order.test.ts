@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { setDisabled } from "@/lib/accounts/set-disabled";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
-import { runtime } from "@/lib/runtime";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
+import { readQueue } from "@/lib/reviews/queries/read-queue";
+import { readState } from "@/lib/reviews/queries/read-state";
 import { age, userClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { incompleteTask, toolFailure } from "@/test/payloads";
-import { readQueue } from "./read-queue";
-import { readState } from "./read-state";
-import { sweep } from "./sweep";
 import { STATUSES } from "./types";
 
 const t = withApi();

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
+import { readQueue } from "@/lib/reviews/queries/read-queue";
+import { readState } from "@/lib/reviews/queries/read-state";
 import { age, withApi } from "@/test/api";
 import { call, ok, refusal } from "@/test/client";
 import { clarification, incompleteTask, snapshot, toolFailure } from "@/test/payloads";
-import { readQueue } from "./read-queue";
-import { readState } from "./read-state";
-import { sweep } from "./sweep";
 
 const t = withApi();
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { age, agentClient, withApi } from "@/test/api";
 import { call, ok, refusal } from "@/test/client";
 import { checkpoint } from "@/test/payloads";
-import { sweep } from "./sweep";
 
 const t = withApi();
 

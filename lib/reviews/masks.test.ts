@@ -1,10 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { readRecord } from "@/lib/audit/read-record";
-import { seal } from "@/lib/audit/seal";
-import { obstacleTo } from "@/lib/notifications/slack/in-place";
+import { seal } from "@/lib/audit/chain/seal";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { readRecord } from "@/lib/history/read-record";
+import { MASK } from "@/lib/masking/types";
+import { obstacleTo } from "@/lib/notifications/drivers/slack/in-place";
 import { applyPolicy } from "@/lib/policy/apply";
-import { MASK } from "@/lib/secrets/types";
+import { previewEdit } from "@/lib/reviews/decide/preview-edit";
+import { readBody } from "@/lib/reviews/queries/read-body";
+import { readCalls } from "@/lib/reviews/queries/read-calls";
+import { readQueue } from "@/lib/reviews/queries/read-queue";
 import { agentClient } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { withModel } from "@/test/model";
@@ -13,10 +17,6 @@ import { newChannel, startReceiver, withDeliveries } from "@/test/notifications"
 import { clarification } from "@/test/payloads";
 import { DECISIVE, LEAKS } from "@/test/secrets";
 import { startSlack } from "@/test/slack-server";
-import { previewEdit } from "./preview-edit";
-import { readBody } from "./read-body";
-import { readCalls } from "./read-calls";
-import { readQueue } from "./read-queue";
 
 const model = await startModelServer();
 const t = withModel(model);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { readState } from "@/lib/reviews/queries/read-state";
 import { agentClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
 import { toolFailure } from "@/test/payloads";
-import { readState } from "./read-state";
 
 const t = withApi();
 const othersOf = async ({ id }) => (await readState(t.operator.actor, id)).other_halts.map(({ number }) => number);

@@ -1,15 +1,15 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { authenticate } from "@/lib/access/authenticate";
 import { setDisabled } from "@/lib/accounts/set-disabled";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
 import { applyPolicy } from "@/lib/policy/apply";
 import { exportPolicy } from "@/lib/policy/versions";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
+import { previewEdit } from "@/lib/reviews/decide/preview-edit";
+import { readState } from "@/lib/reviews/queries/read-state";
 import { age, agentClient, userClient, withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { clarification, incompleteTask, snapshot, toolFailure } from "@/test/payloads";
-import { previewEdit } from "./preview-edit";
-import { readState } from "./read-state";
-import { sweep } from "./sweep";
 
 const t = withApi();
 let first;

@@ -23,9 +23,9 @@ import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
-export type { reviewFilters } from "./filters";
-export type { Sort } from "./order";
-export type { BulkCall } from "./read-calls";
+export type { BulkCall } from "@/lib/reviews/queries/read-calls";
+export type { reviewFilters } from "@/lib/reviews/store/filters";
+export type { Sort } from "@/lib/reviews/store/order";
 
 /** What a decision counts as in figures, filters and labels. An approval of someone's edit is an edit. */
 export const countedAs = ({ type, edited_by }: Decision): DecisionType => (edited_by ? "edit" : type);

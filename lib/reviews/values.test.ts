@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { MASK } from "@/lib/secrets/types";
+import { MASK } from "@/lib/masking/types";
+import { readBody } from "@/lib/reviews/queries/read-body";
+import { readQueue } from "@/lib/reviews/queries/read-queue";
+import { readState } from "@/lib/reviews/queries/read-state";
 import { agentClient, withApi } from "@/test/api";
 import { anyString, jsonObjectText, jsonText } from "@/test/arbitraries";
 import { call, callText, ok, refusal } from "@/test/client";
 import { clarification } from "@/test/payloads";
-import { readBody } from "./read-body";
-import { readQueue } from "./read-queue";
-import { readState } from "./read-state";
 
 const t = withApi();
 const callIn = (args) => `"tool_call":{"name":"t","arguments":${args}}`;

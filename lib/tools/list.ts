@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { tools } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import type { RegisteredTool, StoredTool } from "./types";
 
 /** In the order of their names. */

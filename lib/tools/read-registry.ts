@@ -1,14 +1,14 @@
 import { and, eq } from "drizzle-orm";
 import { registries, tools } from "@/db/schema";
 import type { JsonText } from "@/db/types";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { parseStored } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
-import { runtime } from "@/lib/runtime";
-import { maskText } from "@/lib/secrets/mask";
-import { maskSchema } from "@/lib/secrets/mask-schema";
-import { loadSchema, whyUnreadable } from "./load-schema";
+import type { Actor } from "@/lib/base/actors";
+import { parseStored } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { maskText } from "@/lib/masking/mask";
+import { maskSchema } from "@/lib/masking/mask-schema";
+import { loadSchema, whyUnreadable } from "@/lib/tools/validation/load-schema";
 import type { Registry } from "./types";
 
 function maskedFault(schema: JsonText): string | null {

@@ -1,15 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { type Issue, LEVELS } from "@/db/types";
-import { digest } from "@/lib/digest";
-import { refuseFields } from "@/lib/errors";
-import { canonicalJson, stringifyJson } from "@/lib/json/stringify";
-import { isNumber, isObject, type Json, type JsonObject } from "@/lib/json/value";
-import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/limits";
-import { parseInput } from "@/lib/parse-input";
-import { unquote } from "@/lib/payloads/spelling";
-import { truncate } from "@/lib/text";
-import { loadSchema } from "./load-schema";
+import { digest } from "@/lib/base/digest";
+import { refuseFields } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { canonicalJson, stringifyJson } from "@/lib/base/json/stringify";
+import { isNumber, isObject, type Json, type JsonObject } from "@/lib/base/json/value";
+import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/base/limits";
+import { truncate } from "@/lib/base/text";
+import { unquote } from "@/lib/payloads/fields/spelling";
+import { loadSchema } from "@/lib/tools/validation/load-schema";
 import type { StoredTool } from "./types";
 
 export const MAX_TOOLS = 1000;

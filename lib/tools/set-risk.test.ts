@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { auditOf } from "@/test/accounts";
 import { agentClient, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";

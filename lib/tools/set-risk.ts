@@ -2,14 +2,14 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { registries, tools } from "@/db/schema";
 import { LEVELS } from "@/db/types";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
 import { agentName } from "@/lib/agents/schemas";
 import { recordAudit } from "@/lib/audit/record";
-import { Refusal } from "@/lib/errors";
-import { MAX_ID_LENGTH } from "@/lib/limits";
-import { parseInput } from "@/lib/parse-input";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 
 const request = z.object({ agent: agentName, tool: z.string().max(MAX_ID_LENGTH), risk: z.enum(LEVELS) });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { verbatim } from "@/lib/json/serialize";
-import { taskRequest } from "@/lib/reviews/schemas";
-import { reportTask } from "@/lib/tasks/report";
+import { verbatim } from "@/lib/base/json/serialize";
+import { taskRequest } from "@/lib/reviews/requests";
+import { reportTask } from "@/lib/reviews/resume/report-task";
 import { listTools } from "@/lib/tools/list";
 import { registerTools } from "@/lib/tools/register";
 import type { RegisteredTool } from "@/lib/tools/types";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { spendRequest } from "@/lib/access/rate-limit";
+import { spendRequest } from "@/lib/credentials/rate-limit";
 import { clientFor, withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { api } from "./app";

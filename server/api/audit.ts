@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { whileAllowed } from "@/lib/access/while-allowed";
 import { headShape } from "@/lib/audit/chain/heads";
 import { exportHead } from "@/lib/audit/chain/kept-heads";
-import { exportAudit, exportQuery } from "@/lib/audit/export";
-import { auditQuery, listAudit } from "@/lib/audit/list";
+import { whileAllowed } from "@/lib/credentials/while-allowed";
+import { exportAudit, exportQuery } from "@/lib/history/export";
+import { auditQuery, listAudit } from "@/lib/history/list";
 import { type Endpoint, json, reply } from "./endpoint";
 import { auditRow, content, pageOf } from "./shapes";
 

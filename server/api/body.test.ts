@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { digest } from "@/lib/digest";
-import { MAX_VALUES } from "@/lib/limits";
+import { digest } from "@/lib/base/digest";
+import { MAX_VALUES } from "@/lib/base/limits";
 import { withApi } from "@/test/api";
 import { call, callText, ok, refusal } from "@/test/client";
 import { clarification } from "@/test/payloads";

@@ -1,14 +1,14 @@
-import { reachOf } from "@/lib/access/holds";
-import { recheck } from "@/lib/access/recheck";
-import type { Access } from "@/lib/access/types";
-import { decodeText } from "@/lib/decode-text";
-import { Refusal, refuseFields } from "@/lib/errors";
-import { giveWay } from "@/lib/give-way";
-import { quoteNonFinite } from "@/lib/json/non-finite";
-import { parseJson } from "@/lib/json/parse";
-import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, type Json, type JsonObject, toPlain } from "@/lib/json/value";
-import { MAX_BODY_BYTES } from "@/lib/limits";
+import type { Access } from "@/lib/base/actors";
+import { Refusal, refuseFields } from "@/lib/base/errors";
+import { giveWay } from "@/lib/base/give-way";
+import { decodeText } from "@/lib/base/input/decode-text";
+import { quoteNonFinite } from "@/lib/base/json/non-finite";
+import { parseJson } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { isObject, type Json, type JsonObject, toPlain } from "@/lib/base/json/value";
+import { MAX_BODY_BYTES } from "@/lib/base/limits";
+import { reachOf } from "@/lib/credentials/holds";
+import { recheck } from "@/lib/credentials/recheck";
 
 const tooLarge = () => new Refusal("too_large", `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MiB.`);
 

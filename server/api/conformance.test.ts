@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { newAgent, newUser } from "@/test/actors";
 import { age } from "@/test/api";
 import { apiClient, call, ok } from "@/test/client";

@@ -1,10 +1,10 @@
-import { isRefusal, refuseFields } from "@/lib/errors";
-import { decide } from "@/lib/reviews/decide";
-import { lift } from "@/lib/reviews/lift";
-import { revoke } from "@/lib/reviews/revoke";
-import { decisionFields, liftRequest, revokeRequest, settleRequest } from "@/lib/reviews/schemas";
-import { settle } from "@/lib/reviews/settle";
-import { requestSummary } from "@/lib/summaries/request";
+import { isRefusal, refuseFields } from "@/lib/base/errors";
+import { requestSummary } from "@/lib/model/summaries/request";
+import { decide } from "@/lib/reviews/decide/decide";
+import { revoke } from "@/lib/reviews/decide/revoke";
+import { decisionFields, liftRequest, revokeRequest, settleRequest } from "@/lib/reviews/requests";
+import { settle } from "@/lib/reviews/resume/settle";
+import { lift } from "@/lib/reviews/triage/lift";
 import { asText, readFields } from "./body";
 import { type Endpoint, json } from "./endpoint";
 import { body, content, jsonObject, params, review } from "./shapes";

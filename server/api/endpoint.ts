@@ -1,6 +1,6 @@
 import type { RouteConfig } from "@hono/zod-openapi";
-import type { Access } from "@/lib/access/types";
-import { serialize } from "@/lib/json/serialize";
+import type { Access } from "@/lib/base/actors";
+import { serialize } from "@/lib/base/json/serialize";
 
 export interface Call extends Access {
   request: Request;

@@ -1,10 +1,10 @@
 import { STATUS_CODES } from "node:http";
-import type { Caller } from "@/lib/access/types";
-import { isRefusal, type Refusal } from "@/lib/errors";
-import { statusOf } from "@/lib/http-status";
-import { serialize } from "@/lib/json/serialize";
-import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/log-failure";
-import { getReview } from "@/lib/reviews/get";
+import type { Caller } from "@/lib/base/actors";
+import { isRefusal, type Refusal } from "@/lib/base/errors";
+import { statusOf } from "@/lib/base/http-status";
+import { serialize } from "@/lib/base/json/serialize";
+import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/base/log-failure";
+import { getReview } from "@/lib/reviews/queries/get";
 import { type Reply, reply } from "./endpoint";
 import { wireReview } from "./wire";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { refuseFields } from "@/lib/errors";
-import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, type Json } from "@/lib/json/value";
-import { reportOutcome } from "@/lib/reviews/outcome";
-import { resume } from "@/lib/reviews/resume";
-import { outcomeRequest, resumeRequest, withdrawRequest } from "@/lib/reviews/schemas";
-import { withdraw } from "@/lib/reviews/withdraw";
+import { refuseFields } from "@/lib/base/errors";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { isObject, type Json } from "@/lib/base/json/value";
+import { outcomeRequest, resumeRequest, withdrawRequest } from "@/lib/reviews/requests";
+import { reportOutcome } from "@/lib/reviews/resume/outcome";
+import { resume } from "@/lib/reviews/resume/resume";
+import { withdraw } from "@/lib/reviews/resume/withdraw";
 import { asText, readFields } from "./body";
 import { type Endpoint, json } from "./endpoint";
 import { body, content, continuation, params, review } from "./shapes";

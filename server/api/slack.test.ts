@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { beforeAll, expect, test, vi } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { setDisabled } from "@/lib/accounts/set-disabled";
-import { linkMember } from "@/lib/notifications/slack/members";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { linkMember } from "@/lib/notifications/channels/slack-members";
 import { applyPolicy } from "@/lib/policy/apply";
-import { runtime } from "@/lib/runtime";
 import { newUser } from "@/test/actors";
 import { withApi } from "@/test/api";
 import { call, ok } from "@/test/client";

@@ -1,4 +1,4 @@
-import { interact } from "@/lib/notifications/slack/interact";
+import { interact } from "@/server/slack/interact";
 import { readBytes } from "./body";
 
 /** Slack's signature is this route's credential. Only Slack calls it, so the OpenAPI document leaves it out. */

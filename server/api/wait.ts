@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { MAX_WAIT_SECONDS } from "@/lib/limits";
-import { parseInput } from "@/lib/parse-input";
-import type { Wait } from "@/lib/reviews/waiting";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
+import type { Wait } from "@/lib/reviews/core/waiting";
 import type { Call } from "./endpoint";
 
 export const waitQuery = z.object({

@@ -1,5 +1,5 @@
-import { verbatim } from "@/lib/json/serialize";
-import type { Resumed } from "@/lib/reviews/resume";
+import { verbatim } from "@/lib/base/json/serialize";
+import type { Resumed } from "@/lib/reviews/resume/resume";
 import type { ListedReview, Review } from "@/lib/reviews/types";
 
 // lib/ hands over JSON as text. On the wire it is JSON in place, copied without being parsed.

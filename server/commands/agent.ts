@@ -1,5 +1,5 @@
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addAgent } from "@/lib/agents/add-agent";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { type OutputFlags, withInstall } from "./with-install";
 
 export const add = (name: string, flags: OutputFlags) =>

@@ -2,16 +2,16 @@ import { createReadStream, createWriteStream, readFileSync, renameSync, rmSync }
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { exportChain } from "@/lib/audit/chain/export";
 import { exportHead, readKeptHeads } from "@/lib/audit/chain/kept-heads";
 import { PUBLIC_KEY, signerOf } from "@/lib/audit/chain/keys";
 import type { Head, Verdict } from "@/lib/audit/chain/types";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { verifyFile } from "@/lib/audit/chain/verify-file";
-import { decodeStream, decodeText } from "@/lib/decode-text";
-import { runtime } from "@/lib/runtime";
-import { plural } from "@/lib/text";
+import { decodeStream, decodeText } from "@/lib/base/input/decode-text";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { plural } from "@/lib/base/text";
 import { codeOf, Failure, reasonOf } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 

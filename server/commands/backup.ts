@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readMigrations } from "@/db/migrate";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { createBackup } from "@/lib/backups/create";
 import { type Backup, checkBackup } from "@/lib/backups/read";
 import { restoreBackup, splitMigrations } from "@/lib/backups/restore";
-import { isRefusal } from "@/lib/errors";
-import { claimDatabase, fingerprintOf } from "@/lib/install/claim-database";
-import { plural } from "@/lib/text";
+import { isRefusal } from "@/lib/base/errors";
+import { claimDatabase, fingerprintOf } from "@/lib/base/keyring/claim-database";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { plural } from "@/lib/base/text";
 import { readSecret } from "../data-folder";
 import { Failure, reasonOf } from "../failure";
 import { MIGRATIONS_FOLDER } from "../package-root";

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { writePast } from "@/lib/demo/write-past";
-import { checkHealth } from "@/lib/health/check";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { checkHealth } from "@/lib/insights/health/check";
 import { applyPolicy } from "@/lib/policy/apply";
-import { runtime } from "@/lib/runtime";
+import { writePast } from "@/server/demo/past/write-past";
 import { printBanner } from "../banner";
 import { play, say } from "../demo/agent";
 import { addSampleUsers, sampleAgents } from "../demo/cast";

@@ -1,4 +1,4 @@
-import { plural } from "@/lib/text";
+import { plural } from "@/lib/base/text";
 import { type OutputFlags, withInstall } from "./with-install";
 
 export const migrate = (flags: OutputFlags) =>

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { plural } from "@/lib/base/text";
 import { type Applied, applyPolicy } from "@/lib/policy/apply";
-import { dryRunPolicy } from "@/lib/policy/dry-run";
 import { describeIssue, readPolicy } from "@/lib/policy/read";
 import { DIFFERENCE_TYPES, type DifferenceType, type DryRun, type PolicyIssue } from "@/lib/policy/types";
 import { exportPolicy } from "@/lib/policy/versions";
-import { plural } from "@/lib/text";
+import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
 import { Failure, reasonOf } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND_LINE } from "@/lib/access/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { type Rotation, rotateSecret } from "@/lib/install/rotate-secret";
 import { keptSecret, promoteNextSecret } from "../data-folder";
 import { Failure } from "../failure";

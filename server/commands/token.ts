@@ -1,5 +1,5 @@
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addTokenFor } from "@/lib/accounts/add-token";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { type OutputFlags, withInstall } from "./with-install";
 
 export const add = (email: string, flags: OutputFlags) =>

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
-import { decodeText } from "@/lib/decode-text";
+import { decodeText } from "@/lib/base/input/decode-text";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { Failure } from "../failure";
 import { type OutputFlags, withInstall } from "./with-install";
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { sealBeforeLeaving } from "@/lib/audit/seal";
+import { sealBeforeLeaving } from "@/lib/audit/chain/seal";
 import { readNote } from "../data-folder";
 import { localUrl } from "../http/listen";
 import { withLifetime } from "../lifetime";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MAX_WAIT_SECONDS } from "@/lib/limits";
+import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
 import type { Post, PostedReview } from "./client";
 import type { Story } from "./story";
 

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { COMMAND_LINE } from "@/lib/access/actors";
-import { ROLES } from "@/lib/access/types";
 import { addUser } from "@/lib/accounts/add-user";
 import { addAgent } from "@/lib/agents/add-agent";
+import { ROLES } from "@/lib/base/actors";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { type Post, poster } from "./client";
 
 /** One user of each role, with a password made for this run. */

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addAgent } from "@/lib/agents/add-agent";
-import { writePast } from "@/lib/demo/write-past";
-import { readHealth } from "@/lib/health/read";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { readHealth } from "@/lib/insights/health/read";
+import { suggestRules } from "@/lib/insights/health/suggest";
 import { readInsights } from "@/lib/insights/read";
-import { suggestRules } from "@/lib/insights/suggest";
 import { applyPolicy } from "@/lib/policy/apply";
-import { runtime } from "@/lib/runtime";
+import { writePast } from "@/server/demo/past/write-past";
 import { newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
 import { addSampleUsers } from "./cast";

@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/access/types";
-import type { Past } from "@/lib/demo/types";
+import type { Role } from "@/lib/base/actors";
+import type { Past } from "@/server/demo/past/types";
 import { QUIET_TASKS, ROUTINES } from "./routines";
 
 const SEED = 20_871;

@@ -1,4 +1,4 @@
-import type { Scene, TaskEnd } from "@/lib/demo/types";
+import type { Scene, TaskEnd } from "@/server/demo/past/types";
 import { failedPayout, incidentHandover, unclearQuarter } from "./stories/handoffs";
 import type { Story } from "./story";
 

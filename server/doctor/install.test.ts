@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readSsoSettings } from "@/lib/sso/settings";
+import { readSsoSettings } from "@/lib/accounts/sso/settings";
 import { withRuntime } from "@/test/database";
 import { SSO_SETTINGS } from "@/test/sso";
 import { checkInstall } from "./install";

@@ -1,8 +1,8 @@
 import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { hasEnabledAdmin } from "@/lib/accounts/users";
+import { runtime } from "@/lib/base/runtime";
 import { unguardedTables } from "@/lib/install/inspect-database";
 import { type Backlog, readBacklog } from "@/lib/install/read-backlog";
-import { runtime } from "@/lib/runtime";
 import { type Finding, ok, problem, warning } from "./finding";
 
 /** A running server is at most a second or two behind. */

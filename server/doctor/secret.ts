@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fingerprintOf } from "@/lib/install/claim-database";
+import { fingerprintOf } from "@/lib/base/keyring/claim-database";
 import { readSecret, readSecrets } from "../data-folder";
 import { reasonOf } from "../failure";
 import { FIND_THE_SECRET } from "../open-install";

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
+import { logFailure } from "@/lib/base/log-failure";
 import { NO_ANSWER, whyNotReady } from "@/lib/install/readiness";
 import { databaseIsAway } from "@/lib/install/watch-database";
-import { logFailure } from "@/lib/log-failure";
 import type { Handler } from "./pages";
 import { type Site, secure } from "./security-headers";
 import { send } from "./send";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { seal } from "@/lib/audit/seal";
-import { sweep } from "@/lib/reviews/sweep";
+import { seal } from "@/lib/audit/chain/seal";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { age } from "@/test/api";
 import { withModel } from "@/test/model";
 import { startModelServer, USAGE } from "@/test/model-server";

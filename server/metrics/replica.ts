@@ -1,8 +1,8 @@
 import type { Server } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { observations } from "@/lib/base/observations";
 import { whyNotReady } from "@/lib/install/readiness";
 import { databaseIsAway } from "@/lib/install/watch-database";
-import { observations } from "@/lib/metrics/observe";
 
 /** What a time-out leads to, by its audit action. */
 const TIMEOUTS: Record<string, string> = {

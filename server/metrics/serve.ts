@@ -1,10 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Server } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { digest } from "@/lib/digest";
+import { digest } from "@/lib/base/digest";
+import { isDatabaseAway, logFailure } from "@/lib/base/log-failure";
+import { runtime } from "@/lib/base/runtime";
 import { readBacklog } from "@/lib/install/read-backlog";
-import { isDatabaseAway, logFailure } from "@/lib/log-failure";
-import { runtime } from "@/lib/runtime";
 import type { Handler } from "../http/pages";
 import { send, sendProblem } from "../http/send";
 import { installMetrics } from "./install";

@@ -1,11 +1,11 @@
 // Fills the open runtime's database with sample data, through the product's own API.
 import { randomUUID } from "node:crypto";
-import { COMMAND_LINE } from "@/lib/access/actors";
 import { addUser } from "@/lib/accounts/add-user";
-import { addChannel } from "@/lib/notifications/save-channel";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { addChannel } from "@/lib/notifications/channels/save-channel";
 import { applyPolicy } from "@/lib/policy/apply";
-import { sweep } from "@/lib/reviews/sweep";
-import { runtime } from "@/lib/runtime";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { api } from "@/server/api/app";
 import { PASSWORD } from "../accounts";
 import { newAgent, newUser } from "../actors";

@@ -1,17 +1,17 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import type { UserActor } from "@/lib/access/types";
-import { decide } from "@/lib/reviews/decide";
-import { decideMany } from "@/lib/reviews/decide-many";
-import { countsIn } from "@/lib/reviews/decision";
-import { lift } from "@/lib/reviews/lift";
-import { previewEdit } from "@/lib/reviews/preview-edit";
-import { revealText } from "@/lib/reviews/reveal";
-import { revoke } from "@/lib/reviews/revoke";
-import { settle } from "@/lib/reviews/settle";
+import type { UserActor } from "@/lib/base/actors";
+import { requestSummary } from "@/lib/model/summaries/request";
+import { countsIn } from "@/lib/reviews/core/decision-transition";
+import { decide } from "@/lib/reviews/decide/decide";
+import { decideMany } from "@/lib/reviews/decide/decide-many";
+import { previewEdit } from "@/lib/reviews/decide/preview-edit";
+import { revoke } from "@/lib/reviews/decide/revoke";
+import { settle } from "@/lib/reviews/resume/settle";
+import { lift } from "@/lib/reviews/triage/lift";
+import { revealText } from "@/lib/reviews/triage/reveal";
 import type { DecisionInput, JsonText, Review } from "@/lib/reviews/types";
-import { requestSummary } from "@/lib/summaries/request";
 
 /** `movedTo` is the queue that the review has moved to, if the user can no longer see it there. */
 const landing = (user: UserActor, { queue, status }: Review) => ({

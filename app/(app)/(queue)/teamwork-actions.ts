@@ -1,11 +1,11 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import { assign } from "@/lib/reviews/assign";
-import { comment } from "@/lib/reviews/comments";
-import { countsIn } from "@/lib/reviews/decision";
-import { extend } from "@/lib/reviews/extend";
-import { move } from "@/lib/reviews/move";
+import { countsIn } from "@/lib/reviews/core/decision-transition";
+import { assign } from "@/lib/reviews/triage/assign";
+import { comment } from "@/lib/reviews/triage/comments";
+import { extend } from "@/lib/reviews/triage/extend";
+import { move } from "@/lib/reviews/triage/move";
 
 export async function assignAction(id: string, assignee: string | null) {
   return asUser(async (user) => void (await assign(user, id, { assignee })));

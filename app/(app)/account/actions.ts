@@ -6,7 +6,7 @@ import { addOwnToken } from "@/lib/accounts/add-token";
 import { changeName } from "@/lib/accounts/change-name";
 import { changePassword } from "@/lib/accounts/change-password";
 import { revokeOwnToken } from "@/lib/accounts/revoke-token";
-import { chooseEmails } from "@/lib/notifications/email/choices";
+import { chooseEmails } from "@/lib/notifications/channels/email-choices";
 
 export async function changeNameAction(name: string) {
   return asUser((user) => changeName(user, name));

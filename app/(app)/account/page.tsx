@@ -8,7 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { hasPassword } from "@/lib/accounts/has-password";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
-import { readEmailChoices, sendsEmail } from "@/lib/notifications/email/choices";
+import { readEmailChoices, sendsEmail } from "@/lib/notifications/channels/email-choices";
 
 export const metadata: Metadata = { title: "Account" };
 

@@ -6,9 +6,9 @@ import { readFilters, toAuditQuery } from "@/components/audit/filters";
 import { VerifyDialog } from "@/components/audit/verify-dialog";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
-import { listAudit } from "@/lib/audit/list";
-import { withSubjects } from "@/lib/audit/subjects";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
+import { listAudit } from "@/lib/history/list";
+import { withSubjects } from "@/lib/history/subjects";
 
 export const metadata: Metadata = { title: "Audit history" };
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import { requireUser } from "@/app/session";
 import { InsightsPage } from "@/components/insights/insights-page";
-import { can } from "@/lib/access/permissions";
 import { listAgentNames } from "@/lib/agents/list-names";
+import { can } from "@/lib/base/permissions";
 
 export const metadata: Metadata = { title: "Insights" };
 

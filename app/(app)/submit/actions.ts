@@ -1,9 +1,9 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import { Refusal } from "@/lib/errors";
-import { checkSubmission } from "@/lib/reviews/check";
-import { submitReview } from "@/lib/reviews/create";
+import { Refusal } from "@/lib/base/errors";
+import { checkSubmission } from "@/lib/reviews/post/check";
+import { submitReview } from "@/lib/reviews/post/create";
 
 /** The payload travels as a file even when it was pasted: a text field would have its line endings rewritten. */
 async function readForm(form: FormData): Promise<[agent: string, body: Uint8Array]> {

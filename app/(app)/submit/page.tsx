@@ -6,9 +6,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
-import { can } from "@/lib/access/permissions";
 import { listAgentNames } from "@/lib/agents/list-names";
-import { MAX_BODY_BYTES } from "@/lib/limits";
+import { MAX_BODY_BYTES } from "@/lib/base/limits";
+import { can } from "@/lib/base/permissions";
 
 export const metadata: Metadata = { title: "Post a payload" };
 

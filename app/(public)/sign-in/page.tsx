@@ -4,10 +4,10 @@ import { currentUser } from "@/app/session";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SignInForm, SsoForm } from "@/components/accounts/entry-forms";
 import { Notice } from "@/components/ui/notice";
-import { returnPath } from "@/lib/access/return-path";
 import { passwordsAreOn } from "@/lib/accounts/password-switch";
+import { returnPath } from "@/lib/accounts/return-path";
 import { needsSetup } from "@/lib/accounts/setup";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 
 export const metadata: Metadata = { title: "Sign in" };
 

@@ -1,7 +1,7 @@
 import { gt, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { auditHeads, auditSeals } from "@/db/schema";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import type { End } from "./end";
 import { BREAK, hashLink } from "./hash";
 import { BLOCK, blockOf, signHead } from "./heads";

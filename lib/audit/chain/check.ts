@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/errors";
+import { Refusal } from "@/lib/base/errors";
 import * as faults from "./faults";
 import { BREAK, hashLink, ORIGIN } from "./hash";
 import { BLOCK, isSignedBy } from "./heads";

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { auditSeals } from "@/db/schema";
-import { processState, runtime } from "@/lib/runtime";
+import { processState, runtime } from "@/lib/base/runtime";
 import { BREAK, ORIGIN } from "./hash";
 import { isSignedBy, signHead } from "./heads";
 import { signerOf } from "./keys";

@@ -1,6 +1,6 @@
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import { recordAudit } from "../record";
 import { COLUMNS } from "./hash";
 import { type Extent, readExtent, readLinks } from "./read";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { Refusal } from "@/lib/errors";
-import { followSecret } from "@/lib/install/claim-database";
-import { runtime } from "@/lib/runtime";
+import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { followSecret } from "@/lib/base/keyring/claim-database";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import { headShape, isSignedBy } from "./heads";
 import { signerOf } from "./keys";
 import { newestHead } from "./stored-heads";

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from "node:crypto";
-import { firstSecret } from "@/lib/install/secrets";
+import { firstSecret } from "@/lib/base/keyring/install-secrets";
 import type { Link } from "./types";
 
 // A mark is one AES block: a seal's position and the start of its hash. Signatures prove that a block of rows is

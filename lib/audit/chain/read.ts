@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { audit, auditHeads, auditSeals, install } from "@/db/schema";
 import type { Handover } from "@/db/types";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
 import { STORED_ROW, toStoredRow } from "./hash";
 import { BLOCK } from "./heads";
 import { readMarks } from "./marks";

@@ -1,6 +1,6 @@
-import type { Actor } from "@/lib/access/types";
-import { isRefusal } from "@/lib/errors";
-import { logFailure } from "@/lib/log-failure";
+import type { Actor } from "@/lib/base/actors";
+import { isRefusal } from "@/lib/base/errors";
+import { logFailure } from "@/lib/base/log-failure";
 import { readKeptHeads } from "./kept-heads";
 import type { VerifyLine } from "./types";
 import { verifyInSteps } from "./verify";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "@/lib/errors";
+import { Refusal } from "@/lib/base/errors";
 import { ChainCheck } from "./check";
 import { FORMAT, VERSION } from "./export";
 import { COLUMNS, toStoredRow } from "./hash";

@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { audit, auditSeals } from "@/db/schema";
-import { authorize } from "@/lib/access/permissions";
-import type { Actor } from "@/lib/access/types";
-import { runtime } from "@/lib/runtime";
-import { LAST_DRAWN_ID } from "../seal";
+import type { Actor } from "@/lib/base/actors";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
 import { ChainCheck, MAX_FAULTS } from "./check";
 import { slippedIn, unsealed } from "./faults";
 import { signerOf, vouchedKeys } from "./keys";
 import { readExtent, readLinks } from "./read";
+import { LAST_DRAWN_ID } from "./seal";
 import type { Fault, Head, Progress, Verdict } from "./types";
 
 const BATCH = sql.raw("50000");

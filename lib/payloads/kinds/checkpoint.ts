@@ -1,15 +1,24 @@
 import { z } from "zod";
-import { refuseFields } from "@/lib/errors";
-import { valueAt } from "@/lib/json/pointer";
-import { stringifyJson } from "@/lib/json/stringify";
-import { isObject, type Json, type JsonObject, membersOf, sizeOf } from "@/lib/json/value";
-import { plural } from "@/lib/text";
-import { pendingAction, preconditions } from "../action";
-import { common, commonSpellings, toolCalls } from "../common";
-import { data, flag, text, type ValueOf } from "../fields";
-import { scalarText } from "../spelling";
-import { list, record } from "../structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, named, oneLine, sentences, stepLine } from "../wording";
+import { refuseFields } from "@/lib/base/errors";
+import { valueAt } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { isObject, type Json, type JsonObject, membersOf, sizeOf } from "@/lib/base/json/value";
+import { plural } from "@/lib/base/text";
+import { common, commonSpellings, toolCalls } from "@/lib/payloads/fields/common";
+import { data, flag, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
+import { scalarText } from "@/lib/payloads/fields/spelling";
+import { list, record } from "@/lib/payloads/fields/structures";
+import {
+  citing,
+  consequences,
+  inWords,
+  MAX_TITLE_LENGTH,
+  named,
+  oneLine,
+  sentences,
+  stepLine,
+} from "@/lib/payloads/fields/wording";
+import { pendingAction, preconditions } from "./action";
 import { defineKind } from "./module";
 
 const step = record(

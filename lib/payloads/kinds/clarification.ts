@@ -1,11 +1,11 @@
-import type { JsonObject } from "@/lib/json/value";
-import { plural } from "@/lib/text";
-import { common, commonSpellings } from "../common";
-import { count, data, flag, required, text, type ValueOf } from "../fields";
-import { MAX_LABEL_LENGTH, MAX_OPTIONS, options } from "../options";
-import { entryOf, fill, memberOf, relocate, scalarText, unquote } from "../spelling";
-import { list, record } from "../structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, oneLine, sentences } from "../wording";
+import type { JsonObject } from "@/lib/base/json/value";
+import { plural } from "@/lib/base/text";
+import { common, commonSpellings } from "@/lib/payloads/fields/common";
+import { MAX_LABEL_LENGTH, MAX_OPTIONS, options } from "@/lib/payloads/fields/options";
+import { count, data, flag, required, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
+import { entryOf, fill, memberOf, relocate, scalarText, unquote } from "@/lib/payloads/fields/spelling";
+import { list, record } from "@/lib/payloads/fields/structures";
+import { citing, consequences, inWords, MAX_TITLE_LENGTH, oneLine, sentences } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 
 const attempt = record(

@@ -1,9 +1,17 @@
-import { plural } from "@/lib/text";
-import { common, commonSpellings, toolCalls } from "../common";
-import { data, oneOf, required, text, type ValueOf } from "../fields";
-import { fill, fold, relocate } from "../spelling";
-import { list, record, texts } from "../structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, oneLine, sentences, stepLine } from "../wording";
+import { plural } from "@/lib/base/text";
+import { common, commonSpellings, toolCalls } from "@/lib/payloads/fields/common";
+import { data, oneOf, required, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
+import { fill, fold, relocate } from "@/lib/payloads/fields/spelling";
+import { list, record, texts } from "@/lib/payloads/fields/structures";
+import {
+  citing,
+  consequences,
+  inWords,
+  MAX_TITLE_LENGTH,
+  oneLine,
+  sentences,
+  stepLine,
+} from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 
 const confidence = (description: string) => oneOf(["high", "medium", "low", "unknown"], description);

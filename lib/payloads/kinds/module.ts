@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import type { DecisionType, Option } from "@/db/types";
-import type { JsonObject } from "@/lib/json/value";
-import type { common } from "../common";
-import { Findings } from "../findings";
-import { type Offer, offerOf } from "../options";
-import type { ResumeFacts } from "../reading";
-import type { RecordField, Values } from "../structures";
+import type { JsonObject } from "@/lib/base/json/value";
+import type { common } from "@/lib/payloads/fields/common";
+import { Findings } from "@/lib/payloads/fields/findings";
+import { type Offer, offerOf } from "@/lib/payloads/fields/options";
+import type { RecordField, Values } from "@/lib/payloads/fields/structures";
+import type { ResumeFacts } from "./reading";
 
 export type CommonFields = Values<typeof common>;
 

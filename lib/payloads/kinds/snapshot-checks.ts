@@ -1,11 +1,11 @@
-import { parseStored } from "@/lib/json/parse";
-import { valueAt } from "@/lib/json/pointer";
-import { stringifyJson } from "@/lib/json/stringify";
-import { isSame, type Json, type JsonObject } from "@/lib/json/value";
-import { isBlank } from "../fields";
-import { type Findings, MAX_ITEMS } from "../findings";
-import { scalarText } from "../spelling";
-import { named } from "../wording";
+import { parseStored } from "@/lib/base/json/parse";
+import { valueAt } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { isSame, type Json, type JsonObject } from "@/lib/base/json/value";
+import { type Findings, MAX_ITEMS } from "@/lib/payloads/fields/findings";
+import { isBlank } from "@/lib/payloads/fields/read-fields";
+import { scalarText } from "@/lib/payloads/fields/spelling";
+import { named } from "@/lib/payloads/fields/wording";
 
 /** The lists whose items have ids, with the field that holds the id. */
 export const ID_FIELDS = {

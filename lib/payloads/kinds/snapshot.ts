@@ -1,10 +1,31 @@
-import { isObject, type Json, type JsonObject } from "@/lib/json/value";
-import { plural } from "@/lib/text";
-import { common, commonSpellings, toolCalls } from "../common";
-import { between, count, data, date, flag, id, isBlank, oneOf, required, text, type ValueOf } from "../fields";
-import { fill, memberOf } from "../spelling";
-import { list, record, texts } from "../structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, named, oneLine, sentences, stepLine } from "../wording";
+import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
+import { plural } from "@/lib/base/text";
+import { common, commonSpellings, toolCalls } from "@/lib/payloads/fields/common";
+import {
+  between,
+  count,
+  data,
+  date,
+  flag,
+  id,
+  isBlank,
+  oneOf,
+  required,
+  text,
+  type ValueOf,
+} from "@/lib/payloads/fields/read-fields";
+import { fill, memberOf } from "@/lib/payloads/fields/spelling";
+import { list, record, texts } from "@/lib/payloads/fields/structures";
+import {
+  citing,
+  consequences,
+  inWords,
+  MAX_TITLE_LENGTH,
+  named,
+  oneLine,
+  sentences,
+  stepLine,
+} from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 import { checkSnapshot, ID_FIELDS } from "./snapshot-checks";
 

@@ -1,10 +1,19 @@
-import { isObject, type JsonObject } from "@/lib/json/value";
-import { plural } from "@/lib/text";
-import { common, commonSpellings } from "../common";
-import { count, data, flag, required, text, type ValueOf } from "../fields";
-import { entryOf, fill, memberOf, relocate, spellingsOf, unquote } from "../spelling";
-import { list, record, texts } from "../structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, named, oneLine, sentences, stepLine } from "../wording";
+import { isObject, type JsonObject } from "@/lib/base/json/value";
+import { plural } from "@/lib/base/text";
+import { common, commonSpellings } from "@/lib/payloads/fields/common";
+import { count, data, flag, required, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
+import { entryOf, fill, memberOf, relocate, spellingsOf, unquote } from "@/lib/payloads/fields/spelling";
+import { list, record, texts } from "@/lib/payloads/fields/structures";
+import {
+  citing,
+  consequences,
+  inWords,
+  MAX_TITLE_LENGTH,
+  named,
+  oneLine,
+  sentences,
+  stepLine,
+} from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 
 const steps = (description: string) => list(data("One step."), description);

@@ -1,9 +1,9 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import { addChannel, editChannel, rotateSecret } from "@/lib/notifications/save-channel";
-import { deleteChannel, setChannelEnabled } from "@/lib/notifications/switch-channel";
-import { testChannel } from "@/lib/notifications/test-channel";
+import { addChannel, editChannel, rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { deleteChannel, setChannelEnabled } from "@/lib/notifications/delivery/switch-channel";
+import { testChannel } from "@/lib/notifications/delivery/test-channel";
 import type { ChannelInput } from "@/lib/notifications/types";
 
 export async function addChannelAction(type: string, input: ChannelInput) {

@@ -3,9 +3,9 @@ import { redirect } from "next/navigation";
 import { requireUser } from "@/app/session";
 import { DeliveryLog } from "@/components/channels/delivery-log";
 import { deliveriesHref, type LogFilters } from "@/components/channels/words";
-import { isRefusal } from "@/lib/errors";
-import { listChannels } from "@/lib/notifications/list-channels";
-import { listDeliveries } from "@/lib/notifications/list-deliveries";
+import { isRefusal } from "@/lib/base/errors";
+import { listChannels } from "@/lib/notifications/channels/list-channels";
+import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
 
 export const metadata: Metadata = { title: "Deliveries" };
 

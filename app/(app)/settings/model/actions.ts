@@ -1,7 +1,7 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import { tryModel } from "@/lib/model/try-model";
+import { tryModel } from "@/lib/model/summaries/try-model";
 
 export async function tryModelAction() {
   return asUser(tryModel);

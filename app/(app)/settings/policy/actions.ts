@@ -2,9 +2,9 @@
 
 import { asUser } from "@/app/action";
 import { applyPolicy } from "@/lib/policy/apply";
-import { dryRunPolicy } from "@/lib/policy/dry-run";
-import { placeRule } from "@/lib/policy/place";
 import { validatePolicy } from "@/lib/policy/validate";
+import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
+import { placeRule } from "@/lib/reviews/queries/place-rule";
 
 export async function validatePolicyAction(source: string) {
   return asUser((admin) => validatePolicy(admin, source));

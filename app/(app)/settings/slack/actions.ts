@@ -1,7 +1,7 @@
 "use server";
 
 import { asUser } from "@/app/action";
-import { linkMember, unlinkMember } from "@/lib/notifications/slack/members";
+import { linkMember, unlinkMember } from "@/lib/notifications/channels/slack-members";
 
 export async function linkMemberAction(email: string, workspaceId: string, memberId: string) {
   return asUser((admin) => linkMember(admin, { email, workspace_id: workspaceId, member_id: memberId }));

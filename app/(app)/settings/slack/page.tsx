@@ -3,9 +3,9 @@ import { requireUser } from "@/app/session";
 import { SlackApp } from "@/components/settings/slack-app";
 import { SlackMembers } from "@/components/settings/slack-members";
 import { listUsers } from "@/lib/accounts/list-users";
-import { appManifest } from "@/lib/notifications/slack/manifest";
-import { listMembers } from "@/lib/notifications/slack/members";
-import { runtime } from "@/lib/runtime";
+import { runtime } from "@/lib/base/runtime";
+import { listMembers } from "@/lib/notifications/channels/slack-members";
+import { appManifest } from "@/lib/notifications/drivers/slack/manifest";
 
 export const metadata: Metadata = { title: "Slack" };
 

@@ -5,7 +5,7 @@ import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { setRole } from "@/lib/accounts/set-role";
-import { unlinkUser } from "@/lib/sso/link";
+import { unlinkUser } from "@/lib/accounts/sso/link";
 
 export async function inviteUserAction(email: string, role: string) {
   return asUser((admin) => addUser(admin, { email, role }));

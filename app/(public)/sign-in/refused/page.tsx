@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { DeadEnd } from "@/components/accounts/dead-link";
-import { isSsoRefusal, SSO_REFUSALS } from "@/lib/sso/types";
+import { isSsoRefusal, SSO_REFUSALS } from "@/lib/accounts/sso/types";
 
 export const metadata: Metadata = { title: "Sign-in refused" };
 

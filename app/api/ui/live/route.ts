@@ -1,6 +1,6 @@
 import { currentSignInId, currentUser } from "@/app/session";
+import { logFailure } from "@/lib/base/log-failure";
 import { followChanges } from "@/lib/events/live";
-import { logFailure } from "@/lib/log-failure";
 
 const LINES = { changed: "data: changed\n\n", quiet: ":\n\n" };
 

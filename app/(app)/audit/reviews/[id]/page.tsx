@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { requireUser } from "@/app/session";
 import { PrintableRecord } from "@/components/audit/printable-record";
-import { readRecord } from "@/lib/audit/read-record";
-import { isRefusal } from "@/lib/errors";
+import { isRefusal } from "@/lib/base/errors";
+import { readRecord } from "@/lib/history/read-record";
 
 export const metadata: Metadata = { title: "Record of a review" };
 

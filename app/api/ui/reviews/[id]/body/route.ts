@@ -1,4 +1,4 @@
 import { signedInJson } from "@/app/session";
-import { readBody } from "@/lib/reviews/read-body";
+import { readBody } from "@/lib/reviews/queries/read-body";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readBody(user, id));

@@ -1,4 +1,4 @@
 import { signedInJson } from "@/app/session";
-import { readRefusedReplies } from "@/lib/drafts/read-replies";
+import { readRefusedReplies } from "@/lib/model/drafts/read-replies";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readRefusedReplies(user, id));

@@ -1,4 +1,4 @@
 import { signedInJson } from "@/app/session";
-import { readSurroundings } from "@/lib/reviews/read-surroundings";
+import { readSurroundings } from "@/lib/reviews/queries/read-surroundings";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readSurroundings(user, id));

@@ -1,0 +1,164 @@
+import { randomUUID } from "node:crypto";
+import { expect, onTestFinished, test } from "vitest";
+import { addTokenFor } from "@/lib/accounts/add-token";
+import { addUser } from "@/lib/accounts/add-user";
+import { changePassword } from "@/lib/accounts/change-password";
+import { redeemLink } from "@/lib/accounts/redeem-link";
+import { resetPassword } from "@/lib/accounts/reset-password";
+import { setDisabled } from "@/lib/accounts/set-disabled";
+import { setRole } from "@/lib/accounts/set-role";
+import { completeSetup, issueSetupLink } from "@/lib/accounts/setup";
+import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { authenticate } from "@/lib/credentials/authenticate";
+import { findSignedInUser } from "@/lib/credentials/sign-ins";
+import { findReaders, reaches } from "@/lib/notifications/drivers/email/readers";
+import { applyPolicy } from "@/lib/policy/apply";
+import { staffOf } from "@/lib/policy/deciders";
+import { sweep } from "@/lib/reviews/deadlines/sweep";
+import { auditOf, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
+import { agentClient } from "@/test/api";
+import { call } from "@/test/client";
+import { withRuntime } from "@/test/database";
+import { SSO_SETTINGS } from "@/test/sso";
+import { readIdentity } from "./identity";
+import { unlinkUser } from "./link";
+import { readSsoSettings } from "./settings";
+import { signInWithIdentity } from "./sign-in";
+
+const sso = readSsoSettings(SSO_SETTINGS);
+withRuntime({ sso });
+
+const person = (rest) => ({ sub: randomUUID(), email: newAddress(), email_verified: true, groups: ["staff"], ...rest });
+
+/** The signed-in user, or the reason for the refusal. */
+async function enter(claims, changes = {}) {
+  const settings = { ...sso, ...changes };
+  const { refused, signInId } = await signInWithIdentity(settings, readIdentity(settings, claims));
+  return refused ?? { ...(await findSignedInUser(signInId)), signInId };
+}
+
+test("with passwords off, nothing sets or takes one, and only the provider's sign-ins go on", async () => {
+  const setup = secretOf(await issueSetupLink());
+  const [old, fromProvider] = [await newSignedInUser(), await enter(person())];
+  const invited = await addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });
+  runtime().sso = { ...sso, passwords: false };
+  onTestFinished(() => {
+    runtime().sso = sso;
+  });
+  const chosen = { name: "Sample", password: PASSWORD };
+  const rows = await auditOf(async () => {
+    const results = await race([
+      signInWithPassword({ email: old.email, password: PASSWORD }),
+      addUser(COMMAND_LINE, { email: newAddress(), role: "admin" }),
+      resetPassword(COMMAND_LINE, old.email),
+      changePassword(old, { current: PASSWORD, password: PASSWORD }, null),
+      redeemLink({ purpose: "invitation", secret: secretOf(invited.invite_url), ...chosen }),
+      completeSetup({ secret: setup, email: newAddress(), ...chosen }),
+    ]);
+    expect(results).toEqual(Array(6).fill("forbidden"));
+    expect(await issueSetupLink()).toBeNull();
+  });
+  expect(rows).toMatchObject([{ action: "sign_in.failed", data: { reason: "passwords_off" } }]);
+  expect(await findSignedInUser(old.signInId)).toBeNull();
+  expect(await findSignedInUser(fromProvider.signInId)).toMatchObject({ id: fromProvider.id });
+});
+
+test("groups give the role and queues at each sign-in, and the subject says who it is", async () => {
+  const claims = person({ groups: ["staff", "accounting", "constructor", 7] });
+  const { db } = runtime();
+  const inFinance = async () => [
+    (await staffOf(db, "finance")).some(({ email }) => email === claims.email),
+    reaches((await findReaders(db, claims.email))[0], "finance"),
+  ];
+  const [first, twin] = await Promise.all([enter(claims), enter(claims)]);
+  expect(first).toMatchObject({ id: twin.id, role: "operator", queues: ["default", "finance"] });
+  expect(await inFinance()).toEqual([true, true]);
+  await enter({ ...claims, groups: "staff" });
+  expect(await inFinance()).toEqual([false, false]);
+
+  const rows = await auditOf(() => enter({ ...claims, email: newAddress(), groups: ["staff", "audit"] }));
+  expect(rows).toMatchObject([
+    { action: "user.role_changed", data: { to: "auditor" } },
+    { action: "user.signed_in", by: claims.email, data: { issuer: "https://login.example.com/" } },
+  ]);
+  expect(await race([setRole(COMMAND_LINE, { email: claims.email, role: "admin" })])).toEqual(["conflict"]);
+});
+
+test("claims are read from both places, and one address cannot vouch for another", () => {
+  const nested = { ...sso, groupsClaim: "realm.roles" };
+  const userInfo = { email: "a@example.com", email_verified: "true", realm: { roles: ["admins"] } };
+  expect(readIdentity(nested, { sub: "1" }, userInfo)).toMatchObject({ role: "admin", verified: true });
+  expect(readIdentity(nested, { sub: "1", email: "b@example.com" }, userInfo).verified).toBe(false);
+});
+
+test("an account is linked only by a verified address, once, and loses its password", async () => {
+  const { id, email, signInId } = await newSignedInUser();
+  const lax = { requireVerifiedEmail: false };
+  expect(await enter(person({ email, email_verified: false }), lax)).toBe("unverified_email");
+  expect(await enter(person({ email: email.toUpperCase() }))).toMatchObject({ id });
+  expect(await findSignedInUser(signInId)).toBeNull();
+  expect(await race([signInWithPassword({ email, password: PASSWORD })])).toEqual(["unauthenticated"]);
+
+  expect(await enter(person({ email }))).toBe("email_taken");
+  await unlinkUser(COMMAND_LINE, email);
+  expect(await enter(person({ email }))).toMatchObject({ id });
+  expect(await enter(person({ email }), { issuer: "https://new.example.com" })).toMatchObject({ id });
+
+  expect(await enter(person({ email: undefined }))).toBe("no_email");
+  await enter(person({ email: "kate@example.com" }));
+  await unlinkUser(COMMAND_LINE, "kate@example.com");
+  expect(await enter(person({ email: "\u212Aate@example.com" }))).toBe("no_email");
+  expect(await enter(person({ email_verified: undefined }))).toBe("unverified_email");
+  expect(await enter(person({ email_verified: undefined }), lax)).toMatchObject({ role: "operator" });
+});
+
+test("leaving every group ends all access until the person is back, and an admin's disabling outlasts that", async () => {
+  const claims = person();
+  const { email, signInId } = await enter(claims);
+  const { token } = await addTokenFor(COMMAND_LINE, email);
+  const out = { ...claims, groups: ["accounting"] };
+  expect(await enter(out)).toBe("no_group");
+  expect([await findSignedInUser(signInId), await authenticate(token)]).toEqual([null, null]);
+  await enter(claims);
+  expect(await authenticate(token)).toMatchObject({ email });
+
+  await enter(out);
+  await setDisabled(COMMAND_LINE, { email, disabled: true });
+  expect(await enter(claims)).toBe("disabled");
+  await unlinkUser(COMMAND_LINE, email);
+  expect(await enter(claims)).toBe("disabled");
+});
+
+test("a refused person gets no account, and at most five audit rows", async () => {
+  const claims = person({ groups: undefined });
+  const rows = await auditOf(() => Promise.all(Array.from({ length: 8 }, () => enter(claims))));
+  const row = { action: "sign_in.failed", data: { email: claims.email, subject: claims.sub, reason: "no_group" } };
+  expect(rows).toMatchObject(Array(5).fill(row));
+});
+
+test("a reset link is the way back in for an admin from the provider", async () => {
+  const { email } = await enter(person({ groups: ["admins"] }));
+  const { url } = await resetPassword(COMMAND_LINE, email);
+  await redeemLink({ purpose: "reset", secret: secretOf(url), password: PASSWORD });
+  const signInId = await signInWithPassword({ email, password: PASSWORD });
+  expect(await findSignedInUser(signInId)).toMatchObject({ role: "admin" });
+});
+
+test.each([
+  ["leaves its group", (claims) => enter({ ...claims, groups: ["staff"] })],
+  ["is unlinked", ({ email }) => unlinkUser(COMMAND_LINE, email)],
+])("a review escalates when the only member of its queue %s", async (_name, leave) => {
+  const rule = "{ name: all, when: { tool: pay }, effect: review, queue: finance }";
+  await applyPolicy(COMMAND_LINE, `{ queues: [{ name: finance, members: [] }], rules: [${rule}] }`);
+  const claims = person({ groups: ["staff", "accounting"] });
+  await enter(claims);
+  const agent = await agentClient();
+  const review = await agent.create(call("pay", {}));
+  await sweep();
+  expect((await agent.read(review)).queue).toBe("finance");
+  await leave(claims);
+  await sweep();
+  expect((await agent.read(review)).queue).toBe("managers");
+});

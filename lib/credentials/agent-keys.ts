@@ -1,0 +1,20 @@
+import { eq, sql } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { agentKeys, agents } from "@/db/schema";
+import { Refusal } from "@/lib/base/errors";
+import { AGENT_KEY_PREFIX, newSecret } from "./new-credential";
+
+export const keyIsLive = sql`(${agentKeys.revokedAt} is null and coalesce(${agentKeys.expiresAt} > now(), true))`;
+
+export async function insertKey(tx: Transaction, agentId: string): Promise<{ key: string; hint: string }> {
+  const { secret, hash, hint } = newSecret(AGENT_KEY_PREFIX);
+  await tx.insert(agentKeys).values({ agentId, hash, hint });
+  return { key: secret, hint };
+}
+
+/** Lines up the changes to one agent's keys, without holding up the reviews that refer to it. */
+export async function lockAgent(tx: Transaction, name: string): Promise<{ id: string }> {
+  const [agent] = await tx.select({ id: agents.id }).from(agents).where(eq(agents.name, name)).for("no key update");
+  if (!agent) throw new Refusal("not_found", `No agent is named ${name}.`);
+  return agent;
+}

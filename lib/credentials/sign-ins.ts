@@ -1,0 +1,58 @@
+import { and, eq, gt, isNull, lte, ne, sql } from "drizzle-orm";
+import type { Transaction } from "@/db/client";
+import { signIns, users } from "@/db/schema";
+import { passwordsAreOn } from "@/lib/accounts/password-switch";
+import { recordAudit } from "@/lib/audit/record";
+import type { UserActor } from "@/lib/base/actors";
+import { runtime } from "@/lib/base/runtime";
+import { actorColumns, toUserActor } from "./user-actor";
+
+export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
+
+export const signInIsLive = () =>
+  and(gt(signIns.expiresAt, sql`now()`), passwordsAreOn() ? undefined : eq(signIns.method, "oidc"));
+
+/** For a user who has proved who they are. Returns the id that their browser's cookie will hold. */
+export async function startSignIn(
+  tx: Transaction,
+  user: UserActor,
+  provider?: { issuer: string; hours: number },
+): Promise<string> {
+  const [method, seconds] = provider
+    ? (["oidc", provider.hours * 3600] as const)
+    : (["password", SIGN_IN_SECONDS] as const);
+  const id = crypto.randomUUID();
+  await tx.delete(signIns).where(and(eq(signIns.userId, user.id), lte(signIns.expiresAt, sql`now()`)));
+  await tx
+    .insert(signIns)
+    .values({ id, userId: user.id, method, expiresAt: sql`now() + make_interval(secs => ${seconds})` });
+  await tx.update(users).set({ lastSignedInAt: sql`now()` }).where(eq(users.id, user.id));
+  await recordAudit(tx, user, {
+    action: "user.signed_in",
+    data: { email: user.email, ...(provider && { issuer: provider.issuer }) },
+  });
+  return id;
+}
+
+/** The user as they are now, so that a new role or a disabled account applies to the next request. */
+export async function findSignedInUser(signInId: string): Promise<UserActor | null> {
+  const [user] = await runtime()
+    .db.select(actorColumns)
+    .from(signIns)
+    .innerJoin(users, eq(users.id, signIns.userId))
+    .where(and(eq(signIns.id, signInId), signInIsLive(), isNull(users.disabledAt)));
+  return user ? toUserActor(user, "web") : null;
+}
+
+export async function endSignIn(signInId: string): Promise<void> {
+  const user = await findSignedInUser(signInId);
+  if (!user) return;
+  await runtime().db.transaction(async (tx) => {
+    const ended = await tx.delete(signIns).where(eq(signIns.id, signInId)).returning();
+    if (ended.length > 0) await recordAudit(tx, user, { action: "user.signed_out", data: { email: user.email } });
+  });
+}
+
+export async function endSignInsOf(tx: Transaction, userId: string, keep?: string | null): Promise<void> {
+  await tx.delete(signIns).where(and(eq(signIns.userId, userId), keep ? ne(signIns.id, keep) : undefined));
+}

@@ -1,0 +1,29 @@
+import { sql } from "drizzle-orm";
+import { queueMembers, users } from "@/db/schema";
+import { type Actor, type Channel, DEFAULT_QUEUE, type UserActor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
+import { authorize } from "@/lib/base/permissions";
+
+/** What to select from `users` for `toUserActor`. */
+export const actorColumns = {
+  id: users.id,
+  name: users.name,
+  email: users.email,
+  role: users.role,
+  queues: sql<
+    string[]
+  >`array(select member.queue from ${queueMembers} member where member.email = ${users}.email union select unnest(${users}.group_queues) order by 1)`,
+};
+
+export function toUserActor(
+  { id, name, email, role, queues = [] }: Pick<UserActor, "id" | "name" | "email" | "role"> & { queues?: string[] },
+  channel: Channel,
+): UserActor {
+  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], channel };
+}
+
+/** For what users do to their own account. */
+export function authorizeOwnAccount(actor: Actor): asserts actor is UserActor {
+  authorize(actor, "account.manage");
+  if (actor.type !== "user") throw new Refusal("forbidden", "Only a user has an account.");
+}

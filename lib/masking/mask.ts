@@ -1,0 +1,48 @@
+import { parseStored } from "@/lib/base/json/parse";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import type { Json } from "@/lib/base/json/value";
+import { FOR_DECIDER } from "./for-decider";
+import { FOR_OTHERS } from "./for-others";
+import { Masker } from "./masker";
+import { recalling } from "./recall";
+import { type Guide, guideOf } from "./schema-guide";
+import { type Aim, type Findings, MASK, type Marks, type MaskOptions } from "./types";
+
+export type Masked = Findings & { value: Json };
+
+function maskOnce(aim: Aim, value: Json, guide: Guide | undefined, known?: string[]): Masked {
+  const masker = new Masker(aim, known);
+  return { value: masker.value(value, "none", guide), ...masker.findings };
+}
+
+/** For all that leaves or lasts: hides whatever may be a secret, and every repeat of it. */
+export function maskJson(value: Json, { schemas = [], known = [] }: MaskOptions = {}): Masked {
+  const aim = recalling(FOR_OTHERS);
+  const first = maskOnce(aim(), value, guideOf(schemas), known);
+  if (first.secrets.length === 0) return first;
+  return maskOnce(aim(), value, guideOf(schemas), [...known, ...first.secrets]);
+}
+
+/** The same for JSON as it is stored. */
+export const maskJsonText = (json: string, known: string[]): string =>
+  stringifyJson(maskJson(parseStored(json), { known }).value);
+
+/** The same for one text. One that is itself a known secret is hidden however short it is. */
+export function maskText(text: string, known?: string[]): string {
+  if (known?.includes(text)) return MASK;
+  const { value } = maskJson(text, { known });
+  return typeof value === "string" ? value : text;
+}
+
+/** The same for an id, which may look random. */
+export const maskId = (id: string): string => new Masker(FOR_OTHERS).text(id, "id");
+
+/**
+ * For the person who decides: hides only what is surely a password or a key. Repeats stay in view, or an agent could
+ * hide any argument by also sending it as a password.
+ */
+export const maskForDecider = (value: Json, { posted = [], registered }: Marks = {}): Masked =>
+  maskOnce(FOR_DECIDER, value, guideOf(posted, registered));
+
+/** The same for a text outside the call, where repeats of the `known` secrets are hidden. */
+export const maskTextForDecider = (text: string, known?: string[]): string => new Masker(FOR_DECIDER, known).text(text);

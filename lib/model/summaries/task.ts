@@ -1,0 +1,123 @@
+import { z } from "zod";
+import type { DecisionType, Issue, Kind, Level } from "@/db/types";
+import { valueAt } from "@/lib/base/json/pointer";
+import type { Json, JsonObject } from "@/lib/base/json/value";
+import { MAX_ID_LENGTH } from "@/lib/base/limits";
+import { checkProse, checkRepeats } from "@/lib/model/grounding/check";
+import { factsOf } from "@/lib/model/grounding/facts";
+import { droppedGoals } from "@/lib/model/grounding/goals";
+import { hasName } from "@/lib/model/grounding/inventions";
+import { recordOf } from "@/lib/model/grounding/record";
+import type { ModelTask } from "@/lib/model/task";
+import { scalarText } from "@/lib/payloads/fields/spelling";
+import { CALL_ROOM, DESCRIPTION_ROOM, fit, RECORD_ROOM } from "@/prompts/fit";
+import { summaryPrompt } from "@/prompts/summary";
+import type { SummaryParts } from "./types";
+
+export interface SummaryInput {
+  kind: Kind;
+  /** Masked, with the current arguments in place. */
+  payload: JsonObject;
+  risk: Level;
+  toolDescription: string | null;
+  allowedDecisions: readonly DecisionType[];
+}
+
+const MAX_PART_LENGTH = 500;
+
+/** Code adds this to the summary, so it does not rest on the model. */
+export const PARTIAL_CALL = "The model saw only a part of this long call, so read all of it.";
+
+const LABELS: [part: keyof SummaryParts, label: string][] = [
+  ["asked", "What is asked"],
+  ["why", "Why"],
+  ["will_happen", "What will happen"],
+  ["undo", "Can it be undone"],
+  ["check", "What to check"],
+];
+
+const flat = (text: string) => text.replace(/\s+/g, " ").trim();
+
+/** One line for each part. A part has no line breaks of its own, so it cannot pose as another. */
+export const summaryText = (parts: SummaryParts): string =>
+  LABELS.map(([part, label]) => `${label}: ${flat(parts[part])}`).join("\n");
+
+// Lengths are left to `check`: not every provider's strict mode takes them in a schema.
+const schema = z.object({
+  asked: z.string(),
+  why: z.string(),
+  will_happen: z.string(),
+  undo: z.string(),
+  check: z.string(),
+});
+
+const ownWords = (asked: string) => asked.replace(`${PARTIAL_CALL} `, "");
+const partialSchema = schema.overwrite((parts) => ({ ...parts, asked: `${PARTIAL_CALL} ${ownWords(parts.asked)}` }));
+
+function toolOf({ kind, payload }: SummaryInput): string {
+  const path = kind === "checkpoint" ? ["pending_action", "tool"] : ["failed_tool", "name"];
+  const name = kind === "checkpoint" || kind === "tool_failure" ? scalarText(valueAt(payload, path)) : undefined;
+  return name && name.length <= MAX_ID_LENGTH ? name : "";
+}
+
+const MIN_ASKED_LENGTH = 12;
+
+/** Small models fill the parts with a bare name, a bare yes, or one line over and over. The template is better. */
+function checkSubstance(parts: SummaryParts, tool: string): Issue[] {
+  const issues = checkRepeats(parts);
+  if (flat(parts.asked.replace(tool, "")).length < MIN_ASKED_LENGTH) {
+    issues.push({ pointer: "/asked", detail: "Write a full sentence, with the values that matter." });
+  }
+  if (/^\W*(yes|true)\W*$/i.test(parts.undo)) {
+    issues.push({ pointer: "/undo", detail: "Say how it can be undone, or that the data does not tell." });
+  }
+  return issues;
+}
+
+export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
+  const { kind, payload, risk, allowedDecisions } = input;
+  const tool = toolOf(input);
+  const context = recordOf(payload);
+  const args = kind === "checkpoint" ? fit(valueAt(payload, ["pending_action", "arguments"]) ?? null, CALL_ROOM) : null;
+  if (args) context.delete("pending_action");
+  const call = args && new Map<string, Json>().set("tool", tool).set("arguments", args.value);
+  const callTrimmed = args?.trimmed ?? false;
+  const record = fit(context, RECORD_ROOM);
+  const description = fit(input.toolDescription, DESCRIPTION_ROOM);
+  const facts = factsOf(call, record.value, description.value, tool, [...allowedDecisions]);
+
+  function check(output: SummaryParts): Issue[] {
+    const parts = { ...output, asked: ownWords(output.asked) };
+    const rules = { facts, risk, maxLength: MAX_PART_LENGTH + tool.length };
+    const issues = LABELS.flatMap(([part]) => checkProse(`/${part}`, parts[part], rules));
+    issues.push(...checkSubstance(parts, tool));
+    const inAsked = (detail: string) => issues.push({ pointer: "/asked", detail });
+    if (tool && !hasName(flat(parts.asked).toLowerCase(), flat(tool).toLowerCase())) {
+      inAsked(`Give the tool's exact name: ${JSON.stringify(tool)}.`);
+    }
+    if (kind === "snapshot") droppedGoals(Object.values(parts).join("\n"), payload).forEach(inAsked);
+    for (const part of callTrimmed ? (["asked", "will_happen"] as const) : []) {
+      const [word] = /\b(only|just|merely|nothing (else|but|more))\b(?! (a )?part)/i.exec(parts[part]) ?? [];
+      if (word) issues.push({ pointer: `/${part}`, detail: `You saw a part of the call, so leave out “${word}”.` });
+    }
+    return issues;
+  }
+
+  return {
+    prompt: { name: summaryPrompt.name, version: summaryPrompt.version },
+    system: summaryPrompt.system,
+    user: summaryPrompt.fill({
+      kind,
+      risk,
+      allowedDecisions,
+      call,
+      callTrimmed,
+      toolDescription: description.value,
+      record: record.value,
+    }),
+    trimmed: callTrimmed || record.trimmed || description.trimmed,
+    schema: callTrimmed ? partialSchema : schema,
+    maxOutputTokens: 700,
+    check,
+  };
+}

@@ -1,0 +1,46 @@
+import { eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Transaction } from "@/db/client";
+import { channels } from "@/db/schema";
+import { recordAudit } from "@/lib/audit/record";
+import type { Actor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { type ChannelRow, lockChannel, subjectOf } from "@/lib/notifications/channels/read-channels";
+import { forgetChannels } from "@/lib/notifications/channels/routes";
+import { closeWaiting, closureFor } from "./deliveries";
+
+/** Takes a channel that the transaction has locked. */
+export async function disable(tx: Transaction, by: Actor, channel: ChannelRow, reason: string | null): Promise<void> {
+  await tx.update(channels).set({ disabledAt: sql`now()` }).where(eq(channels.id, channel.id));
+  await closeWaiting(tx, { channelId: channel.id }, closureFor(channel));
+  await recordAudit(tx, by, { action: "channel.disabled", data: { ...subjectOf(channel), reason } });
+}
+
+export async function setChannelEnabled(actor: Actor, id: string, wanted: boolean): Promise<void> {
+  authorize(actor, "install.configure");
+  const enabled = parseInput(z.boolean(), wanted);
+  await runtime().db.transaction(async (tx) => {
+    const channel = await lockChannel(tx, id);
+    if (enabled === (channel.disabledAt === null)) return;
+    if (!enabled) return disable(tx, actor, channel, null);
+    await tx.update(channels).set({ disabledAt: null }).where(eq(channels.id, id));
+    await recordAudit(tx, actor, { action: "channel.enabled", data: subjectOf(channel) });
+  });
+  forgetChannels();
+}
+
+export async function deleteChannel(actor: Actor, id: string): Promise<void> {
+  authorize(actor, "install.configure");
+  await runtime().db.transaction(async (tx) => {
+    const channel = await lockChannel(tx, id);
+    await tx
+      .update(channels)
+      .set({ deletedAt: sql`now()`, disabledAt: sql`now()`, settings: {}, secrets: "" })
+      .where(eq(channels.id, id));
+    await closeWaiting(tx, { channelId: id }, closureFor({ deletedAt: true }));
+    await recordAudit(tx, actor, { action: "channel.deleted", data: subjectOf(channel) });
+  });
+  forgetChannels();
+}

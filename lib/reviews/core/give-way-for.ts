@@ -1,0 +1,6 @@
+import { giveWay } from "@/lib/base/give-way";
+import type { StoredReview } from "@/lib/reviews/store/read-review";
+
+/** Await this before each stretch of work on a review's payload, and on `other` text that a request brought for it. */
+export const giveWayFor = ({ payload }: StoredReview, other?: string | null): Promise<void> =>
+  giveWay(payload.payload.length + (payload.arguments?.length ?? 0) + (other?.length ?? 0));

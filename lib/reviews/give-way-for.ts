@@ -1,6 +1,0 @@
-import { giveWay } from "@/lib/give-way";
-import type { StoredReview } from "./stored";
-
-/** Await this before each stretch of work on a review's payload, and on `other` text that a request brought for it. */
-export const giveWayFor = ({ payload }: StoredReview, other?: string | null): Promise<void> =>
-  giveWay(payload.payload.length + (payload.arguments?.length ?? 0) + (other?.length ?? 0));

@@ -1,0 +1,49 @@
+import { listReachableAgents } from "@/lib/agents/reachable";
+import type { UserActor } from "@/lib/base/actors";
+import { parseStored } from "@/lib/base/json/parse";
+import { valueAt } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { FOR_DECIDER } from "@/lib/masking/for-decider";
+import { maskTextForDecider } from "@/lib/masking/mask";
+import { maskSchema } from "@/lib/masking/mask-schema";
+import { contentOf } from "@/lib/payloads/content";
+import { parseObject } from "@/lib/reviews/core/arguments";
+import { changesFromProposal } from "@/lib/reviews/core/changes";
+import { deciderView } from "@/lib/reviews/core/decider-view";
+import { giveWayFor } from "@/lib/reviews/core/give-way-for";
+import { inspectReview } from "@/lib/reviews/core/inspection";
+import { refuseIfPurged } from "@/lib/reviews/core/purged";
+import { loadReview } from "@/lib/reviews/store/read-review";
+import type { ReviewBody } from "@/lib/reviews/types";
+import { findTool } from "@/lib/tools/find";
+
+export async function readBody(user: UserActor, id: string): Promise<ReviewBody> {
+  authorize(user, "review.read");
+  const { db } = runtime();
+  const review = await loadReview(db, user, id);
+  const { row, payload } = review;
+  refuseIfPurged(row);
+  const { payload: shownText, ...view } = await deciderView(db, review);
+  await giveWayFor(review);
+  const shown = parseObject(shownText);
+  const changes = view.tool_call ? await changesFromProposal(review, shown, view.tool_call.arguments) : [];
+  const inspection = await inspectReview(db, review);
+  const registered = row.tool === null ? null : (await findTool(db, row.agent, row.tool)).tool;
+  await giveWayFor(review);
+  const schema = registered?.inputSchema
+    ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER, { isRegistered: true }).value
+    : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
+  const takesReceiver = row.kind !== "snapshot" && row.allowedDecisions.includes("requeue");
+  return {
+    version: row.version,
+    ...view,
+    changes,
+    tool_description: registered?.description ? maskTextForDecider(registered.description) : null,
+    input_schema: schema ? stringifyJson(schema) : null,
+    inspection,
+    content: contentOf(row.kind, shown),
+    agents: takesReceiver ? await listReachableAgents(db) : [],
+  };
+}

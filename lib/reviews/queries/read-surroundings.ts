@@ -1,0 +1,58 @@
+import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
+import type { UserActor } from "@/lib/base/actors";
+import { authorize, can } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { currentPolicy } from "@/lib/policy/current";
+import { whoMayDecide } from "@/lib/policy/deciders";
+import { presentHead } from "@/lib/reviews/core/present";
+import { found, type ReviewRow } from "@/lib/reviews/store/read-review";
+import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
+import { queuesOpenTo } from "@/lib/reviews/triage/move";
+import type { Surroundings } from "@/lib/reviews/types";
+
+const PRECEDENTS = 20;
+const TURN = 50;
+
+/** Only what people decided, since a rule's decisions say nothing about anyone's judgement. */
+function precedentOf(user: UserActor, { id, agent, tool }: ReviewRow) {
+  if (tool === null) return [];
+  return runtime()
+    .db.select()
+    .from(reviews)
+    .where(
+      and(eq(reviews.tool, tool), eq(reviews.agent, agent), DECIDED_BY_PERSON, ne(reviews.id, id), visibleTo(user)),
+    )
+    .orderBy(desc(reviews.number))
+    .limit(PRECEDENTS);
+}
+
+function turnOf(user: UserActor, { agent, groupId, sessionId }: ReviewRow) {
+  if (groupId === null) return [];
+  const sameSession = sessionId === null ? sql`session_id is null` : eq(reviews.sessionId, sessionId);
+  return runtime()
+    .db.select()
+    .from(reviews)
+    .where(and(eq(reviews.groupId, groupId), eq(reviews.agent, agent), sameSession, visibleTo(user)))
+    .orderBy(reviews.number)
+    .limit(TURN);
+}
+
+export async function readSurroundings(user: UserActor, id: string): Promise<Surroundings> {
+  authorize(user, "review.follow");
+  const { db } = runtime();
+  const row = found(await db.select().from(reviews).where(visibleReview(user, id)));
+  const mayAct = row.status === "pending" && can(user, "review.decide");
+  const [precedent, turn, people, policy] = await Promise.all([
+    precedentOf(user, row),
+    turnOf(user, row),
+    mayAct ? whoMayDecide(db, row.queue) : [],
+    currentPolicy(db),
+  ]);
+  return {
+    precedent: precedent.map((each) => presentHead(user, each)),
+    turn: turn.map((each) => presentHead(user, each)),
+    assignable: people.map(({ id, email, name }) => ({ id, email, name })),
+    queues: mayAct ? queuesOpenTo(user, row, policy.queues) : [],
+  };
+}

@@ -1,0 +1,64 @@
+import { resumeFacts } from "@/lib/payloads/resume-facts";
+import { parseObject } from "@/lib/reviews/core/arguments";
+import { changesFromProposal } from "@/lib/reviews/core/changes";
+import { giveWayFor } from "@/lib/reviews/core/give-way-for";
+import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import type { JsonText, ResumeAction, ToolCall } from "@/lib/reviews/types";
+import { resumePrompt } from "@/prompts/resume";
+import { messageFor } from "./message";
+import { resumerOf } from "./outcome";
+import { type Plan, planFor } from "./plan";
+
+/** What a resume hands to an agent. */
+export interface Continuation {
+  action: ResumeAction;
+  /** Only when the action is `run`. */
+  tool_call: ToolCall | null;
+  /** The agent that goes on, when it is not the one asking. */
+  handed_to: string | null;
+  message: string;
+  plan: Plan;
+  prompt: string;
+  state: JsonText | null;
+}
+
+/** Only an approval or an edit of a checkpoint, in force and meant for this agent, ever gives `run`. */
+export function actionFor(row: ReviewRow, agent: string): ResumeAction {
+  const inForce = row.status === "decided" || row.status === "resumed" || row.status === "finished";
+  if (!inForce || resumerOf(row) !== agent) return "abort";
+  const approved = row.decision?.type === "approve" || row.decision?.type === "edit";
+  return approved && row.kind === "checkpoint" ? "run" : "continue";
+}
+
+/** Only `tool_call`, also within the plan, and `state` are whole. The rest is for a model, so its secrets are masked. */
+export async function continuationOf(review: StoredReview, agent: string): Promise<Continuation> {
+  const { row, payload, now } = review;
+  await giveWayFor(review);
+  const action = actionFor(row, agent);
+  const recordText = payload.maskedPayload ?? payload.payload;
+  const record = parseObject(recordText);
+  const facts = resumeFacts(row.kind, record);
+  const { arguments: args } = payload;
+  const call = action === "run" && row.tool !== null && args !== null ? { name: row.tool, arguments: args } : null;
+  const changes = call ? await changesFromProposal(review, record, payload.maskedArguments ?? call.arguments) : [];
+  await giveWayFor(review);
+  const message = messageFor(row, agent, changes);
+  const plan = planFor(row, now, facts, { action, call, message });
+  return {
+    action,
+    tool_call: call,
+    handed_to: resumerOf(row) === agent ? null : row.handedTo,
+    message,
+    plan,
+    prompt: resumePrompt.fill({
+      action,
+      call: call && { ...call, arguments: payload.maskedArguments ?? call.arguments },
+      message,
+      facts,
+      stale: plan.staleness_check.stale_fields,
+      record,
+      recordText,
+    }),
+    state: action !== "abort" || agent === row.agent ? payload.state : null,
+  };
+}

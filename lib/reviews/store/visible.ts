@@ -1,0 +1,33 @@
+import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { reviews } from "@/db/schema";
+import type { Actor } from "@/lib/base/actors";
+import { can } from "@/lib/base/permissions";
+
+/** Which reviews an actor sees: those of an agent, those in some queues, or with neither, all. */
+export interface Scope {
+  agent?: string;
+  queues?: string[];
+}
+
+/** Who sees which reviews. `visibleTo` applies it to lists, and `readStored` to one review. */
+export function scopeOf(actor: Actor): Scope {
+  if (actor.type === "agent") return { agent: actor.name };
+  return actor.type === "user" && !can(actor, "review.read_all") ? { queues: actor.queues } : {};
+}
+
+/** What the policy decided by itself is in `default` only for want of a queue, and is not every operator's to read. */
+export const FOR_OPERATORS = "(queued or decided_by is distinct from 'policy')";
+
+export function visibleTo(actor: Actor): SQL | undefined {
+  const { agent, queues } = scopeOf(actor);
+  if (agent !== undefined) return or(eq(reviews.agent, agent), eq(reviews.handedTo, agent));
+  return queues && and(inArray(reviews.queue, queues), sql.raw(FOR_OPERATORS));
+}
+
+export const isId = (text: string): boolean => z.regexes.guid.test(text);
+
+/** Picks one review. To an actor who may not see it, it does not exist. */
+export function visibleReview(actor: Actor, id: string): SQL {
+  return (isId(id) && and(eq(reviews.id, id), visibleTo(actor))) || sql`false`;
+}
