@@ -12,10 +12,11 @@ from .errors import (
     UnavailableError,
     WebhookError,
 )
-from .types import Continuation, Event, Handoff, Receipt, Review
+from .types import Call, Continuation, Event, Handoff, Receipt, Review
 
 __all__ = [
     "AsyncHoldshort",
+    "Call",
     "ChecksumError",
     "Continuation",
     "Event",

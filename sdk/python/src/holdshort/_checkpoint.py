@@ -1,6 +1,7 @@
-"""One guarded call, from its proposal to its outcome. The decorator and the LangGraph adapter both go through it."""
+"""One guarded call, from its proposal to its outcome. The decorator and every adapter go through it."""
 
 import asyncio
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -21,6 +22,7 @@ LEVELS = ("low", "medium", "high", "critical")
 ENDINGS: dict[str, Reason] = {"rejected": "rejected", "expired": "expired", "withdrawn": "withdrawn"}
 
 Preconditions = Callable[[dict[str, Any]], Any]
+Fields = Mapping[str, Any] | Callable[[dict[str, Any]], Any]
 # Takes the decided arguments and the message for the model, and gives the call to make. Raises if they do not fit.
 Prepare = Callable[[dict[str, Any], str], Callable[[], Any]]
 # Takes the call's result, and gives whether it failed and what to record.
@@ -32,12 +34,31 @@ def recall_answer(tool: str, decision: Mapping[str, Any]) -> str:
     return f"{tool} did not run. A person gave other instructions: {said}"
 
 
+def _evaluate(name: str, option: Fields | None, arguments: dict[str, Any]) -> Flow[dict[str, Any]]:
+    """A function gets a copy of the arguments, so that it cannot change what is posted or run."""
+    value = (yield partial(option, plain(arguments))) if callable(option) else option
+    if inspect.iscoroutine(value):
+        value.close()
+        raise TypeError(f"{name} is async, and this call is not. Give a plain function.")
+    return dict(value or {})
+
+
 class GuardedCall:
-    def __init__(self, api: Api, registry: Registry, tool: Tool, preconditions: Preconditions | None = None) -> None:
+    def __init__(
+        self,
+        api: Api,
+        registry: Registry,
+        tool: Tool,
+        preconditions: Preconditions | None = None,
+        fields: Fields | None = None,
+        record_result: bool = True,
+    ) -> None:
         self._api = api
         self._registry = registry
         self._tool = tool
         self._preconditions = preconditions
+        self._fields = fields
+        self._record_result = record_result
         # Only ever in memory: a restarted agent that knew it could run the call a second time.
         self._attempt_id = uuid4().hex
         self._posted: tuple[dict[str, Any], str] | None = None
@@ -60,18 +81,27 @@ class GuardedCall:
             raise NotRunError("already_resumed", f"{message} {error}", plain(self._review)) from error
 
     def _observe(self, arguments: dict[str, Any]) -> Flow[dict[str, Any]]:
-        if self._preconditions is None:
-            return {}
-        return {"preconditions": dict((yield partial(self._preconditions, plain(arguments))))}
+        versions = yield from _evaluate("preconditions", self._preconditions, arguments)
+        return {"preconditions": versions} if versions else {}
 
-    def propose(self, show: Callable[[], Any], fields: Mapping[str, Any], key: str | None) -> Flow[Review]:
-        """`show` gives the arguments as JSON, and raises if the tool could not be run with exactly those."""
+    def propose(
+        self,
+        show: Callable[[], Any],
+        defaults: Mapping[str, Any],
+        key: str | None,
+        overrides: Mapping[str, Any] | None = None,
+    ) -> Flow[Review]:
+        """`show` gives the arguments as JSON, and raises if the tool could not be run with exactly those.
+
+        The caller's fields replace the `defaults`, and the `overrides` replace both.
+        """
         tool = self._tool
         try:
             action = {"tool": tool.name, "arguments": show()}
         except (TypeError, ValueError, RecursionError) as error:
             raise self._not_run("refused", f"Its arguments cannot be reviewed as they are: {error}") from error
-        described = to_wire(fields, non_finite=True)
+        fields = yield from _evaluate("fields", self._fields, action["arguments"])
+        described = to_wire({**defaults, **fields, **(overrides or {})}, non_finite=True)
         payload = {**described, "kind": "checkpoint", **(yield from self._observe(action["arguments"]))}
         if tool.version is not None:
             action["tool_version"] = tool.version
@@ -171,15 +201,18 @@ class GuardedCall:
         try:
             result = yield call
         except Exception as error:
-            yield from self._report(True, f"{type(error).__name__}: {error}")
+            yield from self._report_run(True, f"{type(error).__name__}: {error}")
             raise
         try:
             verdict = judge(result)
         except Exception:
             reviews.log.exception("The result of %s could not be judged, so no outcome is reported.", self._tool.name)
         else:
-            yield from self._report(*verdict)
+            yield from self._report_run(*verdict)
         return result
+
+    def _report_run(self, failed: bool, value: object) -> Flow[None]:
+        return self._report(failed, value if self._record_result else reviews.WITHHELD)
 
     def _report(self, failed: bool, value: object) -> Flow[None]:
         if self._review:

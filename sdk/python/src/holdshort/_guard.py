@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import math
-from collections.abc import Callable, Collection, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypedDict, TypeVar, overload
 
@@ -16,6 +16,7 @@ from ._json import dumps, to_wire
 from ._registry import Registry, Tool
 from ._reviews import deadline_after
 from ._signature import Signature
+from ._transcript import keep_out
 from .errors import NotRunError
 from .types import Checkpoint, Level, Review
 
@@ -35,9 +36,10 @@ class GuardOptions(TypedDict, total=False):
     risk: Level
     input_schema: dict[str, Any]
     local: Collection[str]
-    fields: Checkpoint
+    fields: Checkpoint | Callable[[dict[str, Any]], Checkpoint | Awaitable[Checkpoint | None] | None]
     preconditions: Preconditions
     failed: Callable[[Any], bool]
+    record_result: bool
     on_release: Callable[[str], object]
 
 
@@ -92,7 +94,7 @@ class _Guard:
         show = functools.partial(self.signature.show, proposed, suspending=False)
         call = self.start()
         try:
-            review = yield from call.propose(show, self.fields, self.key)
+            review = yield from call.propose(show, {}, self.key, self.fields)
             if review["status"] == "finished":
                 return self._replay(call, review)
             released = yield from call.claim(review, math.inf)
@@ -106,7 +108,7 @@ class _Guard:
         show = functools.partial(self.signature.show, proposed, suspending=True)
         call = self.start()
         try:
-            return (yield from call.propose(show, self.fields, self.key))["id"]
+            return (yield from call.propose(show, {}, self.key, self.fields))["id"]
         except INTERRUPTIONS:
             yield from call.abandon()
             raise
@@ -202,5 +204,8 @@ def guard(api: Api, registry: Registry, function: Callable[..., Any], options: G
     schema = options.get("input_schema") or signature.schema()
     tool = Tool(name, description, schema, options.get("version"), options.get("risk"))
     registry.declare(tool)
-    start = functools.partial(GuardedCall, api, registry, tool, options.get("preconditions"))
-    return _Guard(function, signature, start, options, for_model, fields=options.get("fields", {})).wrap()
+    if not (record_result := options.get("record_result", True)):
+        keep_out(name)
+    preconditions, fields = options.get("preconditions"), options.get("fields")
+    start = functools.partial(GuardedCall, api, registry, tool, preconditions, fields, record_result)
+    return _Guard(function, signature, start, options, for_model).wrap()

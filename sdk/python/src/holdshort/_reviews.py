@@ -20,6 +20,9 @@ log = logging.getLogger("holdshort")
 # Under the idle limit of most proxies.
 POLL_SECONDS = 25
 MAX_RESULT_LENGTH = 1_000_000
+NOT_RECORDED = "The result was not recorded."
+# Reported in place of a result or an error that must stay out of Holdshort.
+WITHHELD = object()
 REVIEW_FIELDS = ("id", "kind", "status", "resume_token")
 
 
@@ -65,6 +68,8 @@ def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -
 
 def _recordable(field: str, value: object) -> dict[str, Any]:
     """If a result is not recorded whole, `error` says so, and no replay passes it off as the real one."""
+    if value is WITHHELD:
+        return {"error": NOT_RECORDED}
     described = []
 
     def describe(part: object) -> str:

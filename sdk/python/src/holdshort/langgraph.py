@@ -9,71 +9,29 @@ from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware
-from langchain_core.messages import AIMessage, ToolCall, ToolMessage
-from langchain_core.runnables import Runnable, RunnableLambda
+from langchain_core.messages import ToolCall
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
 from langgraph.prebuilt import ToolNode
 from langgraph.prebuilt.tool_node import ToolCallRequest
-from langgraph.types import Command, interrupt
+from langgraph.types import interrupt
 
-from ._checkpoint import INTERRUPTIONS, GuardedCall, recall_answer
+from ._call_options import CallOptions, FieldsOption, PreconditionsOption, RecordOption
+from ._checkpoint import INTERRUPTIONS, GuardedCall
 from ._client import Client
 from ._flow import Flow, drive, drive_async
 from ._langchain_arguments import ToolArguments
+from ._langchain_messages import conversation, judge, last_turn, not_run, tell
 from ._registry import Tool
 from .errors import NotRunError, PendingError
-from .types import Checkpoint, Level, Review
+from .types import Level, Review
 
 __all__ = ["HoldshortMiddleware"]
 
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
-
-
-def _last_turn(state: Any) -> tuple[int, AIMessage]:
-    messages = state if isinstance(state, list) else state["messages"] if isinstance(state, dict) else state.messages
-    for position in reversed(range(len(messages))):
-        if isinstance(messages[position], AIMessage):
-            return position, messages[position]
-    raise ValueError("The state's messages hold no message from the model.")
-
-
-def _reply_in(result: object) -> ToolMessage | None:
-    if isinstance(result, Command) and isinstance(result.update, dict):
-        return next((each for each in result.update.get("messages", []) if isinstance(each, ToolMessage)), None)
-    return result if isinstance(result, ToolMessage) else None
-
-
-def _judge(result: object) -> tuple[bool, object]:
-    reply = _reply_in(result)
-    return (reply.status == "error", reply.content) if reply else (False, None)
-
-
-def _tell(result: Any, message: str) -> Any:
-    if reply := _reply_in(result):
-        content = reply.content
-        reply.content = f"{message}\n\n{content}" if isinstance(content, str) else [_text(message), *content]
-    return result
-
-
-def _text(text: str) -> dict[str, str]:
-    return {"type": "text", "text": text}
-
-
-def _not_run(call: ToolCall, error: NotRunError) -> ToolMessage:
-    reply = ToolMessage(error.message, tool_call_id=call["id"], name=call["name"], status="error")
-    if error.reason == "already_resumed" and error.review:
-        # A replay. The model is given what it was given, or would have been, the first time.
-        outcome, decision = error.review["outcome"] or {}, error.review["decision"] or {}
-        recorded = outcome.get("result") or outcome.get("error")
-        if decision.get("type") == "answer":
-            reply.content = recall_answer(call["name"], decision)
-        elif isinstance(recorded, str | list):
-            reply.content = recorded
-            reply.status = "success" if outcome["status"] == "succeeded" else "error"
-    return reply
 
 
 class HoldshortMiddleware(AgentMiddleware[Any, Any]):
@@ -90,12 +48,14 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         *,
         suspend: bool = False,
         risk: Mapping[str, Level] | None = None,
-        fields: Checkpoint | None = None,
+        fields: FieldsOption[RunnableConfig] | None = None,
+        preconditions: PreconditionsOption[RunnableConfig] | None = None,
+        record_result: RecordOption = True,
     ) -> None:
         self._client = holdshort
         self._suspend = suspend
-        self._fields = fields or {}
         self._guarded = {tool.name: tool for tool in tools}
+        self._options = CallOptions(fields, preconditions, record_result, self._guarded)
         self._arguments = {tool.name: ToolArguments(tool) for tool in tools}
         self._declared = {}
         if unknown := (risk or {}).keys() - self._guarded.keys():
@@ -132,34 +92,35 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         if request.tool_call["name"] not in self._guarded:
             return handler(request)
-        return drive(self._run(request, lambda decided, message: _tell(handler(decided), message)))
+        return drive(self._run(request, lambda decided, message: tell(handler(decided), message)))
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         if request.tool_call["name"] not in self._guarded:
             return await handler(request)
 
         async def execute(decided: ToolCallRequest, message: str) -> Any:
-            return _tell(await handler(decided), message)
+            return tell(await handler(decided), message)
 
         return await drive_async(self._run(request, execute))
 
     def _start(self, call: ToolCall) -> GuardedCall:
-        return GuardedCall(self._client._api, self._client._registry, self._declared[call["name"]])
+        return self._options.start(self._client, self._declared[call["name"]], get_config())
 
     def _propose(self, guarded: GuardedCall, call: ToolCall, state: Any) -> Flow[Review]:
         """The key is the same on every replay of this turn, and on no other turn, whatever the call's id."""
-        position, message = _last_turn(state)
+        position, message = last_turn(state)
         thread = get_config().get("configurable", {}).get("thread_id")
         if thread is None and message.id is None:
             raise ValueError("To tell turns apart, Holdshort needs a thread_id, or ids on the model's messages.")
         turn = _digest(thread, position, message.id)
-        fields = {**({} if thread is None else {"session_id": str(thread)}), "group_id": turn, **self._fields}
+        session = {} if thread is None else {"session_id": str(thread)}
+        fields = {**session, "group_id": turn, "messages": conversation(state)}
         show = partial(self._arguments[call["name"]].show, call["args"])
         return guarded.propose(show, fields, _digest(turn, call["id"], call["name"], call["args"]))
 
     def _hold(self, state: Any) -> Flow[None]:
         """Waits here, before the calls fan out to threads that Ctrl-C cannot reach and a resume would run again."""
-        calls = [(call, self._start(call)) for call in _last_turn(state)[1].tool_calls if call["name"] in self._guarded]
+        calls = [(call, self._start(call)) for call in last_turn(state)[1].tool_calls if call["name"] in self._guarded]
         try:
             pending = []
             # A call that cannot be posted or awaited fails again when its turn comes, and the model is told then.
@@ -190,7 +151,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
             review = yield from self._propose(guarded, call, request.state)
             released = yield from guarded.claim(review, 0 if self._suspend else math.inf)
         except NotRunError as error:
-            return _not_run(call, error)
+            return not_run(call, error)
         except PendingError as error:
             while True:
                 _interrupt([error.review])
@@ -198,9 +159,9 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
             yield from guarded.abandon()
             raise
         try:
-            return (yield from guarded.run(released, prepare, _judge))
+            return (yield from guarded.run(released, prepare, judge))
         except NotRunError as error:
-            return _not_run(call, error)
+            return not_run(call, error)
 
 
 def _interrupt(pending: Sequence[Review]) -> None:

@@ -128,6 +128,14 @@ class Clarification(_Handoff, total=False):
 
 
 @dataclass(frozen=True)
+class Call:
+    """A call to a tool, as an adapter gives it to your `fields` and `preconditions`."""
+
+    tool: str
+    args: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class Receipt:
     """What came of posting a handoff. A dry run has no review."""
 
