@@ -5,7 +5,7 @@ export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     include: [
-      "{app,chaos,components,db,evals,lib,prompts,scripts,server}/**/*.test.{ts,tsx}",
+      "{app,chaos,components,db,evals,lib,prompts,scripts,server,web}/**/*.test.{ts,tsx}",
       "sdk/typescript/{src,test}/**/*.test.ts",
     ],
     globalSetup: "test/global-setup.ts",

@@ -4,9 +4,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import postgres from "postgres";
-import type { Lifetime } from "@/server/lifetime";
 import { createCluster, SUPERUSER } from "@/server/postgres/create";
 import { findPostmaster, startPostmaster, stopPostmaster } from "@/server/postgres/postmaster";
+import type { Lifetime } from "@/server/process/lifetime";
 import { until } from "@/test/server";
 
 export type Database = Awaited<ReturnType<typeof startDatabase>>;

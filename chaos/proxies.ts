@@ -4,11 +4,11 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { Failure } from "@/server/failure";
-import type { Lifetime } from "@/server/lifetime";
 import { accountFor, handOver, spawnOn } from "@/server/postgres/account";
 import { SUPERUSER } from "@/server/postgres/create";
 import { lastComplaint } from "@/server/postgres/log";
+import { Failure } from "@/server/process/failure";
+import type { Lifetime } from "@/server/process/lifetime";
 import { until } from "@/test/server";
 import type { Database } from "./database";
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { digest } from "@/lib/base/digest";
-import type { Lifetime } from "@/server/lifetime";
+import type { Lifetime } from "@/server/process/lifetime";
 import type { History } from "./history";
 import { randomFor } from "./random";
 

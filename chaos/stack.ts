@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Lifetime } from "@/server/lifetime";
 import { freePort } from "@/server/postgres/cluster";
+import type { Lifetime } from "@/server/process/lifetime";
 import { createInstall } from "@/test/server";
 import { startDatabase } from "./database";
 import { startNginx, startPgBouncer } from "./proxies";

@@ -1,5 +1,5 @@
-import type { ClarificationDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
+import type { ClarificationDraft } from "./draft-replies";
 
 export const clarificationPrompt = draftPrompt<ClarificationDraft>({
   name: "draft-clarification",

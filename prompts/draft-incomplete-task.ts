@@ -1,5 +1,5 @@
-import type { IncompleteTaskDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
+import type { IncompleteTaskDraft } from "./draft-replies";
 
 export const incompleteTaskPrompt = draftPrompt<IncompleteTaskDraft>({
   name: "draft-incomplete-task",

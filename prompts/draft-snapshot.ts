@@ -1,5 +1,5 @@
-import type { SnapshotDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
+import type { SnapshotDraft } from "./draft-replies";
 
 export const snapshotPrompt = draftPrompt<SnapshotDraft>({
   name: "draft-snapshot",

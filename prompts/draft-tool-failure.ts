@@ -1,5 +1,5 @@
-import type { ToolFailureDraft } from "@/lib/model/drafts/schemas";
 import { draftPrompt } from "./draft";
+import type { ToolFailureDraft } from "./draft-replies";
 
 export const toolFailurePrompt = draftPrompt<ToolFailureDraft>({
   name: "draft-tool-failure",

@@ -1,5 +1,5 @@
 import { MASK } from "@/lib/masking/types";
-import { CUT } from "./fit";
+import { CUT } from "@/lib/model/fit";
 
 /** A prompt is text made from typed input. Raise `version` whenever its wording changes. */
 export interface Prompt<Input> {

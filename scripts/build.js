@@ -27,7 +27,7 @@ async function buildLauncher() {
   rmSync(dist, { recursive: true, force: true });
   await build({
     absWorkingDir: root,
-    entryPoints: ["server/main.ts"],
+    entryPoints: ["server/commands/main.ts"],
     outdir: dist,
     bundle: true,
     // Short commands start faster without the code that only serving needs.

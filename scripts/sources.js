@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-const FOLDERS = ["app", "components", "db", "lib", "prompts", "scripts", "server"];
+const FOLDERS = ["app", "bin", "components", "db", "lib", "prompts", "scripts", "server", "web"];
 const FILES = [
   "instrumentation-client.ts",
   "next.config.mjs",

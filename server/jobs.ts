@@ -8,7 +8,7 @@ import { skipAbandonedDrafts } from "@/lib/model/drafts/skip-abandoned";
 import { summaryJob } from "@/lib/model/summaries/job";
 import { startDelivering } from "@/lib/notifications/delivery/workers";
 import { remaskStored } from "@/lib/reviews/core/remask";
-import type { Lifetime } from "./lifetime";
+import type { Lifetime } from "@/server/process/lifetime";
 
 /** Each group has workers of its own, so a slow model delays nothing else. */
 function jobGroups(): JobGroup[] {

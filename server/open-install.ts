@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import type { DestinationStream } from "pino";
+import { MIGRATIONS_FOLDER } from "@/bin/package-root";
 import { isPooled } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { otherSecrets } from "@/lib/base/keyring/install-secrets";
 import { storedFingerprint } from "@/lib/base/keyring/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
-import { keptSecret, readSecrets, requireSecret } from "./data-folder";
-import { codeOf, Failure, reasonOf } from "./failure";
-import type { Lifetime } from "./lifetime";
-import { MIGRATIONS_FOLDER } from "./package-root";
+import { keptSecret, readSecrets, requireSecret } from "@/server/process/data-folder";
+import { codeOf, Failure, reasonOf } from "@/server/process/failure";
+import type { Lifetime } from "@/server/process/lifetime";
+import type { Settings } from "@/server/process/settings";
 import { joinCluster } from "./postgres/cluster";
-import type { Settings } from "./settings";
 
 function explain(error: unknown): string {
   // These come from reading the address, and may quote it with its password.

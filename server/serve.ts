@@ -7,16 +7,16 @@ import { startWatchingDatabase } from "@/lib/install/watch-database";
 import { startPurging } from "@/lib/retention/purge";
 import { startWaking } from "@/lib/reviews/core/waiting";
 import { startSweeping } from "@/lib/reviews/deadlines/sweep";
+import { writeNote } from "@/server/process/data-folder";
+import type { Lifetime } from "@/server/process/lifetime";
+import type { Settings } from "@/server/process/settings";
 import { api } from "./api/app";
-import { writeNote } from "./data-folder";
 import { listen } from "./http/listen";
 import { requireBuiltPages, startPages } from "./http/pages";
 import { type Handlers, router } from "./http/router";
 import { startBackgroundWork } from "./jobs";
-import type { Lifetime } from "./lifetime";
 import { serveMetrics } from "./metrics/serve";
 import { openInstall } from "./open-install";
-import type { Settings } from "./settings";
 
 export interface Addresses {
   localUrl: string;

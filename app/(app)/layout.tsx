@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { signOutAction } from "@/app/(public)/actions";
-import { requireUser } from "@/app/session";
 import { Shell } from "@/components/shell/shell";
+import { signOutAction } from "@/web/actions/entry";
+import { requireUser } from "@/web/session";
 
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ForgetReads } from "@/components/accounts/forget-reads";
-import { Wordmark } from "@/components/shell/wordmark";
+import { Wordmark } from "@/components/ui/wordmark";
 
 export const dynamic = "force-dynamic";
 

@@ -2,9 +2,9 @@
 
 import { useState } from "react";
 import { toast } from "sonner";
-import { changeNameAction, changePasswordAction } from "@/app/(app)/account/actions";
+import { Form, Submit, TextField } from "@/components/forms/form";
+import { changeNameAction, changePasswordAction } from "@/web/actions/account";
 import { AccountHint, NewPasswordField } from "./fields";
-import { Form, Submit, TextField } from "./form";
 
 export function NameForm({ name }: { name: string }) {
   return (

@@ -1,14 +1,14 @@
 "use client";
 
 import { toast } from "sonner";
-import { chooseEmailsAction } from "@/app/(app)/account/actions";
+import { Form, Submit } from "@/components/forms/form";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
 import type { EmailChoices } from "@/lib/notifications/drivers/email/types";
-import { Form, Submit } from "./form";
+import { chooseEmailsAction } from "@/web/actions/account";
 
 export function EmailChoicesSection({ choices, available }: { choices: EmailChoices; available: boolean }) {
   return (

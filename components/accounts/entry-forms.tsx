@@ -1,8 +1,8 @@
 "use client";
 
-import { beginSsoAction, completeSetupAction, redeemLinkAction, signInAction } from "@/app/(public)/actions";
+import { Form, Submit, TextField } from "@/components/forms/form";
+import { beginSsoAction, completeSetupAction, redeemLinkAction, signInAction } from "@/web/actions/entry";
 import { AccountHint, EmailField, NewPasswordField } from "./fields";
-import { Form, Submit, TextField } from "./form";
 
 /** The page leaves by script. A form that was redirected to the provider would break the policy's `form-action`. */
 export function SsoForm({ next, provider }: { next: string; provider: string }) {

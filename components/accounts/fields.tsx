@@ -1,8 +1,8 @@
 "use client";
 
 import { useState } from "react";
+import { TextField, type TextFieldProps } from "@/components/forms/form";
 import { MIN_PASSWORD_LENGTH } from "@/lib/accounts/types";
-import { TextField, type TextFieldProps } from "./form";
 
 export function EmailField(props: Partial<TextFieldProps>) {
   return <TextField name="email" label="Email" type="email" autoComplete="username" spellCheck={false} {...props} />;

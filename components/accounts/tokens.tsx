@@ -2,14 +2,14 @@
 
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { addTokenAction, revokeTokenAction } from "@/app/(app)/account/actions";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { TextField } from "@/components/forms/form";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Token } from "@/lib/accounts/types";
-import { ActionDialog } from "./action-dialog";
-import { TextField } from "./form";
+import { addTokenAction, revokeTokenAction } from "@/web/actions/account";
 import { LastSeen } from "./last-seen";
 
 export function Tokens({ tokens }: { tokens: Token[] }) {

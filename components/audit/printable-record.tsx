@@ -1,4 +1,4 @@
-import { endingOf } from "@/components/review/words";
+import { endingOf } from "@/components/labels/words";
 import { ButtonLink } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Page } from "@/components/ui/page";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { StaleFields } from "@/components/review/stale-fields";
+import { StaleFields } from "@/components/labels/stale-fields";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";

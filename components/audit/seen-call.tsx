@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { readJson } from "@/components/shell/server";
+import { readJson } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
 import { Skeleton } from "@/components/ui/skeleton";
 import { JsonValue } from "@/components/values/json-value";

@@ -1,16 +1,16 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { type Secret, useSecretRequest } from "@/components/forms/secret-dialog";
+import { Dialog } from "@/components/ui/dialog";
+import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
 import {
   addChannelAction,
   deleteChannelAction,
   editChannelAction,
   rotateSecretAction,
   setChannelEnabledAction,
-} from "@/app/(app)/settings/channels/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { type Secret, useSecretRequest } from "@/components/accounts/secret-dialog";
-import { Dialog } from "@/components/ui/dialog";
-import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
+} from "@/web/actions/channels";
 import { ChannelForm } from "./channel-form";
 
 interface RowDialogProps {

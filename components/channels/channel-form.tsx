@@ -1,6 +1,5 @@
 import { type FormEvent, useState } from "react";
-import type { ActionResult } from "@/app/action";
-import { useAction } from "@/components/accounts/use-action";
+import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -15,6 +14,7 @@ import type {
   Route,
   SavedChannel,
 } from "@/lib/notifications/types";
+import type { ActionResult } from "@/web/action";
 import { RouteFields } from "./route-fields";
 import { SettingInput } from "./setting-input";
 

@@ -1,14 +1,14 @@
 import Link from "next/link";
 import { useState } from "react";
-import { testChannelAction } from "@/app/(app)/settings/channels/actions";
-import { useAction } from "@/components/accounts/use-action";
-import { type RowAction, RowMenu } from "@/components/settings/row-menu";
+import { type RowAction, RowMenu } from "@/components/forms/row-menu";
+import { useAction } from "@/components/forms/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ChannelChoices, ListedChannel, TestResult } from "@/lib/notifications/types";
+import { testChannelAction } from "@/web/actions/channels";
 import { ChannelDialog, DeleteDialog, RotateDialog, SwitchDialog } from "./channel-dialogs";
 import { deliveriesHref, describeRoute } from "./words";
 

@@ -2,7 +2,7 @@
 
 import { Bell } from "lucide-react";
 import { useState } from "react";
-import { AddButton } from "@/components/settings/add-button";
+import { AddButton } from "@/components/forms/add-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Th } from "@/components/ui/table";

@@ -1,6 +1,5 @@
 import Link from "next/link";
-import { retryDeliveryAction } from "@/app/(app)/settings/deliveries/actions";
-import { useAction } from "@/components/accounts/use-action";
+import { useAction } from "@/components/forms/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Td } from "@/components/ui/table";
@@ -8,6 +7,7 @@ import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import { plural } from "@/lib/base/text";
 import type { ListedDelivery } from "@/lib/notifications/types";
+import { retryDeliveryAction } from "@/web/actions/deliveries";
 import { noticeName, STATES } from "./words";
 
 export function DeliveryRow({ delivery }: { delivery: ListedDelivery }) {

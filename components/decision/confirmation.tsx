@@ -1,4 +1,5 @@
-import { Defaults, InspectionNotices } from "@/components/review/inspection";
+import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
+import { type Move, wordingOf } from "@/components/labels/moves";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
@@ -6,7 +7,6 @@ import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { EditPreview, ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { type Draft, textsOf } from "./draft";
-import { type Move, wordingOf } from "./moves";
 
 interface ConfirmationProps {
   move: Move;

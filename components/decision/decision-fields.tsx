@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
+import { isDecision, type Move } from "@/components/labels/moves";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
@@ -9,7 +10,6 @@ import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
 import { allTexts, textsOf, withTexts } from "./draft";
 import { textMayHoldSecret } from "./may-hold-secret";
-import { isDecision, type Move } from "./moves";
 import type { Drafting } from "./use-draft";
 
 const OUTCOMES = [

@@ -1,7 +1,7 @@
 import { CircleCheck } from "lucide-react";
 import { KeyHint } from "@/components/keyboard/key-hint";
-import { useWorkspace } from "@/components/queue/workspace";
 import { Button } from "@/components/ui/button";
+import { useWorkspace } from "@/components/workspace/workspace";
 
 /** What became of the review that the page has just left, and the way back to it. */
 export function LastDecision({ shownId }: { shownId: string }) {

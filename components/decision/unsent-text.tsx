@@ -1,8 +1,8 @@
+import type { Move } from "@/components/labels/moves";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { AgentText } from "@/components/values/agent-text";
 import { type Draft, textsOf } from "./draft";
-import type { Move } from "./moves";
 import type { Drafting } from "./use-draft";
 
 interface UnsentTextProps {

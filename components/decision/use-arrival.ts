@@ -1,6 +1,6 @@
 import { type RefObject, useEffectEvent, useLayoutEffect } from "react";
 import { isTyping } from "@/components/keyboard/keys";
-import { useWorkspace } from "@/components/queue/workspace";
+import { useWorkspace } from "@/components/workspace/workspace";
 import type { Drafting } from "./use-draft";
 
 /** Readies a review that a key has led to. `bar` is any part of it. */

@@ -1,13 +1,13 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
-import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/app/(app)/(queue)/actions";
-import type { ActionResult } from "@/app/action";
-import { useWorkspace } from "@/components/queue/workspace";
-import { stateQuery, useMovedTo, useRefresh } from "@/components/review/use-review";
-import { callAction, type Failure } from "@/components/shell/server";
+import { callAction, type Failure } from "@/components/browser/requests";
+import { type Move, needsConfirmation, resultOf } from "@/components/labels/moves";
+import { stateQuery, useMovedTo, useRefresh } from "@/components/workspace/use-review";
+import { useWorkspace } from "@/components/workspace/workspace";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
+import type { ActionResult } from "@/web/action";
+import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/web/actions/reviews";
 import { type Draft, textsOf } from "./draft";
-import { type Move, needsConfirmation, resultOf } from "./moves";
 import type { Drafting } from "./use-draft";
 
 export type Step = "write" | "compare" | "confirm";

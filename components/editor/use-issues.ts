@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { previewEditAction } from "@/app/(app)/(queue)/actions";
-import { callAction } from "@/components/shell/server";
+import { callAction } from "@/components/browser/requests";
 import type { Issue } from "@/lib/reviews/types";
+import { previewEditAction } from "@/web/actions/reviews";
 import { localIssues } from "./problems";
 import { LARGE_TEXT } from "./source";
 

@@ -1,11 +1,11 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
-import { setThresholdsAction } from "@/app/(app)/insights/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { TextField } from "@/components/accounts/form";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { TextField } from "@/components/forms/form";
 import { Button } from "@/components/ui/button";
 import { DEFAULT_THRESHOLDS, SIGNAL_NAMES, type Thresholds } from "@/lib/insights/health/types";
+import { setThresholdsAction } from "@/web/actions/insights";
 
 const FIELDS: [name: keyof Thresholds, label: string, hint: string][] = [
   ["clarifications", SIGNAL_NAMES.clarifications, "Clarifications, as a percentage of the tasks that ended."],

@@ -1,12 +1,12 @@
 import { useState } from "react";
-import { MOVE_KEYS, MOVES } from "@/components/decision/moves";
-import { COMMIT_KEY } from "@/components/decision/one-step";
+import { MOVE_KEYS, MOVES } from "@/components/labels/moves";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { Dialog } from "@/components/ui/dialog";
 import { GROUPS, listCommands } from "./commands";
 import { KEY_CLASS, useKeyName } from "./key-hint";
 import { PALETTE_KEY } from "./keys";
+import { COMMIT_KEY } from "./one-step";
 import { singleKeys } from "./preference";
 
 /** Listed wherever the queue is, though they are commands only while a review or its form is open. */

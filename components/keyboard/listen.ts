@@ -1,9 +1,9 @@
 // Joins the model to the browser. It hears each key before any field, form or dialog does.
 import { flushSync } from "react-dom";
-import { COMMIT_KEY } from "@/components/decision/one-step";
 import { commandFor, currentWait, onWaitEnd } from "./commands";
 import { focusAtEnd, isTyping, keyOf, PALETTE_KEY } from "./keys";
 import { type Input, interpret, LONE_MS, type Reason, type Scene, START } from "./model";
+import { COMMIT_KEY } from "./one-step";
 import { singleKeys } from "./preference";
 
 /** What the user is told: why a key was dropped, or what waits for a form. */

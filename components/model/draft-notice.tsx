@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { readJson } from "@/components/shell/server";
+import { readJson } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";

@@ -2,8 +2,7 @@
 
 import { FlaskConical } from "lucide-react";
 import { useState } from "react";
-import { tryModelAction } from "@/app/(app)/settings/model/actions";
-import { useAction } from "@/components/accounts/use-action";
+import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
@@ -13,6 +12,7 @@ import { AgentText } from "@/components/values/agent-text";
 import { describeDuration } from "@/lib/base/duration";
 import { formatCount, plural } from "@/lib/base/text";
 import type { ModelState, RecordedCall, TestResult } from "@/lib/model/types";
+import { tryModelAction } from "@/web/actions/model";
 import { CallErrors } from "./call-errors";
 import { RecentCalls, ValidityRates } from "./call-tables";
 import { formatMs, RESULTS } from "./words";

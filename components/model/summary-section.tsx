@@ -1,16 +1,16 @@
 import { LoaderCircle, RefreshCw } from "lucide-react";
 import { useState, useTransition } from "react";
-import { requestSummaryAction } from "@/app/(app)/(queue)/actions";
-import { useWorkspace } from "@/components/queue/workspace";
-import { useRefresh } from "@/components/review/use-review";
-import { callAction } from "@/components/shell/server";
+import { callAction } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { useRefresh } from "@/components/workspace/use-review";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
 import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewHead, ReviewState, Summary } from "@/lib/reviews/types";
+import { requestSummaryAction } from "@/web/actions/reviews";
 import { RESULTS } from "./words";
 
 const PARTS = [

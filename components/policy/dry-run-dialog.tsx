@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
-import { applyPolicyAction } from "@/app/(app)/settings/policy/actions";
-import { useAction } from "@/components/accounts/use-action";
+import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
@@ -12,6 +11,7 @@ import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import { formatCount, plural } from "@/lib/base/text";
 import type { DryRun, PolicyIssue, PolicyVersion } from "@/lib/policy/types";
+import { applyPolicyAction } from "@/web/actions/policy";
 import { Differences } from "./differences";
 import { outlineOf } from "./outline";
 import { SuggestedRule } from "./suggested-rule";

@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronRight, History as HistoryIcon } from "lucide-react";
 import { useState } from "react";
-import { readJson } from "@/components/shell/server";
+import { readJson } from "@/components/browser/requests";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";

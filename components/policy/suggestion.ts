@@ -1,5 +1,5 @@
-import { placeRuleAction } from "@/app/(app)/settings/policy/actions";
-import { callAction } from "@/components/shell/server";
+import { callAction } from "@/components/browser/requests";
+import { placeRuleAction } from "@/web/actions/policy";
 import { insertRule, moveRule } from "./edits";
 import { type DraftRule, isFields, outlineOf, toDraftRule } from "./outline";
 

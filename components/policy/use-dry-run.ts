@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { dryRunPolicyAction, validatePolicyAction } from "@/app/(app)/settings/policy/actions";
-import { callAction, type Failure } from "@/components/shell/server";
+import { callAction, type Failure } from "@/components/browser/requests";
 import type { DryRun, PolicyIssue } from "@/lib/policy/types";
+import { dryRunPolicyAction, validatePolicyAction } from "@/web/actions/policy";
 import type { Suggested } from "./suggestion";
 
 const TYPING_PAUSE_MS = 400;

@@ -1,20 +1,20 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useLayoutEffect, useRef, useState } from "react";
-import { decideManyAction } from "@/app/(app)/(queue)/actions";
-import { COMMIT_KEY, dropHeldKey, dropRepeatedClick } from "@/components/decision/one-step";
+import { callAction, isOutage, readJson } from "@/components/browser/requests";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { keyOf } from "@/components/keyboard/keys";
-import { callAction, isOutage, readJson } from "@/components/shell/server";
+import { COMMIT_KEY, dropHeldKey, dropRepeatedClick } from "@/components/keyboard/one-step";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { Textarea } from "@/components/ui/textarea";
+import { QUEUE_KEY } from "@/components/workspace/use-queue";
 import { plural } from "@/lib/base/text";
 import type { BulkCall, BulkResult } from "@/lib/reviews/types";
+import { decideManyAction } from "@/web/actions/reviews";
 import { BulkItem } from "./bulk-item";
-import { QUEUE_KEY } from "./use-queue";
 
 const READ_TIMEOUT_SECONDS = 60;
 

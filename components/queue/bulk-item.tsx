@@ -1,12 +1,12 @@
 import Link from "next/link";
-import { RiskLabel } from "@/components/review/labels";
-import { ReviewTitle } from "@/components/review/review-title";
-import { approvalsOf } from "@/components/review/words";
+import { RiskLabel } from "@/components/labels/labels";
+import { ReviewTitle } from "@/components/labels/review-title";
+import { approvalsOf } from "@/components/labels/words";
 import { Badge } from "@/components/ui/badge";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
+import { useWorkspace } from "@/components/workspace/workspace";
 import type { BulkResult, ListedReview } from "@/lib/reviews/types";
-import { useWorkspace } from "./workspace";
 
 const ENDINGS: Partial<Record<string, string>> = { pending: "Needs another approval", rejected: "Rejected" };
 

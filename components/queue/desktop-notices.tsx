@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bell, BellOff } from "lucide-react";
 import { useEffect, useEffectEvent, useRef } from "react";
+import { readJson } from "@/components/browser/requests";
 import { useCommands } from "@/components/keyboard/commands";
 import { preference } from "@/components/keyboard/preference";
-import { readJson } from "@/components/shell/server";
 import { Button } from "@/components/ui/button";
+import { POLL_MS, QUEUE_KEY } from "@/components/workspace/use-queue";
 import { escapeHidden } from "@/lib/base/hidden-characters";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
-import { POLL_MS, QUEUE_KEY } from "./use-queue";
 
 /** Of a burst, only so many get a notice. */
 const NEWEST = 3;

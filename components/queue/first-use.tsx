@@ -3,18 +3,18 @@
 import { Check, LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
-import { addAgentAction, rotateKeyAction } from "@/app/(app)/settings/agents/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { useAction } from "@/components/accounts/use-action";
-import { Mark } from "@/components/shell/wordmark";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { useAction } from "@/components/forms/use-action";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { Mark } from "@/components/ui/wordmark";
+import { pauseCommand } from "@/components/workspace/curl-commands";
+import { useWorkspace } from "@/components/workspace/workspace";
+import { addAgentAction, rotateKeyAction } from "@/web/actions/agents";
 import { ClientSnippets } from "./client-snippets";
-import { pauseCommand } from "./commands";
-import { useWorkspace } from "./workspace";
 
 function Step({
   number,

@@ -3,13 +3,13 @@ import { useState } from "react";
 import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { Button } from "@/components/ui/button";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { DesktopNotices } from "./desktop-notices";
 import { FilterChips } from "./filter-chips";
 import { type Filters, type Listing, searchOf } from "./filters";
 import { QueueTabs } from "./queue-tabs";
 import { SearchBox } from "./search-box";
 import type { Go } from "./use-address";
-import { useWorkspace } from "./workspace";
 
 const useFilterDialog = onDemand(() => import("./filter-dialog"));
 

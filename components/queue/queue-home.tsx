@@ -4,12 +4,12 @@ import { Hourglass, Inbox } from "lucide-react";
 import dynamic from "next/dynamic";
 import { useState } from "react";
 import { KeyHint } from "@/components/keyboard/key-hint";
-import { Mark } from "@/components/shell/wordmark";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Mark } from "@/components/ui/wordmark";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
 import { plural } from "@/lib/base/text";
-import { useWorkspace } from "./workspace";
 
 const FirstUse = dynamic(() => import("./first-use").then((module) => module.FirstUse), { loading: () => null });
 

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
+import type { Queue } from "@/components/workspace/use-queue";
 import { isRefusal } from "@/lib/base/errors";
 import { isFiltered, type Listing } from "./filters";
-import type { Queue } from "./use-queue";
 import { VIEW_NAMES } from "./views";
 
 const EMPTY = {

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { UserRound, Users } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
-import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/review/labels";
-import { ReviewTitle } from "@/components/review/review-title";
-import { stateQuery } from "@/components/review/use-review";
+import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/labels/labels";
+import { ReviewTitle } from "@/components/labels/review-title";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
+import { stateQuery } from "@/components/workspace/use-review";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { type Go, hrefOf, isPlainClick } from "./use-address";

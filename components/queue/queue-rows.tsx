@@ -1,12 +1,12 @@
 import { Layers } from "lucide-react";
 import { Fragment } from "react";
 import { AgentLine } from "@/components/values/agent-text";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { byTurn } from "@/lib/reviews/turns";
 import type { ReviewHead } from "@/lib/reviews/types";
 import { QueueRow, Tick } from "./queue-row";
 import type { Go } from "./use-address";
 import type { Selection } from "./use-selection";
-import { useWorkspace } from "./workspace";
 
 export function QueueRows({ rows, selection, go }: { rows: ReviewHead[]; selection: Selection; go: Go }) {
   const { search, selectedId, user } = useWorkspace();

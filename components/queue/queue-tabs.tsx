@@ -1,12 +1,12 @@
 import { useCommands } from "@/components/keyboard/commands";
 import { cn } from "@/components/ui/cn";
 import { Tabs } from "@/components/ui/tabs";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { formatCount } from "@/lib/base/text";
 import { QUEUE_VIEWS, type QueueView } from "@/lib/reviews/types";
 import { type Listing, searchOf } from "./filters";
 import { isPlainClick } from "./use-address";
 import { VIEW_NAMES } from "./views";
-import { useWorkspace } from "./workspace";
 
 /** In these, any review at all is a sign of trouble. */
 const TROUBLED: QueueView[] = ["escalated", "unknown", "halted"];

@@ -1,7 +1,7 @@
 "use client";
 
 import { ReviewPane } from "@/components/review/review-pane";
-import { useWorkspace } from "./workspace";
+import { useWorkspace } from "@/components/workspace/workspace";
 
 /** The pane fetches the review as JSON. Passed as props, a long string would lose any half emoji in it. */
 export function SelectedReview() {

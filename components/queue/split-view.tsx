@@ -3,10 +3,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { WifiOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { stateQuery, useReview } from "@/components/review/use-review";
-import { useSurroundings } from "@/components/review/use-surroundings";
-import { isOutage } from "@/components/shell/server";
+import { isOutage } from "@/components/browser/requests";
 import { cn } from "@/components/ui/cn";
+import { useQueue } from "@/components/workspace/use-queue";
+import { stateQuery, useReview } from "@/components/workspace/use-review";
+import { useSurroundings } from "@/components/workspace/use-surroundings";
+import { type Workspace, WorkspaceContext } from "@/components/workspace/workspace";
 import type { UserActor } from "@/lib/base/actors";
 import { can } from "@/lib/base/permissions";
 import type { QueuePage } from "@/lib/reviews/types";
@@ -17,11 +19,9 @@ import { QueueRows } from "./queue-rows";
 import { SelectionBar } from "./selection-bar";
 import { useAddress } from "./use-address";
 import { useLive } from "./use-live";
-import { useQueue } from "./use-queue";
 import { useRows } from "./use-rows";
 import { useSelection } from "./use-selection";
 import { useStepping } from "./use-stepping";
-import { type Workspace, WorkspaceContext } from "./workspace";
 
 /** Keeps a review loaded, so that turning to it takes no time. */
 function Preload({ id }: { id: string }) {

@@ -1,6 +1,6 @@
 import { type Query, type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { QUEUE_KEY } from "./use-queue";
+import { QUEUE_KEY } from "@/components/workspace/use-queue";
 
 const NAME = "holdshort.live";
 const RETRY_MS = 3000;

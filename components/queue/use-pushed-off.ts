@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { readJson } from "@/components/shell/server";
+import { readJson } from "@/components/browser/requests";
+import { POLL_MS, QUEUE_KEY } from "@/components/workspace/use-queue";
 import { MAX_PAGE_SIZE } from "@/lib/base/limits";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
-import { POLL_MS, QUEUE_KEY } from "./use-queue";
 
 /**
  * Follows the ticked reviews that are no longer among the loaded rows. One that arrivals pushed past the end of the page

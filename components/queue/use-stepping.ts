@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useCommands } from "@/components/keyboard/commands";
+import type { Queue } from "@/components/workspace/use-queue";
+import type { Decided } from "@/components/workspace/workspace";
 import { turnKey } from "@/lib/reviews/turns";
 import type { QueueView, ReviewHead } from "@/lib/reviews/types";
 import type { useAddress } from "./use-address";
-import type { Queue } from "./use-queue";
-import type { Decided } from "./workspace";
 
 /** With this few rows left below the selected one, the next page is fetched. */
 const LOOK_AHEAD = 5;

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { ActionResult } from "@/app/action";
 import { keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { LockedFields } from "@/components/ui/locked-fields";
 import { Notice } from "@/components/ui/notice";
+import type { ActionResult } from "@/web/action";
 import { useChange } from "./use-change";
 
 interface ChangeDialogProps {

@@ -1,7 +1,7 @@
-import { useWorkspace } from "@/components/queue/workspace";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { plural, truncate } from "@/lib/base/text";
 import { commentsByOthers, type ReviewState } from "@/lib/reviews/types";
 

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, useRef, useState } from "react";
-import { commentAction } from "@/app/(app)/(queue)/teamwork-actions";
-import { draftKey } from "@/components/editor/draft-store";
+import { draftKey } from "@/components/browser/draft-store";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, keyOf } from "@/components/keyboard/keys";
-import { useWorkspace } from "@/components/queue/workspace";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/textarea";
+import { useWorkspace } from "@/components/workspace/workspace";
+import { commentAction } from "@/web/actions/teamwork";
 import { useChange } from "./use-change";
 
 const BOX_ID = "comment";

@@ -1,10 +1,10 @@
+import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
 import { Section } from "@/components/ui/section";
 import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import { plural } from "@/lib/base/text";
 import type { ReviewBody, ReviewHead, ToolCall } from "@/lib/reviews/types";
-import { Defaults, InspectionNotices } from "./inspection";
 import { MaskNote, useReveal } from "./reveal";
 
 export function ExactCall({ review, call, body }: { review: ReviewHead; call: ToolCall; body: ReviewBody }) {

@@ -1,8 +1,8 @@
 import { Fragment } from "react";
+import { ReviewLink } from "@/components/labels/review-link";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead, ReviewState } from "@/lib/reviews/types";
-import { ReviewLink } from "./review-link";
 
 function aboutOwnHalt({ status, agent, handed_to }: ReviewHead): string {
   if (status === "pending")

@@ -1,8 +1,8 @@
 import { ArrowRight, Forward } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { useWorkspace } from "@/components/queue/workspace";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { useWorkspace } from "@/components/workspace/workspace";
 
 /** `queue` is known only where the user's own edit or move sent the review there. */
 export function MovedAway({ number, queue }: { number: number; queue?: string }) {

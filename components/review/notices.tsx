@@ -1,4 +1,6 @@
 import { useState } from "react";
+import { ReviewLink } from "@/components/labels/review-link";
+import { StaleFields } from "@/components/labels/stale-fields";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
@@ -6,9 +8,7 @@ import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
 import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
 import { HaltNotices } from "./halt-notices";
-import { ReviewLink } from "./review-link";
 import { UncheckedRules } from "./routing";
-import { StaleFields } from "./stale-fields";
 
 const FIRST_WARNINGS = 5;
 

@@ -1,14 +1,14 @@
 import { ChevronRight, History } from "lucide-react";
 import { useState } from "react";
 import { useCommands } from "@/components/keyboard/commands";
+import { endingOf } from "@/components/labels/words";
 import { cn } from "@/components/ui/cn";
 import { Skeleton } from "@/components/ui/skeleton";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
+import { useSurroundings } from "@/components/workspace/use-surroundings";
 import { RelatedRow } from "./related-row";
 import { tallyOf } from "./tally";
-import { useSurroundings } from "./use-surroundings";
-import { endingOf } from "./words";
 
 const LINE = "flex items-start gap-1.5 px-1 py-0.5 text-left text-muted [&>svg]:mt-0.5 [&>svg]:size-4 [&>svg]:shrink-0";
 

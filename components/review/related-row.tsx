@@ -1,10 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { useWorkspace } from "@/components/queue/workspace";
+import { StatusLabel } from "@/components/labels/labels";
+import { ReviewTitle } from "@/components/labels/review-title";
 import { cn } from "@/components/ui/cn";
+import { useWorkspace } from "@/components/workspace/workspace";
 import type { ReviewHead } from "@/lib/reviews/types";
-import { StatusLabel } from "./labels";
-import { ReviewTitle } from "./review-title";
 
 interface RelatedRowProps {
   review: ReviewHead;

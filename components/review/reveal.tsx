@@ -1,16 +1,16 @@
 import { Eye, EyeOff } from "lucide-react";
 import { useState, useTransition } from "react";
-import { revealAction } from "@/app/(app)/(queue)/actions";
-import { useWorkspace } from "@/components/queue/workspace";
-import { callAction } from "@/components/shell/server";
+import { callAction } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Section } from "@/components/ui/section";
 import { JsonValue } from "@/components/values/json-value";
+import { useRefresh } from "@/components/workspace/use-review";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
 import { plural } from "@/lib/base/text";
 import type { JsonText, ReviewHead } from "@/lib/reviews/types";
-import { useRefresh } from "./use-review";
+import { revealAction } from "@/web/actions/reviews";
 
 /** Revealed text lives in this hook's state alone: never in the query cache, a draft or storage. */
 export function useReveal(id: string, part: "arguments" | "payload") {

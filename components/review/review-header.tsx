@@ -1,17 +1,17 @@
 import { ArrowLeft } from "lucide-react";
 import Link from "next/link";
-import { useWorkspace } from "@/components/queue/workspace";
-import { sessionHref } from "@/components/session/address";
+import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/labels/labels";
+import { ReviewTitle } from "@/components/labels/review-title";
+import { sessionHref } from "@/components/labels/session-address";
+import { timeoutOf } from "@/components/labels/words";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
+import { useWorkspace } from "@/components/workspace/workspace";
 import type { ReviewHead } from "@/lib/reviews/types";
-import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "./labels";
-import { ReviewTitle } from "./review-title";
 import { Teamwork } from "./teamwork";
 import { Viewers } from "./viewers";
-import { timeoutOf } from "./words";
 
 export function ReviewToolbar({ review }: { review: ReviewHead }) {
   const { search } = useWorkspace();

@@ -3,17 +3,18 @@
 import { CircleAlert } from "lucide-react";
 import dynamic from "next/dynamic";
 import { DecisionBar } from "@/components/decision/decision-bar";
-import { MOVE_KEYS, MOVES } from "@/components/decision/moves";
 import { UnsentText } from "@/components/decision/unsent-text";
 import { type Drafting, useDraft } from "@/components/decision/use-draft";
 import { currentWait, useLoadingReview } from "@/components/keyboard/commands";
 import { holdForm } from "@/components/keyboard/listen";
-import { useWorkspace } from "@/components/queue/workspace";
-import { DeadEnd } from "@/components/shell/dead-end";
+import { MOVE_KEYS, MOVES } from "@/components/labels/moves";
 import { Button } from "@/components/ui/button";
+import { DeadEnd } from "@/components/ui/dead-end";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
+import { useReview } from "@/components/workspace/use-review";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { isRefusal } from "@/lib/base/errors";
 import { can } from "@/lib/base/permissions";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
@@ -25,9 +26,8 @@ import { ReviewHeader, ReviewToolbar } from "./review-header";
 import { ReviewSections } from "./review-sections";
 import { Routing } from "./routing";
 import { Timeline } from "./timeline";
-import { useReview } from "./use-review";
 
-const CollectGuide = dynamic(() => import("@/components/queue/collect-guide").then((module) => module.CollectGuide), {
+const CollectGuide = dynamic(() => import("./collect-guide").then((module) => module.CollectGuide), {
   loading: () => null,
 });
 

@@ -1,9 +1,9 @@
+import { approvalsOf } from "@/components/labels/words";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";
-import { approvalsOf } from "./words";
 
 export function UncheckedRules({ review: { policy, status } }: { review: ReviewHead }) {
   if (!policy.unchecked || status !== "pending") return null;

@@ -1,13 +1,13 @@
 import { useState } from "react";
-import { assignAction, extendAction, moveAction } from "@/app/(app)/(queue)/teamwork-actions";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
 import { Textarea } from "@/components/ui/textarea";
 import { Time } from "@/components/ui/time";
+import { useSurroundings } from "@/components/workspace/use-surroundings";
 import type { ReviewHead } from "@/lib/reviews/types";
+import { assignAction, extendAction, moveAction } from "@/web/actions/teamwork";
 import { ChangeDialog } from "./change-dialog";
-import { useSurroundings } from "./use-surroundings";
 
 interface Props {
   review: ReviewHead;

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { describeEvent } from "@/components/audit/describe-event";
 import { auditHref } from "@/components/audit/filters";
-import { useWorkspace } from "@/components/queue/workspace";
+import { StaleFields } from "@/components/labels/stale-fields";
 import { cn } from "@/components/ui/cn";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
@@ -11,10 +11,10 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import { TextFact } from "@/components/values/text-fact";
+import { useWorkspace } from "@/components/workspace/workspace";
 import { type AuditRow, UNKNOWN_TIME } from "@/lib/audit/types";
 import { can } from "@/lib/base/permissions";
 import type { Outcome, ReviewState } from "@/lib/reviews/types";
-import { StaleFields } from "./stale-fields";
 
 const CARD =
   "rounded-lg border bg-canvas px-3 py-2 max-sm:grid-cols-1 max-sm:gap-y-0.5 sm:grid-cols-[5.5rem_minmax(0,1fr)] empty:hidden";

@@ -1,6 +1,6 @@
 import { Section } from "@/components/ui/section";
+import { useSurroundings } from "@/components/workspace/use-surroundings";
 import { RelatedRow } from "./related-row";
-import { useSurroundings } from "./use-surroundings";
 
 /** The calls that the model asked for at once. Each is decided by itself. */
 export function Turn({ id }: { id: string }) {

@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
-import type { ActionResult } from "@/app/action";
-import { callAction } from "@/components/shell/server";
-import { useMovedTo, useRefresh } from "./use-review";
+import { callAction } from "@/components/browser/requests";
+import { useMovedTo, useRefresh } from "@/components/workspace/use-review";
+import type { ActionResult } from "@/web/action";
 
 /** Makes one change to a review at a time. An action's value is the queue, out of sight, to which the review went. */
 export function useChange(id: string) {

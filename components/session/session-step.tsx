@@ -1,7 +1,7 @@
 import Link from "next/link";
-import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/review/labels";
-import { ReviewTitle } from "@/components/review/review-title";
-import { endingOf, progressOf } from "@/components/review/words";
+import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/labels/labels";
+import { ReviewTitle } from "@/components/labels/review-title";
+import { endingOf, progressOf } from "@/components/labels/words";
 import { formatSpan } from "@/components/ui/clock";
 import { cn } from "@/components/ui/cn";
 import { Time } from "@/components/ui/time";

@@ -1,9 +1,9 @@
-import { addAgentAction, revokeKeyAction, rotateKeyAction } from "@/app/(app)/settings/agents/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { TextField } from "@/components/accounts/form";
-import type { Secret } from "@/components/accounts/secret-dialog";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { Choices } from "@/components/forms/choices";
+import { TextField } from "@/components/forms/form";
+import type { Secret } from "@/components/forms/secret-dialog";
 import type { Agent, AgentKey, IssuedKey } from "@/lib/agents/types";
-import { Choices } from "./choices";
+import { addAgentAction, revokeKeyAction, rotateKeyAction } from "@/web/actions/agents";
 
 const GRACE_CHOICES = [
   { value: "0", label: "Now", detail: "For a key that has leaked. The agent is refused until it has the new one." },

@@ -2,15 +2,15 @@
 
 import { Bot } from "lucide-react";
 import { useState } from "react";
+import { AddButton } from "@/components/forms/add-button";
+import { type RowAction, RowMenu } from "@/components/forms/row-menu";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Agent, AgentKey } from "@/lib/agents/types";
-import { AddButton } from "./add-button";
 import { AddAgentDialog, RevokeDialog, RotateDialog } from "./agent-dialogs";
-import { type RowAction, RowMenu } from "./row-menu";
 
 export function Agents({ agents }: { agents: Agent[] }) {
   const [adding, setAdding] = useState(false);

@@ -1,16 +1,16 @@
 "use client";
 
 import { useId, useState } from "react";
-import { linkMemberAction, unlinkMemberAction } from "@/app/(app)/settings/slack/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { TextField } from "@/components/accounts/form";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { AddButton } from "@/components/forms/add-button";
+import { TextField } from "@/components/forms/form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { LinkedMember } from "@/lib/notifications/drivers/slack/types";
-import { AddButton } from "./add-button";
+import { linkMemberAction, unlinkMemberAction } from "@/web/actions/slack";
 
 export function SlackMembers({ members, emails }: { members: LinkedMember[]; emails: string[] }) {
   const [linking, setLinking] = useState(false);

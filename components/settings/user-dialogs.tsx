@@ -1,17 +1,17 @@
+import { EmailField } from "@/components/accounts/fields";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { Choices } from "@/components/forms/choices";
+import type { Secret } from "@/components/forms/secret-dialog";
+import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
+import type { Role } from "@/lib/base/actors";
+import { plural } from "@/lib/base/text";
 import {
   inviteUserAction,
   resetPasswordAction,
   setDisabledAction,
   setRoleAction,
   unlinkUserAction,
-} from "@/app/(app)/settings/users/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { EmailField } from "@/components/accounts/fields";
-import type { Secret } from "@/components/accounts/secret-dialog";
-import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
-import type { Role } from "@/lib/base/actors";
-import { plural } from "@/lib/base/text";
-import { Choices } from "./choices";
+} from "@/web/actions/users";
 
 export interface UserDialogProps {
   user: User;

@@ -2,13 +2,13 @@
 
 import { type ComponentType, useState } from "react";
 import { LastSeen } from "@/components/accounts/last-seen";
+import { AddButton } from "@/components/forms/add-button";
+import { type RowAction, RowMenu } from "@/components/forms/row-menu";
 import { Badge } from "@/components/ui/badge";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { User } from "@/lib/accounts/types";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
-import { AddButton } from "./add-button";
-import { type RowAction, RowMenu } from "./row-menu";
 import {
   DisableDialog,
   EnableDialog,

@@ -1,13 +1,13 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { OverPages } from "@/components/browser/over-pages";
 import { Keyboard } from "@/components/keyboard/keyboard";
 import { buttonClass } from "@/components/ui/button";
+import { Mark } from "@/components/ui/wordmark";
 import type { UserActor } from "@/lib/base/actors";
 import { can, type Permission } from "@/lib/base/permissions";
 import { Navigation } from "./navigation";
-import { OverPages } from "./over-pages";
 import { UserButton } from "./user-button";
-import { Mark } from "./wordmark";
 
 const PLACES: { href: string; label: string; short?: string; permission: Permission }[] = [
   { href: "/", label: "Queue", permission: "review.read" },

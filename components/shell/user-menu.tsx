@@ -4,10 +4,10 @@ import { LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useTheme } from "next-themes";
 import { type ReactNode, startTransition, useEffect } from "react";
-import { forgetDrafts } from "@/components/editor/draft-store";
+import { forgetDrafts } from "@/components/browser/draft-store";
+import { setSigningOut } from "@/components/browser/requests";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import type { Role } from "@/lib/base/actors";
-import { setSigningOut } from "./server";
 
 export interface UserMenuProps {
   trigger: ReactNode;

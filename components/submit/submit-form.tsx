@@ -4,13 +4,13 @@ import { FileJson, Upload } from "lucide-react";
 import { unstable_rethrow, useRouter } from "next/navigation";
 import { type DragEvent, useRef, useState, useTransition } from "react";
 import { toast } from "sonner";
-import { checkPayloadAction, postPayloadAction } from "@/app/(app)/submit/actions";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
 import { Textarea } from "@/components/ui/textarea";
 import { AgentLine } from "@/components/values/agent-text";
 import { formatCount } from "@/lib/base/text";
+import { checkPayloadAction, postPayloadAction } from "@/web/actions/submit";
 import { type Verdict, VerdictNotice } from "./verdict";
 
 type Step = "check" | "post";

@@ -1,4 +1,4 @@
-import { ReviewLink } from "@/components/review/review-link";
+import { ReviewLink } from "@/components/labels/review-link";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { fieldName } from "@/components/values/changes";

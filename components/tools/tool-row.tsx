@@ -1,14 +1,14 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { setToolRiskAction } from "@/app/(app)/settings/tools/actions";
-import { ActionDialog } from "@/components/accounts/action-dialog";
-import { RiskLabel } from "@/components/review/labels";
-import { Choices } from "@/components/settings/choices";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { Choices } from "@/components/forms/choices";
+import { RiskLabel } from "@/components/labels/labels";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import type { Registry } from "@/lib/tools/types";
+import { setToolRiskAction } from "@/web/actions/tools";
 
 const RISKS = [
   { value: "low", label: "Low", detail: "A rule may allow it. It comes last in the queue." },

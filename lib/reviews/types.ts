@@ -23,7 +23,7 @@ import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
-export type { BulkCall } from "@/lib/reviews/queries/read-calls";
+export type { BulkCall } from "@/lib/reviews/bulk/read-calls";
 export type { reviewFilters } from "@/lib/reviews/store/filters";
 export type { Sort } from "@/lib/reviews/store/order";
 

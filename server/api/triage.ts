@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decideMany } from "@/lib/reviews/decide/decide-many";
+import { decideMany } from "@/lib/reviews/bulk/decide-many";
 import { assignRequest, bulkRequest, commentRequest, extendRequest, moveRequest } from "@/lib/reviews/requests";
 import { assign } from "@/lib/reviews/triage/assign";
 import { comment, listComments } from "@/lib/reviews/triage/comments";

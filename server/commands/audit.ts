@@ -12,7 +12,7 @@ import { decodeStream, decodeText } from "@/lib/base/input/decode-text";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { plural } from "@/lib/base/text";
-import { codeOf, Failure, reasonOf } from "../failure";
+import { codeOf, Failure, reasonOf } from "@/server/process/failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
 interface VerifyFlags extends OutputFlags {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { MIGRATIONS_FOLDER } from "@/bin/package-root";
 import { readMigrations } from "@/db/migrate";
 import { createBackup } from "@/lib/backups/create";
 import { type Backup, checkBackup } from "@/lib/backups/read";
@@ -8,10 +9,9 @@ import { isRefusal } from "@/lib/base/errors";
 import { claimDatabase, fingerprintOf } from "@/lib/base/keyring/claim-database";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { plural } from "@/lib/base/text";
-import { readSecret } from "../data-folder";
-import { Failure, reasonOf } from "../failure";
-import { MIGRATIONS_FOLDER } from "../package-root";
-import { loadSettings, type Settings } from "../settings";
+import { readSecret } from "@/server/process/data-folder";
+import { Failure, reasonOf } from "@/server/process/failure";
+import { loadSettings, type Settings } from "@/server/process/settings";
 import { type OutputFlags, withInstall } from "./with-install";
 
 const secretSource = ({ secret, dataFolder }: Settings) => (secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret"));

@@ -1,6 +1,6 @@
+import { withLifetime } from "@/server/process/lifetime";
 import { examine } from "../doctor/examine";
 import type { Finding } from "../doctor/finding";
-import { withLifetime } from "../lifetime";
 import type { OutputFlags } from "./with-install";
 
 const describe = ({ status, check, detail, fix }: Finding) =>

@@ -7,7 +7,7 @@ import { describeIssue, readPolicy } from "@/lib/policy/read";
 import { DIFFERENCE_TYPES, type DifferenceType, type DryRun, type PolicyIssue } from "@/lib/policy/types";
 import { exportPolicy } from "@/lib/policy/versions";
 import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
-import { Failure, reasonOf } from "../failure";
+import { Failure, reasonOf } from "@/server/process/failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
 async function readFile(file: string): Promise<Buffer> {

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { type Rotation, rotateSecret } from "@/lib/install/rotate-secret";
-import { keptSecret, promoteNextSecret } from "../data-folder";
-import { Failure } from "../failure";
-import { loadSettings } from "../settings";
+import { keptSecret, promoteNextSecret } from "@/server/process/data-folder";
+import { Failure } from "@/server/process/failure";
+import { loadSettings } from "@/server/process/settings";
 import { type OutputFlags, withInstall } from "./with-install";
 
 /** The new secret is on disk before the database depends on it, so a crash at any step loses nothing. */

@@ -1,8 +1,8 @@
 import { issueSetupLink } from "@/lib/accounts/setup";
-import { printBanner } from "../banner";
-import { untilAborted, withLifetime } from "../lifetime";
+import { printBanner } from "@/server/process/banner";
+import { untilAborted, withLifetime } from "@/server/process/lifetime";
+import { type AddressFlags, loadSettings } from "@/server/process/settings";
 import { serve } from "../serve";
-import { type AddressFlags, loadSettings } from "../settings";
 
 export function start({ dev, ...flags }: AddressFlags & { dev?: boolean }): Promise<void> {
   const settings = loadSettings(flags);

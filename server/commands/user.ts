@@ -3,7 +3,7 @@ import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
 import { decodeText } from "@/lib/base/input/decode-text";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { Failure } from "../failure";
+import { Failure } from "@/server/process/failure";
 import { type OutputFlags, withInstall } from "./with-install";
 
 async function readPassword(): Promise<string> {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { sealBeforeLeaving } from "@/lib/audit/chain/seal";
-import { readNote } from "../data-folder";
+import { readNote } from "@/server/process/data-folder";
+import { withLifetime } from "@/server/process/lifetime";
+import { loadSettings } from "@/server/process/settings";
 import { localUrl } from "../http/listen";
-import { withLifetime } from "../lifetime";
 import { openInstall } from "../open-install";
-import { loadSettings } from "../settings";
 
 export interface OutputFlags {
   json?: boolean;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
+import type { Story } from "@/server/demo/stories/story";
 import type { Post, PostedReview } from "./client";
-import type { Story } from "./story";
 
 /** How long a pretended action takes: enough to watch the timeline move. */
 const WORK_MS = 1500;

@@ -1,6 +1,6 @@
 import type { Scene, TaskEnd } from "@/server/demo/past/types";
+import type { Story } from "@/server/demo/stories/story";
 import { failedPayout, incidentHandover, unclearQuarter } from "./stories/handoffs";
-import type { Story } from "./story";
 
 /** Something that a sample agent asks again and again. */
 export interface Routine {

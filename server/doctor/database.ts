@@ -1,7 +1,7 @@
+import { MIGRATIONS_FOLDER } from "@/bin/package-root";
 import { OLDEST_POSTGRES, readMigrations } from "@/db/migrate";
 import type { DatabaseFacts } from "@/lib/install/inspect-database";
-import { codeOf, reasonOf } from "../failure";
-import { MIGRATIONS_FOLDER } from "../package-root";
+import { codeOf, reasonOf } from "@/server/process/failure";
 import { type Finding, ok, problem, warning } from "./finding";
 
 /** What one more replica may open: its pool, its listener, its watch and its job runners. */

@@ -5,12 +5,12 @@ import { latestApplied } from "@/db/migrate";
 import { storedFingerprint } from "@/lib/base/keyring/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { inspectDatabase, noticesArrive } from "@/lib/install/inspect-database";
-import { reasonOf } from "../failure";
-import type { Lifetime } from "../lifetime";
+import { reasonOf } from "@/server/process/failure";
+import type { Lifetime } from "@/server/process/lifetime";
+import { loadSettings, type Settings } from "@/server/process/settings";
 import { accountFor } from "../postgres/account";
 import { joinCluster } from "../postgres/cluster";
 import { findPrograms } from "../postgres/programs";
-import { loadSettings, type Settings } from "../settings";
 import {
   checkClock,
   checkConnections,

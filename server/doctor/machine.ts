@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readNote } from "../data-folder";
-import { reasonOf } from "../failure";
+import { readNote } from "@/server/process/data-folder";
+import { reasonOf } from "@/server/process/failure";
+import type { Settings } from "@/server/process/settings";
 import { pagesAreBuilt } from "../http/pages";
-import type { Settings } from "../settings";
 import { type Finding, ok, problem, warning } from "./finding";
 
 const LOW_DISK_BYTES = 1024 ** 3;

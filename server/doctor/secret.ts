@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { fingerprintOf } from "@/lib/base/keyring/claim-database";
-import { readSecret, readSecrets } from "../data-folder";
-import { reasonOf } from "../failure";
+import { readSecret, readSecrets } from "@/server/process/data-folder";
+import { reasonOf } from "@/server/process/failure";
+import type { Settings } from "@/server/process/settings";
 import { FIND_THE_SECRET } from "../open-install";
-import type { Settings } from "../settings";
 import { type Finding, ok, problem, warning } from "./finding";
 
 /** `fingerprint` is that of the secret which the database is tied to, if it is tied to one. */

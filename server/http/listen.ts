@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, Failure, reasonOf } from "../failure";
+import { codeOf, Failure, reasonOf } from "@/server/process/failure";
 
 const DRAIN_PATIENCE_MS = 5000;
 /** Longer than a proxy usually keeps an idle connection, so that it never reuses one that is being closed. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
-import { Failure } from "../failure";
-import type { Lifetime } from "../lifetime";
-import { PACKAGE_ROOT } from "../package-root";
+import { PACKAGE_ROOT } from "@/bin/package-root";
+import { Failure } from "@/server/process/failure";
+import type { Lifetime } from "@/server/process/lifetime";
 import type { Listener } from "./listen";
 import type { Site } from "./security-headers";
 

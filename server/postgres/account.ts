@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { closeSync, existsSync, lchownSync, openSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../failure";
+import { Failure } from "@/server/process/failure";
 
 /** Whom PostgreSQL runs as. Empty for the current user. */
 export type Account = { uid: number; gid: number } | { uid?: undefined; gid?: undefined };

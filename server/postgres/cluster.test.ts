@@ -3,8 +3,8 @@ import { chownSync, existsSync, readFileSync, statSync, writeFileSync } from "no
 import { join } from "node:path";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { PACKAGE_ROOT } from "@/bin/package-root";
 import { createInstall, until } from "@/test/server";
-import { PACKAGE_ROOT } from "../package-root";
 import { accountFor } from "./account";
 import { joinCluster } from "./cluster";
 import { findPostmaster } from "./postmaster";

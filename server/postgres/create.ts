@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../failure";
+import { Failure } from "@/server/process/failure";
 import { accountFor, handOver, spawnOn } from "./account";
 import { lastComplaint } from "./log";
 import { findPrograms } from "./programs";

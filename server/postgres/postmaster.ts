@@ -2,7 +2,7 @@ import { type ChildProcess, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, Failure } from "../failure";
+import { codeOf, Failure } from "@/server/process/failure";
 import { accountFor, handOver, spawnOn } from "./account";
 import { findPrograms } from "./programs";
 

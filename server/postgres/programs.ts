@@ -15,7 +15,7 @@ import {
 import { createRequire } from "node:module";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import { OLDEST_POSTGRES } from "@/db/migrate";
-import { Failure } from "../failure";
+import { Failure } from "@/server/process/failure";
 import type { Account } from "./account";
 
 /** Folders that hold one folder for each installed version: Debian, Red Hat, Homebrew and Postgres.app. */

@@ -6,7 +6,7 @@ import { runtime } from "@/lib/base/runtime";
 import { recall } from "@/lib/notifications/channels/read-channels";
 import { authenticateMember } from "@/lib/notifications/channels/slack-members";
 import { obstacleTo } from "@/lib/notifications/drivers/slack/in-place";
-import { cautionAbout } from "@/lib/reviews/core/cautions";
+import { cautionAbout } from "@/lib/reviews/bulk/cautions";
 import { decide } from "@/lib/reviews/decide/decide";
 import { getReview } from "@/lib/reviews/queries/get";
 import { readState } from "@/lib/reviews/queries/read-state";

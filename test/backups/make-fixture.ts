@@ -11,8 +11,8 @@ import { otherSecrets } from "@/lib/base/keyring/install-secrets";
 import { closeRuntime, openRuntime, runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { rotateSecret } from "@/lib/install/rotate-secret";
-import { withLifetime } from "@/server/lifetime";
 import { joinCluster } from "@/server/postgres/cluster";
+import { withLifetime } from "@/server/process/lifetime";
 import { fillInstall, SAMPLE_SECRET } from "./sample-install";
 
 const migrationsFolder = "db/migrations";

@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { NameForm, PasswordForm } from "@/components/accounts/account-forms";
 import { EmailChoicesSection } from "@/components/accounts/email-choices";
 import { Tokens } from "@/components/accounts/tokens";
@@ -9,6 +8,7 @@ import { Section } from "@/components/ui/section";
 import { hasPassword } from "@/lib/accounts/has-password";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
 import { readEmailChoices, sendsEmail } from "@/lib/notifications/channels/email-choices";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Account" };
 

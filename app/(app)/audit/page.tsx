@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditHistory } from "@/components/audit/audit-history";
 import { readFilters, toAuditQuery } from "@/components/audit/filters";
@@ -9,6 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal } from "@/lib/base/errors";
 import { listAudit } from "@/lib/history/list";
 import { withSubjects } from "@/lib/history/subjects";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Audit history" };
 

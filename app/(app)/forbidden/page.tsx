@@ -1,6 +1,6 @@
 import { Lock } from "lucide-react";
 import type { Metadata } from "next";
-import { DeadEnd } from "@/components/shell/dead-end";
+import { DeadEnd } from "@/components/ui/dead-end";
 
 export const metadata: Metadata = { title: "Not allowed" };
 

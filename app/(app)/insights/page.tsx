@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { InsightsPage } from "@/components/insights/insights-page";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { can } from "@/lib/base/permissions";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Insights" };
 

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { SessionScreen } from "@/components/session/session-screen";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Session" };
 

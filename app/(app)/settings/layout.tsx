@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { requireUser } from "@/app/session";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { TabLink, Tabs } from "@/components/ui/tabs";
+import { requireUser } from "@/web/session";
 
 export default async function SettingsLayout({ children }: { children: ReactNode }) {
   await requireUser("install.configure");

@@ -1,6 +1,5 @@
 import { Bot } from "lucide-react";
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { SubmitForm } from "@/components/submit/submit-form";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -9,6 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { MAX_BODY_BYTES } from "@/lib/base/limits";
 import { can } from "@/lib/base/permissions";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Post a payload" };
 

@@ -1,6 +1,5 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
-import { currentUser } from "@/app/session";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SignInForm, SsoForm } from "@/components/accounts/entry-forms";
 import { Notice } from "@/components/ui/notice";
@@ -8,6 +7,7 @@ import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { returnPath } from "@/lib/accounts/return-path";
 import { needsSetup } from "@/lib/accounts/setup";
 import { runtime } from "@/lib/base/runtime";
+import { currentUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Sign in" };
 

@@ -10,9 +10,15 @@ import { toolFailure } from "@/lib/payloads/kinds/tool-failure";
 import type { DraftPrompt } from "@/prompts/draft";
 import { clarificationPrompt } from "@/prompts/draft-clarification";
 import { incompleteTaskPrompt } from "@/prompts/draft-incomplete-task";
+import {
+  clarificationDraft,
+  type Drafted,
+  incompleteTaskDraft,
+  snapshotDraft,
+  toolFailureDraft,
+} from "@/prompts/draft-replies";
 import { snapshotPrompt } from "@/prompts/draft-snapshot";
 import { toolFailurePrompt } from "@/prompts/draft-tool-failure";
-import { clarificationDraft, type Drafted, incompleteTaskDraft, snapshotDraft, toolFailureDraft } from "./schemas";
 
 /** The text or list for a place in the payload. An empty one leaves the place as it is. */
 export type Prose = string | string[];

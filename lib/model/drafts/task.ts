@@ -1,6 +1,7 @@
 import type { Issue, Kind, Level } from "@/db/types";
 import type { JsonObject } from "@/lib/base/json/value";
 import { MASK } from "@/lib/masking/types";
+import { fit, RECORD_ROOM } from "@/lib/model/fit";
 import { checkProse, checkRepeats } from "@/lib/model/grounding/check";
 import { factsOf } from "@/lib/model/grounding/facts";
 import { recordOf } from "@/lib/model/grounding/record";
@@ -8,10 +9,9 @@ import type { ModelTask } from "@/lib/model/task";
 import { highest } from "@/lib/payloads/envelope";
 import { fill } from "@/lib/payloads/fields/spelling";
 import { kinds } from "@/lib/payloads/kinds";
-import { fit, RECORD_ROOM } from "@/prompts/fit";
+import type { Drafted } from "@/prompts/draft-replies";
 import { draftingOf } from "./kinds";
 import { openPlaces, without } from "./places";
-import type { Drafted } from "./schemas";
 
 export type { Drafted };
 

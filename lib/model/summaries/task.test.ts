@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { maskPayload } from "@/lib/masking/mask-payload";
+import { CALL_ROOM, RECORD_ROOM } from "@/lib/model/fit";
 import { readPayload } from "@/lib/payloads/read-payload";
-import { CALL_ROOM, RECORD_ROOM } from "@/prompts/fit";
 import { bytesOf, rawContext, samples } from "@/test/payloads";
 import { PARTIAL_CALL, summaryTask, summaryText } from "./task";
 

@@ -3,6 +3,7 @@ import type { DecisionType, Issue, Kind, Level } from "@/db/types";
 import { valueAt } from "@/lib/base/json/pointer";
 import type { Json, JsonObject } from "@/lib/base/json/value";
 import { MAX_ID_LENGTH } from "@/lib/base/limits";
+import { CALL_ROOM, DESCRIPTION_ROOM, fit, RECORD_ROOM } from "@/lib/model/fit";
 import { checkProse, checkRepeats } from "@/lib/model/grounding/check";
 import { factsOf } from "@/lib/model/grounding/facts";
 import { droppedGoals } from "@/lib/model/grounding/goals";
@@ -10,7 +11,6 @@ import { hasName } from "@/lib/model/grounding/inventions";
 import { recordOf } from "@/lib/model/grounding/record";
 import type { ModelTask } from "@/lib/model/task";
 import { scalarText } from "@/lib/payloads/fields/spelling";
-import { CALL_ROOM, DESCRIPTION_ROOM, fit, RECORD_ROOM } from "@/prompts/fit";
 import { summaryPrompt } from "@/prompts/summary";
 import type { SummaryParts } from "./types";
 

@@ -5,13 +5,13 @@ import type { Actor } from "@/lib/base/actors";
 import type { Refusal } from "@/lib/base/errors";
 import { observations } from "@/lib/base/observations";
 import { runtime } from "@/lib/base/runtime";
-import { reopenIfUncollected } from "@/lib/reviews/deadlines/uncollected";
-import { escalateIfUnreachable } from "@/lib/reviews/deadlines/unreachable";
 import { loadReview, type PayloadRow, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { updateReview } from "@/lib/reviews/store/write-review";
 import { countedAs } from "@/lib/reviews/types";
 import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
+import { reopenIfUncollected } from "./uncollected";
+import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
 
 /** One step in a review's life. A change cannot be written without the event that audits it. */

@@ -5,13 +5,13 @@ import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE, TIMEOUT } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
 import { timeOut } from "@/lib/reviews/core/time-out";
+import { shortOfStaff } from "@/lib/reviews/core/unreachable";
 import { age, userClient, withApi } from "@/test/api";
 import { copyReview } from "@/test/backlog";
 import { call } from "@/test/client";
 import { until } from "@/test/server";
 import { startSweeping, sweep } from "./sweep";
 import { sweepWhere } from "./sweep-where";
-import { shortOfStaff } from "./unreachable";
 
 /** More than a sweep finds at a time. */
 const MANY = 250;

@@ -5,10 +5,10 @@ import { processState, runtime } from "@/lib/base/runtime";
 import { refOf, SYSTEM, TIMEOUT } from "@/lib/base/system-actors";
 import { isOverdue, timeOut } from "@/lib/reviews/core/time-out";
 import type { Transition } from "@/lib/reviews/core/transition";
+import { reopenIfUncollected, UNCOLLECTED } from "@/lib/reviews/core/uncollected";
+import { escalateIfUnreachable, shortOfStaff } from "@/lib/reviews/core/unreachable";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
 import { sweepWhere } from "./sweep-where";
-import { reopenIfUncollected, UNCOLLECTED } from "./uncollected";
-import { escalateIfUnreachable, shortOfStaff } from "./unreachable";
 
 const SWEEP_MS = 500;
 

@@ -1,4 +1,4 @@
-import type { Story } from "../story";
+import type { Story } from "./story";
 
 const REFUND_SCHEMA = {
   type: "object",

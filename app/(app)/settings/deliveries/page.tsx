@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
-import { requireUser } from "@/app/session";
 import { DeliveryLog } from "@/components/channels/delivery-log";
 import { deliveriesHref, type LogFilters } from "@/components/channels/words";
 import { isRefusal } from "@/lib/base/errors";
 import { listChannels } from "@/lib/notifications/channels/list-channels";
 import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Deliveries" };
 

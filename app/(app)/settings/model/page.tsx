@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { ModelOverview } from "@/components/model/model-overview";
 import { NoModel } from "@/components/model/no-model";
 import { readModelState } from "@/lib/model/read-state";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Model" };
 

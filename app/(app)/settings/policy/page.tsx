@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { PolicyScreen } from "@/components/policy/policy-screen";
 import { listUsers } from "@/lib/accounts/list-users";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { exportPolicy } from "@/lib/policy/versions";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Policy" };
 

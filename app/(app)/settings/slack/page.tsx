@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { SlackApp } from "@/components/settings/slack-app";
 import { SlackMembers } from "@/components/settings/slack-members";
 import { listUsers } from "@/lib/accounts/list-users";
 import { runtime } from "@/lib/base/runtime";
 import { listMembers } from "@/lib/notifications/channels/slack-members";
 import { appManifest } from "@/lib/notifications/drivers/slack/manifest";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Slack" };
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { Tools } from "@/components/tools/tools";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { readRegistry } from "@/lib/tools/read-registry";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Tools" };
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { requireUser } from "@/app/session";
 import { Users } from "@/components/settings/users";
 import { listUsers } from "@/lib/accounts/list-users";
 import { passwordsAreOn } from "@/lib/accounts/password-switch";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Users" };
 

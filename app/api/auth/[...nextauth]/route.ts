@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
-import { handlers } from "@/app/auth";
-import { explainFailedReturn } from "@/app/sso";
+import { handlers } from "@/web/auth";
+import { explainFailedReturn } from "@/web/sso";
 
 export const GET = async (request: NextRequest) => explainFailedReturn(request, await handlers.GET(request));
 export const { POST } = handlers;

@@ -1,4 +1,4 @@
-import { signedInJson } from "@/app/session";
-import { readCalls } from "@/lib/reviews/queries/read-calls";
+import { readCalls } from "@/lib/reviews/bulk/read-calls";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson((user, request) => readCalls(user, new URL(request.url).searchParams.getAll("id")));

@@ -1,7 +1,7 @@
-import { signedInJson } from "@/app/session";
 import { readHealth } from "@/lib/insights/health/read";
 import { suggestRules } from "@/lib/insights/health/suggest";
 import { readInsights } from "@/lib/insights/read";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson(async (user, request) => {
   const query = Object.fromEntries(new URL(request.url).searchParams);

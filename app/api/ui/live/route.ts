@@ -1,6 +1,6 @@
-import { currentSignInId, currentUser } from "@/app/session";
 import { logFailure } from "@/lib/base/log-failure";
 import { followChanges } from "@/lib/events/live";
+import { currentSignInId, currentUser } from "@/web/session";
 
 const LINES = { changed: "data: changed\n\n", quiet: ":\n\n" };
 

@@ -1,6 +1,6 @@
-import { signedInJson } from "@/app/session";
-import { sessionIdFrom } from "@/components/session/address";
+import { sessionIdFrom } from "@/components/labels/session-address";
 import { readSession } from "@/lib/reviews/queries/read-session";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson((user, request) => {
   const { id = "", ...rest } = Object.fromEntries(new URL(request.url).searchParams);

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import { requireUser } from "@/app/session";
 import { PrintableRecord } from "@/components/audit/printable-record";
 import { isRefusal } from "@/lib/base/errors";
 import { readRecord } from "@/lib/history/read-record";
+import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Record of a review" };
 

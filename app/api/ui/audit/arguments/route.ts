@@ -1,5 +1,5 @@
-import { signedInJson } from "@/app/session";
 import { readSeenArguments } from "@/lib/history/read-record";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson(async (user, request) => {
   const query = new URL(request.url).searchParams;

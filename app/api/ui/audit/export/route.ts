@@ -1,6 +1,6 @@
-import { signedInJson } from "@/app/session";
 import { readFilters, toAuditQuery } from "@/components/audit/filters";
 import { exportAudit } from "@/lib/history/export";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson(async (user, request) => {
   const query = Object.fromEntries(new URL(request.url).searchParams);

@@ -1,5 +1,5 @@
-import { signedInJson } from "@/app/session";
 import { streamVerification } from "@/lib/audit/chain/stream";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson(
   async (user, request) =>

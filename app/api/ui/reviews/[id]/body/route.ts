@@ -1,4 +1,4 @@
-import { signedInJson } from "@/app/session";
 import { readBody } from "@/lib/reviews/queries/read-body";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readBody(user, id));

@@ -1,4 +1,4 @@
-import { signedInJson } from "@/app/session";
 import { readRefusedReplies } from "@/lib/model/drafts/read-replies";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readRefusedReplies(user, id));

@@ -1,4 +1,4 @@
-import { signedInJson } from "@/app/session";
 import { readState } from "@/lib/reviews/queries/read-state";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readState(user, id));

@@ -1,4 +1,4 @@
-import { signedInJson } from "@/app/session";
 import { readSurroundings } from "@/lib/reviews/queries/read-surroundings";
+import { signedInJson } from "@/web/session";
 
 export const GET = signedInJson<{ id: string }>((user, _request, { id }) => readSurroundings(user, id));

@@ -1,0 +1,31 @@
+"use server";
+
+import { addChannel, editChannel, rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { deleteChannel, setChannelEnabled } from "@/lib/notifications/delivery/switch-channel";
+import { testChannel } from "@/lib/notifications/delivery/test-channel";
+import type { ChannelInput } from "@/lib/notifications/types";
+import { asUser } from "@/web/action";
+
+export async function addChannelAction(type: string, input: ChannelInput) {
+  return asUser((admin) => addChannel(admin, type, input));
+}
+
+export async function editChannelAction(id: string, input: ChannelInput) {
+  return asUser((admin) => editChannel(admin, id, input));
+}
+
+export async function rotateSecretAction(id: string) {
+  return asUser((admin) => rotateSecret(admin, id));
+}
+
+export async function setChannelEnabledAction(id: string, enabled: boolean) {
+  return asUser((admin) => setChannelEnabled(admin, id, enabled));
+}
+
+export async function deleteChannelAction(id: string) {
+  return asUser((admin) => deleteChannel(admin, id));
+}
+
+export async function testChannelAction(id: string) {
+  return asUser((admin) => testChannel(admin, id));
+}
