@@ -183,3 +183,16 @@ export interface Handover {
   from_signature: string;
   to_signature: string;
 }
+
+/** What an alert about an agent can be raised for. */
+export const SIGNALS = ["clarifications", "answers", "validation", "snapshot_size"] as const;
+export type Signal = (typeof SIGNALS)[number];
+
+/** Why a sign-in through the identity provider was refused. */
+export type SsoRefusal = "no_group" | "disabled" | "no_email" | "unverified_email" | "email_taken" | "provider_error";
+
+/** Stands for a secret in the masked copies. */
+export const MASK = "••••••••";
+
+/** What a resume tells the agent to do. */
+export type ResumeAction = "run" | "continue" | "abort";

@@ -1,11 +1,11 @@
 import type { Issue } from "@/db/types";
+import type { ModelSettings } from "@/lib/base/settings";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { attemptTask } from "@/lib/model/attempt";
 import { draftTask } from "@/lib/model/drafts/task";
 import { ABSENT } from "@/lib/model/grounding/check";
 import { factsOf } from "@/lib/model/grounding/facts";
 import { inventionsIn } from "@/lib/model/grounding/inventions";
-import type { ModelSettings } from "@/lib/model/settings";
 import { summaryTask } from "@/lib/model/summaries/task";
 import type { ModelTask } from "@/lib/model/task";
 import { describePayload } from "@/lib/payloads/describe";

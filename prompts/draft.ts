@@ -1,12 +1,10 @@
-import type { Level } from "@/db/types";
-import { stringifyJson } from "@/lib/base/json/stringify";
-import type { Json } from "@/lib/base/json/value";
+import type { JsonText, Level } from "@/db/types";
 import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
 
 export interface DraftPromptInput {
   risk: Level;
   /** The facts that the agent posted. */
-  record: Json;
+  record: JsonText;
 }
 
 interface Wording<Reply> {
@@ -41,7 +39,7 @@ export function draftPrompt<Reply>({ name, version, situation, fields, example }
     fill: ({ risk, record }) =>
       [
         `The risk is ${risk}.${risk === "high" || risk === "critical" ? " Say what a person must verify before work goes on." : ""}`,
-        dataBlock("record", stringifyJson(record)),
+        dataBlock("record", record),
         "Write the JSON object for this record.",
       ].join("\n\n"),
   };

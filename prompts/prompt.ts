@@ -1,5 +1,7 @@
-import { MASK } from "@/lib/masking/types";
-import { CUT } from "@/lib/model/fit";
+import { MASK } from "@/db/types";
+
+/** Marks a place where data was left out to fit a prompt. */
+export const CUT = "[cut]";
 
 /** A prompt is text made from typed input. Raise `version` whenever its wording changes. */
 export interface Prompt<Input> {

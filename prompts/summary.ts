@@ -1,6 +1,4 @@
-import type { DecisionType, Kind, Level } from "@/db/types";
-import { stringifyJson } from "@/lib/base/json/stringify";
-import type { Json } from "@/lib/base/json/value";
+import type { DecisionType, JsonText, Kind, Level } from "@/db/types";
 import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
 
 export interface SummaryPromptInput {
@@ -8,12 +6,12 @@ export interface SummaryPromptInput {
   risk: Level;
   allowedDecisions: readonly DecisionType[];
   /** A checkpoint's tool and arguments. */
-  call: Json | null;
+  call: JsonText | null;
   /** The arguments did not fit, so `call` holds only a part of them. */
   callTrimmed: boolean;
-  toolDescription: Json;
+  toolDescription: JsonText | null;
   /** The rest of the payload. */
-  record: Json;
+  record: JsonText;
 }
 
 interface Situation {
@@ -86,9 +84,9 @@ export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
     const { lead, asked, effects } = SITUATIONS[kind];
     return [
       [lead, `The risk is ${risk}.`, ...allowedDecisions.flatMap((type) => effects[type] ?? [])].join(" "),
-      dataBlock("record", stringifyJson(record)),
-      toolDescription && dataBlock("tool_description", stringifyJson(toolDescription)),
-      call && dataBlock("call", stringifyJson(call)),
+      dataBlock("record", record),
+      toolDescription && dataBlock("tool_description", toolDescription),
+      call && dataBlock("call", call),
       callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
       `Write the JSON object. Each value is a different full sentence. "asked" is a sentence that has ${asked}.`,
     ]

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
-import { type ModelSettings, type Provider, readModelSettings } from "@/lib/model/settings";
+import type { ModelSettings } from "@/lib/base/settings";
+import { type Provider, readModelSettings } from "@/lib/model/settings";
 
 export const MODEL_KEY = "sample-model-key";
 export const USAGE = { input: 120, output: 30 };

@@ -2,10 +2,11 @@ import { customFetch, type NextAuthConfig } from "next-auth";
 import type { OIDCConfig } from "next-auth/providers";
 import { returnPath } from "@/lib/accounts/return-path";
 import { type Claims, readIdentity } from "@/lib/accounts/sso/identity";
-import { isTrustworthy, type SsoSettings } from "@/lib/accounts/sso/settings";
+import { isTrustworthy } from "@/lib/accounts/sso/settings";
 import { recordProviderError, signInWithIdentity } from "@/lib/accounts/sso/sign-in";
 import type { SsoRefusal } from "@/lib/accounts/sso/types";
 import { runtime } from "@/lib/base/runtime";
+import type { SsoSettings } from "@/lib/base/settings";
 
 export const PROVIDER_ID = "oidc";
 const CALLBACK_PATH = `/api/auth/callback/${PROVIDER_ID}`;

@@ -5,7 +5,8 @@ import { useState } from "react";
 import { cn } from "@/components/ui/cn";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
-import { type TitledRow, UNKNOWN_TIME } from "@/lib/audit/types";
+import { UNKNOWN_TIME } from "@/lib/audit/types";
+import type { TitledRow } from "@/lib/history/types";
 import { describeEvent } from "./describe-event";
 import { EventDetails } from "./event-details";
 

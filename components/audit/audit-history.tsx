@@ -1,8 +1,8 @@
 import { ChevronRight, ChevronsLeft, ScrollText, SearchX } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { TitledRow } from "@/lib/audit/types";
 import { plural } from "@/lib/base/text";
+import type { TitledRow } from "@/lib/history/types";
 import { AuditEntry } from "./audit-entry";
 import { auditHref, type Filters, isFiltered } from "./filters";
 

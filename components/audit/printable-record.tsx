@@ -5,14 +5,9 @@ import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { AgentLine } from "@/components/values/agent-text";
-import {
-  type ArgumentVersions,
-  type AuditRow,
-  type DecisionRow,
-  isDecision,
-  type ReviewRecord,
-} from "@/lib/audit/types";
+import { type AuditRow, type DecisionRow, isDecision } from "@/lib/audit/types";
 import { plural } from "@/lib/base/text";
+import type { ArgumentVersions, ReviewRecord } from "@/lib/history/types";
 import type { JsonText } from "@/lib/reviews/types";
 import { CallFrame, NotKept } from "./call-frame";
 import { describeEvent } from "./describe-event";

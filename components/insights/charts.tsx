@@ -1,5 +1,5 @@
-import { type Decider, type Insights, type ListFilters, MISSES, type Miss, type Tally } from "@/lib/insights/types";
-import { OUTCOME_STATUSES, type OutcomeStatus } from "@/lib/reviews/types";
+import type { Decider, Insights, ListFilters, Tally } from "@/lib/insights/types";
+import { MISSES, type Miss, OUTCOME_STATUSES, type OutcomeStatus } from "@/lib/reviews/types";
 import { BarChart, type Chart, type Series } from "./bar-chart";
 import { DECISION_SERIES, DOTTED, HOLLOW, SOLID, STRIPED } from "./fills";
 import { arrivedIn, BY_PEOPLE } from "./list-link";

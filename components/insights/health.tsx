@@ -16,7 +16,7 @@ import {
   unitOf,
   WINDOW_DAYS,
 } from "@/lib/insights/health/types";
-import { AFTER_ANSWERS, type AfterAnswer } from "@/lib/insights/types";
+import { AFTER_ANSWERS, type AfterAnswer } from "@/lib/reviews/types";
 import { arrivedIn, ListLink } from "./list-link";
 import { ThresholdsButton } from "./thresholds";
 

@@ -1,4 +1,5 @@
-import { type Insights, MISSES } from "@/lib/insights/types";
+import type { Insights } from "@/lib/insights/types";
+import { MISSES } from "@/lib/reviews/types";
 import { arrivedIn, BY_PEOPLE, ListLink } from "./list-link";
 import { formatLocalCount, formatShare, formatWait } from "./words";
 

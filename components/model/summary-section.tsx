@@ -8,8 +8,7 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { useRefresh } from "@/components/workspace/use-review";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
-import type { SummaryProgress } from "@/lib/model/types";
-import type { ReviewHead, ReviewState, Summary } from "@/lib/reviews/types";
+import type { ReviewHead, ReviewState, Summary, SummaryProgress } from "@/lib/reviews/types";
 import { requestSummaryAction } from "@/web/actions/reviews";
 import { RESULTS } from "./words";
 

@@ -4,7 +4,8 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
 import { MAX_ID_LENGTH } from "@/lib/base/limits";
-import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, type Sort, STATUSES } from "@/lib/reviews/types";
+import type { Sort } from "@/lib/reviews/filters";
+import { DECISION_TYPES, KINDS, LEVELS, OUTCOME_STATUSES, STATUSES } from "@/lib/reviews/types";
 import { FILTER_LABELS, type FilterName, type Filters, inWords } from "./filters";
 
 const LISTS: [FilterName, readonly string[]][] = [

@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import { QUEUE_VIEWS, type QueueView, type reviewFilters } from "@/lib/reviews/types";
+import type { reviewFilters } from "@/lib/reviews/filters";
+import { QUEUE_VIEWS, type QueueView } from "@/lib/reviews/types";
 
 export type FilterName = keyof z.input<typeof reviewFilters> | "sort";
 

@@ -1,7 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { accountLinks, users } from "@/db/schema";
-import { unlink } from "@/lib/accounts/sso/link";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
@@ -15,6 +14,7 @@ import { queueLink } from "./queue-link-mail";
 import * as field from "./schemas";
 import { liftThrottle } from "./throttle";
 import type { IssuedLink } from "./types";
+import { unlink } from "./unlink";
 import { lockUser, refuseIfDisabled } from "./users";
 
 const target = z.object({ email: field.email });

@@ -1,5 +1,4 @@
 import type { ActorRef } from "@/db/types";
-import type { JsonText, Review } from "@/lib/reviews/types";
 import type { AuditEvent } from "./actions";
 
 export type { AccountEvent } from "@/lib/audit/actions/accounts";
@@ -31,24 +30,3 @@ export const DECISION_ACTIONS = [
 export type DecisionRow = Extract<AuditRow, { action: (typeof DECISION_ACTIONS)[number] }>;
 
 export const isDecision = (row: AuditRow): row is DecisionRow => DECISION_ACTIONS.some((it) => it === row.action);
-
-/** The review that a row is about. Its title is that of the call as the row left it. */
-export interface Subject {
-  number: number;
-  agent: string;
-  title: string;
-}
-
-export type TitledRow = AuditRow & { subject: Subject | null };
-
-/** A review's masked arguments at each of its versions, by their digest. A purged review has none. */
-export type ArgumentVersions = Map<string, JsonText>;
-
-export interface ReviewRecord {
-  review: Review;
-  /** Oldest first. */
-  history: AuditRow[];
-  versions: ArgumentVersions;
-  /** When it was read. */
-  at: string;
-}

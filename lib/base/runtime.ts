@@ -1,9 +1,7 @@
 import { type DestinationStream, type Logger, pino } from "pino";
 import { connect, type Database } from "@/db/client";
 import { createSockets, type Sockets } from "@/db/sockets";
-import type { SsoSettings } from "@/lib/accounts/sso/settings";
-import type { ModelSettings } from "@/lib/model/settings";
-import type { Bounds } from "./bounds";
+import type { Bounds, ModelSettings, SsoSettings } from "./settings";
 
 export interface RuntimeOptions {
   databaseUrl: string;

@@ -1,8 +1,9 @@
 import { stringify } from "csv-stringify/sync";
 import type { Change } from "@/db/types";
-import { type AuditRow, isDecision, type TitledRow } from "@/lib/audit/types";
+import { type AuditRow, isDecision } from "@/lib/audit/types";
 import { escapeHidden } from "@/lib/base/hidden-characters";
 import { truncate } from "@/lib/base/text";
+import type { TitledRow } from "./types";
 
 /** Excel spills a longer cell into the rows below it, where the rest would be read as cells of its own. */
 const MAX_CELL = 32_000;

@@ -1,13 +1,13 @@
 import { eq } from "drizzle-orm";
 import { audit } from "@/db/schema";
 import { presentAuditRow } from "@/lib/audit/present";
-import type { ReviewRecord } from "@/lib/audit/types";
 import type { UserActor } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { presentReview } from "@/lib/reviews/core/present";
 import { loadReview } from "@/lib/reviews/store/read-review";
 import type { JsonText } from "@/lib/reviews/types";
+import type { ReviewRecord } from "./types";
 import { argumentVersions } from "./versions";
 
 async function readWithHistory(user: UserActor, id: string) {

@@ -1,8 +1,9 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { audit, reviews } from "@/db/schema";
 import { presentAuditRow } from "@/lib/audit/present";
-import { type AuditRow, isDecision, type TitledRow } from "@/lib/audit/types";
+import { type AuditRow, isDecision } from "@/lib/audit/types";
 import { runtime } from "@/lib/base/runtime";
+import type { TitledRow } from "./types";
 
 async function readReviews(ids: string[]) {
   const { id, number, agent, title, version, argumentsDigest } = reviews;

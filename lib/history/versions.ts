@@ -1,4 +1,4 @@
-import type { ArgumentVersions, AuditRow } from "@/lib/audit/types";
+import type { AuditRow } from "@/lib/audit/types";
 import { parseStored } from "@/lib/base/json/parse";
 import { toPath, valueAt } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
@@ -6,6 +6,7 @@ import { isObject } from "@/lib/base/json/value";
 import { digestOfArguments, parseObject, proposalOf } from "@/lib/reviews/core/arguments";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
 import type { Change, JsonText } from "@/lib/reviews/types";
+import type { ArgumentVersions } from "./types";
 
 function withChanges(before: JsonText, changes: Change[]): JsonText {
   const root = parseStored(before);

@@ -9,18 +9,10 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { CLOSED_AT, MISSED, openBetween } from "@/lib/reviews/store/derived";
 import { whereDecidedBy } from "@/lib/reviews/store/filters";
+import { MISSES } from "@/lib/reviews/types";
 import { isZone, startsOf } from "./edges";
 import { arrivedIn, atOneMoment, countWhere, ofAgent, WAIT_MS, waitWithin } from "./sums";
-import {
-  DECIDERS,
-  DEFAULT_PERIOD,
-  GROUPINGS,
-  type Grouping,
-  type Insights,
-  MISSES,
-  PERIODS,
-  type Tally,
-} from "./types";
+import { DECIDERS, DEFAULT_PERIOD, GROUPINGS, type Grouping, type Insights, PERIODS, type Tally } from "./types";
 
 const MAX_GROUPS = 100;
 

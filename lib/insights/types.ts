@@ -1,14 +1,9 @@
 import type { DecisionType, OutcomeStatus } from "@/db/types";
+import type { Miss } from "@/lib/reviews/types";
 
 export const PERIODS = ["24h", "7d", "30d", "90d"] as const;
 export type Period = (typeof PERIODS)[number];
 export const DEFAULT_PERIOD: Period = "30d";
-
-export const MISSES = ["expired", "escalated", "defaulted"] as const;
-export type Miss = (typeof MISSES)[number];
-
-export const AFTER_ANSWERS = ["unblocked", "asked_again", "failed", "unknown"] as const;
-export type AfterAnswer = (typeof AFTER_ANSWERS)[number];
 
 export const DECIDERS = ["person", "policy", "timeout", "nobody"] as const;
 export type Decider = (typeof DECIDERS)[number];

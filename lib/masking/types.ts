@@ -1,6 +1,7 @@
+import { MASK } from "@/db/types";
 import type { Json, JsonObject } from "@/lib/base/json/value";
 
-export const MASK = "••••••••";
+export { MASK };
 
 export type Span = [start: number, end: number];
 

@@ -3,10 +3,10 @@ import { modelCalls, reviews } from "@/db/schema";
 import type { CallPurpose } from "@/db/types";
 import { observations } from "@/lib/base/observations";
 import { runtime } from "@/lib/base/runtime";
+import type { ModelSettings } from "@/lib/base/settings";
 import { truncate } from "@/lib/base/text";
 import { type Attempted, attemptTask, type Call } from "./attempt";
 import type { AtVersion } from "./queue";
-import type { ModelSettings } from "./settings";
 import type { ModelTask } from "./task";
 import { type Reservation, reserveTokens, settleTokens } from "./usage";
 

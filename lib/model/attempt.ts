@@ -1,12 +1,12 @@
 import { APICallError } from "ai";
 import type { CallResult, Issue } from "@/db/types";
 import { describeDuration } from "@/lib/base/duration";
+import type { ModelSettings } from "@/lib/base/settings";
 import { truncate } from "@/lib/base/text";
 import { maskText } from "@/lib/masking/mask";
-import { repairPrompt } from "@/prompts/repair";
 import { withBackOff } from "./back-off";
+import { repairRequest } from "./repair";
 import { outputLimit, requestReply } from "./request";
-import type { ModelSettings } from "./settings";
 import type { ModelTask } from "./task";
 import { validateReply } from "./validate";
 
@@ -109,7 +109,7 @@ export async function attemptTask<Output>(
     calls.push(made);
     await onCall?.(made);
     if (made.result !== "invalid") return { output, attempts: attempt, calls };
-    user = `${task.user}\n\n${repairPrompt.fill({ output: made.text, errors: made.errors })}`;
+    user = `${task.user}\n\n${repairRequest(made.text, made.errors)}`;
   }
   return { output: null, attempts: calls.length, calls };
 }

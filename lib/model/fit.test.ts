@@ -4,10 +4,10 @@ import { parseJson } from "@/lib/base/json/parse";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { toPlain } from "@/lib/base/json/value";
 import { MAX_BODY_BYTES } from "@/lib/base/limits";
-import { dataBlock } from "@/prompts/prompt";
+import { CUT, dataBlock } from "@/prompts/prompt";
 import { jsonText } from "@/test/arbitraries";
 import { fromPlain } from "@/test/json";
-import { CUT, fit } from "./fit";
+import { fit } from "./fit";
 
 const fitted = (value, room) => toPlain(fit(fromPlain(value), room).value);
 const sizeOf = (value) => dataBlock("a", stringifyJson(value)).length - dataBlock("a", "").length;

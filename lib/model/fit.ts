@@ -1,11 +1,11 @@
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/base/json/value";
+import { CUT } from "@/prompts/prompt";
 
 /** Room in characters of JSON text. The call has its own, so no amount of context can push it out. */
 export const CALL_ROOM = 12_000;
 export const RECORD_ROOM = 16_000;
 export const DESCRIPTION_ROOM = 1_000;
 
-export const CUT = "[cut]";
 /** The least that a member is given. It also holds the longest mark. */
 const LEAST_ROOM = 48;
 const LEAST_ITEM_ROOM = 400;

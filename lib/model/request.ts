@@ -2,7 +2,7 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { APICallError, generateText, NoObjectGeneratedError, Output } from "ai";
-import type { ModelSettings } from "./settings";
+import type { ModelSettings } from "@/lib/base/settings";
 import type { ModelTask } from "./task";
 
 // The SDK would print its warnings between the lines of the JSON log.

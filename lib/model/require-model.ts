@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/base/errors";
 import { runtime } from "@/lib/base/runtime";
-import type { ModelSettings } from "./settings";
+import type { ModelSettings } from "@/lib/base/settings";
 
 export function requireModel(): ModelSettings {
   const { model } = runtime();

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseDuration } from "@/lib/base/duration";
 import { badSetting, type Environment, readSetting, webAddress, wholeNumber } from "@/lib/base/input/read-setting";
+import type { ModelSettings } from "@/lib/base/settings";
 
 const PROVIDERS = {
   anthropic: { url: "https://api.anthropic.com/v1", keyName: "ANTHROPIC_API_KEY" },
@@ -8,23 +9,7 @@ const PROVIDERS = {
   // No key of a hosted provider is ever sent to another kind of server.
   compatible: { url: null, keyName: null },
 };
-export type Provider = keyof typeof PROVIDERS;
-
-export interface ModelSettings {
-  /** `provider/id`, which labels all that the model writes. */
-  name: string;
-  provider: Provider;
-  id: string;
-  /** With no slash at the end. */
-  url: string;
-  key: string | null;
-  /** For each request. */
-  timeLimitMs: number;
-  /** Calls at once in each process. */
-  concurrency: number;
-  /** Input and output together, for each day in UTC, over all replicas. */
-  dailyTokens: number;
-}
+export type Provider = ModelSettings["provider"];
 
 const modelName = z.string().regex(/^(anthropic|openai|compatible)\/[!-~]{1,200}$/);
 

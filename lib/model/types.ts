@@ -1,12 +1,5 @@
 import type { CallPurpose, CallResult, Issue } from "@/db/types";
 
-/** How the model's summary of a pending review is coming along. */
-export interface SummaryProgress {
-  writing: boolean;
-  /** How the last call ended, if it gave no summary. */
-  failure: Exclude<CallResult, "valid"> | null;
-}
-
 /** A reply that failed validation, kept for inspection. */
 export interface RefusedReply {
   id: number;

@@ -1,5 +1,6 @@
 import type {
   ActorRef,
+  CallResult,
   Change,
   Decision,
   DecisionType,
@@ -18,14 +19,10 @@ import type {
   TimeoutPath,
 } from "@/db/types";
 import type { AuditRow } from "@/lib/audit/types";
-import type { SummaryProgress } from "@/lib/model/types";
 import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
-export type { BulkCall } from "@/lib/reviews/bulk/read-calls";
-export type { reviewFilters } from "@/lib/reviews/store/filters";
-export type { Sort } from "@/lib/reviews/store/order";
 
 /** What a decision counts as in figures, filters and labels. An approval of someone's edit is an edit. */
 export const countedAs = ({ type, edited_by }: Decision): DecisionType => (edited_by ? "edit" : type);
@@ -92,8 +89,6 @@ export interface ToolCall {
   name: string;
   arguments: JsonText;
 }
-
-export type ResumeAction = "run" | "continue" | "abort";
 
 export interface ListedReview extends ReviewHead {
   /** What would run now, edits included. */
@@ -263,3 +258,27 @@ export interface SessionPage {
   /** Those that used the same id, as the receiver of a handoff may. */
   other_agents: string[];
 }
+
+export interface BulkCall {
+  /** Its call is of its version, and is left out if it cannot be shown whole. */
+  review: ListedReview;
+  /** Why it cannot be decided that way together with others. */
+  barred: Record<"approve" | "reject", string | null>;
+  /** What colleagues, other reviews or time have added. It bars an approval, and is read before a rejection. */
+  caution: string | null;
+}
+
+/** How the model's summary of a pending review is coming along. */
+export interface SummaryProgress {
+  writing: boolean;
+  /** How the last call ended, if it gave no summary. */
+  failure: Exclude<CallResult, "valid"> | null;
+}
+
+/** What a missed deadline did to a review. */
+export const MISSES = ["expired", "escalated", "defaulted"] as const;
+export type Miss = (typeof MISSES)[number];
+
+/** What followed an answered clarification. */
+export const AFTER_ANSWERS = ["unblocked", "asked_again", "failed", "unknown"] as const;
+export type AfterAnswer = (typeof AFTER_ANSWERS)[number];

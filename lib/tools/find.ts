@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { registries, tools } from "@/db/schema";
+import type { Baseline } from "@/db/types";
 import type { StoredTool } from "./types";
 
 export interface Registry {
@@ -18,3 +19,10 @@ export async function findTool(db: Queryable, agent: string, name: string): Prom
   const { version, description, inputSchema, schemaDigest, risk } = row.tool;
   return { hasRegistry: true, tool: { version, description, inputSchema, schemaDigest, risk } };
 }
+
+/** An agent without a registry may call any tool, so for it every tool counts as listed. */
+export const registrationOf = ({ hasRegistry, tool }: Registry): Baseline["registered"] => ({
+  listed: !hasRegistry || tool !== null,
+  version: tool?.version ?? null,
+  schemaDigest: tool?.schemaDigest ?? null,
+});

@@ -2,11 +2,12 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
-import { readSsoSettings, type SsoSettings } from "@/lib/accounts/sso/settings";
-import { type Bounds, readBounds } from "@/lib/base/bounds";
+import { readSsoSettings } from "@/lib/accounts/sso/settings";
 import { decodeText } from "@/lib/base/input/decode-text";
+import { readBounds } from "@/lib/base/input/read-bounds";
 import { type Environment, readSetting, webAddress, wholeNumber } from "@/lib/base/input/read-setting";
-import { type ModelSettings, readModelSettings } from "@/lib/model/settings";
+import type { Bounds, ModelSettings, SsoSettings } from "@/lib/base/settings";
+import { readModelSettings } from "@/lib/model/settings";
 import { type Retention, readRetention } from "@/lib/retention/settings";
 import { Failure, reasonOf } from "./failure";
 

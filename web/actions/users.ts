@@ -4,7 +4,7 @@ import { addUser } from "@/lib/accounts/add-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { setRole } from "@/lib/accounts/set-role";
-import { unlinkUser } from "@/lib/accounts/sso/link";
+import { unlinkUser } from "@/lib/accounts/unlink";
 import { asUser } from "@/web/action";
 
 export async function inviteUserAction(email: string, role: string) {

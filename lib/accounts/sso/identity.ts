@@ -1,6 +1,6 @@
 import * as field from "@/lib/accounts/schemas";
 import { DEFAULT_QUEUE, type Role } from "@/lib/base/actors";
-import type { SsoSettings } from "./settings";
+import type { SsoSettings } from "@/lib/base/settings";
 
 export type Claims = Record<string, unknown>;
 

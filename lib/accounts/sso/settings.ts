@@ -1,22 +1,8 @@
 import { z } from "zod";
-import { ROLES, type Role } from "@/db/types";
+import { ROLES } from "@/db/types";
 import { badSetting, type Environment, readSetting, wholeNumber } from "@/lib/base/input/read-setting";
+import type { SsoSettings } from "@/lib/base/settings";
 import { queueName } from "@/lib/policy/schema";
-
-export interface SsoSettings {
-  issuer: string;
-  clientId: string;
-  clientSecret: string;
-  /** What the sign-in button calls the provider. */
-  name: string;
-  scopes: string;
-  groupsClaim: string;
-  groups: Map<string, { role?: Role; queues: string[] }>;
-  /** For a new account. An existing one is only ever linked by a verified address. */
-  requireVerifiedEmail: boolean;
-  signInHours: number;
-  passwords: boolean;
-}
 
 /** Only TLS vouches for what the provider says, so plain HTTP is for this machine alone. */
 export const isTrustworthy = ({ protocol, hostname }: URL): boolean =>

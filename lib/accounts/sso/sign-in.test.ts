@@ -9,6 +9,7 @@ import { setDisabled } from "@/lib/accounts/set-disabled";
 import { setRole } from "@/lib/accounts/set-role";
 import { completeSetup, issueSetupLink } from "@/lib/accounts/setup";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { unlinkUser } from "@/lib/accounts/unlink";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { authenticate } from "@/lib/credentials/authenticate";
@@ -23,7 +24,6 @@ import { call } from "@/test/client";
 import { withRuntime } from "@/test/database";
 import { SSO_SETTINGS } from "@/test/sso";
 import { readIdentity } from "./identity";
-import { unlinkUser } from "./link";
 import { readSsoSettings } from "./settings";
 import { signInWithIdentity } from "./sign-in";
 

@@ -6,13 +6,13 @@ import { recordFailure } from "@/lib/accounts/record-failure";
 import { insertUser, lockAdmins, type UserRow } from "@/lib/accounts/users";
 import { recordAudit } from "@/lib/audit/record";
 import { runtime } from "@/lib/base/runtime";
+import type { SsoSettings } from "@/lib/base/settings";
 import { SYSTEM } from "@/lib/base/system-actors";
 import { startSignIn } from "@/lib/credentials/sign-ins";
 import { toUserActor } from "@/lib/credentials/user-actor";
 import { disableByGroups, followGroups } from "./follow-groups";
 import type { Identity } from "./identity";
 import { link } from "./link";
-import type { SsoSettings } from "./settings";
 import type { SsoRefusal } from "./types";
 
 export type SsoResult = { signInId: string } | { refused: SsoRefusal };

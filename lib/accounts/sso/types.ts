@@ -1,5 +1,9 @@
-/** Why a sign-in through the provider was refused, as the person is told it. */
-export const SSO_REFUSALS = {
+import type { SsoRefusal } from "@/db/types";
+
+export type { SsoRefusal };
+
+/** Each refusal, as the person is told it. */
+export const SSO_REFUSALS: Record<SsoRefusal, { title: string; advice: string }> = {
   no_group: {
     title: "You have no access to Holdshort",
     advice: "You signed in, but you are in no group that has a role here. Ask an admin to add you to one.",
@@ -22,8 +26,6 @@ export const SSO_REFUSALS = {
     advice: "It was cancelled, took too long, or failed. Try again. If this goes on, the server's log has the cause.",
   },
 };
-
-export type SsoRefusal = keyof typeof SSO_REFUSALS;
 
 export const isSsoRefusal = (text: unknown): text is SsoRefusal =>
   typeof text === "string" && Object.hasOwn(SSO_REFUSALS, text);

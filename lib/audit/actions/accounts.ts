@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { SsoRefusal } from "@/db/types";
 import { ROLES } from "@/db/types";
-import type { SsoRefusal } from "@/lib/accounts/sso/types";
 import { count, type EventOf, flag, level, text, word } from "./shapes";
 
 export type SignInFault = "wrong_password" | "unknown_user" | "passwords_off" | SsoRefusal;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SIGNALS } from "@/lib/insights/health/types";
+import { SIGNALS } from "@/db/types";
 import { count, type EventOf, text } from "./shapes";
 
 const measure = z.object({

@@ -1,7 +1,8 @@
-import type { AfterAnswer, ListFilters } from "@/lib/insights/types";
+import { SIGNALS, type Signal } from "@/db/types";
+import type { ListFilters } from "@/lib/insights/types";
+import type { AfterAnswer } from "@/lib/reviews/types";
 
-export const SIGNALS = ["clarifications", "answers", "validation", "snapshot_size"] as const;
-export type Signal = (typeof SIGNALS)[number];
+export { SIGNALS, type Signal };
 
 export const SIGNAL_NAMES: Record<Signal, string> = {
   clarifications: "Clarification rate",

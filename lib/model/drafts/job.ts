@@ -1,10 +1,10 @@
 import type { CallResult } from "@/db/types";
 import { runtime } from "@/lib/base/runtime";
+import type { ModelSettings } from "@/lib/base/settings";
 import { SYSTEM } from "@/lib/base/system-actors";
 import type { Job } from "@/lib/jobs/enqueue";
 import { askModel } from "@/lib/model/ask";
 import { DRAFT_JOB } from "@/lib/model/queue";
-import type { ModelSettings } from "@/lib/model/settings";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";

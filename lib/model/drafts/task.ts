@@ -1,4 +1,5 @@
 import type { Issue, Kind, Level } from "@/db/types";
+import { stringifyJson } from "@/lib/base/json/stringify";
 import type { JsonObject } from "@/lib/base/json/value";
 import { MASK } from "@/lib/masking/types";
 import { fit, RECORD_ROOM } from "@/lib/model/fit";
@@ -48,7 +49,7 @@ export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<
   return {
     prompt: { name: prompt.name, version: prompt.version },
     system: prompt.system,
-    user: prompt.fill({ risk, record: record.value }),
+    user: prompt.fill({ risk, record: stringifyJson(record.value) }),
     trimmed: record.trimmed,
     schema: schema.overwrite((reply) => ({ ...reply, priority: highest([reply.priority, floor]) ?? floor })),
     maxOutputTokens: 700,

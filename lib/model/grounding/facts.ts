@@ -1,5 +1,5 @@
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/base/json/value";
-import { CUT } from "@/lib/model/fit";
+import { CUT } from "@/prompts/prompt";
 import type { Moment } from "./dates";
 import { mentionsIn, plain } from "./mentions";
 import { amountOf, durationOf } from "./numbers";

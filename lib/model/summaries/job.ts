@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { runtime } from "@/lib/base/runtime";
+import type { ModelSettings } from "@/lib/base/settings";
 import { SYSTEM } from "@/lib/base/system-actors";
 import type { Job } from "@/lib/jobs/enqueue";
 import { markDone } from "@/lib/jobs/keys";
 import { maskText } from "@/lib/masking/mask";
 import { askModel } from "@/lib/model/ask";
 import { type AtVersion, SUMMARY_JOB, summaryKey } from "@/lib/model/queue";
-import type { ModelSettings } from "@/lib/model/settings";
 import { secretsOf, shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { withReplaced } from "@/lib/reviews/decide/summary-seen";

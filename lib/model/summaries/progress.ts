@@ -3,8 +3,8 @@ import { modelCalls } from "@/db/schema";
 import { runtime } from "@/lib/base/runtime";
 import { isQueued } from "@/lib/jobs/keys";
 import { summaryKey } from "@/lib/model/queue";
-import type { SummaryProgress } from "@/lib/model/types";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
+import type { SummaryProgress } from "@/lib/reviews/types";
 
 /** Null where no summary can be written: there is no model, or the review no longer waits. */
 export async function summaryProgress(row: ReviewRow): Promise<SummaryProgress | null> {

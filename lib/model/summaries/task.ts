@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { DecisionType, Issue, Kind, Level } from "@/db/types";
 import { valueAt } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
 import type { Json, JsonObject } from "@/lib/base/json/value";
 import { MAX_ID_LENGTH } from "@/lib/base/limits";
 import { CALL_ROOM, DESCRIPTION_ROOM, fit, RECORD_ROOM } from "@/lib/model/fit";
@@ -110,10 +111,10 @@ export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
       kind,
       risk,
       allowedDecisions,
-      call,
+      call: call && stringifyJson(call),
       callTrimmed,
-      toolDescription: description.value,
-      record: record.value,
+      toolDescription: description.value ? stringifyJson(description.value) : null,
+      record: stringifyJson(record.value),
     }),
     trimmed: callTrimmed || record.trimmed || description.trimmed,
     schema: callTrimmed ? partialSchema : schema,

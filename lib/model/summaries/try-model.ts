@@ -1,9 +1,9 @@
 import type { Actor } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
 import { processState } from "@/lib/base/runtime";
+import type { ModelSettings } from "@/lib/base/settings";
 import { askModel } from "@/lib/model/ask";
 import { requireModel } from "@/lib/model/require-model";
-import type { ModelSettings } from "@/lib/model/settings";
 import type { TestResult } from "@/lib/model/types";
 import { readPayload } from "@/lib/payloads/read-payload";
 import { summaryTask, summaryText } from "./task";

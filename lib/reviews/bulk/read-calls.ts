@@ -12,21 +12,12 @@ import { asSentence, shownOnlyOnPage } from "@/lib/reviews/core/page-only";
 import { presentListed } from "@/lib/reviews/core/present";
 import { readState } from "@/lib/reviews/queries/read-state";
 import { loadReview } from "@/lib/reviews/store/read-review";
-import type { ListedReview, ReviewState } from "@/lib/reviews/types";
+import type { BulkCall, ListedReview, ReviewState } from "@/lib/reviews/types";
 import { cautionAbout } from "./cautions";
 
 /** Within both, a page shows every character of a call with nothing folded. */
 const WHOLE_LENGTH = 2000;
 const WHOLE_VALUES = 60;
-
-export interface BulkCall {
-  /** Its call is of its version, and is left out if it cannot be shown whole. */
-  review: ListedReview;
-  /** Why it cannot be decided that way together with others. */
-  barred: Record<"approve" | "reject", string | null>;
-  /** What colleagues, other reviews or time have added. It bars an approval, and is read before a rejection. */
-  caution: string | null;
-}
 
 const countValues = (value: Json): number => membersOf(value).reduce((sum, [, item]) => sum + countValues(item), 1);
 const showsWhole = (text: string) => text.length <= WHOLE_LENGTH && countValues(parseStored(text)) <= WHOLE_VALUES;

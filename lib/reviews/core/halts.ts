@@ -2,12 +2,12 @@ import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { reviews } from "@/db/schema";
 import { Refusal } from "@/lib/base/errors";
+import type { Halt } from "@/lib/reviews/store/circumstances";
 import { readCircumstances } from "@/lib/reviews/store/circumstances";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
 import type { Kind } from "@/lib/reviews/types";
 
 type Place = Pick<ReviewRow, "agent" | "taskId" | "sessionId">;
-export type Halt = Pick<ReviewRow, "id" | "number">;
 
 /** Whether a review of this kind, posted here, has something to halt. */
 export const halts = (kind: Kind, { taskId, sessionId }: Omit<Place, "agent">): boolean =>

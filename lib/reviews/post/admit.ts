@@ -8,9 +8,9 @@ import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
 import type { Action, Reading } from "@/lib/payloads/kinds/reading";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "@/lib/reviews/core/arguments";
-import { registrationOf } from "@/lib/reviews/resume/staleness";
 import type { Baseline, Issue, JsonText, Level } from "@/lib/reviews/types";
 import type { Registry } from "@/lib/tools/find";
+import { registrationOf } from "@/lib/tools/find";
 import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 
 /** A reading that has passed the checks that need the database. */

@@ -21,13 +21,13 @@ import { storeAndShow } from "@/lib/reviews/core/masked-copies";
 import { presentReview } from "@/lib/reviews/core/present";
 import { askedBy, routeReview } from "@/lib/reviews/core/route";
 import { applyTransition, logTransition, type Transition } from "@/lib/reviews/core/transition";
-import { type Circumstances, readCircumstances } from "@/lib/reviews/store/circumstances";
+import { type Circumstances, type ReplayKeys, readCircumstances } from "@/lib/reviews/store/circumstances";
 import { countPosted, requireRoom } from "@/lib/reviews/store/pending-bound";
 import { later, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { insertReview } from "@/lib/reviews/store/write-review";
 import type { Draft, Review } from "@/lib/reviews/types";
 import { type Admission, admit, isAgent } from "./admit";
-import { findReplayed, type ReplayKeys, replayKeys } from "./replay";
+import { findReplayed, replayKeys } from "./replay";
 
 export interface Created {
   review: Review;

@@ -7,13 +7,12 @@ import { runtime } from "@/lib/base/runtime";
 import type { Reading } from "@/lib/payloads/kinds/reading";
 import { currentPolicy } from "@/lib/policy/current";
 import { parseObject } from "@/lib/reviews/core/arguments";
-import { type Halt, haltRefusal } from "@/lib/reviews/core/halts";
+import { haltRefusal } from "@/lib/reviews/core/halts";
 import { callOf, registeredSchema } from "@/lib/reviews/core/reroute";
 import { askedBy, highestRisk, isHighRisk, type Route, routeReview, toolRiskOf } from "@/lib/reviews/core/route";
-import { type ReviewRow, readStored, type StoredReview } from "@/lib/reviews/store/read-review";
+import type { Halt, ReplayKeys } from "@/lib/reviews/store/circumstances";
+import { readStored, type StoredReview } from "@/lib/reviews/store/read-review";
 import type { Asked, JsonText } from "@/lib/reviews/types";
-
-export type ReplayKeys = Pick<ReviewRow, "idempotencyKey" | "dedupeKey">;
 
 /** The agent is part of each key, so that a look-up names nothing else and no index but the right one can serve it. */
 export function replayKeys(agent: string, { envelope }: Reading, header?: string): ReplayKeys {

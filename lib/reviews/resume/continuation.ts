@@ -1,3 +1,4 @@
+import { serialize, verbatim } from "@/lib/base/json/serialize";
 import { resumeFacts } from "@/lib/payloads/resume-facts";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { changesFromProposal } from "@/lib/reviews/core/changes";
@@ -5,6 +6,7 @@ import { giveWayFor } from "@/lib/reviews/core/give-way-for";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import type { JsonText, ResumeAction, ToolCall } from "@/lib/reviews/types";
 import { resumePrompt } from "@/prompts/resume";
+import { fitRecord } from "./fit-record";
 import { messageFor } from "./message";
 import { resumerOf } from "./outcome";
 import { type Plan, planFor } from "./plan";
@@ -52,12 +54,11 @@ export async function continuationOf(review: StoredReview, agent: string): Promi
     plan,
     prompt: resumePrompt.fill({
       action,
-      call: call && { ...call, arguments: payload.maskedArguments ?? call.arguments },
+      call: call && serialize({ name: call.name, arguments: verbatim(payload.maskedArguments ?? call.arguments) }),
       message,
       facts,
       stale: plan.staleness_check.stale_fields,
-      record,
-      recordText,
+      ...fitRecord(record, recordText),
     }),
     state: action !== "abort" || agent === row.agent ? payload.state : null,
   };

@@ -15,14 +15,8 @@ import type { Circumstances } from "@/lib/reviews/store/circumstances";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import type { Baseline, Routing, StaleField } from "@/lib/reviews/types";
 import type { Registry } from "@/lib/tools/find";
+import { registrationOf } from "@/lib/tools/find";
 import { actionFor } from "./continuation";
-
-/** An agent without a registry may call any tool, so for it every tool counts as listed. */
-export const registrationOf = ({ hasRegistry, tool }: Registry): Baseline["registered"] => ({
-  listed: !hasRegistry || tool !== null,
-  version: tool?.version ?? null,
-  schemaDigest: tool?.schemaDigest ?? null,
-});
 
 /** The same facts as in `baseline`, as they are now. A fact that the agent left out is missing, not unchanged. */
 function observe(baseline: Baseline, registry: Registry, request: ResumeRequest): Baseline {

@@ -5,10 +5,11 @@ import { rowsOf } from "@/db/rows";
 import { tools } from "@/db/schema";
 import type { UserActor } from "@/lib/base/actors";
 import { toUserActor } from "@/lib/credentials/user-actor";
-import type { Halt } from "@/lib/reviews/core/halts";
-import type { ReplayKeys } from "@/lib/reviews/post/replay";
 import type { Registry } from "@/lib/tools/find";
 import type { ReviewRow } from "./read-review";
+
+export type Halt = Pick<ReviewRow, "id" | "number">;
+export type ReplayKeys = Pick<ReviewRow, "idempotencyKey" | "dedupeKey">;
 
 type Call = Pick<ReviewRow, "agent" | "tool" | "taskId" | "sessionId"> & { userIds?: string[] };
 

@@ -1,7 +1,7 @@
 // What follows from a review's row. The sums and the list's filters share these, so their counts cannot differ.
 import { type SQL, sql } from "drizzle-orm";
 import { SHORT_WAIT, WAITED_LONG } from "@/db/schema";
-import type { Miss } from "@/lib/insights/types";
+import type { Miss } from "@/lib/reviews/types";
 
 export const instant = (at: Date): SQL => sql`${at.toISOString()}::timestamptz`;
 

@@ -2,11 +2,10 @@ import { asc, desc, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { reviews } from "@/db/schema";
 import { readCursor } from "@/lib/base/input/paging";
+import type { Sort } from "@/lib/reviews/filters";
 import { LEVELS } from "@/lib/reviews/types";
 import type { ReviewRow } from "./read-review";
 
-export const SORTS = ["newest", "oldest", "priority", "deadline"] as const;
-export type Sort = (typeof SORTS)[number];
 /** The last two are `newest` and `oldest` by the clock. */
 export type Order = Sort | "latest" | "earliest";
 

@@ -1,6 +1,7 @@
 import { and, type SQL, sql } from "drizzle-orm";
 import { reviews } from "@/db/schema";
-import { after, ORDER_BY, type Order, type Sort } from "./order";
+import type { Sort } from "@/lib/reviews/filters";
+import { after, ORDER_BY, type Order } from "./order";
 import { atAnyStage, STAGES } from "./stages";
 
 interface PageQuery {
