@@ -1,6 +1,8 @@
 import { type CelInput, celEnv, isCelError, plan } from "@bufbuild/cel";
 import { strings } from "@bufbuild/cel/ext";
 import { isNumber, isObject, type Json } from "@/lib/base/json/value";
+import type { Step } from "@/lib/tools/validation/fixes-type";
+import { guardMeasures, measureFunctions, UNTYPED } from "./measures";
 import { makeStrict, strictFunctions } from "./strict-types";
 import { call, type Expr, freeNames, operandsOf, parseCondition, partsOf } from "./syntax";
 
@@ -10,25 +12,31 @@ export type Variable = keyof Variables;
 export interface Condition {
   /** The variables that it reads. */
   reads: Set<string>;
-  evaluate(variables: Variables): boolean | { failure: string };
+  /** It takes the size of an argument whose type it does not settle itself. */
+  needsTypes: boolean;
+  /** `isTyped` tells whether an argument's type is certain. It gets null for an argument that has no one place. */
+  evaluate(variables: Variables, isTyped?: (path: Step[] | null) => boolean): boolean | { failure: string };
 }
 
 const VARIABLES: Variable[] = ["agent", "tool", "kind", "priority", "args", "payload"];
 const TYPE_NAMES = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 
 // `matches` runs on RE2, so no argument can make a pattern slow.
-const env = celEnv({ funcs: [...strings, ...strictFunctions] });
+const env = celEnv({ funcs: [...strings, ...strictFunctions, ...measureFunctions] });
 
 /** Compiles any condition that a release has accepted. `conditionFault` is the check for a new one. */
 export function compileCondition(text: string): Condition {
   const expr = parseCondition(text);
   const reads = new Set(freeNames(expr));
+  const measured = guardMeasures(expr);
   const run = plan(env, makeStrict(expr));
   return {
     reads,
-    evaluate(variables) {
+    needsTypes: measured.length > 0,
+    evaluate(variables, isTyped) {
+      const untyped = measured.flatMap((path, index) => (isTyped?.(path) ? [] : [BigInt(index)]));
       try {
-        const result = run(variables);
+        const result = run(measured.length ? { ...variables, [UNTYPED]: untyped } : variables);
         if (typeof result === "boolean") return result;
         return { failure: isCelError(result) ? result.message : "the result is neither true nor false" };
       } catch (error) {

@@ -1,7 +1,7 @@
 // Standard CEL says that "42" is not 42, and reads an object as its keys. An agent could pass a rule by sending an
 // argument in another type, so here a condition fails instead, as `"25" <= 25` does in any CEL.
 import { CelScalar, type CelValue, celEnv, celFunc, celType, isCelList, isCelMap, parse, plan } from "@bufbuild/cel";
-import { call, type Expr, fingerprint, operandsOf, partsOf } from "./syntax";
+import { call, constantOf, type Expr, fingerprint, operandsOf, partsOf } from "./syntax";
 
 const { BOOL, DYN, STRING } = CelScalar;
 
@@ -16,7 +16,7 @@ const TYPE_WORDS: Record<string, string> = {
   null_type: "null",
 };
 
-function typeOf(value: CelValue): string {
+export function typeOf(value: CelValue): string {
   const { name } = celType(value);
   return TYPE_WORDS[name] ?? name;
 }
@@ -84,6 +84,12 @@ function asNumeral(value: CelValue): CelValue {
   throw new Error("it converts text that is not a number");
 }
 
+/** `format` would write `["prod"]` as text that is not "prod". */
+function asScalar(value: CelValue): CelValue {
+  if (isCelList(value) || isCelMap(value)) throw new Error(`it writes ${typeOf(value)} into text`);
+  return value;
+}
+
 /** No condition can name these, since a name cannot start with `@`. */
 export const strictFunctions = [
   celFunc("@equals", [DYN, DYN], BOOL, equals),
@@ -92,9 +98,10 @@ export const strictFunctions = [
   celFunc("@has", [DYN, STRING], BOOL, has),
   celFunc("@as_list", [DYN], DYN, asList),
   celFunc("@as_numeral", [DYN], DYN, asNumeral),
+  celFunc("@as_scalar", [DYN], DYN, asScalar),
 ];
 
-const isNull = ({ exprKind: node }: Expr) => node.case === "constExpr" && node.value.constantKind.case === "nullValue";
+const isNull = (expr: Expr) => constantOf(expr)?.case === "nullValue";
 
 /** Where the parent is missing, so is the field. */
 function presenceOf(object: Expr, field: string): Expr {
@@ -112,9 +119,15 @@ function membership(wanted: Expr, among: Expr, mayBeObject: boolean): Expr {
   return call("_||_", call("_==_", wanted, nothing), call("@is_in", wanted, among));
 }
 
+/** What a part looks up a key in. A whole number is a position in a list. */
+function keyedIn(part: Expr): Expr[] {
+  const [parent, index] = operandsOf(part, "_[_]") ?? [];
+  return parent && index && constantOf(index)?.case !== "int64Value" ? [parent] : [];
+}
+
 /** Tells whether the author has shown that a value may be an object, by testing its type or by looking up its keys. */
 function objectsIn(parts: Expr[]): (expr: Expr) => boolean {
-  const shown = parts.flatMap((part) => (operandsOf(part, "type") ?? operandsOf(part, "_[_]"))?.slice(0, 1) ?? []);
+  const shown = parts.flatMap((part) => operandsOf(part, "type") ?? keyedIn(part));
   const known = new Set(shown.map(fingerprint));
   const objects = new Set(
     parts.filter((part) => {
@@ -137,6 +150,9 @@ function strictForm(expr: Expr, mayBeObject: (expr: Expr) => boolean): Expr {
   if (node.case !== "callExpr") return expr;
   const [left, right] = node.value.args;
   if (left && ["double", "int", "uint"].includes(node.value.function)) node.value.args = [call("@as_numeral", left)];
+  if (node.value.function === "format" && left?.exprKind.case === "listExpr") {
+    left.exprKind.value.elements = left.exprKind.value.elements.map((item) => call("@as_scalar", item));
+  }
   if (!left || !right) return expr;
   if (node.value.function === "@in") return membership(left, right, mayBeObject(right));
   // Any value may be tested for null.

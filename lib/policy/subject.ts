@@ -1,14 +1,15 @@
 import type { CelInput } from "@bufbuild/cel";
-import type { Effect, Kind, Level } from "@/db/types";
+import type { Effect, JsonText, Kind, Level } from "@/db/types";
 import { toPath, valueAt } from "@/lib/base/json/pointer";
 import { isObject, type JsonObject } from "@/lib/base/json/value";
+import { fixesType, type Step } from "@/lib/tools/validation/fixes-type";
 import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 import type { CompiledRule } from "./compile";
-import { toCel, type Variables } from "./condition";
+import { type Condition, toCel, type Variables } from "./condition";
 
 export interface Call extends Inspection {
-  /** Its defaults come from the tool's registered schema, and not from one that was posted with it. */
-  registered: boolean;
+  /** The tool's registered schema. If there is one, the defaults come from it, and not from one that was posted. */
+  registered: JsonText | null;
 }
 
 /** A review as the rules see it. */
@@ -76,6 +77,15 @@ function strictestVerdict(effect: Effect, verdicts: Verdict[]): Verdict {
   return new Set(verdicts).size === 1 ? verdicts.includes(true) : { failure: "it turns on a default that is in doubt" };
 }
 
+/** A size may be that of another type than the rule's author meant. It is then enough to deny a call, and for nothing else. */
+function verdictOf(condition: Condition, effect: Effect, variables: Variables, call: Call | null): Verdict {
+  const schema = call?.unchecked ? null : call?.registered;
+  const isTyped = (path: Step[] | null) => Boolean(schema && path && fixesType(schema, path));
+  const verdict = condition.evaluate(variables, isTyped);
+  if (typeof verdict === "boolean" || effect !== "deny" || !condition.needsTypes) return verdict;
+  return condition.evaluate(variables, () => true) === true || verdict;
+}
+
 /** Returns the test of whether a rule catches the subject at one of its priorities. */
 export function testerFor(subject: Subject): (rule: CompiledRule, priority: Level) => Verdict {
   const { call } = subject;
@@ -86,9 +96,9 @@ export function testerFor(subject: Subject): (rule: CompiledRule, priority: Leve
     if (!fits(rule, subject, priority)) return false;
     const { condition, effect } = rule;
     if (!condition) return true;
-    const verdict = condition.evaluate(withDefaults(condition.reads, priority));
+    const verdict = verdictOf(condition, effect, withDefaults(condition.reads, priority), call);
     if (!withoutDefaults) return verdict;
-    const other = condition.evaluate(withoutDefaults(condition.reads, priority));
+    const other = verdictOf(condition, effect, withoutDefaults(condition.reads, priority), call);
     const verdicts = [verdict, other];
     // A default of null that makes a condition fail is read as absent, and one that it needs as present.
     const answers = call.registered ? verdicts.filter((each) => typeof each === "boolean") : verdicts;

@@ -17,7 +17,7 @@ export type Rerouting = Partial<Route & Pick<ReviewRow, "deadline">>;
 
 export const callOf = (args: JsonObject, registered: JsonText | null, posted: JsonText | null): Call => ({
   ...inspectArguments(args, schemasOf(registered, posted)),
-  registered: registered !== null,
+  registered,
 });
 
 export const registeredSchema = async (db: Queryable, { agent, tool }: ReviewRow): Promise<JsonText | null> =>

@@ -17,6 +17,7 @@ import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 export interface Admission {
   reading: Reading;
   toolRisk: Level | null;
+  registeredSchema: JsonText | null;
   postedSchema: JsonText | null;
   /** Every schema that describes the arguments. */
   schemas: JsonText[];
@@ -55,6 +56,7 @@ function admitAction(agent: string, reading: Reading, action: Action, registry: 
   return {
     reading: { ...reading, warnings: [...reading.warnings, ...warningsOf(inspection)] },
     toolRisk: registry.tool?.risk ?? null,
+    registeredSchema: registry.tool?.inputSchema ?? null,
     postedSchema,
     schemas,
     inspection,
@@ -74,6 +76,7 @@ export async function admit(agent: string, reading: Reading, registry: Registry)
   const plain = {
     reading,
     toolRisk: null,
+    registeredSchema: null,
     postedSchema: null,
     schemas: [],
     inspection: null,

@@ -63,7 +63,7 @@ export function newReview(
     asked: askedBy(envelope, admission.toolRisk, policy),
   };
   const { route, match } = routeReview(policy, {
-    call: inspection && { ...inspection, registered: Boolean(baseline?.registered.schemaDigest) },
+    call: inspection && { ...inspection, registered: admission.registeredSchema },
     payload: reading.payload,
     secrets: shown.secrets,
     ...facts,
