@@ -48,7 +48,8 @@ export function freeNames(expr: Expr): string[] {
 export const operandsOf = (expr: Expr, name: string): Expr[] | null =>
   expr.exprKind.case === "callExpr" && expr.exprKind.value.function === name ? childrenOf(expr) : null;
 
-export const constantOf = ({ exprKind: node }: Expr) => (node.case === "constExpr" ? node.value.constantKind : undefined);
+export const constantOf = ({ exprKind: node }: Expr) =>
+  node.case === "constExpr" ? node.value.constantKind : undefined;
 
 /** The same for two expressions that differ only in their spacing, brackets and quotes. */
 export const fingerprint = (expr: Expr): string =>

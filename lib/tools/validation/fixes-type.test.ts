@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { withRuntime } from "@/test/database";
 import { ANY_MEMBER, fixesType } from "./fixes-type";
+
+withRuntime();
 
 const $defs = { ids: { type: "array" }, loop: { allOf: [{ $ref: "#/$defs/loop" }] } };
 const list = (items) => ({ type: "array", items });

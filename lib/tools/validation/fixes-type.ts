@@ -1,8 +1,8 @@
 import type { JsonText } from "@/db/types";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 import { listOf } from "@/lib/base/json-schema/dialects";
-import { loadSchema } from "./load-schema";
 import { referredTo } from "@/lib/base/json-schema/read-schema";
+import { loadSchema } from "./load-schema";
 
 /** Stands for each item of a list, or each member of an object. */
 export const ANY_MEMBER = Symbol("any member");
