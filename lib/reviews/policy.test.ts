@@ -290,3 +290,18 @@ describe("a count that the queue cannot reach", () => {
     expect((await t.agent.read(alone)).queue).toBe("managers");
   });
 });
+
+test("an agent cannot reach the people on a ladder by naming a queue's member as the one who asked", async () => {
+  const [member, standIn] = [await userClient("operator"), await userClient("operator")];
+  await apply(
+    [
+      { name: "security", members: [member.email] },
+      { name: "nights", members: [standIn.email] },
+    ],
+    [{ name: "all", effect: "review", queue: "security", escalate_to: ["nights"] }],
+  );
+  expect([(await pay(5)).queue, (await pay(5, { requested_by: member.email })).queue]).toEqual([
+    "security",
+    "managers",
+  ]);
+});

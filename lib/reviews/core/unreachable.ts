@@ -40,10 +40,15 @@ async function canReach(db: Queryable, row: ReviewRow, queue: string): Promise<b
 /** A review that its queue has too few people for goes up its ladder at once, and in the end to the managers. */
 export async function escalateIfUnreachable(db: Queryable, { row }: StoredReview): Promise<Transition | null> {
   if (!mayBeUnreachable(row) || (await canReach(db, row, row.queue))) return null;
+  // The agent names the one who asked, so that name never leads to the people on a ladder.
+  const unnamed = { ...row, requestedBy: null };
   const ladder = [...row.escalateTo];
-  let to = ladder.shift();
-  while (to !== undefined && !(await canReach(db, row, to))) to = ladder.shift();
-  to ??= MANAGERS_QUEUE;
+  let to: string | undefined = row.queue;
+  while (to !== undefined && !(await canReach(db, unnamed, to))) to = ladder.shift();
+  if (to === undefined || !(await canReach(db, row, to))) {
+    to = MANAGERS_QUEUE;
+    ladder.length = 0;
+  }
   if (to === row.queue) return null;
   const data = { from: row.queue, to, deadline: row.deadline.toISOString(), cause: "unreachable" as const };
   return {
