@@ -141,6 +141,8 @@ export interface Asked {
   onTimeout: TimeoutPath | null;
   /** The policy that was in force when the review arrived. */
   policyVersion: number | null;
+  /** The other tasks and sessions in which a call was posted again. */
+  replayedIn?: { taskId: string | null; sessionId: string | null }[];
 }
 
 /** Which rule of which version of the policy caught a review, and why. */

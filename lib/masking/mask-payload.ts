@@ -48,7 +48,7 @@ function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[
 
   const first = maskAll([]);
   // Titles and summaries name the tool, and are masked with these.
-  const secrets = [...new Set([...given, ...first.secrets])].filter(
+  const secrets = [...new Set([...first.secrets, ...given])].filter(
     (secret) => typeof tool !== "string" || !tool.includes(secret),
   );
   return { ...(secrets.length ? maskAll(secrets) : first), secrets };

@@ -4,6 +4,7 @@ import type { Json } from "@/lib/base/json/value";
 import { FOR_DECIDER } from "./for-decider";
 import { FOR_OTHERS } from "./for-others";
 import { Masker } from "./masker";
+import { findPossibleSecrets } from "./possible-secrets";
 import { recalling } from "./recall";
 import { type Guide, guideOf } from "./schema-guide";
 import { type Aim, type Findings, MASK, type Marks, type MaskOptions } from "./types";
@@ -23,7 +24,13 @@ export function maskJson(value: Json, { schemas = [], known = [] }: MaskOptions 
   return maskOnce(aim(), value, guideOf(schemas), [...known, ...first.secrets]);
 }
 
-/** The same for JSON as it is stored. */
+/** A random word is hidden by its own look wherever it stands, so only names and context count here. */
+const BY_NAME: Aim = { ...FOR_OTHERS, find: (text) => findPossibleSecrets(text, { random: false }) };
+
+/** The secrets in a value that is never shown, to hide them where something else repeats them. */
+export const secretsIn = (value: Json): string[] => maskOnce(BY_NAME, value, undefined).secrets;
+
+/** The same as `maskJson` for JSON as it is stored. */
 export const maskJsonText = (json: string, known: string[]): string =>
   stringifyJson(maskJson(parseStored(json), { known }).value);
 

@@ -201,6 +201,17 @@ test("a replay from a halted session is refused, and one from another session is
   expect(ok(await t.agent.post(call("read", {}, { dedupe_key, session_id: "restarted" }))).id).toBe(first.id);
 });
 
+test("a halt of a session that replayed a call stops its resume until the halt is lifted", async () => {
+  const [dedupe_key, second] = [randomUUID(), randomUUID()];
+  const review = await t.agent.create(call("read", {}, { dedupe_key, session_id: "first" }));
+  ok(await t.agent.post(call("read", {}, { dedupe_key, session_id: second })));
+  const failure = await t.agent.create({ ...toolFailure(), task_id: undefined, session_id: second });
+  expect((await t.agent.resume(review)).json).toMatchObject({ code: "task_halted", halted_by: failure.id });
+  ok(await t.manager.decide(failure, "reject", { note: "Give up" }));
+  ok(await t.manager.act(failure, "lift", {}));
+  expect(ok(await t.agent.resume(review)).action).toBe("run");
+});
+
 test("an approval goes back to a person, once, if a new deny rule cannot judge its call", async () => {
   const review = await t.agent.create(call("other", { amount: "50000" }));
   ok(await t.operator.decide(review, "approve"));

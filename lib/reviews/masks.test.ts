@@ -165,3 +165,25 @@ test.each([
   expect(await inBulk("approve")).toMatchObject({ code: "decision_not_allowed", detail: expect.stringContaining(why) });
   expect(await inBulk("reject")).toMatchObject({ status: "rejected" });
 });
+
+test.each([
+  ["a field", (secret) => ({ login: { password: secret } })],
+  ["serialised text", (secret) => JSON.stringify({ login: { password: secret } })],
+])("a secret that only %s in the state names is hidden wherever it is repeated", async (_, stateWith) => {
+  const secret = "tulip-garden";
+  const messages = [{ role: "user", content: `Sign in with ${secret}` }];
+  const repeating = await t.agent.create(call("run", { text: secret }, { messages, state: stateWith(secret) }));
+  const silent = await t.agent.create(call("run", { text: "plain" }, { state: stateWith(secret) }));
+  expect((await t.operator.read(repeating)).tool_call.arguments).toEqual({ text: secret });
+  const outlets = [];
+  for (const review of [repeating, silent]) {
+    ok(await t.operator.decide(review, "approve", { note: `It uses ${secret}` }));
+    const { prompt, state } = ok(await t.agent.resume(review, { attempt_id: "a" }));
+    expect(state).toEqual(stateWith(secret));
+    ok(await t.agent.act(review, "outcome", { attempt_id: "a", status: "succeeded", result: `Used ${secret}` }));
+    outlets.push(prompt, await listed(review), await t.history(review), await t.operator.read(silent));
+  }
+  await seal();
+  outlets.push(ok(await t.manager.get("/events?limit=200")), ok(await t.manager.get(`/reviews?q=${secret}`)));
+  expect(JSON.stringify(outlets)).not.toContain(secret);
+});

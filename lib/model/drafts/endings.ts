@@ -5,7 +5,7 @@ import { Findings, isFlaw } from "@/lib/payloads/fields/findings";
 import { kinds } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { decisionByPolicy } from "@/lib/reviews/core/by-policy";
-import { storeAndShow } from "@/lib/reviews/core/masked-copies";
+import { stateOf, storeAndShow } from "@/lib/reviews/core/masked-copies";
 import type { Transition } from "@/lib/reviews/core/transition";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import { type Issue, type Kind, LEVELS, type Level, type Option } from "@/lib/reviews/types";
@@ -50,7 +50,7 @@ export function draftDone(
   const left = warningsLeft(review);
   const known = new Set(left.map(({ pointer }) => pointer));
   const warnings = [...left, ...flaws.filter(({ pointer }) => !known.has(pointer))];
-  const shown = storeAndShow({ kind: row.kind, payload, action: null, options, warnings }, []);
+  const shown = storeAndShow({ kind: row.kind, payload, action: null, options, warnings, state: stateOf(review) }, []);
   const priority = LEVELS.find((level) => level === row.priority || level === drafted.priority) ?? row.priority;
   const version = row.version + 1;
   const draft = { status: "done" as const, model: work.model, attempts: work.attempts };

@@ -13,8 +13,20 @@ type Place = Pick<ReviewRow, "agent" | "taskId" | "sessionId">;
 export const halts = (kind: Kind, { taskId, sessionId }: Omit<Place, "agent">): boolean =>
   (kind === "incomplete_task" || kind === "tool_failure") && (taskId ?? sessionId) !== null;
 
+/** Where a review was posted, and then where it was replayed. A halt in any of them stops its call. */
+export const placesOf = ({ agent, taskId, sessionId, asked }: ReviewRow): Place[] =>
+  [{ taskId, sessionId }, ...(asked.replayedIn ?? [])].map((place) => ({ agent, ...place }));
+
 export const findHalt = async (db: Queryable, { agent, taskId, sessionId }: Place): Promise<Halt | null> =>
   (await readCircumstances(db, { agent, taskId, sessionId, tool: null })).halt;
+
+export async function findHaltOfReplays(db: Queryable, row: ReviewRow): Promise<Halt | null> {
+  for (const place of placesOf(row).slice(1)) {
+    const halt = await findHalt(db, place);
+    if (halt) return halt;
+  }
+  return null;
+}
 
 /** Picks every review of which `findHalt` finds one. */
 export function haltingPlace({ agent, taskId, sessionId }: Place): SQL | undefined {

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@/db/client";
 import { digest } from "@/lib/base/digest";
+import { giveWay } from "@/lib/base/give-way";
+import { parseStored } from "@/lib/base/json/parse";
 import { toPointer } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { JsonObject } from "@/lib/base/json/value";
-import { maskJson, maskText } from "@/lib/masking/mask";
+import { maskJson, maskText, secretsIn } from "@/lib/masking/mask";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import { describePayload } from "@/lib/payloads/describe";
@@ -50,9 +52,10 @@ export function maskOptions(options: Option[], secrets: string[]): Option[] | nu
 
 /** A new payload as it is stored whole, and as it is shown everywhere but to the person who decides. */
 export function storeAndShow(
-  reading: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings"> & Partial<Pick<Reading, "fields">>,
+  reading: Pick<Reading, "kind" | "payload" | "action" | "options" | "warnings"> &
+    Partial<Pick<Reading, "fields" | "state">>,
   schemas: JsonText[],
-  masked = maskPayload(reading.payload, parseMarked(schemas)),
+  masked = maskPayload(reading.payload, parseMarked(schemas), secretsIn(reading.state ?? null)),
 ) {
   const { kind, payload, action, options, warnings } = reading;
   const inArguments = masked.paths.filter((path) => action && path.startsWith(`${PROPOSAL}/`));
@@ -81,18 +84,22 @@ export function storeAndShow(
   };
 }
 
+export const stateOf = ({ payload }: StoredReview) => (payload.state === null ? null : parseStored(payload.state));
+
 /** The secrets that a review holds, to mask them in whatever repeats them later. */
 export async function secretsOf(db: Queryable, review: StoredReview): Promise<string[]> {
   const { row, payload } = review;
   const answered = answeredSecrets(review);
-  if (row.maskedPaths.length === 0) return answered;
+  await giveWay(payload.state?.length ?? 0);
+  const inState = secretsIn(stateOf(review));
+  if (row.maskedPaths.length === 0) return [...answered, ...inState];
   const schemas = parseMarked(await currentSchemas(db, review));
   await giveWayFor(review);
   const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
   await giveWayFor(review);
   const { secrets } = maskPayload(parseObject(payload.payload), schemas);
   await giveWayFor(review);
-  return [...answered, ...secrets, ...inCall];
+  return [...answered, ...secrets, ...inCall, ...inState];
 }
 
 /** Text about a review, masked for the audit table, which can never be cleaned afterwards. */

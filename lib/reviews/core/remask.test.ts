@@ -27,6 +27,17 @@ test("the decider of a review that was pending across the upgrade sees what it d
   expect((await t.operator.read(review)).tool_call.arguments).toEqual({ sql });
 });
 
+test("a secret that only a stored review's state names is masked", async () => {
+  const review = await t.agent.create(call("run", { text: "tulip-garden" }));
+  const sql = runtime().db.$client;
+  await sql`update payloads set state = '{"password":"tulip-garden"}' where review_id = ${review.id}`;
+  await sql`update install set remasked_from = null`;
+  await claimDatabase();
+  await remaskStored();
+  expect((await t.operator.get("/reviews")).text).not.toContain("tulip-garden");
+  await sql`update install set remasked_from = null`;
+});
+
 test("what an earlier release left in view is masked once, and nothing else changes", async () => {
   const args = { sql: "ALTER ROLE app PASSWORD 'Zq9x$word'", marked_once: "hidden-before" };
   const review = await storedEarlier(args, { ...args, marked_once: MASK });

@@ -6,7 +6,7 @@ import { install, reviews } from "@/db/schema";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { runtime } from "@/lib/base/runtime";
 import { SYSTEM } from "@/lib/base/system-actors";
-import { type Masked, maskJson, maskJsonText, maskText } from "@/lib/masking/mask";
+import { type Masked, maskJson, maskJsonText, maskText, secretsIn } from "@/lib/masking/mask";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { keepMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
@@ -16,7 +16,7 @@ import { updateReview } from "@/lib/reviews/store/write-review";
 import type { Decision, JsonText, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
-import { describe, inPayload, inToolCall, maskOptions, shownNow } from "./masked-copies";
+import { describe, inPayload, inToolCall, maskOptions, shownNow, stateOf } from "./masked-copies";
 import { shownDecision, shownOption } from "./present";
 import { searchedValues } from "./searched-values";
 
@@ -57,7 +57,7 @@ function maskSummary(summary: Summary, secrets: string[]): Summary {
 async function remasked(db: Queryable, review: StoredReview): Promise<StoredReview> {
   const { row, payload: stored } = review;
   const schemas = parseMarked(await currentSchemas(db, review));
-  const { payload: value, ...found } = maskPayload(parseObject(stored.payload), schemas);
+  const { payload: value, ...found } = maskPayload(parseObject(stored.payload), schemas, secretsIn(stateOf(review)));
   const whole = overEarlier(stored.payload, stored.maskedPayload, { value, ...found });
   const call = stored.arguments
     ? overEarlier(

@@ -8,6 +8,7 @@ import { giveWay } from "@/lib/base/give-way";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { secretsIn } from "@/lib/masking/mask";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import type { Reading } from "@/lib/payloads/kinds/reading";
@@ -27,6 +28,7 @@ import { later, type ReviewRow, type StoredReview } from "@/lib/reviews/store/re
 import { insertReview } from "@/lib/reviews/store/write-review";
 import type { Draft, Review } from "@/lib/reviews/types";
 import { type Admission, admit, isAgent } from "./admit";
+import { noteReplay } from "./note-replay";
 import { findReplayed, replayKeys } from "./replay";
 
 export interface Created {
@@ -150,7 +152,9 @@ export function circumstancesOf(agent: string, { envelope, action }: Reading, ke
 
 async function showInTurns({ reading, schemas }: Admission, length: number) {
   await giveWay(length);
-  const masked = maskPayload(reading.payload, parseMarked(schemas));
+  const inState = secretsIn(reading.state ?? null);
+  await giveWay(length);
+  const masked = maskPayload(reading.payload, parseMarked(schemas), inState);
   await giveWay(length);
   return storeAndShow(reading, schemas, masked);
 }
@@ -182,7 +186,7 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
     // A replay comes first: it gets its review even if the registry has changed or its own task has halted since.
     if (number === null) {
       const first = await findReplayed(keys, reading, halt);
-      if (first) return { review: presentReview(caller, first), replayed: true };
+      if (first && (await noteReplay(first, reading))) return { review: presentReview(caller, first), replayed: true };
       continue;
     }
     const start = await prepareReview(caller, agent, body, reading, keys, { registry, halt, number, now });

@@ -11,7 +11,7 @@ import { haltRefusal } from "@/lib/reviews/core/halts";
 import { callOf, registeredSchema } from "@/lib/reviews/core/reroute";
 import { askedBy, highestRisk, isHighRisk, type Route, routeReview, toolRiskOf } from "@/lib/reviews/core/route";
 import type { Halt, ReplayKeys } from "@/lib/reviews/store/circumstances";
-import { readStored, type StoredReview } from "@/lib/reviews/store/read-review";
+import { type ReadReview, readStored, type StoredReview } from "@/lib/reviews/store/read-review";
 import type { Asked, JsonText } from "@/lib/reviews/types";
 
 /** The agent is part of each key, so that a look-up names nothing else and no index but the right one can serve it. */
@@ -65,11 +65,7 @@ async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): P
  * The review that was first posted under its key. Other content under the same key is refused, and so is a call that
  * would gain by inheriting that review. `halt` is what stops the task or session that the replay names.
  */
-export async function findReplayed(
-  keys: ReplayKeys,
-  reading: Reading,
-  halt: Halt | null,
-): Promise<StoredReview | null> {
+export async function findReplayed(keys: ReplayKeys, reading: Reading, halt: Halt | null): Promise<ReadReview | null> {
   const by = keys.idempotencyKey ? "idempotencyKey" : "dedupeKey";
   const key = keys[by];
   const first = key && (await readStored(runtime().db, by, key));
@@ -80,7 +76,6 @@ export async function findReplayed(
   if (row.kind !== reading.kind || row.contentDigest !== reading.contentDigest) {
     throw mismatch(reading.action ? "another tool or other arguments" : "other content");
   }
-  // A resume meets only the halts of the task and session that the first post named.
   const { taskId, sessionId } = reading.envelope;
   if (halt && reading.action && (taskId !== row.taskId || sessionId !== row.sessionId))
     throw haltRefusal(halt, halt.id);

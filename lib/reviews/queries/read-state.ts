@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, ne, sql } from "drizzle-orm";
+import { and, desc, eq, lt, ne, or, sql } from "drizzle-orm";
 import { audit, payloads, reviews } from "@/db/schema";
 import { presentAuditRow } from "@/lib/audit/present";
 import type { UserActor } from "@/lib/base/actors";
@@ -6,7 +6,7 @@ import { authorize, can } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { summaryProgress } from "@/lib/model/summaries/progress";
 import { approvalBy, checkApprovals } from "@/lib/reviews/core/approvals";
-import { haltingPlace, halts } from "@/lib/reviews/core/halts";
+import { haltingPlace, halts, placesOf } from "@/lib/reviews/core/halts";
 import { presentHead, shownDecision } from "@/lib/reviews/core/present";
 import { isOwnRequest, OWN_REQUEST } from "@/lib/reviews/decide/decide";
 import { revocableBy } from "@/lib/reviews/decide/revoke";
@@ -57,7 +57,7 @@ async function otherHalts(user: UserActor, row: ReviewRow): Promise<ReviewState[
   return runtime()
     .db.select({ id, number: reviews.number })
     .from(reviews)
-    .where(and(haltingPlace(row), ne(reviews.id, row.id)))
+    .where(and(or(...placesOf(row).map(haltingPlace)), ne(reviews.id, row.id)))
     .orderBy(reviews.number)
     .limit(LISTED_HALTS);
 }

@@ -7,7 +7,7 @@ import { authorize } from "@/lib/base/permissions";
 import { decidersOf } from "@/lib/reviews/core/approvals";
 import { digestOfArguments } from "@/lib/reviews/core/arguments";
 import { alreadyResumed } from "@/lib/reviews/core/conflicts";
-import { haltRefusal } from "@/lib/reviews/core/halts";
+import { findHaltOfReplays, haltRefusal } from "@/lib/reviews/core/halts";
 import { presentReview } from "@/lib/reviews/core/present";
 import { refuseIfPurged } from "@/lib/reviews/core/purged";
 import { denial, recheckApproved } from "@/lib/reviews/core/recheck";
@@ -66,7 +66,8 @@ async function claim(db: Queryable, agent: Caller, review: StoredReview, request
   if (routing?.effect === "deny") return { ...denial(review, routing), next: (denied) => deliverAbort(agent, denied) };
   const { tool, taskId, sessionId } = row;
   const call = { agent: row.agent, tool, taskId, sessionId, userIds: decidersOf(row) };
-  const { halt, registry, users } = await readCircumstances(db, call);
+  const { halt: ownHalt, registry, users } = await readCircumstances(db, call);
+  const halt = ownHalt ?? (await findHaltOfReplays(db, row));
   if (halt && action === "run") return refused(agent, haltRefusal(halt, row.id));
   const reopening = await reopenIfStale(db, agent, review, { request, registry, users, routing });
   if (reopening) return reopening;
