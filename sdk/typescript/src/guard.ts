@@ -2,10 +2,12 @@ import { copyArguments, InexactEdit, inProposedTypes } from "./arguments.js";
 import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
 import { messageOf, NotRunError } from "./errors.js";
 import { isRecord, stringifyExact } from "./json.js";
-import { MAX_RESULT_LENGTH, outcomeOf } from "./outcome.js";
+import { MAX_RESULT_LENGTH, outcomeOf, unrecorded, unrecordedTools } from "./outcome.js";
 import type { ToolDescription } from "./registry.js";
 import type { Attempt, Continuation, Envelope, Outcome, Review } from "./types.js";
 import { alreadyResumed, declined, failedClosed, isEdited, stillPending } from "./verdict.js";
+
+export type Preconditions = Record<string, string> | undefined;
 
 export interface Tool<Args, Result> extends ToolDescription {
   /** `decided` has the arguments as JSON text too, and the message for the model. */
@@ -13,7 +15,9 @@ export interface Tool<Args, Result> extends ToolDescription {
   /** Which results to report as failures. A thrown error always is one. */
   isFailure?(result: Result): boolean;
   /** Versions of what the call relies on. If one has changed since the approval, a person is asked again. */
-  preconditions?(args: Args): Record<string, string> | Promise<Record<string, string>>;
+  preconditions?(args: Args): Preconditions | Promise<Preconditions>;
+  /** `false` keeps the result and any error's text out of Holdshort, which learns only whether the call succeeded. */
+  recordResult?: boolean;
 }
 
 export interface CallOptions extends PostOptions {
@@ -75,6 +79,7 @@ export function guard<Args extends object, Result>(
   if (/Generator/.test((typeof given === "function" ? given : tool.run).constructor.name)) {
     throw new TypeError("A generator does its work after it returns. Guard a function that consumes it.");
   }
+  if (tool.recordResult === false) unrecordedTools.add(tool.name);
   holdshort?.register(tool);
   const client = () => holdshort ?? defaultClient();
 
@@ -90,6 +95,7 @@ export function guard<Args extends object, Result>(
     const { message, review } = decided;
     // The tool has run by now, and its result matters more than the report. Without one the outcome shows as unknown.
     const report = (outcome: Outcome) => decided.report(outcome).catch(() => {});
+    const reportRun = (outcome: Outcome) => report(tool.recordResult === false ? unrecorded(outcome) : outcome);
     let args: Args;
     try {
       args = inProposedTypes(decided.tool_call?.arguments, proposed) as Args;
@@ -102,14 +108,14 @@ export function guard<Args extends object, Result>(
     try {
       result = await tool.run(args, decided);
     } catch (error) {
-      await report({ status: "failed", error: messageOf(error).slice(0, MAX_RESULT_LENGTH) });
+      await reportRun({ status: "failed", error: messageOf(error).slice(0, MAX_RESULT_LENGTH) });
       throw error;
     }
     // A result that the test cannot even read is not the one that was expected.
     const failed = await Promise.resolve(result)
       .then(() => tool.isFailure?.(result))
       .catch(() => true);
-    await report(outcomeOf(failed ? "failed" : "succeeded", result));
+    await reportRun(outcomeOf(failed ? "failed" : "succeeded", result));
     return { ran: true, replayed: false, edited: isEdited(review), result, message, review };
   }
 

@@ -4,6 +4,11 @@ import type { Outcome } from "./types.js";
 
 export const MAX_RESULT_LENGTH = 1_000_000;
 
+/** The names of this process's tools whose results stay out of Holdshort, in later calls' conversations too. */
+export const unrecordedTools = new Set<string>();
+
+export const unrecorded = ({ status }: Outcome): Outcome => ({ status, error: "The result was not recorded." });
+
 /** A result that cannot be recorded whole is left out, and `error` says so. */
 export function outcomeOf(status: Outcome["status"], result: unknown): Outcome {
   try {

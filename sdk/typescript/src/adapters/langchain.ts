@@ -9,7 +9,8 @@ import { messageOf } from "../errors.js";
 import { isRecord } from "../json.js";
 import { isFailure, noted, type Recorded, rebuild, record } from "./langchain-output.js";
 import { trueSchemaOf } from "./schema.js";
-import { attemptStep, cannotReview, noticeOf, type ReviewOptions } from "./step.js";
+import { announce, attemptStep, cannotReview, noticeOf, type ReviewOptions } from "./step.js";
+import { shownResult } from "./transcript.js";
 
 export interface Options extends ReviewOptions<RunnableConfig> {
   /** Interrupts the graph while a call is pending, in place of waiting. It needs a checkpointer. */
@@ -37,11 +38,20 @@ function messageThatMade(call: ToolCall, messages: BaseMessage[]): AIMessage | u
   return last?.tool_calls?.some(({ id, name }) => id === call.id && name === call.name) ? last : undefined;
 }
 
-const toChat = (message: BaseMessage) => ({
-  role: ROLES[message.type] ?? message.type,
-  content: message.content,
-  tool_calls: AIMessage.isInstance(message) ? message.tool_calls?.map(({ name, args }) => ({ name, args })) : undefined,
-});
+function conversationOf(messages: BaseMessage[]): object[] {
+  // A message that a tool made itself need not name the tool.
+  const tools = new Map<string | undefined, string>();
+  return messages.map((message) => {
+    const calls = AIMessage.isInstance(message) ? message.tool_calls : undefined;
+    for (const { id, name } of calls ?? []) tools.set(id, name);
+    const tool = ToolMessage.isInstance(message) ? (tools.get(message.tool_call_id) ?? message.name) : undefined;
+    return {
+      role: ROLES[message.type] ?? message.type,
+      content: shownResult(tool, message.content),
+      tool_calls: calls?.map(({ name, args }) => ({ name, args })),
+    };
+  });
+}
 
 /** The message that made the call, or else the graph's task. A checkpoint keeps both. Outside a graph nothing replays. */
 function turnOf(call: ToolCall, messages: BaseMessage[], { configurable }: RunnableConfig): unknown {
@@ -89,7 +99,7 @@ async function attemptCall(
       callId: call.id,
       runId: thread === undefined ? undefined : String(thread),
       turn: turnOf(call, messages, config),
-      messages: messages.map(toChat),
+      messages: conversationOf(messages),
       runtime: config,
       signal: config.signal,
       waitMs: options.suspend ? 0 : undefined,
@@ -109,6 +119,7 @@ async function attemptCall(
 
 function reviewed<Tool extends StructuredToolInterface>(tool: Tool, options: Options): Tool {
   const { name } = tool;
+  announce(name, options);
   const inputSchema = trueSchemaOf(tool.schema, () => inputSchemaOf(tool));
 
   async function invoke(input: unknown, given?: RunnableConfig): Promise<unknown> {

@@ -4,6 +4,7 @@ import {
   getCurrentTrace,
   getGlobalTraceProvider,
   invokeFunctionTool,
+  type MCPServer,
   MCPServerSSE,
   MCPServerStdio,
   MCPServerStreamableHttp,
@@ -17,20 +18,28 @@ import { isMcpError } from "./step.js";
 
 /** The SDK gives a lone block of MCP content to the model without the `isError` of the result that it came in. */
 const errorBlocks = new WeakSet<object>();
-let isWatchingMcp = false;
+const watched = new WeakSet<object>();
 
-/** A tool does not reveal its server, so the results of the SDK's server classes are noted, unchanged, as they pass. */
-export function watchMcpServers(): void {
-  if (isWatchingMcp) return;
-  isWatchingMcp = true;
-  for (const { prototype } of [MCPServerStdio, MCPServerStreamableHttp, MCPServerSSE]) {
-    const { callToolResult } = prototype;
-    prototype.callToolResult = async function (this: unknown, ...call: Parameters<typeof callToolResult>) {
-      const result = await callToolResult.apply(this, call);
-      if (result.isError) for (const block of result.content) errorBlocks.add(block);
+/** `callTool` returns the blocks, with `isError` on their list. `callToolResult` returns the whole result. */
+function watch(server: Pick<MCPServer, "callTool" | "callToolResult">): void {
+  if (watched.has(server)) return;
+  watched.add(server);
+  for (const method of ["callTool", "callToolResult"] as const) {
+    const own = server[method];
+    if (!own) continue;
+    async function noting(this: unknown, ...call: unknown[]) {
+      const result = await Reflect.apply(own as () => unknown, this, call);
+      if (isMcpError(result)) for (const block of result.content ?? result) errorBlocks.add(block);
       return result;
-    };
+    }
+    server[method] = noting;
   }
+}
+
+/** A tool does not reveal its server, so the results of the SDK's classes and of `own` are noted, unchanged, as they pass. */
+export function watchMcpServers(own: readonly MCPServer[] = []): void {
+  for (const { prototype } of [MCPServerStdio, MCPServerStreamableHttp, MCPServerSSE]) watch(prototype);
+  for (const server of own) watch(server);
 }
 
 /** The SDK tells the current span of each error that it hands to an `errorFunction`, even if tracing is off. */

@@ -1,8 +1,23 @@
-import type { FunctionTool, RunContext, Tool } from "@openai/agents";
+import type { FunctionTool, MCPServer, RunContext, Tool } from "@openai/agents";
 import { prepareFunctionToolInput } from "@openai/agents-core/utils/internal";
 import { isRecord, parseExact, stringifyExact } from "../json.js";
 import { invokeWatched, watchMcpServers } from "./openai-agents-failures.js";
-import { attemptStep, cannotReview, noticeOf, type RunOptions, runIdOf, UnfitArguments, withNotice } from "./step.js";
+import { conversationOf, watchRuns } from "./openai-agents-history.js";
+import {
+  announce,
+  attemptStep,
+  cannotReview,
+  noticeOf,
+  type RunOptions,
+  runIdOf,
+  UnfitArguments,
+  withNotice,
+} from "./step.js";
+
+export interface Options<Context> extends RunOptions<RunContext<Context>> {
+  /** The tools' servers, if you implement `MCPServer` yourself. Their error results are then recorded as failures. */
+  mcpServers?: readonly MCPServer[];
+}
 
 /** Keeps the hidden properties in which the SDK holds a tool's namespace and a call's settings. */
 const copyWith = <Value extends object>(value: Value, changes: Partial<Value>): Value =>
@@ -50,6 +65,7 @@ function inputSchemaOf<Context>({ parameters, strict }: FunctionTool<Context>): 
 
 function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunContext<Context>>) {
   const { name, description } = tool;
+  announce(name, options);
   return copyWith(tool, {
     // The time limit is for the tool's own work, and is applied below. It must not cover the wait for a person.
     timeoutMs: undefined,
@@ -73,6 +89,7 @@ function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunC
           runId: runIdOf(options, runContext),
           // The count of model requests so far, which a saved RunState keeps.
           turn: runContext.usage.requests,
+          messages: conversationOf(runContext),
           runtime: runContext,
           signal: details?.signal,
           isFailure: () => failed,
@@ -101,9 +118,10 @@ function reviewed<Context>(tool: FunctionTool<Context>, options: RunOptions<RunC
 /** The same tools, each of which waits for a decision before it runs. */
 export function withReview<Context = unknown>(
   tools: readonly Tool<Context>[],
-  options: RunOptions<RunContext<Context>>,
+  options: Options<Context>,
 ): Tool<Context>[] {
-  watchMcpServers();
+  watchMcpServers(options.mcpServers);
+  watchRuns();
   return tools.map((tool) => {
     if (tool.type !== "function") throw cannotReview(tool.name, "it is not a function tool");
     return reviewed(tool, options);

@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../json.js";
-import type { ToolDescription } from "../registry.js";
-import type { Attempt } from "../types.js";
 
 // A JSON Schema that was generated from a validator can say things that are untrue of it. These are left out.
 
@@ -11,7 +9,7 @@ const DATA = new Set(["const", "default", "enum", "examples"]);
 
 type IsUntrue = (keyword: string, value: unknown, path: string[]) => boolean;
 
-function without(schema: unknown, isUntrue: IsUntrue, path: string[] = [], isByName = false): unknown {
+export function without(schema: unknown, isUntrue: IsUntrue, path: string[] = [], isByName = false): unknown {
   if (Array.isArray(schema)) return schema.map((part, index) => without(part, isUntrue, [...path, String(index)]));
   if (!isRecord(schema)) return schema;
   const members = Object.entries(schema).flatMap(([key, value]) => {
@@ -21,39 +19,6 @@ function without(schema: unknown, isUntrue: IsUntrue, path: string[] = [], isByN
     return [[key, DATA.has(key) ? value : without(value, isUntrue, at, BY_NAME.has(key))]];
   });
   return Object.fromEntries(members);
-}
-
-/** By tool, the patterns that refused a call which the tool's own validator had accepted. */
-const disputed = new Map<string, Set<string>>();
-
-/**
- * Posts a call that the tool's own validator has accepted. That validator has the last word on its patterns,
- * so any that refuse the call are taken out of the schema, for this process's later calls too.
- */
-export async function overrulingPatterns<Result>(
-  tool: ToolDescription,
-  post: (tool: ToolDescription) => Promise<Attempt<Result>>,
-): Promise<Attempt<Result>> {
-  const dropped = disputed.get(tool.name) ?? new Set();
-  disputed.set(tool.name, dropped);
-  const kept: string[] = [];
-  const inputSchema = without(tool.inputSchema, (keyword, value) => {
-    if (keyword !== "pattern") return false;
-    if (dropped.has(String(value))) return true;
-    kept.push(String(value));
-    return false;
-  }) as object | undefined;
-  const attempt = await post({ ...tool, inputSchema });
-  if (attempt.ran || !attempt.issues || kept.length === 0) return attempt;
-
-  // An issue quotes its pattern, unless that is long or inside a union.
-  const named = kept.filter((pattern) => attempt.issues?.some(({ detail }) => detail.endsWith(` ${pattern}`)));
-  const suspects = named.length > 0 ? named : kept;
-  for (const pattern of suspects) dropped.add(pattern);
-  const again = await overrulingPatterns(tool, post);
-  // Something else is wrong with the call.
-  if (!again.ran && again.issues) for (const pattern of suspects) dropped.delete(pattern);
-  return again;
 }
 
 /** The sources of a Zod schema's regular expressions whose flags JSON Schema cannot express. */

@@ -3,22 +3,29 @@ import { inspect } from "node:util";
 import { copyArguments } from "../arguments.js";
 import type { Holdshort } from "../client.js";
 import { messageOf } from "../errors.js";
-import { guard } from "../guard.js";
+import { guard, type Preconditions } from "../guard.js";
 import { stringifyExact } from "../json.js";
+import { unrecordedTools } from "../outcome.js";
 import type { ToolDescription } from "../registry.js";
 import type { Attempt, Continuation, Envelope } from "../types.js";
 import { isEdited } from "../verdict.js";
+import { overrulingSchema } from "./disputes.js";
 import { lossIn, type Parser } from "./parsing.js";
-import { overrulingPatterns } from "./schema.js";
 import { forOperator } from "./transcript.js";
 
 // What the adapters share: how a call is keyed, and what the model is told about it.
+
+type PerCall<Runtime, Value> = (call: { tool: string; args: object }, runtime: Runtime) => Value | Promise<Value>;
 
 export interface ReviewOptions<Runtime> {
   /** The client that the environment describes, if left out. */
   holdshort?: Holdshort;
   /** More for the operator, such as `pause_reason`, `risk_level` or `timeout_threshold`. */
-  context?: Envelope | ((call: { tool: string; args: object }, runtime: Runtime) => Envelope);
+  context?: Envelope | PerCall<Runtime, Envelope>;
+  /** Versions of what a call relies on. If one has changed since the approval, a person is asked again. */
+  preconditions?: PerCall<Runtime, Preconditions>;
+  /** `false` keeps these tools' results and errors out of Holdshort, which learns only whether a call succeeded. */
+  recordResult?: boolean;
 }
 
 export interface RunOptions<Runtime> extends ReviewOptions<Runtime> {
@@ -44,15 +51,22 @@ export interface Step<Runtime, Result> {
   runtime: Runtime;
   signal?: AbortSignal;
   waitMs?: number;
+  /** Payload fields of the adapter's own, which the caller's `context` cannot replace. */
+  fields?: Envelope;
   /** `decided` has not met the tool's own parser yet. The framework's own copy may have changed during the wait. */
   run(decided: object, edited: boolean): Promise<Result>;
   isFailure?(result: Result): boolean;
 }
 
-const digest = (value: unknown) => createHash("sha256").update(stringifyExact(value)).digest("hex");
+export const digest = (value: unknown) => createHash("sha256").update(stringifyExact(value)).digest("hex");
 
 export const cannotReview = (tool: string, why: string) =>
   new TypeError(`${tool} cannot be put behind review, since ${why}. Leave it out of withReview().`);
+
+/** Called as a tool is wrapped, since a conversation can hold its result from a call in another process. */
+export function announce(tool: string, { recordResult }: Pick<ReviewOptions<never>, "recordResult">): void {
+  if (recordResult === false) unrecordedTools.add(tool);
+}
 
 export function runIdOf<Runtime>({ runId }: RunOptions<Runtime>, runtime: Runtime): string {
   const id = typeof runId === "function" ? runId(runtime) : runId;
@@ -73,18 +87,10 @@ async function requireFit(args: object, { tool, parse }: Pick<Step<never, unknow
   if (loss) throw new UnfitArguments(`${tool.name} did not run. ${loss}`);
 }
 
-export async function attemptStep<Runtime, Result>(
-  step: Step<Runtime, Result>,
-  { holdshort, context }: ReviewOptions<Runtime>,
-): Promise<Attempt<Result>> {
-  const { tool, signal, waitMs } = step;
-  const args = copyArguments(step.args);
-  try {
-    if (!step.isParsed) await requireFit(args, step);
-  } catch (error) {
-    return { ran: false, reason: "refused", review: null, message: messageOf(error) };
-  }
+/** What it takes to run a call that has been posted. */
+type Runnable<Runtime, Result> = Pick<Step<Runtime, Result>, "tool" | "parse" | "runtime" | "run" | "isFailure">;
 
+function guarded<Runtime, Result>(step: Runnable<Runtime, Result>, options: ReviewOptions<Runtime>) {
   async function run(decided: object, { review, message }: Continuation): Promise<Result> {
     if (!isEdited(review)) return step.run(decided, false);
     try {
@@ -95,26 +101,50 @@ export async function attemptStep<Runtime, Result>(
       throw new Error(`${message}\n\nThe edited call failed: ${messageOf(cause)}`, { cause });
     }
   }
+  const { tool, runtime, isFailure } = step;
+  const { holdshort, preconditions: read, recordResult } = options;
+  const preconditions = read && ((args: object) => read({ tool: tool.name, args }, runtime));
+  return guard({ ...tool, isFailure, run, preconditions, recordResult }, holdshort);
+}
+
+/** A large number comes back from a replay as a bigint, which the frameworks cannot send to a model. */
+const forModel = <Result>(attempt: Attempt<Result>): Attempt<Result> =>
+  attempt.ran && attempt.replayed ? { ...attempt, result: JSON.parse(stringifyExact(attempt.result)) } : attempt;
+
+export async function attemptStep<Runtime, Result>(
+  step: Step<Runtime, Result>,
+  options: ReviewOptions<Runtime>,
+): Promise<Attempt<Result>> {
+  const { tool, signal, waitMs } = step;
+  const args = copyArguments(step.args);
+  try {
+    if (!step.isParsed) await requireFit(args, step);
+  } catch (error) {
+    return { ran: false, reason: "refused", review: null, message: messageOf(error) };
+  }
 
   const group_id = digest([step.runId, step.turn]);
   const call = { tool: tool.name, args: copyArguments(args) };
-  const options = {
-    signal,
-    waitMs,
-    idempotencyKey: digest([group_id, step.callId, tool.name, args]),
-    context: {
-      session_id: step.runId,
-      group_id,
-      messages: step.messages && forOperator(step.messages),
-      ...(typeof context === "function" ? context(call, step.runtime) : context),
-    },
+  const context = {
+    session_id: step.runId,
+    group_id,
+    messages: step.messages && forOperator(step.messages),
+    ...(typeof options.context === "function" ? await options.context(call, step.runtime) : options.context),
+    ...step.fields,
   };
+  const idempotencyKey = digest([group_id, step.callId, tool.name, args]);
   const post = (described: ToolDescription) =>
-    guard({ ...described, isFailure: step.isFailure, run }, holdshort).attempt(args, options);
-  const attempt = await (step.hasValidator ? overrulingPatterns(tool, post) : post(tool));
-  if (!attempt.ran || !attempt.replayed) return attempt;
-  // A large number comes back as a bigint, which the frameworks cannot send to a model.
-  return { ...attempt, result: JSON.parse(stringifyExact(attempt.result)) };
+    guarded({ ...step, tool: described }, options).attempt(args, { signal, waitMs, idempotencyKey, context });
+  return forModel(await (step.hasValidator ? overrulingSchema({ ...step, args }, post) : post(tool)));
+}
+
+/** Goes on with a call that an earlier process posted, without waiting. */
+export async function resumeStep<Runtime, Result>(
+  reviewId: string,
+  step: Runnable<Runtime, Result>,
+  options: ReviewOptions<Runtime>,
+): Promise<Attempt<Result>> {
+  return forModel(await guarded(step, options).resume(reviewId, { waitMs: 0 }));
 }
 
 /** What the model must be told. Nothing after a plain approval, so the tool's result goes back untouched. */
@@ -128,7 +158,7 @@ export function noticeOf(attempt: Attempt<unknown>): string | undefined {
 }
 
 /** Never throws, since the tool has run by now. */
-function textOf(result: unknown): string {
+export function textOf(result: unknown): string {
   try {
     return typeof result === "string" ? result : stringifyExact(result);
   } catch {

@@ -1,3 +1,5 @@
+import { unrecordedTools } from "../outcome.js";
+
 const MAX_TEXT_LENGTH = 20_000;
 const MAX_TOTAL_LENGTH = 500_000;
 
@@ -9,6 +11,10 @@ function shorten(this: Record<string, unknown>, key: string, value: unknown): un
   if (typeof value !== "string" || value.length <= MAX_TEXT_LENGTH) return value;
   return `[${value.length} characters, too long to include]`;
 }
+
+/** A tool's result as it may appear in the conversation that goes with a later call. */
+export const shownResult = (tool: string | undefined, result: unknown): unknown =>
+  tool !== undefined && unrecordedTools.has(tool) ? "[not recorded]" : result;
 
 /**
  * The newest messages that fit, so that a long conversation or an attachment never gets a call refused.

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
@@ -14,12 +14,12 @@ export const NO_TRACING = {
 };
 
 /** Gives a suite one process of agent.mjs. */
-export function withAgent(framework, world) {
+export function withAgent(name, world) {
   let child: ChildProcess;
   let folder: string;
   const start = () => {
     const env = { ...process.env, ...NO_TRACING, ...world.env };
-    child = fork(new URL("agent.mjs", import.meta.url), [framework, folder], { env, execArgv: [] });
+    child = fork(new URL("agent.mjs", import.meta.url), [name, folder], { env, execArgv: [] }).setMaxListeners(0);
   };
   const kill = () => child.kill("SIGKILL") && once(child, "exit");
   beforeAll(() => {
@@ -31,7 +31,7 @@ export function withAgent(framework, world) {
     rmSync(folder, { recursive: true });
   });
   return {
-    /** `turns` has the arguments of each turn's calls. Gives `{ told }`, `{ error }` or `{ exited }`. */
+    /** `turns` has the arguments of each turn's calls. Gives `{ told }`, `{ suspended }`, `{ error }` or `{ exited }`. */
     run(runId, turns, more = {}) {
       child.send({ runId, turns, ...more });
       return new Promise((resolve) => {
@@ -44,14 +44,17 @@ export function withAgent(framework, world) {
       });
     },
     abort: (runId) => child.send({ runId, abort: true }),
+    /** Changes what the run's preconditions read. */
+    changeAccount: (runId) => writeFileSync(join(folder, `${runId}.changed`), ""),
     async restart() {
       await kill();
       start();
     },
-    /** What the tool really did. */
+    /** What the tool really did, smallest amount first. */
     ledger(runId) {
       const file = join(folder, `${runId}.ledger`);
-      return existsSync(file) ? readFileSync(file, "utf8").trim().split("\n").sort() : [];
+      const lines = existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : [];
+      return lines.map((line) => JSON.parse(line)).sort((one, other) => one.amount - other.amount);
     },
   };
 }

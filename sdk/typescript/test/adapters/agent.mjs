@@ -1,14 +1,13 @@
-// An agent process for the tests: node agent.mjs FRAMEWORK FOLDER. It does the runs that it is sent over IPC.
-import { appendFileSync } from "node:fs";
+// An agent process for the tests: node agent.mjs NAME FOLDER. It does the runs that it is sent over IPC.
+import { appendFileSync, existsSync } from "node:fs";
 import { register } from "node:module";
 import { join } from "node:path";
 import { Holdshort } from "@holdshort/sdk";
 import { z } from "zod";
 
-const [framework, folder] = process.argv.slice(2);
-if (framework === "ai-7") register("./as-ai-7.mjs", import.meta.url);
-const drivers = { "ai-6": "ai", "ai-7": "ai", langchain: "langchain", langgraph: "langchain" };
-const { drive } = await import(`./drive-${drivers[framework] ?? framework}.mjs`);
+const [name, folder] = process.argv.slice(2);
+if (name === "ai-7") register("./as-ai-7.mjs", import.meta.url);
+const { drive } = await import(`./drive-${name.replace(/-\d$/, "")}.mjs`);
 
 const schema = z.object({
   // Parsing twice, or not at all, shows in the ledger.
@@ -20,32 +19,33 @@ const schema = z.object({
 });
 const runs = new Map();
 
-process.on("message", async ({ abort, runId, turns, url, context, ...rest }) => {
+process.on("message", async ({ abort, framework, runId, turns, url, context, recordResult, ...rest }) => {
   if (abort) return runs.get(runId).abort();
   runs.set(runId, new AbortController());
   const pay = {
     name: "pay",
     description: "Pays an amount.",
     schema,
-    execute({ amount, currency }) {
+    execute({ amount: cents, currency }) {
+      const amount = cents / 100;
       if (amount < 0) throw new Error("The bank said no.");
-      appendFileSync(join(folder, `${runId}.ledger`), `${amount} ${currency}\n`);
+      appendFileSync(join(folder, `${runId}.ledger`), `${JSON.stringify({ amount, currency })}\n`);
       return `Paid ${amount} ${currency}.`;
     },
   };
-  const options = { runId, context, holdshort: url && new Holdshort({ url, retryMs: 0 }) };
+  const preconditions = () => ({ account: String(existsSync(join(folder, `${runId}.changed`))) });
+  const options = { runId, context, recordResult, preconditions, holdshort: url && new Holdshort({ url, retryMs: 0 }) };
   // LangGraph's ToolNode and the OpenAI SDK skip a call whose id was used before in the run, so no tool would see it.
   const reusesIds = !["langgraph", "openai-agents"].includes(framework);
   const script = turns.map((calls, turn) =>
     calls.map((args, index) => ({ id: `call_${reusesIds ? "" : turn}${index}`, args })),
   );
   const job = { ...rest, framework, folder, pay, script, options, signal: runs.get(runId).signal };
+  const { told, ...reply } = await drive(job).catch((error) => ({ error: String(error) }));
   process.send({
     runId,
-    ...(await drive(job).then(
-      (told) => ({ told }),
-      (error) => ({ error: String(error) }),
-    )),
+    ...reply,
+    told: told?.map((each) => (typeof each === "string" ? each : JSON.stringify(each))),
   });
 });
 process.on("disconnect", () => process.exit());

@@ -52,7 +52,7 @@ function graphOf(framework, model, tools, checkpointer) {
     .compile({ checkpointer });
 }
 
-/** Runs the script, and returns the tool results that the model was shown, or else the interrupts. */
+/** Runs the script, and returns the tool results that the model was shown, or else the first interrupt. */
 export async function drive({ framework, folder, pay, script, options, signal, suspend, resume }) {
   const { runId, ...rest } = options;
   const tools = withReview([tool(pay.execute, pay)], { ...rest, suspend });
@@ -66,5 +66,6 @@ export async function drive({ framework, folder, pay, script, options, signal, s
       if (next.includes("tools")) [from, input] = [config, null];
   }
   const { messages, __interrupt__ } = await graph.invoke(input, { ...from, signal, durability: "sync" });
-  return __interrupt__ ?? messages.filter(({ type }) => type === "tool").map(({ content }) => JSON.stringify(content));
+  if (__interrupt__) return { suspended: true, interrupt: __interrupt__[0].value };
+  return { told: messages.filter(({ type }) => type === "tool").map(({ content }) => content) };
 }

@@ -10,14 +10,12 @@ export async function drive({ pay, script, options, signal }) {
   let turn = 0;
   const model = {
     async getResponse({ input }) {
-      told = input
-        .filter(({ type }) => type === "function_call_result")
-        .map(({ output }) => JSON.stringify(output.text));
+      told = input.filter(({ type }) => type === "function_call_result").map(({ output }) => output.text);
       const calls = script[turn++]?.map(({ id, args }) => functionCall("pay", args, { callId: id }));
       return { usage: new Usage({ requests: 1 }), output: calls ?? [assistantMessage("Done.")] };
     },
   };
   const tools = withReview([tool({ ...pay, parameters: pay.schema })], options);
   await run(new Agent({ name: "Payer", model, tools }), "Pay the bills.", { signal });
-  return told;
+  return { told };
 }

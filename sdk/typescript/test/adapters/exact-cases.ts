@@ -111,6 +111,28 @@ export function exactCases(world) {
       expect((await play(framework, tool, { code: "abc", unit: " kg" }, "edit", edit)).told).toContain("Did xyz kg.");
     });
 
+    test("a value that the tool's validator trims or coerces is not refused, and the rest of the schema stays", async () => {
+      const schema = z.object({
+        lines: z.array(z.object({ count: z.coerce.number(), country: z.string().trim().length(2) })),
+        memo: z.string().max(5),
+      });
+      const tool = framework.tool({ schema, execute: ({ lines }) => `Did ${lines[0].count + 1} ${lines[0].country}.` });
+      const args = { lines: [{ count: "5", country: " DE " }], memo: "Rent" };
+      expect((await play(framework, tool, args, "approve")).told).toContain("Did 6 DE.");
+      const headers = { authorization: `Bearer ${world.env.HOLDSHORT_API_KEY}` };
+      const { tools } = await (await fetch(`${world.server.url}/api/v1/tools`, { headers })).json();
+      const { lines, memo } = tools.find(({ name }) => name === "act").input_schema.properties;
+      expect(memo).toEqual({ type: "string", maxLength: 5 });
+      expect(lines.items.properties.country).toEqual({ type: "string" });
+    });
+
+    test("an edit may use a pattern's /i, though the call did not", async () => {
+      const schema = z.object({ sku: z.string().regex(/^[A-F]+$/i) });
+      const tool = framework.tool({ schema, execute: ({ sku }) => `Did ${sku}.` });
+      const played = await play(framework, tool, { sku: "ABC" }, "edit", { arguments: { sku: "def" } });
+      expect(played.told).toContain("Did def.");
+    });
+
     test("an MCP error is a failure, and an edit is told beside structured content", async () => {
       const tool = await framework.mcpTool();
       const failed = await play(framework, tool, { amount: 0 }, "approve");
@@ -134,6 +156,18 @@ export function exactCases(world) {
     ])("the result %j is recorded truly", async (text, own, status) => {
       const played = await play(framework, framework.tool({ schema, ...own }), {}, "approve");
       expect(played).toMatchObject({ told: expect.stringContaining(text), status });
+    });
+
+    test("an error of one block from a server of your own is a failure", async () => {
+      const server = {
+        name: "own",
+        listTools: async () => [{ name: "act", inputSchema: { type: "object", properties: {} } }],
+        callTool: async () => Object.assign([{ type: "text", text: "No funds." }], { isError: true }),
+      };
+      const [tool] = await agents.getAllMcpTools([server]);
+      const run = (tool, args, options) => framework.run(tool, args, { ...options, mcpServers: [server] });
+      const played = await play({ run }, tool, {}, "approve");
+      expect(played).toMatchObject({ told: expect.stringContaining("No funds."), status: "failed" });
     });
 
     test("a pattern that is the tool's only check still refuses a call", async () => {
