@@ -129,4 +129,4 @@ def test_a_graphs_unrecorded_result_stays_out_of_later_calls(build, operator, co
     assert later["messages"][2] == {"role": "tool", "name": "open_file", "content": "[not recorded]"}
     assert "Contents" not in str([later, operator.read(first)])
     [replayed] = told(agent.invoke(None, paused))
-    assert (replayed.status, "ran earlier and succeeded" in replayed.content) == ("success", True)
+    assert (replayed.status, "It succeeded" in replayed.content) == ("success", True)

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 import sys
 
@@ -90,7 +91,7 @@ def test_parallel_calls_get_their_own_decisions(build, operator, config, ran, aw
     approved, edited, rejected, answered = replies = told(result())
     assert sorted(ran) == [1, 20]
     assert [reply.status for reply in replies] == ["success", "success", "error", "error"]
-    assert "Paid 1" in approved.content
+    assert approved.content == "Paid 1.0"
     assert "amount changed from 2 to 20" in edited.content
     assert "Too much." in rejected.content
     assert "Send a voucher." in answered.content
@@ -118,7 +119,9 @@ def test_suspending_and_replaying_run_nothing_twice(build, operator, config, ran
     first = told(agent.invoke(None, config))
     assert sorted(ran, key=str) == [10, 2, "look"]
     again = told(agent.invoke(None, paused))
-    assert [(reply.status, reply.content) for reply in again] == [(reply.status, reply.content) for reply in first]
+    assert [reply.status for reply in (*first, *again)] == ["success"] * 6
+    assert re.search("ran earlier.*edited.*Paid 10", again[0].content, re.DOTALL)
+    assert re.search("ran earlier.*Paid 2", again[1].content, re.DOTALL)
     assert (ran.count(10), ran.count(2), len(operator.reviews())) == (1, 1, 2)
 
 

@@ -8,16 +8,16 @@ from decimal import Decimal
 from enum import Enum
 from http import HTTPStatus
 from pathlib import Path
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 from uuid import UUID, uuid4
 
 import pytest
 from conftest import background
 from langchain_core.messages import AIMessage
-from langchain_core.tools import InjectedToolCallId, tool
+from langchain_core.tools import InjectedToolCallId, StructuredTool, tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolRuntime
-from pydantic import AfterValidator, BaseModel, Field, HttpUrl, PrivateAttr, SecretStr, field_validator
+from pydantic import AfterValidator, BaseModel, Field, HttpUrl, PrivateAttr, SecretStr, field_validator, v1
 
 from holdshort import NotRunError
 from holdshort.langgraph import HoldshortMiddleware
@@ -73,6 +73,21 @@ class Line(TypedDict):
     price: Decimal
 
 
+class Node(TypedDict, total=False):
+    line: Line
+    children: "list[Node]"
+
+
+class Pair(NamedTuple):
+    node: Node
+
+
+@dataclass
+class Cart:
+    lines: list[Line]
+    pair: Pair | None = None
+
+
 class Speed(Enum):
     SLOW = "slow"
 
@@ -123,6 +138,7 @@ def refusal(call, *args):
         (Strict, Strict(day=date(2026, 1, 2), price=Decimal("1.10"), notes={"rate": 0.5})),
         (list[Line] | None, [{"price": Decimal("1.10")}]),
         (tuple[HttpUrl, timedelta, Path, Speed], (HttpUrl("https://a.test"), timedelta(2), Path("a"), Speed.SLOW)),
+        (Cart, Cart([{"price": Decimal("1.10")}], Pair({"children": [{"line": {"price": Decimal(2)}}]}))),
         (dict[int, int], {1: 2**70 + 1}),
         (tuple[set[int], bytes], ({2, 10}, b"text")),
         (Iterable[int], [1, 2]),
@@ -326,3 +342,51 @@ def test_langgraph_with_a_union_and_the_runtime(graph, operator):
     told = graph(drop, job={"table": "carts", "ids": [4, 5]})
     operator.decide("approve")
     assert "DropSome(table='carts', ids=[4, 5])" in told()
+
+
+def wipe(table, runtime: ToolRuntime, dry_run=False):
+    return f"Wiped {table}, {dry_run=}."
+
+
+def described(function, **properties):
+    schema = {"type": "object", "properties": properties}
+    return StructuredTool.from_function(function, name="wipe", description="Wipes.", args_schema=schema)
+
+
+class OldModel(v1.BaseModel):
+    rows: int
+
+
+@pytest.mark.parametrize(
+    ("guarded", "arguments", "said"),
+    [
+        (described(wipe), {"table": "carts", "only": [4]}, "no parameter only"),
+        (described(wipe), {}, "table is missing"),
+        (described(wipe), {"table": "carts", "runtime": 1}, "runtime would be lost"),
+        (described(lambda **given: given), {"config": "staging"}, "config would be lost"),
+        (tool("wipe", description="Wipes.")(lambda config="production": config), {"config": "test"}, "would be lost"),
+        (tool("wipe", description="Wipes.", args_schema=OldModel)(lambda rows: rows), {"rows": 1.5}, "rounded"),
+    ],
+)
+def test_langgraph_refuses_what_would_not_reach_the_function(graph, operator, guarded, arguments, said):
+    assert said in graph(guarded, **arguments)()
+    assert operator.reviews() == []
+
+
+def test_a_dict_schema_shows_the_default_that_will_run(graph, operator, server):
+    told = graph(described(wipe, table={"type": "string"}, dry_run={"type": "boolean", "default": True}), table="carts")
+    [review] = operator.pending()
+    headers = {"authorization": f"Bearer {server['agent']['key']}"}
+    [registered] = [
+        each for each in operator.http.get("/tools", headers=headers).json()["tools"] if each["name"] == "wipe"
+    ]
+    assert registered["input_schema"]["properties"]["dry_run"]["default"] is False
+    operator.decide("approve", review)
+    assert told() == "Wiped carts, dry_run=False."
+
+
+def test_a_dict_schema_runs_no_edit_that_would_be_lost(graph, operator):
+    told = graph(described(lambda **given: f"Ran with {given}"), table="carts")
+    review = operator.decide("edit", arguments='{"table": "carts", "config": "staging"}')
+    assert re.search("config.*did not run", told(), re.DOTALL)
+    assert operator.read(review)["outcome"]["status"] == "failed"

@@ -2,7 +2,8 @@
 
 from typing_extensions import assert_type
 
-from holdshort import AsyncHoldshort, Continuation, Holdshort, Receipt
+from holdshort import AsyncHoldshort, Attempt, Continuation, Holdshort, Receipt
+from holdshort.harness import budget, retry_or_hand_off
 
 holdshort = Holdshort()
 
@@ -29,5 +30,10 @@ async def cases() -> None:
     assert_type(await awaited.resume(await awaited.suspend(1)), bytes)
     assert_type(holdshort.snapshot(to_agent="other"), Receipt)
     assert_type(await AsyncHoldshort().resume("id"), Continuation)
+    assert_type(blocking.attempt(1), Attempt[bytes])
+    assert_type(await awaited.attempt(1), Attempt[bytes])
+    assert_type(retry_or_hand_off(holdshort, "read", lambda: blocking(1)), bytes)
+    assert_type(await retry_or_hand_off(AsyncHoldshort(), "read", lambda: awaited(1)), bytes)
+    await budget(AsyncHoldshort(), steps=1, progress=dict).spend()
     blocking("1")  # type: ignore[arg-type]
     holdshort.tool_failure(failed_tool=1)  # type: ignore[arg-type]

@@ -1,7 +1,8 @@
 """The Python client for Holdshort, where AI agents stop and wait for a person."""
 
 from ._client import AsyncHoldshort, Holdshort
-from ._guard import Guarded
+from ._guard_types import Guarded
+from ._registry import Tool
 from ._webhooks import verify_webhook
 from .errors import (
     ChecksumError,
@@ -12,10 +13,11 @@ from .errors import (
     UnavailableError,
     WebhookError,
 )
-from .types import Call, Continuation, Event, Handoff, Receipt, Review
+from .types import Attempt, Call, Continuation, Event, Handoff, Receipt, Review
 
 __all__ = [
     "AsyncHoldshort",
+    "Attempt",
     "Call",
     "ChecksumError",
     "Continuation",
@@ -29,6 +31,7 @@ __all__ = [
     "Receipt",
     "RefusedError",
     "Review",
+    "Tool",
     "UnavailableError",
     "WebhookError",
     "verify_webhook",

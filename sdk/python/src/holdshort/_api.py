@@ -104,6 +104,6 @@ class Api:
             give_up = give_up or time.monotonic() + self._retry_for
             left = give_up - time.monotonic()
             if once or left <= 0:
-                raise UnavailableError(f"Holdshort is not available ({fault}).")
+                raise UnavailableError(f"Holdshort could not be reached ({fault}).")
             yield Sleep(min(left, max(asked, pause * random.uniform(0.5, 1))))
             pause = min(pause * 2, 5)

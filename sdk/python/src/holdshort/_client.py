@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, overload
 from . import _handoffs as handoffs
 from ._api import Api
 from ._flow import awaitable, blocking
-from ._guard import Decorator, Guarded, GuardOptions, ModelDecorator, guard
-from ._registry import Registry
+from ._guard import guard
+from ._guard_types import Decorator, Guarded, GuardOptions, ModelDecorator
+from ._registry import Registry, Tool
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,6 +28,10 @@ class Client:
         """
         self._api = Api(url, api_key, retry_for)
         self._registry = Registry(self._api, register)
+
+    def register(self, tool: Tool) -> None:
+        """Announces a tool ahead of its first `checkpoint`, so that all of them are registered in one request."""
+        self._registry.declare(tool)
 
     @overload
     def guard(  # type: ignore[overload-overlap]
@@ -57,6 +62,9 @@ class Holdshort(Client):
     tool_failure = blocking(handoffs.tool_failure)
     snapshot = blocking(handoffs.snapshot)
     clarification = blocking(handoffs.clarification)
+    post = blocking(handoffs.post)
+    checkpoint = blocking(handoffs.checkpoint)
+    payload = blocking(handoffs.payload)
     resume = blocking(handoffs.resume)
     report = blocking(handoffs.report)
     report_task = blocking(handoffs.report_task)
@@ -72,6 +80,9 @@ class AsyncHoldshort(Client):
     tool_failure = awaitable(handoffs.tool_failure)
     snapshot = awaitable(handoffs.snapshot)
     clarification = awaitable(handoffs.clarification)
+    post = awaitable(handoffs.post)
+    checkpoint = awaitable(handoffs.checkpoint)
+    payload = awaitable(handoffs.payload)
     resume = awaitable(handoffs.resume)
     report = awaitable(handoffs.report)
     report_task = awaitable(handoffs.report_task)

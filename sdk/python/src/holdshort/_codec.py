@@ -1,15 +1,9 @@
 """The round trip between a value and its JSON, through Pydantic's TypeAdapter."""
 
-import operator
-import typing
-from collections.abc import Collection, Iterable
-from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property, reduce
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from functools import cached_property
+from typing import Any
 
-import typing_extensions
 from pydantic import TypeAdapter, ValidationError
 
 from ._compare import check_same, check_says, is_json
@@ -18,35 +12,6 @@ from ._schemas import ToolSchema, objects_in
 from ._serialize import serialize
 
 MAX_DIGITS = 4300
-
-
-def adapter_for(hint: Any) -> TypeAdapter[Any]:
-    """A type that Pydantic does not know is read as Any, so only what JSON holds can pass."""
-    with suppress(Exception):
-        return TypeAdapter(_supported(hint))
-    return TypeAdapter(Any)
-
-
-def _supported(hint: Any) -> Any:
-    """Pydantic reads an Iterable only once, and takes typing's TypedDict only from Python 3.12."""
-    origin, members = get_origin(hint), get_args(hint)
-    if typing.is_typeddict(hint) and not hasattr(hint, "__pydantic_config__"):
-        optional: Any = typing_extensions.NotRequired
-        fields = {
-            name: optional[_supported(each)] if name in hint.__optional_keys__ else _supported(each)
-            for name, each in typing_extensions.get_type_hints(hint, include_extras=True).items()
-        }
-        return typing.cast(Any, typing_extensions.TypedDict)(hint.__name__, fields)
-    if (origin or hint) in (Iterable, Collection):
-        origin, members = list, members or (Any,)
-    elif origin is Annotated:
-        return origin[(_supported(members[0]), *members[1:])]
-    elif all(_supported(each) is each for each in members):
-        return hint
-    members = tuple(map(_supported, members))
-    if origin in (Union, UnionType):
-        return reduce(operator.or_, members)
-    return origin[members if len(members) > 1 else members[0]]
 
 
 def aliases_agree(adapter: TypeAdapter[Any]) -> bool:

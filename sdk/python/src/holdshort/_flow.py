@@ -25,6 +25,15 @@ Step = httpx.Request | Sleep | Callable[[], Any]
 Flow = Generator[Step, Any, T]
 
 
+def ask(name: str, function: Callable[[], Any]) -> Flow[Any]:
+    """Calls a function that the caller gave as the option `name`. Only the async driver can await one."""
+    value = yield function
+    if inspect.iscoroutine(value):
+        value.close()
+        raise TypeError(f"{name} is async, and this call is not. Give a plain function.")
+    return value
+
+
 @functools.cache
 def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()

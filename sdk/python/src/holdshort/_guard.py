@@ -4,79 +4,22 @@ from __future__ import annotations
 
 import functools
 import inspect
-import math
-from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypedDict, TypeVar, overload
+from typing import Any
 
 from ._api import Api
-from ._checkpoint import INTERRUPTIONS, GuardedCall, Preconditions
+from ._checkpoint import INTERRUPTIONS, GuardedCall
 from ._flow import Flow, awaitable, blocking
-from ._json import dumps, to_wire
+from ._guard_types import GuardOptions
+from ._json import dumps, plain, to_wire
 from ._registry import Registry, Tool
 from ._reviews import deadline_after
 from ._signature import Signature
 from ._transcript import keep_out
-from .errors import NotRunError
-from .types import Checkpoint, Level, Review
-
-if TYPE_CHECKING:
-    from typing_extensions import Self, Unpack
-
-P = ParamSpec("P")
-R_co = TypeVar("R_co", covariant=True)
-Id_co = TypeVar("Id_co", covariant=True)
-T = TypeVar("T")
-
-
-class GuardOptions(TypedDict, total=False):
-    name: str
-    description: str
-    version: str
-    risk: Level
-    input_schema: dict[str, Any]
-    local: Collection[str]
-    fields: Checkpoint | Callable[[dict[str, Any]], Checkpoint | Awaitable[Checkpoint | None] | None]
-    preconditions: Preconditions
-    failed: Callable[[Any], bool]
-    record_result: bool
-    on_release: Callable[[str], object]
-
-
-class Guarded(Protocol[P, R_co, Id_co]):
-    """A guarded function. If the function is async, so are `suspend` and `resume`."""
-
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R_co:
-        """Waits for the decision, and runs what was decided."""
-
-    def __get__(self, instance: object, owner: type | None = None) -> Guarded[..., R_co, Id_co]: ...
-
-    def suspend(self, *args: P.args, **kwargs: P.kwargs) -> Id_co:
-        """Posts the call and returns the review's id. Nothing runs until `resume`."""
-
-    def resume(self, review_id: str, *, wait: float | None = None, local: Mapping[str, Any] | None = None) -> R_co:
-        """Runs what was decided, in any process. Raises PendingError if `wait` seconds pass first."""
-
-    def using(self, *, key: str | None = None, **fields: Unpack[Checkpoint]) -> Self:
-        """The same function with more payload fields. Calls under one `key` share one review and its result."""
-
-
-class Decorator(Protocol):
-    @overload
-    def __call__(  # type: ignore[overload-overlap]
-        self, function: Callable[P, Coroutine[Any, Any, T]], /
-    ) -> Guarded[P, Coroutine[Any, Any, T], Coroutine[Any, Any, str]]: ...
-    @overload
-    def __call__(self, function: Callable[P, T], /) -> Guarded[P, T, str]: ...
-
-
-class ModelDecorator(Protocol):
-    @overload
-    def __call__(
-        self, function: Callable[P, Coroutine[Any, Any, Any]], /
-    ) -> Guarded[P, Coroutine[Any, Any, str], Coroutine[Any, Any, str]]: ...
-    @overload
-    def __call__(self, function: Callable[P, Any], /) -> Guarded[P, str, str]: ...
+from ._verdict import is_edited
+from .errors import NotRunError, PendingError
+from .types import Attempt, Review
 
 
 @dataclass(frozen=True)
@@ -87,21 +30,37 @@ class _Guard:
     options: GuardOptions
     for_model: bool
     key: str | None = None
+    wait: float | None = None
+    keep_open: bool = False
     fields: Mapping[str, Any] = field(default_factory=dict)
 
-    def call(self, /, *args: Any, **kwargs: Any) -> Flow[Any]:
+    def call(self, /, *args: Any, **kwargs: Any) -> Flow[Attempt[Any]]:
         proposed, local = self.signature.split(args, kwargs)
         show = functools.partial(self.signature.show, proposed, suspending=False)
         call = self.start()
+        deadline = deadline_after(self.wait)
         try:
             review = yield from call.propose(show, {}, self.key, self.fields)
             if review["status"] == "finished":
                 return self._replay(call, review)
-            released = yield from call.claim(review, math.inf)
+            released = yield from call.claim(review, deadline)
         except INTERRUPTIONS:
-            yield from call.abandon()
+            if not self.keep_open:
+                yield from call.abandon()
             raise
         return (yield from self._run(call, released, proposed, local))
+
+    def attempt(self, /, *args: Any, **kwargs: Any) -> Flow[Attempt[Any]]:
+        call = self.start()
+        try:
+            return (yield from replace(self, start=lambda: call).call(*args, **kwargs))
+        except (NotRunError, PendingError) as error:
+            # Once the function has started, such an error is its own, from a guarded call inside it.
+            if call.started:
+                raise
+            if isinstance(error, NotRunError):
+                return Attempt(False, error.message, error.review, reason=error.reason, issues=error.issues)
+            return Attempt(False, str(error), plain(error.review), reason="pending")
 
     def suspend(self, /, *args: Any, **kwargs: Any) -> Flow[str]:
         proposed, _ = self.signature.split(args, kwargs)
@@ -110,10 +69,13 @@ class _Guard:
         try:
             return (yield from call.propose(show, {}, self.key, self.fields))["id"]
         except INTERRUPTIONS:
-            yield from call.abandon()
+            if not self.keep_open:
+                yield from call.abandon()
             raise
 
-    def resume(self, review_id: str, *, wait: float | None = None, local: Mapping[str, Any] | None = None) -> Flow[Any]:
+    def resume(
+        self, review_id: str, *, wait: float | None = None, local: Mapping[str, Any] | None = None
+    ) -> Flow[Attempt[Any]]:
         # An interruption withdraws nothing here: a suspended call is meant to outlive processes.
         self.signature.check_local(local or {})
         call = self.start()
@@ -124,25 +86,26 @@ class _Guard:
         released = yield from call.claim(review, deadline)
         return (yield from self._run(call, released, {}, local or {}))
 
-    def _replay(self, call: GuardedCall, review: Review) -> Any:
+    def _replay(self, call: GuardedCall, review: Review) -> Attempt[Any]:
         result, message = call.replay(review, self.signature.result)
         if on_release := self.options.get("on_release"):
             on_release(message)
-        return self._give(result, message)
+        return Attempt(True, message, plain(review), result, edited=is_edited(review), replayed=True)
 
-    def _give(self, result: Any, message: str) -> Any:
-        return f"{message}\n\n{_text_of(result)}" if self.for_model else result
-
-    def _telling(self, start: Callable[..., Flow[Any]]) -> Callable[..., Flow[Any]]:
-        """A framework may retry a tool that raises, and each try would ask a person again."""
+    def _giving(self, start: Callable[..., Flow[Attempt[Any]]]) -> Callable[..., Flow[Any]]:
+        """Gives the result, or with `for_model` the text for the model."""
 
         def flow(*args: Any, **kwargs: Any) -> Flow[Any]:
             try:
-                return (yield from start(*args, **kwargs))
+                attempt = yield from start(*args, **kwargs)
             except NotRunError as error:
-                return error.message
+                # A framework may retry a tool that raises, and each try would ask a person again.
+                if self.for_model:
+                    return error.message
+                raise
+            return f"{attempt.message}\n\n{_text_of(attempt.result)}" if self.for_model else attempt.result
 
-        return flow if self.for_model else start
+        return flow
 
     def _run(
         self,
@@ -150,7 +113,7 @@ class _Guard:
         released: tuple[dict[str, Any], str],
         proposed: Mapping[str, Any],
         local: Mapping[str, Any],
-    ) -> Flow[Any]:
+    ) -> Flow[Attempt[Any]]:
         failed = self.options.get("failed")
 
         def prepare(decided: dict[str, Any], message: str) -> Callable[[], Any]:
@@ -164,19 +127,28 @@ class _Guard:
                 raise TypeError("The function returned work that has yet to run. Guard an async function instead.")
             return bool(failed and failed(result)), self.signature.recordable(result)
 
-        return self._give((yield from call.run(released, prepare, judge)), released[1])
+        result = yield from call.run(released, prepare, judge)
+        edited = bool(call.review and is_edited(call.review))
+        return Attempt(True, released[1], plain(call.review), result, edited=edited, continuation=call.continuation)
 
-    def using(self, *, key: str | None = None, **fields: Any) -> Any:
-        return replace(self, key=key or self.key, fields={**self.fields, **fields}).wrap()
+    def using(
+        self, *, key: str | None = None, wait: float | None = None, keep_open: bool = False, **fields: Any
+    ) -> Any:
+        waiting: dict[str, Any] = {
+            "wait": self.wait if wait is None else wait,
+            "keep_open": keep_open or self.keep_open,
+        }
+        return replace(self, key=key or self.key, fields={**self.fields, **fields}, **waiting).wrap()
 
     def wrap(self) -> Any:
         """A true function, so that it binds as a method and frameworks can read its signature."""
         driven: Callable[..., Any] = awaitable if _is(inspect.iscoroutinefunction, self.function) else blocking
-        wrapper = functools.wraps(self.function)(driven(self._telling(self.call)))
+        wrapper = functools.wraps(self.function)(driven(self._giving(self.call)))
         if self.for_model:
             wrapper.__annotations__ = {**wrapper.__annotations__, "return": str}
             vars(wrapper)["__signature__"] = inspect.signature(self.function).replace(return_annotation=str)
-        vars(wrapper).update(suspend=driven(self.suspend), resume=driven(self._telling(self.resume)), using=self.using)
+        flows = {"attempt": self.attempt, "suspend": self.suspend, "resume": self._giving(self.resume)}
+        vars(wrapper).update({name: driven(flow) for name, flow in flows.items()}, using=self.using)
         return wrapper
 
 

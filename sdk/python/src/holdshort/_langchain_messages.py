@@ -6,8 +6,6 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage, convert_to_messages
 from langgraph.types import Command
 
-from ._checkpoint import recall_answer
-from ._reviews import NOT_RECORDED
 from ._transcript import for_operator
 from .errors import NotRunError
 
@@ -56,8 +54,8 @@ def judge(result: object) -> tuple[bool, object]:
     return (reply.status == "error", reply.content) if reply else (False, None)
 
 
-def tell(result: Any, message: str) -> Any:
-    if reply := _reply_in(result):
+def tell(result: Any, message: str | None) -> Any:
+    if message and (reply := _reply_in(result)):
         content = reply.content
         reply.content = f"{message}\n\n{content}" if isinstance(content, str) else [_text(message), *content]
     return result
@@ -67,16 +65,13 @@ def _text(text: str) -> dict[str, str]:
     return {"type": "text", "text": text}
 
 
+def recorded_reply(call: ToolCall, content: object) -> ToolMessage:
+    if not isinstance(content, str | list):
+        raise TypeError("No reply was recorded.")
+    return ToolMessage(content, tool_call_id=call["id"], name=call["name"])
+
+
 def not_run(call: ToolCall, error: NotRunError) -> ToolMessage:
-    reply = ToolMessage(error.message, tool_call_id=call["id"], name=call["name"], status="error")
-    if error.reason == "already_resumed" and error.review:
-        # A replay. The model is given what it was given, or would have been, the first time.
-        outcome, decision = error.review["outcome"] or {}, error.review["decision"] or {}
-        recorded = outcome.get("result") or outcome.get("error")
-        if decision.get("type") == "answer":
-            reply.content = recall_answer(call["name"], decision)
-        elif isinstance(recorded, str | list):
-            earlier = f"{call['name']} ran earlier and {outcome['status']}, so it did not run again. {recorded}"
-            reply.content = earlier if recorded == NOT_RECORDED else recorded
-            reply.status = "success" if outcome["status"] == "succeeded" else "error"
-    return reply
+    outcome = error.review["outcome"] if error.review and error.reason == "already_resumed" else None
+    status = "success" if outcome and outcome["status"] == "succeeded" else "error"
+    return ToolMessage(error.message, tool_call_id=call["id"], name=call["name"], status=status)

@@ -11,9 +11,9 @@ from uuid import uuid4
 
 from ._api import Api, Reply
 from ._flow import Flow, Sleep
-from ._json import dumps, to_wire
-from .errors import HoldshortError, PendingError
-from .types import Review
+from ._json import dumps, plain, to_wire
+from .errors import HoldshortError, PendingError, RefusedError
+from .types import Continuation, Review
 
 log = logging.getLogger("holdshort")
 
@@ -35,11 +35,17 @@ def idempotency_key(key: str | None) -> str:
     return hashlib.sha256(dumps(key).encode()).hexdigest() if key else uuid4().hex
 
 
+def key_for(payload: Mapping[str, Any], key: str | None) -> str | None:
+    """None if the payload names its own key, which the header would override."""
+    has_own = payload.get("dedupe_key") or (payload.get("checkpoint_id") and payload.get("session_id"))
+    return None if has_own and not key else idempotency_key(key)
+
+
 def deadline_after(wait: float | None) -> float:
     return math.inf if wait is None else time.monotonic() + wait
 
 
-def post(api: Api, payload: Mapping[str, Any], key: str, *, once: bool = False) -> Flow[Review]:
+def post(api: Api, payload: Mapping[str, Any], key: str | None, *, once: bool = False) -> Flow[Review]:
     reply = yield from api.send("POST", "/reviews", payload, key=key, expect=REVIEW_FIELDS, once=once)
     return cast(Review, reply.body)
 
@@ -61,9 +67,25 @@ def await_decision(api: Api, review: Review, deadline: float) -> Flow[Review]:
     return review
 
 
-def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -> Flow[Reply]:
+def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -> Flow[Reply | None]:
+    """None if the review is pending again, as it is after a stale approval."""
     body = {"resume_token": review["resume_token"], "attempt_id": attempt_id, **facts}
-    return (yield from api.send("POST", f"{path_of(review['id'])}/resume", body, expect=("review",)))
+    try:
+        reply = yield from api.send("POST", f"{path_of(review['id'])}/resume", body, expect=("review",))
+        if reply.status == 200:
+            return reply
+    except RefusedError as error:
+        if error.code != "stale":
+            raise
+    yield Sleep(0.1)
+    return None
+
+
+def continuation_of(reply: Reply, attempt_id: str, payload: dict[str, Any] | None = None) -> Continuation:
+    body = plain(reply.body)
+    names = ("action", "message", "prompt", "plan", "state", "handed_to", "review", "tool_call")
+    payload = body["review"].get("payload") if payload is None else payload
+    return Continuation(**{name: body.get(name) for name in names}, payload=payload or {}, attempt_id=attempt_id)
 
 
 def _recordable(field: str, value: object) -> dict[str, Any]:

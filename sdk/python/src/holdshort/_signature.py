@@ -8,7 +8,8 @@ from inspect import Parameter
 from types import SimpleNamespace
 from typing import Any, get_type_hints
 
-from ._codec import Codec, adapter_for, aliases_agree
+from ._codec import Codec, aliases_agree
+from ._hints import adapter_for
 from ._json import check_kept, dumps, to_wire
 from ._schemas import schemas_of
 

@@ -1,10 +1,9 @@
 """Everything that the client raises."""
 
-from typing import Any, Literal
+from typing import Any
 
-from .types import Review
-
-Reason = Literal["rejected", "answered", "expired", "withdrawn", "already_resumed", "refused", "unavailable"]
+from .types import Issue, Review
+from .types import Reason as Reason
 
 
 class HoldshortError(Exception):
@@ -16,13 +15,18 @@ class HoldshortError(Exception):
 
 
 class NotRunError(HoldshortError):
-    """The guarded function was not called. `message` is written for the agent's model."""
+    """The guarded function was not called. `message` is written for the agent's model.
+
+    If Holdshort refused the request, `code` is the API's, and `issues` says which values do not fit.
+    """
 
     def __init__(self, reason: Reason, message: str, review: Review | None = None) -> None:
         super().__init__(message)
         self.reason = reason
         self.message = message
         self.review = review
+        self.code: str | None = None
+        self.issues: list[Issue] = []
 
 
 class PendingError(HoldshortError):

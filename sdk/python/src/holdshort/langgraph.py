@@ -22,7 +22,7 @@ from ._checkpoint import INTERRUPTIONS, GuardedCall
 from ._client import Client
 from ._flow import Flow, drive, drive_async
 from ._langchain_arguments import ToolArguments
-from ._langchain_messages import conversation, judge, last_turn, not_run, tell
+from ._langchain_messages import conversation, judge, last_turn, not_run, recorded_reply, tell
 from ._registry import Tool
 from .errors import NotRunError, PendingError
 from .types import Level, Review
@@ -92,16 +92,12 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         if request.tool_call["name"] not in self._guarded:
             return handler(request)
-        return drive(self._run(request, lambda decided, message: tell(handler(decided), message)))
+        return drive(self._run(request, handler))
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
         if request.tool_call["name"] not in self._guarded:
             return await handler(request)
-
-        async def execute(decided: ToolCallRequest, message: str) -> Any:
-            return tell(await handler(decided), message)
-
-        return await drive_async(self._run(request, execute))
+        return await drive_async(self._run(request, handler))
 
     def _start(self, call: ToolCall) -> GuardedCall:
         return self._options.start(self._client, self._declared[call["name"]], get_config())
@@ -139,16 +135,18 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
                 yield from guarded.abandon()
             raise
 
-    def _run(self, request: ToolCallRequest, execute: Callable[[ToolCallRequest, str], Any]) -> Flow[Any]:
+    def _run(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Flow[Any]:
         call = request.tool_call
         guarded = self._start(call)
 
         def prepare(arguments: dict[str, Any], message: str) -> Callable[[], Any]:
             decided = request.override(tool_call={**call, "args": self._arguments[call["name"]].release(arguments)})
-            return lambda: execute(decided, message)
+            return partial(handler, decided)
 
         try:
             review = yield from self._propose(guarded, call, request.state)
+            if review["status"] == "finished":
+                return tell(*guarded.replay(review, partial(recorded_reply, call)))
             released = yield from guarded.claim(review, 0 if self._suspend else math.inf)
         except NotRunError as error:
             return not_run(call, error)
@@ -159,7 +157,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
             yield from guarded.abandon()
             raise
         try:
-            return (yield from guarded.run(released, prepare, judge))
+            return tell((yield from guarded.run(released, prepare, judge)), guarded.notice(released[1]))
         except NotRunError as error:
             return not_run(call, error)
 

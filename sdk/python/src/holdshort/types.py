@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Any, Generic, Literal, TypeVar
+
+from typing_extensions import NotRequired, TypedDict
+
+Result = TypeVar("Result", covariant=True)
 
 Level = Literal["low", "medium", "high", "critical"]
 Kind = Literal["checkpoint", "incomplete_task", "tool_failure", "snapshot", "clarification"]
+Reason = Literal["rejected", "answered", "expired", "withdrawn", "already_resumed", "refused", "unavailable"]
 Items = Sequence[Mapping[str, Any] | str]
 
 
@@ -29,7 +34,16 @@ class Review(TypedDict):
     status: Literal["pending", "decided", "resumed", "finished", "rejected", "expired", "withdrawn"]
     version: int
     agent: str
+    handed_to: str | None
+    session_id: str | None
+    task_id: str | None
+    correlation_id: str
+    group_id: str | None
+    risk: Level
+    priority: Level
+    deadline: str
     title: str
+    payload: NotRequired[dict[str, Any] | None]
     checksum: str
     degraded: bool
     warnings: list[Issue]
@@ -51,6 +65,8 @@ class Fields(TypedDict, total=False):
 
     session_id: str
     task_id: str
+    checkpoint_id: str
+    dedupe_key: str
     correlation_id: str
     group_id: str
     requested_by: str
@@ -72,6 +88,7 @@ class Fields(TypedDict, total=False):
 
 class Checkpoint(Fields, total=False):
     pause_reason: str
+    preview: Mapping[str, Any]
     decision_required: str
     completed_steps: Items
     tool_call_history: Items
@@ -137,11 +154,16 @@ class Call:
 
 @dataclass(frozen=True)
 class Receipt:
-    """What came of posting a handoff. A dry run has no review."""
+    """What came of a post. A dry run has no review.
+
+    It has `replay_of` if its key is in use, and `denied_by` if a rule would reject it as it arrives.
+    """
 
     degraded: bool
     warnings: list[Issue]
     review: Review | None
+    replay_of: dict[str, Any] | None = None
+    denied_by: str | None = None
 
     @property
     def id(self) -> str:
@@ -161,9 +183,9 @@ class Handoff:
 
 @dataclass(frozen=True)
 class Continuation:
-    """What was decided about a handoff. `message` and `prompt` are written for the agent's model."""
+    """A decision, claimed. `message` and `prompt` are written for the agent's model."""
 
-    action: Literal["continue", "abort"]
+    action: Literal["run", "continue", "abort"]
     message: str
     prompt: str
     plan: dict[str, Any]
@@ -172,3 +194,19 @@ class Continuation:
     payload: dict[str, Any]
     review: Review
     attempt_id: str = field(repr=False)
+    tool_call: ToolCall | None = None
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[Result]):
+    """What came of a guarded call. If it did not run, `reason` says why. `message` is written for the agent's model."""
+
+    ran: bool
+    message: str
+    review: Review | None
+    result: Result | None = None
+    reason: Reason | Literal["pending"] | None = None
+    edited: bool = False
+    replayed: bool = False
+    issues: list[Issue] = field(default_factory=list)
+    continuation: Continuation | None = None
