@@ -1,6 +1,7 @@
 """The round trip for a framework's tool, whose arguments a model writes and the framework validates."""
 
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from pydantic import AliasChoices, TypeAdapter
@@ -30,6 +31,15 @@ def _rename(serialized: Any, value: Any, written: Any) -> Any:
     return renamed
 
 
+def refuse_long_fractions(arguments: Any, path: str) -> None:
+    """For a tool that reads fractions as floats. `arguments` have been through `plain`."""
+    if isinstance(arguments, Decimal):
+        raise ValueError(f"{path} would be rounded from {arguments} to {float(arguments)}.")
+    if isinstance(arguments, dict | list):
+        for key, item in arguments.items() if isinstance(arguments, dict) else enumerate(arguments):
+            refuse_long_fractions(item, f"{path}.{key}")
+
+
 class ToolCodec(Codec):
     """Writes fields under the names that the tool reads, since those are the names in its schema."""
 
@@ -48,6 +58,10 @@ class ToolCodec(Codec):
 
     def serialize_like(self, value: Any, written: Any) -> Any:
         return _rename(serialize(self._adapter, value, by_alias=False), value, written)
+
+    def validate(self, data: Any, path: str) -> Any:
+        """What the tool would make of exactly this data."""
+        return self._validate(data, path)
 
     def _run_validators(self, data: Any) -> Any:
         """With no options, as the frameworks do."""

@@ -1,0 +1,174 @@
+"""Puts the function tools of an OpenAI Agents SDK agent behind Holdshort. Needs the `openai-agents` extra."""
+
+import copy
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from agents import Agent, FunctionTool, ItemHelpers, RunContextWrapper, ToolInputGuardrail, ToolOutputText
+from agents import Tool as AgentTool
+from agents.mcp import MCPServer, MCPUtil
+from agents.tool_context import ToolContext
+
+from ._call_options import CallOptions, FieldsOption, PreconditionsOption, RecordOption
+from ._client import Client
+from ._flow import drive_async
+from ._gate import Gate, Proposal, Released, Replayed, Verdict, check_names, digest
+from ._openai_agents_runs import Runs, TurnHooks, conversation
+from ._openai_agents_tool import Invocation, JsonArguments, invoke, server_of
+from ._registry import Tool
+from .errors import NotRunError, PendingError
+from .types import Level
+
+__all__ = ["guard_tools", "mcp_tools"]
+
+RunId = str | Callable[[RunContextWrapper[Any]], str]
+
+
+def guard_tools(
+    holdshort: Client,
+    agent: Agent[Any],
+    tools: Sequence[AgentTool],
+    *,
+    run_id: RunId,
+    suspend: bool = False,
+    risk: Mapping[str, Level] | None = None,
+    fields: FieldsOption[RunContextWrapper[Any]] | None = None,
+    preconditions: PreconditionsOption[RunContextWrapper[Any]] | None = None,
+    record_result: RecordOption = True,
+) -> None:
+    """Gives `agent` a guarded copy of each of `tools`, in place of any tool of the same name.
+
+    `run_id` must be the same when a run is restarted, and different for every other run. A call waits for its
+    decision. With `suspend=True` the run is interrupted instead, and asks Holdshort again when it is resumed.
+    """
+    checked = [_check(tool, agent, suspend) for tool in tools]
+    names = [tool.qualified_name for tool in checked]
+    check_names(names, risk=risk, record_result=record_result)
+    # The conversation names a tool without its namespace.
+    options = CallOptions(fields, preconditions, record_result, [*names, *(tool.name for tool in checked)])
+    gate, runs = Gate(holdshort, options), Runs()
+    guarded = []
+    for name, tool in zip(names, checked, strict=True):
+        arguments = JsonArguments(tool)
+        described = Tool(name, tool.description, arguments.schema(), risk=(risk or {}).get(name))
+        guarded.append(_GuardedTool(tool, described, arguments, gate, runs, run_id, agent.name).wrap(suspend))
+    agent.tools = [*(tool for tool in agent.tools if getattr(tool, "qualified_name", None) not in names), *guarded]
+    agent.hooks = TurnHooks(runs, agent.hooks)
+
+
+async def mcp_tools(server: MCPServer, agent: Agent[Any], context: Any = None) -> list[AgentTool]:
+    """The tools of a connected server, for `guard_tools`. Its tool filter sees `agent` and `context`."""
+    return await MCPUtil.get_function_tools(server, False, RunContextWrapper(context), agent)
+
+
+def _check(tool: AgentTool, agent: Agent[Any], suspend: bool) -> FunctionTool:
+    if not isinstance(tool, FunctionTool):
+        raise TypeError(f"{getattr(tool, 'name', tool)} cannot be guarded, since it is not a function tool.")
+    if server_of(tool) in agent.mcp_servers:
+        raise ValueError(f"The agent could call {tool.name} unguarded. Take its server out of mcp_servers.")
+    if suspend and tool.needs_approval is not False:
+        raise ValueError(f"{tool.name} has needs_approval, which suspend=True takes the place of. Remove one of them.")
+    return tool
+
+
+def _tell(output: Any, notice: str) -> Any:
+    if ItemHelpers._convert_tool_output_as_structured(output) is None:
+        return f"{notice}\n\n{output}"
+    return [ToolOutputText(text=notice), *(output if isinstance(output, list | tuple) else [output])]
+
+
+def _judge(invocation: Invocation) -> tuple[bool, object]:
+    return (False, invocation.output) if invocation.failure is None else (True, invocation.failure)
+
+
+@dataclass(frozen=True)
+class _GuardedTool:
+    tool: FunctionTool
+    described: Tool
+    arguments: JsonArguments
+    gate: Gate[RunContextWrapper[Any]]
+    runs: Runs
+    run_id: RunId
+    agent_name: str
+
+    def wrap(self, suspend: bool) -> FunctionTool:
+        wrapper = copy.copy(self.tool)
+        wrapper.on_invoke_tool = self._call
+        # The tool keeps both. Its time limit must not cover the wait for a person, and a notice would not fit its schema.
+        wrapper.timeout_seconds = wrapper.output_json_schema = wrapper._output_type_adapter = None
+        if suspend:
+            wrapper.needs_approval = self._is_pending
+            wrapper.tool_input_guardrails = [
+                replace(each, name=each.get_name(), guardrail_function=partial(self._screen, each))
+                for each in self.tool.tool_input_guardrails or ()
+            ]
+        return wrapper
+
+    async def _ask(self, context: RunContextWrapper[Any], written: Any, call_id: str, *, wait: bool) -> Verdict:
+        run_id = self.run_id(context) if callable(self.run_id) else self.run_id
+        if not (isinstance(run_id, str) and run_id):
+            raise TypeError("guard_tools needs a run_id, to tell a replay of this run from another run.")
+        # A restored run has no turn. Its calls were posted with their conversation before it was saved.
+        turn = self.runs.of(context).turns.get(call_id)
+        fields = {"session_id": run_id, "messages": conversation(turn.items if turn else context.turn_input)}
+        if turn:
+            fields["group_id"] = digest(run_id, self.agent_name, turn.call_ids)
+        # The SDK lets an agent use a call id only once in a run.
+        place = run_id, self.agent_name, call_id
+        proposal = Proposal(self.described, partial(self.arguments.show, written), fields, place)
+        return await self.gate.ask(proposal, context, wait=wait)
+
+    async def _is_pending(self, context: RunContextWrapper[Any], written: dict[str, Any], call_id: str) -> bool:
+        """Claims here, because only a claim shows that an approval is stale, and only here can the run be interrupted."""
+        verdicts = self.runs.of(context).verdicts
+        try:
+            if call_id not in verdicts:
+                verdicts[call_id] = await self._ask(context, written, call_id, wait=False)
+        except PendingError:
+            return True
+        return False
+
+    async def _screen(self, guardrail: ToolInputGuardrail[Any], data: Any) -> Any:
+        """Closes the claim of a call that an input guardrail stops, or its outcome would be unknown."""
+        allowed = False
+        try:
+            output = await guardrail.run(data)
+            allowed = output.behavior["type"] == "allow"
+            return output
+        finally:
+            verdicts = self.runs.of(data.context).verdicts
+            if not allowed and isinstance(verdict := verdicts.pop(data.context.tool_call_id, None), Released):
+                await drive_async(verdict.call.abandon())
+
+    async def _call(self, context: ToolContext[Any], text: str) -> Any:
+        verdict = self.runs.of(context).verdicts.pop(context.tool_call_id, None)
+        if verdict is None:
+            try:
+                written = json.loads(text or "{}")
+            except ValueError:
+                written = None
+            if not isinstance(written, dict):
+                return f"{self.described.name} did not run. Its arguments must be a JSON object."
+            verdict = await self._ask(context, written, context.tool_call_id, wait=True)
+        if isinstance(verdict, NotRunError):
+            return verdict.message
+        if isinstance(verdict, Replayed):
+            return _tell(verdict.result, verdict.message)
+        return await self._run(verdict, context)
+
+    async def _run(self, released: Released, context: ToolContext[Any]) -> Any:
+        def prepare(decided: dict[str, Any], _message: str) -> Callable[[], Any]:
+            context.tool_arguments = text = self.arguments.release(decided)
+            if released.call.edited and context.tool_call:
+                context.tool_call = context.tool_call.model_copy(update={"arguments": text})
+            return partial(invoke, self.tool, context, text)
+
+        try:
+            output = (await released.run(prepare, _judge)).output
+        except NotRunError as error:
+            return error.message
+        notice = released.call.notice
+        return _tell(output, notice) if notice else output
