@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRecord } from "../json.js";
-import { outcomeOf } from "../outcome.js";
-import type { Continuation, Outcome } from "../types.js";
+import { isRecord } from "../../json.js";
+import { outcomeOf } from "../../outcome.js";
+import type { Continuation, Outcome } from "../../types.js";
 import type { Message } from "./lines.js";
+import { type Fault, faultIn } from "./link.js";
 import { hasNotice, withNotice } from "./notice.js";
 import type { Upstream } from "./upstream.js";
 
@@ -17,8 +18,11 @@ interface TaskCall {
   isReported?: boolean;
 }
 
-function outcomeOfReply({ result, error }: Message): Outcome {
-  return outcomeOf(isRecord(result) && result.isError !== true ? "succeeded" : "failed", result ?? error);
+function withStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => withStrings(item, change));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), withStrings(item, change)]));
 }
 
 /** The 2026 protocol makes the result itself the task, and the 2025 protocol puts the task inside it. */
@@ -34,6 +38,13 @@ const tell = (ending: Message, decided: Continuation) =>
 export function trackOutcomes(upstream: Upstream) {
   const tasks = new Map<unknown, TaskCall>();
   const reports = new Set<Promise<unknown>>();
+
+  /** A server may quote its credential, in an error above all. */
+  const hidden = (value: unknown) => withStrings(value, upstream.hide);
+
+  function outcomeOfReply({ result, error }: Message): Outcome {
+    return outcomeOf(isRecord(result) && result.isError !== true ? "succeeded" : "failed", hidden(result ?? error));
+  }
 
   function report(decided: Continuation, outcome: Outcome): void {
     const sent = decided.report(outcome).catch(() => {});
@@ -55,7 +66,7 @@ export function trackOutcomes(upstream: Upstream) {
     if (call.isReported) return;
     const { status, statusMessage, error } = task;
     if (status === "cancelled") finish(call, { status: "failed", error: "The task was cancelled." });
-    if (status === "failed") finish(call, { status: "failed", error: error ?? statusMessage ?? "The task failed." });
+    if (status === "failed") finish(call, { status: "failed", error: hidden(error ?? statusMessage ?? "The task failed.") });
     if (status !== "completed") return;
     // A completed task can hold an error result. Under the 2025 protocol, it has to be fetched.
     const ending = task.result ? task : await askAbout(call, "tasks/result");
@@ -64,9 +75,9 @@ export function trackOutcomes(upstream: Upstream) {
 
   /** False if the server no longer knows the task, whose outcome then stays unknown. */
   async function check(call: TaskCall): Promise<boolean> {
-    const { result } = await askAbout(call, "tasks/get");
-    if (isRecord(result)) await finishIfEnded(call, result);
-    return isRecord(result);
+    const reply = await askAbout(call, "tasks/get");
+    if (isRecord(reply.result)) await finishIfEnded(call, reply.result);
+    return isRecord(reply.result) || faultIn(reply) !== undefined;
   }
 
   /** The client may never ask about its task again. */
@@ -89,6 +100,17 @@ export function trackOutcomes(upstream: Upstream) {
       tasks.set(call.taskId, call);
       void watch(call);
       return reply;
+    },
+
+    /** Takes the reason why an approved call has no reply, and returns the text for the model. */
+    ofFault({ kind, message }: Fault, tool: string, decided: Continuation): string {
+      if (kind === "not_delivered") {
+        report(decided, { status: "failed", error: `The call did not run. ${message}` });
+        return `${tool} did not run. ${message}`;
+      }
+      // Nothing is reported, so Holdshort marks the outcome unknown.
+      const doubt = `${tool} was sent, and whether it took effect is not known. ${message} Check before you repeat it.`;
+      return hasNotice(decided) ? `${doubt}\n${decided.message}` : doubt;
     },
 
     isAboutTask: (message: Message): boolean => callOf(message) !== undefined,

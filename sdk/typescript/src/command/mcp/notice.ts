@@ -1,6 +1,6 @@
-import { isRecord } from "../json.js";
-import type { Continuation } from "../types.js";
-import { isEdited } from "../verdict.js";
+import { isRecord } from "../../json.js";
+import type { Continuation } from "../../types.js";
+import { isEdited } from "../../verdict.js";
 import type { Message } from "./lines.js";
 
 // How the model learns of an edit or a note. Some hosts give it only `content`, and others only `structuredContent`.

@@ -1,8 +1,10 @@
 import type { Readable } from "node:stream";
 import { createScanner } from "jsonc-parser";
-import { isRecord, parseExact, stringifyExact } from "../json.js";
+import { isRecord, parseExact, stringifyExact } from "../../json.js";
 
 export type Message = Record<string, unknown>;
+
+export const paramsOf = ({ params }: Message): Message => (isRecord(params) ? params : {});
 
 /** Splits at line feeds alone. `readline` also splits at characters that JSON strings may hold. */
 export function onLines(stream: Readable, handle: (line: string) => void): void {

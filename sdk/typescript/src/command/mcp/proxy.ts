@@ -1,11 +1,12 @@
-import { Holdshort } from "../client.js";
-import { messageOf } from "../errors.js";
-import { isRecord, RawJson, stringifyExact, textAt } from "../json.js";
-import type { ToolDescription } from "../registry.js";
-import type { Continuation, NotRun } from "../types.js";
-import { declined, failedClosed, stillPending } from "../verdict.js";
-import { callKey, REPEAT_IT } from "./call-key.js";
-import { type Message, onLines, parseLine, withFiniteNumbers, withUsableTools } from "./lines.js";
+import { Holdshort } from "../../client.js";
+import { messageOf } from "../../errors.js";
+import { isRecord, RawJson, stringifyExact, textAt } from "../../json.js";
+import type { ToolDescription } from "../../registry.js";
+import type { Continuation, NotRun } from "../../types.js";
+import { declined, failedClosed, stillPending } from "../../verdict.js";
+import { callKey, REPEAT_IT } from "../call-key.js";
+import { type Message, onLines, paramsOf, parseLine, withFiniteNumbers, withUsableTools } from "./lines.js";
+import { faultIn, type OpenLink } from "./link.js";
 import { permitNotices, textBlock } from "./notice.js";
 import { trackOutcomes } from "./outcomes.js";
 import { startUpstream } from "./upstream.js";
@@ -16,14 +17,17 @@ const ROUND_MS = 10 * 60_000;
 const NOT_RUN_CODE = 403;
 
 const write = (line: string) => void process.stdout.write(`${line}\n`);
-const respond = (id: unknown, fields: object) => write(stringifyExact({ jsonrpc: "2.0", id, ...fields }));
+const replyTo = (id: unknown, fields: object) => stringifyExact({ jsonrpc: "2.0", id, ...fields });
+const respond = (id: unknown, fields: object) => write(replyTo(id, fields));
 const isCall = (message: unknown) => isRecord(message) && message.method === "tools/call";
 
 /** A result, so that the model reads it. A 2025 client that asked for a task can read only a task or an error. */
-function notRun({ id, params }: Message, text: string): void {
-  if (isRecord(params) && params.task) respond(id, { error: { code: NOT_RUN_CODE, message: text } });
-  else respond(id, { result: { resultType: "complete", isError: true, content: [textBlock(text)] } });
+function errorFor(call: Message, text: string): string {
+  if (paramsOf(call).task) return replyTo(call.id, { error: { code: NOT_RUN_CODE, message: text } });
+  return replyTo(call.id, { result: { resultType: "complete", isError: true, content: [textBlock(text)] } });
 }
+
+const notRun = (call: Message, text: string) => write(errorFor(call, text));
 
 /** Answers a request even if its reply cannot be written, so that the client is not left waiting. */
 function answer({ id }: Message, line: Promise<string>): void {
@@ -33,16 +37,14 @@ function answer({ id }: Message, line: Promise<string>): void {
   });
 }
 
-/** Relays every message both ways, but holds each tool call until it is decided. Returns the server's exit code. */
-export function proxy(program: string, args: string[], waitMs: number, server: string | undefined): Promise<number> {
+/** Relays every message both ways, but holds each tool call until it is decided. Returns the exit code. */
+export function proxy(openLink: OpenLink, waitMs: number): Promise<number> {
   const client = new Holdshort({ retryMs: 5000 });
-  const upstream = startUpstream(program, args, (line, message) => {
+  const upstream = startUpstream(openLink, (line, message) => {
     const isTaskNews = isRecord(message) && outcomes.isAboutTask(message);
     write(isTaskNews ? stringifyExact(outcomes.ofTaskNotification(message)) : line);
   });
   const outcomes = trackOutcomes(upstream);
-  // Staging and production often differ only in their environment. A name takes its place, and outlasts changes to it.
-  const scope = [server || upstream.environmentDigest, process.cwd(), program, ...args];
   const held = new Map<string, AbortController>();
   const rounds = new Map<string, Continuation>();
 
@@ -59,7 +61,7 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
       const review = await client.checkpoint(
         tool,
         new RawJson(text),
-        { dedupe_key, context_snapshot: { server, working_directory: process.cwd() } },
+        { dedupe_key, context_snapshot: { server: upstream.label, working_directory: process.cwd() } },
         options,
       );
       const decided = await client.resume(review, { ...options, waitMs: end - Date.now() });
@@ -71,11 +73,11 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
     }
   }
 
-  async function forward(call: Message, params: Message, key: string, decided: Continuation): Promise<string> {
-    const reply = await upstream.ask({
-      ...call,
-      params: { ...params, arguments: new RawJson(decided.argumentsText ?? "") },
-    });
+  async function forward(call: Message, tool: ToolDescription, key: string, decided: Continuation): Promise<string> {
+    const params = { ...paramsOf(call), arguments: new RawJson(decided.argumentsText ?? "") };
+    const reply = await upstream.ask({ ...call, params }, tool.inputSchema);
+    const fault = faultIn(reply);
+    if (fault) return errorFor(call, outcomes.ofFault(fault, tool.name, decided));
     const { result } = reply;
     if (isRecord(result) && result.resultType === "input_required") {
       const round = stringifyExact([key, result.requestState]);
@@ -102,10 +104,10 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
   }
 
   async function hold(call: Message, line: string): Promise<void> {
-    const params = isRecord(call.params) ? call.params : {};
+    const params = paramsOf(call);
     const name = String(params.name);
     const text = (params.arguments != null && textAt(line, ["params", "arguments"])) || "{}";
-    const key = callKey(scope, name, text);
+    const key = callKey(upstream.scope, name, text);
     const cancel = new AbortController();
     held.set(stringifyExact(call.id), cancel);
     try {
@@ -116,7 +118,7 @@ export function proxy(program: string, args: string[], waitMs: number, server: s
       const decided = takeRound(key, params) ?? (await decide(tool, text, key, cancel.signal));
       cancel.signal.throwIfAborted();
       if ("ran" in decided) return notRun(call, decided.message);
-      answer(call, forward(call, params, key, decided));
+      answer(call, forward(call, tool, key, decided));
     } catch (error) {
       if (!cancel.signal.aborted) notRun(call, `${name} did not run. ${messageOf(error)}`);
     } finally {
