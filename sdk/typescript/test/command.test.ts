@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ok, runNode, standIn, until, withHoldshort } from "./holdshort";
+import { ok, runNode, until, withHoldshort } from "./holdshort";
 
 const t = withHoldshort();
 const inPackage = (path) => join(import.meta.dirname, "..", path);
@@ -17,13 +17,13 @@ const finished = (query) => until(async () => (await t.reviews(`${query}&status=
 describe("the MCP proxy", () => {
   const MODERN = { versionNegotiation: { mode: "auto" } };
 
-  async function connect({ flags = [], env = t.env, server = "examples/mcp-server.mjs", options } = {}) {
+  async function connect({ flags = [], options } = {}) {
     const order = randomUUID();
     const ledger = join(t.install.folder, order);
-    const args = [COMMAND, "mcp", ...flags, "--", process.execPath, inPackage(server)];
+    const args = [COMMAND, "mcp", ...flags, "--", process.execPath, inPackage("examples/mcp-server.mjs")];
     const client = new Client({ name: "test", version: "1" }, options);
     await client.connect(
-      new StdioClientTransport({ command: process.execPath, args, env: { ...env, LEDGER: ledger } }),
+      new StdioClientTransport({ command: process.execPath, args, env: { ...t.env, LEDGER: ledger } }),
     );
     onTestFinished(() => client.close());
     return {
@@ -94,14 +94,6 @@ describe("the MCP proxy", () => {
     expect([(await refund(5)).isError, ran(), (await t.reviews(query)).length]).toEqual([false, ["5"], 1]);
   });
 
-  test("a call that takes two rounds has one review, and the server never gets the key", async () => {
-    const { client } = await connect({ server: "test/asking-server.mjs", options: MODERN });
-    const result = client.callTool({ name: "two_rounds", arguments: { n: 1 } });
-    await t.decide("tool=two_rounds", "edit", { arguments: { n: 2 } });
-    expect((await result).content[0].text).toBe("n=2 key=undefined");
-    expect(await t.reviews("tool=two_rounds")).toHaveLength(1);
-  });
-
   test.each([
     ["two servers that differ only in their environment have a review each", [], 2],
     ["a named server keeps its review when its environment changes", ["--name", "billing"], 1],
@@ -111,14 +103,6 @@ describe("the MCP proxy", () => {
     for (const { client } of await Promise.all([1, 2].map(() => connect({ flags: ["--wait", "0.1", ...flags] }))))
       await client.callTool({ name: "issue_refund", arguments: { order, amount: 5 } });
     expect(await t.reviews(`q=${order}`)).toHaveLength(count);
-  });
-
-  test("with Holdshort down, nothing runs", async () => {
-    const { refund, ran } = await connect({ env: { ...t.env, HOLDSHORT_URL: await standIn() } });
-    expect([await refund(5), ran()]).toEqual([
-      { isError: true, text: expect.stringContaining("could not be reached") },
-      [],
-    ]);
   });
 
   test("its example runs", async () => {

@@ -7,6 +7,10 @@ const USAGE = `Usage:
       is answered "not run, still pending", and finds the same review when it is repeated. --name tells
       the operator which server it is, and keeps its approvals apart from those of another.
 
+  holdshort-agent mcp [--wait SECONDS] [--name NAME] --url URL [--header "Name: value"]...
+      The same for a remote Streamable HTTP server. To keep a credential out of the list of processes,
+      put its header in HOLDSHORT_MCP_HEADERS, one a line.
+
   holdshort-agent claude-hook [--timeout SECONDS] [--gate-reads]
       A Claude Code hook for PreToolUse, PostToolUse and PostToolUseFailure. Give the hook's own
       time limit as --timeout (default 60): it denies the call just before then. Tools that are
@@ -27,13 +31,20 @@ async function main([command, ...args]: string[]): Promise<number> {
     return 0;
   }
   if (command === "mcp") {
-    const { values } = parseArgs({
+    const { values, positionals } = parseArgs({
       args: own,
-      options: { wait: { type: "string", default: "45" }, name: { type: "string" } },
+      allowPositionals: true,
+      options: {
+        wait: { type: "string", default: "45" },
+        name: { type: "string" },
+        url: { type: "string" },
+        header: { type: "string", multiple: true },
+      },
     });
-    const [program, ...rest] = args.slice(own.length + 1);
-    if (!program) throw new Error("Give the MCP server's command after --.");
-    return (await import("./mcp.js")).proxy(program, rest, milliseconds("--wait", values.wait), values.name);
+    // The stray word is not quoted, since it may be half of a header.
+    if (positionals.length) throw new Error("Put the server's command after --, and each --header in quotes.");
+    const link = await (await import("./mcp/choose-link.js")).chooseLink(values, args.slice(own.length + 1));
+    return (await import("./mcp/proxy.js")).proxy(link, milliseconds("--wait", values.wait));
   }
   if (command === "claude-hook") {
     const { values } = parseArgs({

@@ -2,19 +2,21 @@ import { type JSONRPCMessage, StreamableHTTPClientTransport } from "@modelcontex
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { isRecord, stringifyExact } from "../../json.js";
 import type { Endpoint } from "./endpoint.js";
+import { NotMcp } from "./http-faults.js";
 import { asJson, type Message, parseLine } from "./lines.js";
 
 // The official transport reads and writes messages with JSON.parse and JSON.stringify, which round long numbers. So a
 // message passes through it inside a string, and is its own text again on either side.
 
-/** Whether the message is a reply, which is how the transport knows that a stream need not be resumed. */
-function isReply(text: string): boolean {
+function messageIn(text: string): Message {
   const message = parseLine(asJson(text));
-  return isRecord(message) && message.method === undefined;
+  return isRecord(message) ? message : {};
 }
 
+/** A reply stays a reply, which is how the transport knows that a stream need not be resumed. */
 function wrap(text: string): string {
-  const fields = isReply(text) ? { id: 0, result: { text } } : { method: "message", params: { text } };
+  const isReply = messageIn(text).method === undefined;
+  const fields = isReply ? { id: 0, result: { text } } : { method: "message", params: { text } };
   return JSON.stringify({ jsonrpc: "2.0", ...fields });
 }
 
@@ -39,19 +41,25 @@ function wrapEvents(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array
 }
 
 async function exactFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, { ...init, body: typeof init?.body === "string" ? JSON.parse(init.body) : null });
-  if (!response.ok || !response.body) return response;
+  const line: string | undefined = typeof init?.body === "string" ? JSON.parse(init.body) : undefined;
+  const response = await fetch(url, { ...init, body: line });
+  if (!response.ok) return response;
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
-  if (type.startsWith("text/event-stream")) return new Response(wrapEvents(response.body), response);
-  if (!type.startsWith("application/json")) return response;
-  return new Response(wrap(await response.text()), response);
+  if (response.body && type.startsWith("text/event-stream")) return new Response(wrapEvents(response.body), response);
+  const { id, method } = messageIn(line ?? "");
+  if (id === undefined || method === undefined) return response;
+  const text = await response.text();
+  const reply = messageIn(text);
+  // The transport would take any JSON, or an empty 202, and leave the request waiting for ever.
+  if (reply.method !== undefined || stringifyExact(reply.id) !== stringifyExact(id)) throw new NotMcp();
+  const headers = new Headers(response.headers);
+  headers.set("content-type", "application/json");
+  return new Response(wrap(text), { headers });
 }
 
-/** The message for the transport to send. It makes its headers from the fields, and `exactFetch` posts the text. */
-export function outgoing(message: Message): JSONRPCMessage {
-  const text = stringifyExact(message);
-  return Object.defineProperty(JSON.parse(text), "toJSON", { value: () => text });
-}
+/** The message for the transport to send. It makes its headers from the fields, and `exactFetch` posts the line. */
+export const outgoing = (line: string): JSONRPCMessage =>
+  Object.defineProperty(JSON.parse(line), "toJSON", { value: () => line });
 
 /** The official transport. It resumes a broken stream where the server allows that, and never posts a message twice. */
 export function exactTransport({ url, headers }: Endpoint, receive: (text: string) => void) {

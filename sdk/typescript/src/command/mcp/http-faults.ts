@@ -1,4 +1,4 @@
-import { InsufficientScopeError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { InsufficientScopeError, SdkHttpError } from "@modelcontextprotocol/client";
 import { messageOf } from "../../errors.js";
 import { isRecord, stringifyExact } from "../../json.js";
 import { type Message, parseLine } from "./lines.js";
@@ -10,6 +10,7 @@ const CHECK_URL = "Check that --url is its Streamable HTTP endpoint, which often
 const NOT_CONNECTED =
   /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER|UNABLE_TO_VERIFY_LEAF_SIGNATURE)$|CERT/;
 
+export class NotMcp extends Error {}
 export class StreamEnded extends Error {}
 export class SessionEnded extends Error {}
 
@@ -55,7 +56,7 @@ export function faultOf(error: unknown): Fault {
     if (status < 400) return { kind: "no_reply", message: `${answered} Give --url the address that it redirects to.` };
     return notDelivered(status === 404 || status === 405 ? `${answered} ${CHECK_URL}` : answered);
   }
-  if (error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent)
+  if (error instanceof NotMcp)
     return { kind: "no_reply", message: `did not answer as an MCP server does. ${CHECK_URL}` };
   const cause = error instanceof Error && error.cause ? error.cause : error;
   const { code, syscall } = cause as NodeJS.ErrnoException;

@@ -66,7 +66,8 @@ export function trackOutcomes(upstream: Upstream) {
     if (call.isReported) return;
     const { status, statusMessage, error } = task;
     if (status === "cancelled") finish(call, { status: "failed", error: "The task was cancelled." });
-    if (status === "failed") finish(call, { status: "failed", error: hidden(error ?? statusMessage ?? "The task failed.") });
+    if (status === "failed")
+      finish(call, { status: "failed", error: hidden(error ?? statusMessage ?? "The task failed.") });
     if (status !== "completed") return;
     // A completed task can hold an error result. Under the 2025 protocol, it has to be fetched.
     const ending = task.result ? task : await askAbout(call, "tasks/result");

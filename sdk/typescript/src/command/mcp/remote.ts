@@ -4,7 +4,7 @@ import type { Endpoint } from "./endpoint.js";
 import { faultOf, ownReplyIn } from "./http-faults.js";
 import { type Message, paramsOf, parseLine } from "./lines.js";
 import { type Fault, faultReply, keyedDigest, type OpenLink } from "./link.js";
-import { isSessionless, openSession } from "./session.js";
+import { isSessionless, openSession, type Sent, toSend } from "./session.js";
 
 /** For how long the proxy waits, as it ends, for calls to finish, and then for the server to close the session. */
 const GRACE_MS = 2000;
@@ -38,12 +38,13 @@ export const remoteLink =
       return { kind, message };
     }
 
-    function ask(request: Message, inputSchema?: object): void {
+    function ask(sent: Sent, inputSchema?: object): void {
+      const request = sent.message;
       const id = stringifyExact(request.id);
       const entry: Unanswered = { request, stream: new AbortController() };
       unanswered.set(id, entry);
       entry.done = session
-        .ask(request, entry.stream.signal, inputSchema)
+        .ask(sent, entry.stream.signal, inputSchema)
         .then(receive, (error) => {
           if (!entry.isCancelled) receive(ownReplyIn(error, id) ?? faultReply(request.id, logged(error)));
         })
@@ -51,8 +52,8 @@ export const remoteLink =
     }
 
     /** Under the 2026 protocol, a request is cancelled by closing its stream. */
-    function cancel(notification: Message): void {
-      const entry = unanswered.get(stringifyExact(paramsOf(notification).requestId));
+    function cancel(notification: Sent): void {
+      const entry = unanswered.get(stringifyExact(paramsOf(notification.message).requestId));
       if (!entry) return;
       entry.isCancelled = true;
       if (isSessionless(entry.request)) entry.stream.abort();
@@ -60,10 +61,15 @@ export const remoteLink =
     }
 
     function send(line: string, inputSchema?: object): void {
-      for (const message of [parseLine(line)].flat().filter(isRecord)) {
-        if (message.method === "notifications/cancelled") cancel(message);
-        else if (message.method !== undefined && message.id !== undefined) ask(message, inputSchema);
-        else session.tell(message).catch(logged);
+      const parsed = parseLine(line);
+      // Servers no longer take batches, so one goes as its single messages.
+      for (const sent of isRecord(parsed)
+        ? [{ message: parsed, line }]
+        : [parsed].flat().filter(isRecord).map(toSend)) {
+        const { message } = sent;
+        if (message.method === "notifications/cancelled") cancel(sent);
+        else if (message.method !== undefined && message.id !== undefined) ask(sent, inputSchema);
+        else session.tell(sent).catch(logged);
       }
     }
 

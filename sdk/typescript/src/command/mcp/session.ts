@@ -7,7 +7,15 @@ import { isSessionGone, SessionEnded, StreamEnded } from "./http-faults.js";
 import { asJson, type Message, paramsOf, parseLine } from "./lines.js";
 import { paramHeaders } from "./param-headers.js";
 
-const INITIALIZED = { jsonrpc: "2.0", method: "notifications/initialized" };
+/** A message from the client, and the text that is sent for it. */
+export interface Sent {
+  message: Message;
+  line: string;
+}
+
+export const toSend = (message: Message): Sent => ({ message, line: stringifyExact(message) });
+
+const INITIALIZED = toSend({ jsonrpc: "2.0", method: "notifications/initialized" });
 
 /** Each request of the 2026 protocol names its version, and belongs to no session. */
 export function isSessionless(message: Message): boolean {
@@ -34,7 +42,7 @@ export function openSession(endpoint: Endpoint, receive: (text: string) => void)
     return done;
   }
 
-  function post(request: Message, signal?: AbortSignal, inputSchema?: object): Promise<string> {
+  function post({ message: request, line }: Sent, signal?: AbortSignal, inputSchema?: object): Promise<string> {
     const id = stringifyExact(request.id);
     const mirrored = isSessionless(request) ? paramHeaders(inputSchema, paramsOf(request).arguments) : [];
     return new Promise<string>((resolve, reject) => {
@@ -46,12 +54,12 @@ export function openSession(endpoint: Endpoint, receive: (text: string) => void)
         requestSignal: signal,
         onRequestStreamEnd: () => reject(new StreamEnded()),
       };
-      transport.send(outgoing(request), options).catch(reject);
+      transport.send(outgoing(line), options).catch(reject);
     }).finally(() => awaited.delete(id));
   }
 
-  async function initialize(request: Message): Promise<string> {
-    handshake = request;
+  async function initialize(request: Sent): Promise<string> {
+    handshake = request.message;
     const reply = await post(request);
     const { result } = JSON.parse(asJson(reply));
     if (typeof result?.protocolVersion === "string") transport.setProtocolVersion(result.protocolVersion);
@@ -62,14 +70,15 @@ export function openSession(endpoint: Endpoint, receive: (text: string) => void)
   const renew = (lost: string) =>
     firstOfAll(async () => {
       if (transport.sessionId !== lost) return;
-      await initialize({ ...handshake, id: randomUUID() });
-      await transport.send(outgoing(INITIALIZED));
+      await initialize(toSend({ ...handshake, id: randomUUID() }));
+      await transport.send(outgoing(INITIALIZED.line));
     });
 
   return {
     /** The text of the server's reply. Rejects if none will come. */
-    async ask(request: Message, signal: AbortSignal, inputSchema?: object): Promise<string> {
-      if (request.method === "initialize") return firstOfAll(() => initialize(request));
+    async ask(request: Sent, signal: AbortSignal, inputSchema?: object): Promise<string> {
+      const { method } = request.message;
+      if (method === "initialize") return firstOfAll(() => initialize(request));
       await ready;
       const { sessionId } = transport;
       try {
@@ -78,15 +87,15 @@ export function openSession(endpoint: Endpoint, receive: (text: string) => void)
         if (!sessionId || !isSessionGone(error)) throw error;
         await renew(sessionId);
         // What a call does may depend on the session in which it was approved.
-        if (request.method === "tools/call") throw new SessionEnded();
+        if (method === "tools/call") throw new SessionEnded();
         return post(request, signal);
       }
     },
 
     /** Sends a notification, or a reply to the server. */
-    tell(message: Message): Promise<void> {
-      const send = () => transport.send(outgoing(message));
-      return message.method === INITIALIZED.method ? firstOfAll(send) : ready.then(send);
+    tell({ message, line }: Sent): Promise<void> {
+      const send = () => transport.send(outgoing(line));
+      return message.method === INITIALIZED.message.method ? firstOfAll(send) : ready.then(send);
     },
 
     end: () => transport.terminateSession(),

@@ -1,22 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { z } from "zod";
-import { until, withHoldshort } from "./holdshort";
+import { until, withHoldshort } from "../holdshort";
+import { connect, inPackage, PROTOCOLS, reach } from "./connect";
 
 const t = withHoldshort();
-const here = (path) => join(import.meta.dirname, path);
-const MODERN = { versionNegotiation: { mode: "auto" } };
 const NOTICE = expect.stringMatching(/changed from "old" to "new"/);
+const PLAIN = { args: ["--", process.execPath, inPackage("test/mcp/servers/plain.mjs")] };
 
-async function connect(server, options) {
-  const args = [here("../dist/command/main.js"), "mcp", "--", process.execPath, here(server)];
-  const client = new Client({ name: "test", version: "1" }, options);
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: t.env }));
-  onTestFinished(() => client.close());
+async function listed(server, options) {
+  const { client } = await connect(server, t.env, options);
   return { client, tools: (await client.listTools()).tools };
 }
 
@@ -31,10 +25,10 @@ async function decided(send, name, value, type = "approve") {
 }
 
 test.each([
-  ["2025", undefined],
-  ["2026", MODERN],
-])("under the %s protocol, structured content holds the notice and fits its schema", async (_, options) => {
-  const { client } = await connect("results-server.mjs", options);
+  [2025, "stdio"],
+  [2026, "http"],
+])("under the %s protocol on %s, structured content holds the notice and fits its schema", async (protocol, via) => {
+  const { client } = await listed(await reach("results", via), PROTOCOLS[protocol]);
   const data = async (...call) => (await decided((params) => client.callTool(params), ...call)).reply.structuredContent;
   const tree = { value: "new", children: [{ value: "new", children: [] }] };
   expect(await data("flat", "old", "edit")).toEqual({ holdshort_notice: NOTICE, value: "new" });
@@ -42,12 +36,12 @@ test.each([
   // Under the 2025 protocol, the server itself wraps what its schema does not call an object.
   expect(await data("union", "old", "edit")).toEqual({ holdshort_notice: NOTICE, ...(await data("union", "new")) });
   expect(await data("flat", "new")).toEqual({ value: "new" });
-  if (options) expect(await data("union", "new")).toEqual(tree);
+  if (protocol === 2026) expect(await data("union", "new")).toEqual(tree);
 });
 
-test("a task of the 2026 protocol is recorded as it ends", async () => {
+test.each(["stdio", "http"])("on %s, a task of the 2026 protocol is recorded as it ends", async (via) => {
   const tasks = new TasksClientExtension();
-  await connect("results-server.mjs", { ...MODERN, extensions: [tasks] });
+  await listed(await reach("results", via), { ...PROTOCOLS[2026], extensions: [tasks] });
   const start = (...how) => decided((params) => tasks.callTool(params), "job", ...how);
 
   const forgotten = await start("fail");
@@ -69,7 +63,7 @@ test("a task of the 2026 protocol is recorded as it ends", async () => {
 });
 
 test("a task of the 2025 protocol is recorded as it ends, and a rejected one has its reason", async () => {
-  const { client } = await connect("plain-server.mjs");
+  const { client } = await listed(PLAIN);
   const ask = (method, params) => client.request({ method, params }, z.looseObject({}));
   const start = (...how) => decided((params) => ask("tools/call", { ...params, task: {} }), "job", ...how);
 
@@ -88,8 +82,20 @@ test("a task of the 2025 protocol is recorded as it ends, and a rejected one has
   await expect(start("old", "reject")).rejects.toThrow("Not today");
 });
 
+test.each(["stdio", "http"])(
+  "on %s, a call of two rounds has one review, and no key reaches the server",
+  async (via) => {
+    const { name, env } = await t.addAgent();
+    const { client } = await connect(await reach("asking", via), env, PROTOCOLS[2026]);
+    const result = client.callTool({ name: "two_rounds", arguments: { n: 1 } });
+    await t.decide(`agent=${name}`, "edit", { arguments: { n: 2 } });
+    expect((await result).content[0].text).toBe("n=2 key=undefined");
+    expect(await t.reviews(`agent=${name}`)).toHaveLength(1);
+  },
+);
+
 test("Infinity, NaN and a broken schema hold up no tool", async () => {
-  const { client, tools } = await connect("plain-server.mjs");
+  const { client, tools } = await listed(PLAIN);
   expect(tools).toMatchObject([{ description: "Up to Infinity, or NaN" }, { name: "broken" }, { name: "job" }]);
   for (const name of ["measure", "broken"]) {
     const { reply, ending } = await decided((params) => client.callTool(params), name, "old");

@@ -1,7 +1,6 @@
 // An MCP server on the official SDK, with structured results and with tasks of the 2026 protocol.
 import { McpServer } from "@modelcontextprotocol/server";
 import { InMemoryTaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 
 const store = new InMemoryTaskStore();
@@ -22,7 +21,7 @@ const shapes = {
   list: [z.array(z.string()), (value) => [value]],
 };
 
-serveStdio(() => {
+export function makeServer() {
   const tasks = new TasksExtension(store, { defaultPollIntervalMs: 10 });
   const server = new McpServer({ name: "results", version: "1.0.0" }, { extensions: [tasks] });
   for (const [name, [outputSchema, make]] of Object.entries(shapes))
@@ -39,4 +38,4 @@ serveStdio(() => {
     return task;
   });
   return server;
-});
+}

@@ -1,14 +1,14 @@
 // An MCP server whose tool takes two rounds, and which says what it was given.
 import { inputRequired, McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 
-serveStdio(() => {
+let rounds = 0;
+
+export function makeServer({ HOLDSHORT_API_KEY }) {
   const server = new McpServer({ name: "asking", version: "1.0.0" });
-  let rounds = 0;
   server.registerTool("two_rounds", { inputSchema: z.object({ n: z.number() }) }, ({ n }) => {
     if (++rounds % 2) return inputRequired({ requestState: "halfway" });
-    return { content: [{ type: "text", text: `n=${n} key=${process.env.HOLDSHORT_API_KEY}` }] };
+    return { content: [{ type: "text", text: `n=${n} key=${HOLDSHORT_API_KEY}` }] };
   });
   return server;
-});
+}
