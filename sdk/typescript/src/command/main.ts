@@ -11,12 +11,12 @@ const USAGE = `Usage:
       The same for a remote Streamable HTTP server. To keep a credential out of the list of processes,
       put its header in HOLDSHORT_MCP_HEADERS, one a line.
 
-  holdshort-agent claude-hook [--timeout SECONDS] [--gate-reads]
-      A Claude Code hook for PreToolUse, PostToolUse and PostToolUseFailure. Give the hook's own
-      time limit as --timeout (default 60): it denies the call just before then. Tools that are
-      known to change nothing, such as Read, are passed over unless --gate-reads is given.
+  holdshort-agent claude-hook|codex-hook|gemini-hook [--timeout SECONDS] [--gate-reads]
+      A hook for Claude Code, Codex or Gemini CLI. Give the host's time limit for the hook as --timeout
+      (default 60): it denies the call just before then. Tools that are known to change nothing, such
+      as Read, are passed over unless --gate-reads is given.
 
-Both read HOLDSHORT_URL and HOLDSHORT_API_KEY.`;
+All read HOLDSHORT_URL and HOLDSHORT_API_KEY.`;
 
 function milliseconds(flag: string, seconds: string): number {
   if (!(Number(seconds) > 0 && Number(seconds) <= 1_000_000))
@@ -46,19 +46,18 @@ async function main([command, ...args]: string[]): Promise<number> {
     const link = await (await import("./mcp/choose-link.js")).chooseLink(values, args.slice(own.length + 1));
     return (await import("./mcp/proxy.js")).proxy(link, milliseconds("--wait", values.wait));
   }
-  if (command === "claude-hook") {
+  if (command === "claude-hook" || command === "codex-hook" || command === "gemini-hook") {
     const { values } = parseArgs({
       args,
       options: { timeout: { type: "string", default: "60" }, "gate-reads": { type: "boolean", default: false } },
     });
     const limitMs = milliseconds("--timeout", values.timeout);
-    process.stdout.write(await (await import("./claude-hook.js")).claudeHook(limitMs, values["gate-reads"]));
-    return 0;
+    return (await import("./hooks/run.js")).runHook(command, limitMs, values["gate-reads"]);
   }
   throw new Error(USAGE);
 }
 
-// Claude Code lets a tool run when its hook fails with any code but 2.
+// A host may let a tool run when its hook fails with any code but 2.
 function fail(error: unknown): never {
   console.error(`holdshort-agent: ${error instanceof Error ? error.message : error}`);
   process.exit(2);
