@@ -70,3 +70,11 @@ test("a call whose schema cannot be read is marked as unchecked, with the reason
   await press("Run with these changes");
   expect((await agent.resume(review, { wait: 10 })).json.tool_call.arguments).toEqual({ path: "/srv/other" });
 });
+
+test("a tool's claim to be read-only is shown as a claim", async ({ page, signInAs, agent }) => {
+  await agent.send("PUT", "/tools", { tools: [{ name: "look", annotations: { readOnlyHint: true } }] });
+  const review = await agent.create({ pending_action: { tool: "look", arguments: { path: "/srv/sample" } } });
+  await signInAs("operator");
+  const { call } = await openReview(page, review);
+  await expect(call).toContainText("The tool says that it is read-only. Holdshort cannot check that.");
+});

@@ -59,7 +59,7 @@ export function WhenFields({ rule: { when, effect }, index, errorAt, onEdit }: F
         <Field
           label="Condition"
           error={errorAt("when/condition")}
-          hint={`Optional, in CEL, over ${effect === "allow" ? "args, tool and agent" : "args, tool, agent, kind, priority and payload"}. If it cannot be evaluated, a person decides.`}
+          hint={`Optional, in CEL, over ${effect === "allow" ? "args, tool, agent and read_only_hint" : "args, tool, agent, read_only_hint, kind, priority and payload"}. If it cannot be evaluated, a person decides.`}
         >
           <Textarea
             rows={2}

@@ -23,6 +23,9 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
               The agent describes this tool as: <AgentText text={body.tool_description} />
             </p>
           )}
+          {body.inspection?.read_only_hint && (
+            <p className="text-xs/5 text-muted">The tool says that it is read-only. Holdshort cannot check that.</p>
+          )}
           {defaults > 0 && (
             <p className="text-xs/5 font-medium text-info">
               It runs with {plural(defaults, "default")}, shown under the arguments.

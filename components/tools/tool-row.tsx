@@ -28,6 +28,7 @@ export function ToolRow({ agent, tool }: { agent: string; tool: NonNullable<Regi
           <AgentLine mono text={name} className="font-semibold" />
           {version && <AgentLine text={`version ${version}`} className="ml-2 text-xs text-muted" />}
         </span>
+        {tool.read_only_hint && <span className="text-xs text-muted">Says it is read-only</span>}
         {declared_risk && declared_risk !== risk && (
           <span className="text-xs text-muted">The agent says {declared_risk}</span>
         )}

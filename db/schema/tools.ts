@@ -25,6 +25,8 @@ export const tools = pgTable(
     risk: level(),
     /** What the agent last sent. It is kept apart so that sending it again does not undo an admin's choice. */
     declaredRisk: level(),
+    /** The tool's own claim that it changes nothing. */
+    readOnlyHint: boolean().notNull().default(false),
     /** A removed tool keeps its row, so that its risk is still there if it comes back. */
     listed: boolean().notNull().default(true),
   },

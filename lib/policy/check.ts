@@ -37,7 +37,8 @@ function* queueFaults({ name, members, renamed_from }: Queue, queues: string[]):
 
 function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   const { when, effect } = rule;
-  const onlyLooks = "An allow rule may look only at agent, tool and args, since the rest is the agent's own word";
+  const onlyLooks =
+    "An allow rule may look only at agent, tool, args and read_only_hint, since the rest is the agent's own word";
   const unusable = when.condition && conditionFault(when.condition);
   if (unusable) yield [["when", "condition"], unusable];
   else if (when.condition && effect === "allow") {

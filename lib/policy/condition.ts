@@ -6,8 +6,10 @@ import { guardMeasures, measureFunctions, UNTYPED } from "./measures";
 import { makeStrict, strictFunctions } from "./strict-types";
 import { call, type Expr, freeNames, operandsOf, parseCondition, partsOf } from "./syntax";
 
-export type Variables = Record<"agent" | "tool" | "kind" | "priority" | "args" | "payload", CelInput>;
-export type Variable = keyof Variables;
+const VARIABLES = ["agent", "tool", "kind", "priority", "args", "payload", "read_only_hint"] as const;
+
+export type Variable = (typeof VARIABLES)[number];
+export type Variables = Record<Variable, CelInput>;
 
 export interface Condition {
   /** The variables that it reads. */
@@ -18,7 +20,6 @@ export interface Condition {
   evaluate(variables: Variables, isTyped?: (path: Step[] | null) => boolean): boolean | { failure: string };
 }
 
-const VARIABLES: Variable[] = ["agent", "tool", "kind", "priority", "args", "payload"];
 const TYPE_NAMES = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 
 // `matches` runs on RE2, so no argument can make a pattern slow.

@@ -2,6 +2,7 @@ import type { CelInput } from "@bufbuild/cel";
 import type { Effect, JsonText, Kind, Level } from "@/db/types";
 import { toPath, valueAt } from "@/lib/base/json/pointer";
 import { isObject, type JsonObject } from "@/lib/base/json/value";
+import type { StoredTool } from "@/lib/tools/types";
 import { fixesType, type Step } from "@/lib/tools/validation/fixes-type";
 import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 import type { CompiledRule } from "./compile";
@@ -10,7 +11,14 @@ import { type Condition, toCel, type Variables } from "./condition";
 export interface Call extends Inspection {
   /** The tool's registered schema. If there is one, the defaults come from it, and not from one that was posted. */
   registered: JsonText | null;
+  readOnlyHint: boolean;
 }
+
+export const callWith = (inspection: Inspection, tool: StoredTool | null): Call => ({
+  ...inspection,
+  registered: tool?.inputSchema ?? null,
+  readOnlyHint: tool?.readOnlyHint ?? false,
+});
 
 /** A review as the rules see it. */
 export interface Subject {
@@ -46,12 +54,12 @@ function withArguments(payload: JsonObject, args: JsonObject | null): JsonObject
 }
 
 /** Converts arguments and payload only when a condition asks for them, and then once. */
-function variablesOf({ agent, tool, kind, payload }: Subject, args: () => JsonObject | null) {
+function variablesOf({ agent, tool, kind, payload, call }: Subject, args: () => JsonObject | null) {
   const converted: Record<"args" | "payload", CelInput> = { args: null, payload: null };
   return (reads: Set<string>, priority: Level): Variables => {
     if (reads.has("args")) converted.args ??= toCel(args() ?? new Map());
     if (reads.has("payload")) converted.payload ??= toCel(withArguments(payload, args()));
-    return { agent, tool: tool ?? "", kind, priority, args: converted.args, payload: converted.payload };
+    return { agent, tool: tool ?? "", kind, priority, read_only_hint: call?.readOnlyHint ?? false, ...converted };
   };
 }
 

@@ -6,7 +6,7 @@ import type { StoredTool } from "./types";
 
 export interface Registry {
   hasRegistry: boolean;
-  tool: Omit<StoredTool, "name"> | null;
+  tool: StoredTool | null;
 }
 
 export async function findTool(db: Queryable, agent: string, name: string): Promise<Registry> {
@@ -15,9 +15,7 @@ export async function findTool(db: Queryable, agent: string, name: string): Prom
     .from(registries)
     .leftJoin(tools, and(eq(tools.agent, registries.agent), eq(tools.name, name), eq(tools.listed, true)))
     .where(eq(registries.agent, agent));
-  if (!row?.tool) return { hasRegistry: row !== undefined, tool: null };
-  const { version, description, inputSchema, schemaDigest, risk } = row.tool;
-  return { hasRegistry: true, tool: { version, description, inputSchema, schemaDigest, risk } };
+  return { hasRegistry: row !== undefined, tool: row?.tool ?? null };
 }
 
 /** An agent without a registry may call any tool, so for it every tool counts as listed. */

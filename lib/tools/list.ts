@@ -8,12 +8,13 @@ import type { RegisteredTool, StoredTool } from "./types";
 /** In the order of their names. */
 export const presentTools = (stored: StoredTool[]): RegisteredTool[] =>
   stored
-    .map(({ name, version, description, inputSchema, risk }) => ({
+    .map(({ name, version, description, inputSchema, risk, readOnlyHint }) => ({
       name,
       version,
       description,
       input_schema: inputSchema,
       risk,
+      read_only_hint: readOnlyHint,
     }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 

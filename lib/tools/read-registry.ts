@@ -26,7 +26,7 @@ export async function readRegistry(actor: Actor, agent: string): Promise<Registr
     .orderBy(tools.name);
   const shown = rows
     .flatMap(({ tool }) => tool ?? [])
-    .map(({ name, version, description, inputSchema, risk, declaredRisk }) => ({
+    .map(({ name, version, description, inputSchema, risk, declaredRisk, readOnlyHint }) => ({
       name,
       version: version && maskText(version),
       description: description && maskText(description),
@@ -34,6 +34,7 @@ export async function readRegistry(actor: Actor, agent: string): Promise<Registr
       unreadable: inputSchema && maskedFault(inputSchema),
       risk,
       declared_risk: declaredRisk,
+      read_only_hint: readOnlyHint,
     }));
   return { agent, tools: rows.length ? shown : null };
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
-import { type Issue, LEVELS } from "@/db/types";
+import { type Issue, LEVELS, type Level } from "@/db/types";
 import { digest } from "@/lib/base/digest";
 import { refuseFields } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
@@ -8,6 +8,7 @@ import { canonicalJson, stringifyJson } from "@/lib/base/json/stringify";
 import { isNumber, isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from "@/lib/base/limits";
 import { truncate } from "@/lib/base/text";
+import { highest } from "@/lib/payloads/envelope";
 import { unquote } from "@/lib/payloads/fields/spelling";
 import { loadSchema } from "@/lib/tools/validation/load-schema";
 import type { StoredTool } from "./types";
@@ -40,6 +41,14 @@ function fieldsOf(entry: JsonObject) {
   };
 }
 
+/** MCP's annotations. They are the tool's own word, so they can raise its risk and never lower it. */
+function hintsOf(entry: JsonObject | undefined, risk: Level | null): Pick<StoredTool, "risk" | "readOnlyHint"> {
+  const annotations = entry?.get("annotations");
+  const says = (hint: string) => isObject(annotations) && annotations.get(hint) === true;
+  if (says("destructiveHint")) return { risk: highest([risk, "high"]), readOnlyHint: false };
+  return { risk, readOnlyHint: says("readOnlyHint") || entry?.get("read_only_hint") === true };
+}
+
 const refuse = (issues: Issue[]) => refuseFields("invalid_request", "The request is not valid", issues);
 
 function entriesOf(body: Json): JsonObject[] {
@@ -67,8 +76,9 @@ export async function readTools(body: Json): Promise<{ tools: StoredTool[]; warn
 
   const read: StoredTool[] = [];
   const warnings: Issue[] = [];
-  for (const [index, fields] of tools.entries()) {
+  for (const [index, { name, version, description, risk }] of tools.entries()) {
     const entry = entries[index];
+    const fields = { name, version, description, ...hintsOf(entry, risk) };
     const spelling = SCHEMA_SPELLINGS.find((key) => (entry?.get(key) ?? null) !== null);
     const posted = spelling && entry?.get(spelling);
     if (posted === undefined) {

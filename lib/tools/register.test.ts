@@ -31,8 +31,8 @@ test("other spellings are read, and a schema keeps its digits", async () => {
   const body = `{"tools":[{"name":"b\\u0000","parameters":true},{"name":"a","version":1.10,"risk":"HIGH","inputSchema":${schema}}]}`;
   const registered = await registerTools(agent, parseJson(body));
   expect(registered.tools).toEqual([
-    { name: "a", version: "1.10", description: null, input_schema: schema, risk: "high" },
-    { name: "b\0", version: null, description: null, input_schema: "true", risk: null },
+    { name: "a", version: "1.10", description: null, input_schema: schema, risk: "high", read_only_hint: false },
+    { name: "b\0", version: null, description: null, input_schema: "true", risk: null, read_only_hint: false },
   ]);
   expect(await listTools(agent)).toEqual({ tools: registered.tools });
   expect((await find("b\0")).tool).toMatchObject({ inputSchema: "true" });

@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { registries, tools } from "@/db/schema";
-import { type Issue, LEVELS, type Level } from "@/db/types";
+import type { Issue, Level } from "@/db/types";
 import type { ToolChange } from "@/lib/audit/actions/agents";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
@@ -10,6 +10,7 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
 import { maskText } from "@/lib/masking/mask";
+import { highest } from "@/lib/payloads/envelope";
 import { presentTools } from "./list";
 import { MAX_TOOLS, readTools } from "./read-tools";
 import type { RegisteredTool, StoredTool } from "./types";
@@ -22,15 +23,15 @@ const AUDITED_FIELDS = {
   schema: "schemaDigest",
   risk: "risk",
   declared_risk: "declaredRisk",
+  read_only_hint: "readOnlyHint",
 } as const;
 
-const higher = (...risks: (Level | null | undefined)[]) => LEVELS.find((level) => risks.includes(level)) ?? null;
-const excerpt = (text: string | null) => text && truncate(maskText(text), 300);
+const excerpt = (value: string | boolean | null) => (value === null ? null : truncate(maskText(String(value)), 300));
 
 /** Only a declaration that is higher than the one before counts, so an admin's lowering outlasts the agent's restarts. */
 function declare(tool: StoredTool, was?: DeclaredTool): DeclaredTool {
-  const rises = !was || higher(tool.risk, was.declaredRisk) !== was.declaredRisk;
-  return { ...tool, declaredRisk: tool.risk, risk: rises ? higher(tool.risk, was?.risk) : was.risk };
+  const rises = !was || highest([tool.risk, was.declaredRisk]) !== was.declaredRisk;
+  return { ...tool, declaredRisk: tool.risk, risk: rises ? highest([tool.risk, was?.risk]) : was.risk };
 }
 
 function changesOf(was: DeclaredTool, now: DeclaredTool): ToolChange[] {

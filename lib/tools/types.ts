@@ -7,6 +7,8 @@ export interface RegisteredTool {
   input_schema: JsonText | null;
   /** The agent can raise it. Only an admin lowers it. */
   risk: Level | null;
+  /** The tool's own claim that it changes nothing. */
+  read_only_hint: boolean;
 }
 
 /** A tool as the registry holds it. */
@@ -18,6 +20,7 @@ export interface StoredTool {
   /** The same for schemas that differ only in the order of their keys. */
   schemaDigest: string | null;
   risk: Level | null;
+  readOnlyHint: boolean;
 }
 
 /** An agent's tools as an admin sees them, with secrets masked. */
@@ -42,4 +45,5 @@ export interface ShownInspection {
   /** Pointers into the arguments. */
   unlisted: string[];
   unchecked: string | null;
+  read_only_hint: boolean;
 }

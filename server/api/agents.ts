@@ -14,7 +14,12 @@ const registered = content(
   z.object({ tools: z.array(tool), warnings: z.array(issue) }),
   "The registry, with a warning for each schema that cannot be read.",
 );
-const postedTools = body(z.object({ tools: z.array(z.object(tool.shape).partial().required({ name: true })) }));
+const annotations = z
+  .object({ destructiveHint: z.boolean(), readOnlyHint: z.boolean() })
+  .partial()
+  .describe("As in MCP. `destructiveHint` raises the risk to high, and `readOnlyHint` sets `read_only_hint`.");
+const postedTool = z.object({ ...tool.shape, annotations }).partial();
+const postedTools = body(z.object({ tools: z.array(postedTool.required({ name: true })) }));
 
 const wireTools = ({ tools, ...rest }: { tools: RegisteredTool[] }) =>
   json({ tools: tools.map((each) => ({ ...each, input_schema: verbatim(each.input_schema) })), ...rest });

@@ -40,6 +40,7 @@ const inspection = z
     ),
     unlisted: z.array(z.string()).describe("Pointers to the arguments that a schema does not list."),
     unchecked: z.string().nullable().describe("Why the arguments could not be checked against a schema."),
+    read_only_hint: z.boolean().describe("The tool's own claim that it changes nothing."),
   })
   .meta({ id: "Inspection" });
 

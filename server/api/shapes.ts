@@ -179,6 +179,7 @@ export const tool = z
     description: text,
     input_schema: z.unknown(),
     risk: z.enum(LEVELS).nullable(),
+    read_only_hint: z.boolean().describe("The tool's own claim that it changes nothing."),
   })
   .meta({ id: "Tool" });
 

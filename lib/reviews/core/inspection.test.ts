@@ -41,6 +41,7 @@ test("a default is seen by rules and readers, and is never added to the call tha
     defaults: [{ pointer: "/recursive", value: false, count: 1 }],
     unlisted: [],
     unchecked: null,
+    read_only_hint: false,
   });
   expect(ok(await agent.resume(review)).tool_call.arguments).toEqual({ path: "a" });
 

@@ -45,7 +45,8 @@ export async function inspectReview(
   const sameSchema = row.baseline?.registered.schemaDigest === (tool?.schemaDigest ?? null);
   if (row.status !== "pending" && !sameSchema) return undefined;
   const schemas = schemasOf(tool?.inputSchema, payload.inputSchema);
-  if (!schemas.length) return { defaults: [], unlisted: [], unchecked: null };
+  const read_only_hint = tool?.readOnlyHint ?? false;
+  if (!schemas.length) return { defaults: [], unlisted: [], unchecked: null, read_only_hint };
   await giveWayFor(review, argumentsText);
   const args = parseObject(argumentsText);
   await giveWayFor(review, argumentsText);
@@ -54,7 +55,12 @@ export async function inspectReview(
   const masked = defaults.length
     ? maskForDecider(effective, marksIn(tool?.inputSchema, payload.inputSchema)).value
     : effective;
-  return { defaults: gatherDefaults(defaults, masked), unlisted, unchecked: unchecked && maskText(unchecked) };
+  return {
+    defaults: gatherDefaults(defaults, masked),
+    unlisted,
+    unchecked: unchecked && maskText(unchecked),
+    read_only_hint,
+  };
 }
 
 export async function readInspection(caller: Caller, id: string): Promise<ShownInspection | undefined> {

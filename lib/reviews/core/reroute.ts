@@ -3,10 +3,11 @@ import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json/value";
 import { currentPolicy } from "@/lib/policy/current";
 import type { Match } from "@/lib/policy/match";
-import type { Call } from "@/lib/policy/subject";
+import { type Call, callWith } from "@/lib/policy/subject";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import type { JsonText } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
+import type { StoredTool } from "@/lib/tools/types";
 import { inspectArguments } from "@/lib/tools/validation/inspect-arguments";
 import { parseObject, schemasOf } from "./arguments";
 import { giveWayFor } from "./give-way-for";
@@ -15,13 +16,11 @@ import { highestRisk, namesQueue, type Route, routeReview } from "./route";
 
 export type Rerouting = Partial<Route & Pick<ReviewRow, "deadline">>;
 
-export const callOf = (args: JsonObject, registered: JsonText | null, posted: JsonText | null): Call => ({
-  ...inspectArguments(args, schemasOf(registered, posted)),
-  registered,
-});
+export const callOf = (args: JsonObject, tool: StoredTool | null, posted: JsonText | null): Call =>
+  callWith(inspectArguments(args, schemasOf(tool?.inputSchema, posted)), tool);
 
-export const registeredSchema = async (db: Queryable, { agent, tool }: ReviewRow): Promise<JsonText | null> =>
-  tool === null ? null : ((await findTool(db, agent, tool)).tool?.inputSchema ?? null);
+export const registeredTool = async (db: Queryable, { agent, tool }: ReviewRow): Promise<StoredTool | null> =>
+  tool === null ? null : (await findTool(db, agent, tool)).tool;
 
 /** How the policy in force routes a stored review with these arguments. */
 export async function matchAgain(
@@ -32,7 +31,7 @@ export async function matchAgain(
   reopened = false,
 ) {
   const { row, payload: stored } = review;
-  const [registered, policy] = [await registeredSchema(db, row), await currentPolicy(db)];
+  const [registered, policy] = [await registeredTool(db, row), await currentPolicy(db)];
   await giveWayFor(review);
   const call = args && callOf(args, registered, stored.inputSchema);
   await giveWayFor(review);

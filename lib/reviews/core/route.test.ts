@@ -89,7 +89,7 @@ function routerFor({ policy, toolRisk }) {
       agent: "a",
       tool: "pay",
       asked,
-      call: callOf(reading.action.arguments, registered, schema),
+      call: callOf(reading.action.arguments, registered && { inputSchema: registered }, schema),
       secrets: [],
     };
     return routeReview(compiled, { ...reading, ...posted }).route;

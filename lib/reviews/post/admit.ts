@@ -8,16 +8,17 @@ import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
 import type { Action, Reading } from "@/lib/payloads/kinds/reading";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "@/lib/reviews/core/arguments";
-import type { Baseline, Issue, JsonText, Level } from "@/lib/reviews/types";
+import type { Baseline, Issue, JsonText } from "@/lib/reviews/types";
 import type { Registry } from "@/lib/tools/find";
 import { registrationOf } from "@/lib/tools/find";
+import type { StoredTool } from "@/lib/tools/types";
 import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 
 /** A reading that has passed the checks that need the database. */
 export interface Admission {
   reading: Reading;
-  toolRisk: Level | null;
-  registeredSchema: JsonText | null;
+  /** As it is registered. */
+  tool: StoredTool | null;
   postedSchema: JsonText | null;
   /** Every schema that describes the arguments. */
   schemas: JsonText[];
@@ -55,8 +56,7 @@ function admitAction(agent: string, reading: Reading, action: Action, registry: 
   const baseline = { toolVersion: toolVersion ?? undefined, preconditions, registered: registrationOf(registry) };
   return {
     reading: { ...reading, warnings: [...reading.warnings, ...warningsOf(inspection)] },
-    toolRisk: registry.tool?.risk ?? null,
-    registeredSchema: registry.tool?.inputSchema ?? null,
+    tool: registry.tool,
     postedSchema,
     schemas,
     inspection,
@@ -75,8 +75,7 @@ const withUnknownReceiver = (reading: Reading): Reading => ({
 export async function admit(agent: string, reading: Reading, registry: Registry): Promise<Admission> {
   const plain = {
     reading,
-    toolRisk: null,
-    registeredSchema: null,
+    tool: null,
     postedSchema: null,
     schemas: [],
     inspection: null,

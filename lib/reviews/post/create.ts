@@ -15,6 +15,7 @@ import type { Reading } from "@/lib/payloads/kinds/reading";
 import { readPayloadInTurns } from "@/lib/payloads/read-payload";
 import type { Policy } from "@/lib/policy/compile";
 import { currentPolicy } from "@/lib/policy/current";
+import { callWith } from "@/lib/policy/subject";
 import { digestOfArguments } from "@/lib/reviews/core/arguments";
 import { decisionByPolicy } from "@/lib/reviews/core/by-policy";
 import { haltRefusal, halts } from "@/lib/reviews/core/halts";
@@ -62,10 +63,10 @@ export function newReview(
     degraded,
     allowedDecisions,
     tool: action?.tool ?? null,
-    asked: askedBy(envelope, admission.toolRisk, policy),
+    asked: askedBy(envelope, admission.tool?.risk ?? null, policy),
   };
   const { route, match } = routeReview(policy, {
-    call: inspection && { ...inspection, registered: admission.registeredSchema },
+    call: inspection && callWith(inspection, admission.tool),
     payload: reading.payload,
     secrets: shown.secrets,
     ...facts,

@@ -8,7 +8,7 @@ import type { Reading } from "@/lib/payloads/kinds/reading";
 import { currentPolicy } from "@/lib/policy/current";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { haltRefusal } from "@/lib/reviews/core/halts";
-import { callOf, registeredSchema } from "@/lib/reviews/core/reroute";
+import { callOf, registeredTool } from "@/lib/reviews/core/reroute";
 import { askedBy, highestRisk, isHighRisk, type Route, routeReview, toolRiskOf } from "@/lib/reviews/core/route";
 import type { Halt, ReplayKeys } from "@/lib/reviews/store/circumstances";
 import { type ReadReview, readStored, type StoredReview } from "@/lib/reviews/store/read-review";
@@ -49,7 +49,7 @@ async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): P
   if (action.toolVersion !== null && row.baseline?.toolVersion === undefined) return "no tool_version";
   // Both meet the policy and the registry of today, so that a change to either never fails an honest retry.
   const { db } = runtime();
-  const [policy, registered] = [await currentPolicy(db), await registeredSchema(db, row)];
+  const [policy, registered] = [await currentPolicy(db), await registeredTool(db, row)];
   const route = (asked: Asked, posted: JsonObject, schema: JsonText | null) => {
     const call = callOf(action.arguments, registered, schema);
     return routeReview(policy, { ...row, asked, call, payload: posted, secrets: [] }).route;

@@ -21,7 +21,7 @@ export async function* pastReviews(where?: SQL) {
         row: reviews,
         text: payloads.payload,
         posted: payloads.inputSchema,
-        registered: tools.inputSchema,
+        registered: tools,
         editor: lastEditor,
       })
       .from(reviews)

@@ -11,14 +11,17 @@ export interface ToolDescription {
   /** An approval that was given for another version is stale. */
   version?: string;
   risk?: Level;
+  /** As in MCP. `destructiveHint` raises the risk to high. `readOnlyHint` is shown, and a rule can test it. */
+  annotations?: { destructiveHint?: boolean; readOnlyHint?: boolean };
 }
 
-const toWire = ({ name, description, inputSchema, version, risk }: ToolDescription) => ({
+const toWire = ({ name, description, inputSchema, version, risk, annotations }: ToolDescription) => ({
   name,
   description,
   input_schema: inputSchema,
   version,
   risk,
+  annotations,
 });
 
 /** The tools of one process. They are added to the agent's registry, since its other processes may have others. */

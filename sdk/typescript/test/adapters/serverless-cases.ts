@@ -55,6 +55,11 @@ function chatApp(world, script, { tool, ...options } = {}) {
     /** Each delivery gets a handler of its own, as on another instance. */
     deliver: async (review, changes) => (await webhookHandler({ ...chats, ...changes })(eventAbout(review.id))).status,
     approve: () => world.decide(app.ours, "approve"),
+    /** For a step of the script, so that the event comes while the model is at work. */
+    async approveAndDeliver() {
+      const review = await app.approve();
+      app.meanwhile = { review, status: await app.deliver(review) };
+    },
     /** How often the saved chat says this. */
     count: (text) => JSON.stringify(app.saved).split(text).length - 1,
   });
@@ -88,21 +93,17 @@ export function serverlessCases(world) {
     });
 
     test.concurrent("a delivery before the chat is saved is asked for again", async () => {
-      let review;
-      let early;
-      const app = chatApp(world, [[5], async () => void (early = await app.deliver((review = await app.approve())))]);
+      const app = chatApp(world, [[5], () => app.approveAndDeliver()]);
       await app.say("Send 5.");
-      expect([early, app.paid]).toEqual([503, []]);
-      expect([await app.deliver(review), app.paid]).toEqual([200, [5]]);
+      expect([app.meanwhile.status, app.paid]).toEqual([503, []]);
+      expect([await app.deliver(app.meanwhile.review), app.paid]).toEqual([200, [5]]);
     });
 
     test.concurrent("a call that is decided during the reply to another is taken up by that request", async () => {
-      let second;
-      let busy;
-      const meanwhile = async () => void (busy = await app.deliver((second = await app.approve())));
-      const app = chatApp(world, [[1, 2], [], meanwhile]);
+      const app = chatApp(world, [[1, 2], [], () => app.approveAndDeliver()]);
       await app.say("Send both.");
-      expect([await app.deliver(await app.approve()), busy, await app.deliver(second)]).toEqual([200, 503, 200]);
+      expect(await app.deliver(await app.approve())).toBe(200);
+      expect([app.meanwhile.status, await app.deliver(app.meanwhile.review)]).toEqual([503, 200]);
       expect([app.paid.toSorted(), app.count("Sent "), app.prompts.length]).toEqual([[1, 2], 2, 4]);
     });
 

@@ -47,8 +47,8 @@ export function startUpstream(openLink: OpenLink, relay: (line: string, message:
       const { result, error } = withUsableTools(await request("tools/list", { cursor }, meta));
       if (isRecord(error)) throw new Error(`The tools could not be listed. ${error.message}`);
       if (!isRecord(result) || !Array.isArray(result.tools)) throw new Error("The MCP server did not list its tools.");
-      for (const { name, description, inputSchema } of result.tools as ToolDescription[])
-        found.set(name, { name, description, inputSchema });
+      for (const { name, description, inputSchema, annotations } of result.tools as ToolDescription[])
+        found.set(name, { name, description, inputSchema, annotations });
       cursor = result.nextCursor;
     } while (cursor);
     return found;
