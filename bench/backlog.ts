@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import postgres from "postgres";
+import { openSql } from "@/db/sql";
 import { copyReview } from "@/test/backlog";
 import { checkpoint } from "./checkpoint";
 import { timeMs } from "./measure";
@@ -21,7 +21,7 @@ const figure = (what: string, ms: number, goal = true): Figure => ({
 export async function* measureBacklog(): AsyncGenerator<Figure> {
   const stage = await openStage();
   const { install, server } = stage;
-  const sql = postgres(String(install.databaseUrl), { max: 1 });
+  const sql = openSql(String(install.databaseUrl));
   const [first, second] = [await install.addUser("operator"), await install.addUser("operator")];
 
   const staffWith = (...members: { email: string }[]) => {
@@ -29,8 +29,9 @@ export async function* measureBacklog(): AsyncGenerator<Figure> {
     const rules = [{ name: "refunds", effect: "review", queue: "refunds" }];
     return install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ queues, rules }) });
   };
-  async function noneLeft(where: postgres.Fragment): Promise<void> {
-    while ((await sql`select from reviews where status = 'pending' and ${where} limit 1`).length) await sleep(250);
+  async function noneLeft(where: string, values: unknown[] = []): Promise<void> {
+    while ((await sql.unsafe(`select from reviews where status = 'pending' and ${where} limit 1`, values)).length)
+      await sleep(250);
   }
 
   /** Makes reviews fall due from now on, and gives how late the latest of them expired, by its audit row. */
@@ -42,11 +43,12 @@ export async function* measureBacklog(): AsyncGenerator<Figure> {
         from (select id from reviews where status = 'pending' order by number desc limit ${count}) as newest
       ) as chosen
       where reviews.id = chosen.id returning reviews.id`;
-    const chosen = sql`reviews.id = any (${rows.map(({ id }) => id)}::uuid[])`;
-    await noneLeft(chosen);
+    const ids = rows.map(({ id }) => id);
+    await noneLeft("id = any ($1::uuid[])", [ids]);
     const [late] = await sql`
       select extract(epoch from max(audit.at - deadline)) * 1000 as ms
-      from reviews join audit on review_id = reviews.id and action = 'review.expired' where ${chosen}`;
+      from reviews join audit on review_id = reviews.id and action = 'review.expired'
+      where reviews.id = any (${ids}::uuid[])`;
     return Number(late?.ms);
   }
 
@@ -73,7 +75,7 @@ export async function* measureBacklog(): AsyncGenerator<Figure> {
     await server.start();
     const started = performance.now();
     yield figure("the latest new deadline after a restart that finds all of them overdue", await latenessMs());
-    await noneLeft(sql`deadline < now()`);
+    await noneLeft("deadline < now()");
     yield figure("from that restart until none is overdue", performance.now() - started, false);
   } finally {
     await sql.end();

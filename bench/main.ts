@@ -1,6 +1,6 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
-import postgres from "postgres";
+import { openSql } from "@/db/sql";
 import { providePostgres } from "@/test/postgres";
 import { measureBacklog } from "./backlog";
 import { measureCycle } from "./cycle";
@@ -29,7 +29,7 @@ const { args } = new Command("npm run bench --")
   .parse();
 
 async function describeMachine(url: string): Promise<string> {
-  const sql = postgres(url);
+  const sql = openSql(url);
   const [server] = await sql`select split_part(current_setting('server_version'), ' ', 1) as version,
     current_setting('fsync') as fsync, current_setting('synchronous_commit') as commit`.finally(() => sql.end());
   const durability = `fsync ${server?.fsync}, synchronous_commit ${server?.commit}`;

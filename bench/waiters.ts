@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import postgres from "postgres";
+import type { Row } from "@/db/query";
+import { openSql } from "@/db/sql";
 import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
 import { until } from "@/test/server";
 import { concurrently, median, memoryMb, rate, timeMs } from "./measure";
@@ -24,8 +25,8 @@ async function wakeMs(stage: Stage): Promise<number> {
 
 export async function measureWaiters(): Promise<Figure[]> {
   const stage = await openStage();
-  const sql = postgres(String(stage.install.databaseUrl), { max: 1 });
-  const count = async (query: Promise<postgres.Row[]>) => Number((await query)[0]?.count);
+  const sql = openSql(String(stage.install.databaseUrl));
+  const count = async (query: Promise<Row[]>) => Number((await query)[0]?.count);
   const connections = () =>
     count(sql`select count(*) from pg_stat_activity
       where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()`);

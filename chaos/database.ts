@@ -3,7 +3,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import postgres from "postgres";
+import { toCamelCase } from "drizzle-orm/casing";
+import { openSql } from "@/db/sql";
 import { createCluster, SUPERUSER } from "@/server/postgres/create";
 import { findPostmaster, startPostmaster, stopPostmaster } from "@/server/postgres/postmaster";
 import type { Lifetime } from "@/server/process/lifetime";
@@ -36,9 +37,12 @@ export async function startDatabase(lifetime: Lifetime, folder: string, port: nu
 
   const urlOf = (port: number, name = "holdshort") => `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/${name}`;
   /** On a connection of its own, which no earlier crash has broken. */
-  function query<Row extends object>(text: string, name?: string): Promise<Row[]> {
-    const client = postgres(urlOf(port, name), { max: 1, onnotice: () => {}, transform: postgres.toCamel });
-    return client.unsafe<Row[]>(text).finally(() => client.end());
+  async function query<Row extends object>(text: string, name?: string): Promise<Row[]> {
+    const client = openSql(urlOf(port, name));
+    const rows = await client.unsafe(text).finally(() => client.end());
+    return rows.map(
+      (row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [toCamelCase(key), value])) as Row,
+    );
   }
   await query("create database holdshort", "postgres");
 

@@ -46,6 +46,6 @@ test("a transaction's items stay in it", async () => {
 });
 
 test("PostgreSQL plans for one item", async () => {
-  const [[plan]] = await runtime().db.$client.unsafe(`explain select * from ${ITEMS}`, ["[]"]).values();
+  const [[plan]] = await runtime().db.$client.arrays(`explain select * from ${ITEMS}`, ["[]"]);
   expect(plan).toContain(" rows=1 ");
 });

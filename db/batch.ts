@@ -1,6 +1,6 @@
 // Starting and committing a statement costs more than the row that it is for, in PostgreSQL and in the driver alike.
 // So the requests that want the same statement in one turn of the event loop share it. One that is alone waits for none.
-import { clientOf, type Queryable } from "./client";
+import type { Queryable } from "./client";
 
 const MAX_ITEMS = 100;
 const MAX_CHARACTERS = 500_000;
@@ -28,7 +28,7 @@ const gathering = new WeakMap<Queryable, Map<string, Batch>>();
 async function send(db: Queryable, text: string, entries: Entry[]): Promise<void> {
   try {
     const items = `[${entries.map(({ json }) => json).join()}]`;
-    const rows = await clientOf(db).unsafe(text, [items], { prepare: true }).values();
+    const rows = await db.$client.arrays(text, [items], { prepare: true });
     for (const row of rows) entries[Number(row.pop()) - 1]?.resolve(row);
     for (const { resolve } of entries) resolve(undefined);
   } catch (error) {

@@ -1,8 +1,8 @@
 // What the migrations have made, read from PostgreSQL's catalog, so that a backup needs no list of tables or columns.
 import type { MigrationMeta } from "drizzle-orm/migrator";
-import type postgres from "postgres";
+import type { Queries } from "./query";
 
-export type Client = postgres.Sql;
+export type Client = Queries;
 
 export interface Table {
   table: string;
@@ -28,7 +28,7 @@ export const listTables = (client: Client, names: string[]): Promise<Table[]> =>
 
 /** The last value drawn from each sequence that has been used. */
 export async function readSequences(client: Client, names: string[]): Promise<Record<string, string>> {
-  const rows = await client`
+  const rows = await client<{ name: string; value: string }[]>`
     select sequence.relname as name, pg_sequence_last_value(sequence.oid)::text as value
     from pg_class sequence
     where sequence.relnamespace = 'public'::regnamespace and sequence.relkind = 'S' and (sequence.relname = any(${names})

@@ -1,11 +1,11 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { createDatabase } from "@/test/create-database";
 import { migrate } from "./migrate";
 import journal from "./migrations/meta/_journal.json";
+import { openSql } from "./sql";
 
 async function emptyDatabase() {
   const { url, drop } = await createDatabase();
@@ -39,7 +39,7 @@ test("an upgrade is applied whole and once, however many start, and older code t
 
   const later = laterRelease([addAgent]);
   expect((await Promise.all([1, 2, 3].map(() => migrate(url, later)))).sort()).toEqual([0, 0, 1]);
-  const client = postgres(url);
+  const client = openSql(url);
   expect(await client`select from agents`.finally(() => client.end())).toHaveLength(1);
   await expect(migrate(url, "db/migrations")).rejects.toThrow("a newer version of Holdshort");
 });

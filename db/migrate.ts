@@ -1,14 +1,15 @@
 import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { Logger, runMigrations } from "graphile-worker";
-import postgres from "postgres";
 import { isPooled } from "./client";
 import { openJobPool } from "./job-pool";
+import type { Queries } from "./query";
 import { findSessionFault, SPELLING, sessionSettings } from "./session";
+import { openSql, type Sql } from "./sql";
 
 export const OLDEST_POSTGRES = 15;
 export const MIGRATION_LOCK = 0x686f_6c64;
 
-async function requireSuitable(client: postgres.Sql): Promise<void> {
+async function requireSuitable(client: Queries): Promise<void> {
   const [server] = await client<{ major: number; encoding: string }[]>`
     select current_setting('server_version_num')::int / 10000 as major, current_setting('server_encoding') as encoding`;
   if (server && server.major < OLDEST_POSTGRES)
@@ -18,18 +19,17 @@ async function requireSuitable(client: postgres.Sql): Promise<void> {
 }
 
 /** drizzle knows a migration by the time at which it was generated. */
-async function appliedTimes(client: postgres.Sql): Promise<number[]> {
+async function appliedTimes(client: Queries): Promise<number[]> {
   const [table] = await client`select to_regclass('drizzle.__drizzle_migrations') is not null as present`;
   if (!table?.present) return [];
   const rows = await client`select created_at from drizzle.__drizzle_migrations`;
   return rows.map((row) => Number(row.created_at));
 }
 
-export const latestApplied = async (client: postgres.Sql): Promise<number> =>
-  Math.max(0, ...(await appliedTimes(client)));
+export const latestApplied = async (client: Queries): Promise<number> => Math.max(0, ...(await appliedTimes(client)));
 
 /** Applies and records migrations as drizzle does, but in the caller's transaction. */
-export async function applyWithin(transaction: postgres.Sql, migrations: MigrationMeta[]): Promise<void> {
+export async function applyWithin(transaction: Queries, migrations: MigrationMeta[]): Promise<void> {
   for (const { sql, hash, folderMillis } of migrations) {
     for (const statement of sql) await transaction.unsafe(statement);
     await transaction`insert into drizzle.__drizzle_migrations (hash, created_at) values (${hash}, ${folderMillis})`;
@@ -37,13 +37,13 @@ export async function applyWithin(transaction: postgres.Sql, migrations: Migrati
 }
 
 /** A pooler leaves the database's own search path in force, under which a new table might be made in another schema. */
-const applyInPublic = (client: postgres.Sql, migrations: MigrationMeta[]) =>
+const applyInPublic = (client: Sql, migrations: MigrationMeta[]) =>
   client.begin(async (transaction) => {
     await transaction`select set_config('search_path', ${SPELLING.search_path}, true)`;
     await transaction`create schema if not exists drizzle`;
     await transaction`
       create table if not exists drizzle.__drizzle_migrations (id serial primary key, hash text not null, created_at bigint)`;
-    await applyWithin(transaction as unknown as postgres.Sql, migrations);
+    await applyWithin(transaction, migrations);
   });
 
 async function migrateJobs(url: string, pooled: boolean): Promise<void> {
@@ -57,8 +57,7 @@ export const readMigrations = (migrationsFolder: string): MigrationMeta[] => rea
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
   const known = readMigrations(migrationsFolder);
   const pooled = await isPooled(url);
-  const connection = sessionSettings(pooled);
-  const client = postgres(url, { max: 2, prepare: false, connect_timeout: 10, connection, onnotice: () => {} });
+  const client = openSql(url, { max: 2, settings: sessionSettings(pooled) });
   try {
     await requireSuitable(client);
     const fault = await findSessionFault(client);

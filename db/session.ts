@@ -1,5 +1,5 @@
-// A server, a database or a role may set its own defaults. These are the ones that Holdshort's SQL and drivers rely on.
-import type postgres from "postgres";
+// A server, a database or a role may set its own defaults. These are the ones that Holdshort's SQL and driver rely on.
+import type { Queries } from "./query";
 
 /** PgBouncer keeps these for each client. It refuses any other at the start, and would pass a SET of one on to strangers. */
 const KEPT_BY_POOLER = { DateStyle: "ISO, MDY", TimeZone: "UTC", standard_conforming_strings: "on" };
@@ -14,9 +14,9 @@ export const SPELLING = {
   search_path: "public",
 };
 
-const DIRECT = { ...SPELLING, default_transaction_isolation: "read committed" as const };
+const DIRECT = { ...SPELLING, default_transaction_isolation: "read committed" };
 
-/** What each connection sets for itself. Both drivers ask for UTF8 on their own. */
+/** What each connection sets for itself. The driver asks for UTF8 on its own. */
 export const sessionSettings = (pooled: boolean) => (pooled ? KEPT_BY_POOLER : DIRECT);
 
 export interface SessionFault {
@@ -25,7 +25,7 @@ export interface SessionFault {
 }
 
 /** A default that Holdshort cannot work with and could not set aside, which happens only behind a pooler. */
-export async function findSessionFault(client: postgres.Sql): Promise<SessionFault | null> {
+export async function findSessionFault(client: Queries): Promise<SessionFault | null> {
   const [session] = await client`
     select current_setting('DateStyle') like 'ISO%' as iso,
       'public' = any (current_schemas(false)) or current_setting('search_path') = 'public' as finds_tables,

@@ -1,21 +1,14 @@
-import { Socket } from "node:net";
-import type postgres from "postgres";
+import type { Socket } from "node:net";
 
 const cutOff = () => Object.assign(new Error("The database does not answer."), { code: "CONNECTION_CUT" });
 
 /**
- * A process's sockets to the database. One that the other side has left without a word stays open for many minutes,
- * and neither driver can be told to give it up, so they take their sockets from here.
+ * Sockets to the database. One that the other side has left without a word stays open for many minutes, and the
+ * driver cannot be told to give it up, so they are closed from here.
  */
 export function createSockets() {
   const open = new Set<Socket>();
   let refusing = false;
-
-  function create(): Socket {
-    const socket = new Socket();
-    open.add(socket);
-    return socket.on("error", () => {}).once("close", () => open.delete(socket));
-  }
 
   /** Fails every query that is under way, so that later ones get new connections. */
   function renew(): void {
@@ -24,14 +17,10 @@ export function createSockets() {
 
   return {
     renew,
-    /** For `pg`, which connects it. */
-    create,
-    /** For `postgres`. */
-    connect({ path }: { path: string | false }, host: string, port: number): postgres.SocketLike {
+    add(socket: Socket): void {
       if (refusing) throw cutOff();
-      const socket = create().setNoDelay();
-      // The driver's type does not allow for the overloads of `end`.
-      return (path ? socket.connect(path) : socket.connect(port, host)) as postgres.SocketLike;
+      open.add(socket);
+      socket.on("error", () => {}).once("close", () => open.delete(socket));
     },
     /** Fails every query that is under way or waiting, and each new one until `allow`. */
     cut(): void {
@@ -41,6 +30,8 @@ export function createSockets() {
     allow(): void {
       refusing = false;
     },
+    /** Resolves when those that are open now have closed. */
+    closed: () => Promise.all([...open].map((socket) => new Promise((resolve) => socket.once("close", resolve)))),
   };
 }
 

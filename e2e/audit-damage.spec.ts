@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import postgres from "postgres";
+import { openSql } from "../db/sql";
 import { joinCluster } from "../server/postgres/cluster";
 import { rowsOf } from "./audit-page";
 import { test as base, expect, expectAccessible, ownInstall } from "./support";
@@ -26,7 +26,7 @@ test("damaged rows are shown as such, and every screen, Verify and the exports g
   const manager = await apiAs("manager");
   for (const text of DAMAGE) await manager.send("POST", `/reviews/${review.id}/comments`, { text });
   const cluster = install.databaseUrl ? null : await joinCluster(install.dataFolder);
-  const sql = postgres(install.databaseUrl ?? cluster.url, { max: 1 });
+  const sql = openSql(install.databaseUrl ?? cluster.url);
   const sealed = () =>
     sql`select id from audit join audit_seals on audit_id = id where action = 'review.commented' order by id`;
   await expect.poll(sealed).toHaveLength(DAMAGE.length);

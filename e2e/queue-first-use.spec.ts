@@ -1,6 +1,6 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
-import postgres from "postgres";
+import { openSql } from "../db/sql";
 import { joinCluster } from "../server/postgres/cluster";
 import { test as base, createInstall, expect, expectAccessible, sceneClient, signIn, stopPages } from "./support";
 import { addLatency } from "./support/latency";
@@ -70,7 +70,7 @@ test("an outcome that never came is shown as unknown, and a person settles it", 
   await agent.resume(review, { wait: 10 });
 
   const cluster = fresh.databaseUrl ? null : await joinCluster(fresh.dataFolder);
-  const sql = postgres(fresh.databaseUrl ?? cluster.url, { max: 1 });
+  const sql = openSql(fresh.databaseUrl ?? cluster.url);
   await sql`update reviews set resumed_at = resumed_at - interval '2 hours'`.finally(() => sql.end());
   await cluster?.leave();
   await expect(page.getByText("The outcome is unknown", { exact: true })).toBeVisible();

@@ -8,17 +8,10 @@ import { otherSecrets } from "@/lib/base/keyring/install-secrets";
 import { storedFingerprint } from "@/lib/base/keyring/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { keptSecret, readSecrets, requireSecret } from "@/server/process/data-folder";
-import { codeOf, Failure, reasonOf } from "@/server/process/failure";
+import { Failure, reasonOf } from "@/server/process/failure";
 import type { Lifetime } from "@/server/process/lifetime";
 import type { Settings } from "@/server/process/settings";
 import { joinCluster } from "./postgres/cluster";
-
-function explain(error: unknown): string {
-  // These come from reading the address, and may quote it with its password.
-  if (error instanceof URIError || codeOf(error) === "ERR_INVALID_URL")
-    return "it is not a valid address. Percent-encode any special characters in the password";
-  return reasonOf(error);
-}
 
 export const FIND_THE_SECRET =
   "The database was set up with a secret, and no other will do. Restore that file from a copy, or set HOLDSHORT_SECRET " +
@@ -45,7 +38,7 @@ export async function openInstall(
 
   const applied = await migrate(databaseUrl, MIGRATIONS_FOLDER).catch((error) => {
     throw new Failure(
-      `Cannot use the database in ${settings.databaseUrl ? "DATABASE_URL" : dataFolder}: ${explain(error)}.`,
+      `Cannot use the database in ${settings.databaseUrl ? "DATABASE_URL" : dataFolder}: ${reasonOf(error)}.`,
     );
   });
 

@@ -1,5 +1,5 @@
-import postgres from "postgres";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { openSql } from "@/db/sql";
 import { digest } from "@/lib/base/digest";
 import { apiClient, call, ok, refusal } from "@/test/client";
 import { checkpoint } from "@/test/payloads";
@@ -59,7 +59,7 @@ test("a key revoked elsewhere ends its waits on both replicas, and claims no dec
   const { name, key } = await install.addAgent();
   const clients = servers.map(({ url }) => apiClient(url, key));
   const [undecided, decided] = [await clients[0].create(checkpoint()), await clients[0].create(checkpoint())];
-  const sql = postgres(install.databaseUrl, { max: 1 });
+  const sql = openSql(install.databaseUrl);
   onTestFinished(() => sql.end());
   await sql`update reviews set agent_last_seen_at = null where agent = ${name}`;
   const waits = [clients[0].get(`/reviews/${undecided.id}?wait=55`), clients[1].resume(decided, {}, 55)];

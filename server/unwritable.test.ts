@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { openSql } from "@/db/sql";
 import { findWriteFault } from "@/lib/install/write-fault";
 import { apiClient, call, refusal } from "@/test/client";
 import { administer, createDatabase } from "@/test/create-database";
@@ -55,7 +55,7 @@ test("a read-only database fails both, and the server recovers although its conn
 
 test("the probe writes no row, and a limit on temporary files is not taken for a fault", async () => {
   const { url, drop } = await createDatabase();
-  const sql = postgres(url, { max: 1 });
+  const sql = openSql(url);
   onTestFinished(() => sql.end().finally(drop));
   const inOneTransaction = (probe) => Object.assign((...query) => probe(...query), { begin: (work) => work(probe) });
   await sql.begin(async (probe) => {

@@ -1,4 +1,4 @@
-import type { Sql } from "postgres";
+import type { Sql } from "@/db/sql";
 
 /** Stores `count` copies of a review, far faster than they could be posted. */
 export async function copyReview(sql: Sql, id: string, count: number): Promise<void> {

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import postgres from "postgres";
+import { openSql } from "@/db/sql";
 
 /** Runs statements one after another, each by itself, on the server at TEST_DATABASE_URL. */
 export async function administer(...statements: string[]): Promise<void> {
-  const client = postgres(String(process.env.TEST_DATABASE_URL), { max: 1, onnotice: () => {} });
+  const client = openSql(String(process.env.TEST_DATABASE_URL));
   try {
     for (const statement of statements) await client.unsafe(statement);
   } finally {

@@ -1,5 +1,5 @@
 // Turns one day's rows into many days'. It takes the columns from the catalogue, so a new column needs no change here.
-import type { Sql } from "postgres";
+import type { Sql } from "@/db/sql";
 import { PER_DAY, SERIAL } from "./sample-day";
 
 const DAYS_AT_ONCE = 50;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import postgres, { type Sql } from "postgres";
+import { openSql, type Sql } from "@/db/sql";
 import { seal } from "@/lib/audit/chain/seal";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
@@ -49,8 +49,8 @@ export async function growHistory(install: Install, toCount: number): Promise<vo
   await install.runJson(["migrate"]);
   const secret = readFileSync(join(install.dataFolder, "secret"), "utf8").trim();
   openRuntime({ databaseUrl, secret, publicUrl: "http://127.0.0.1", rateLimit: 1, logTo: { write() {} } });
-  const connection = { jit: "off", work_mem: "256MB", maintenance_work_mem: "512MB", synchronous_commit: "off" };
-  const sql = postgres(databaseUrl, { max: 1, max_lifetime: null, onnotice: () => {}, connection });
+  const settings = { jit: "off", work_mem: "256MB", maintenance_work_mem: "512MB", synchronous_commit: "off" };
+  const sql = openSql(databaseUrl, { settings });
   try {
     const now = new Date();
     await addCast();

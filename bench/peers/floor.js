@@ -2,20 +2,23 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import postgres from "postgres";
+import pg from "pg";
 
-const sql = postgres(process.argv[2]);
-await sql`create table pauses (id bigint generated always as identity primary key, status text not null, body text not null)`;
+const pool = new pg.Pool({ connectionString: process.argv[2], idleTimeoutMillis: 0 });
+await pool.query(
+  "create table pauses (id bigint generated always as identity primary key, status text not null, body text not null)",
+);
 
-const steps = {
-  post: (_, body) => sql`insert into pauses (status, body) values ('pending', ${body}) returning id`,
-  decide: (id) => sql`update pauses set status = 'decided' where id = ${id} and status = 'pending' returning id`,
-  resume: (id) => sql`update pauses set status = 'resumed' where id = ${id} and status = 'decided' returning body`,
+const STEPS = {
+  post: "insert into pauses (status, body) values ('pending', $1) returning id",
+  decide: "update pauses set status = 'decided' where id = $1 and status = 'pending' returning id",
+  resume: "update pauses set status = 'resumed' where id = $1 and status = 'decided' returning body",
 };
 
 const server = createServer(async (request, response) => {
   const [, step, id] = request.url.split("/");
-  const [row] = await steps[step](id, await text(request));
+  const body = await text(request);
+  const [row] = (await pool.query({ name: step, text: STEPS[step], values: [step === "post" ? body : id] })).rows;
   response.writeHead(row ? 200 : 409, { "content-type": "application/json" }).end(JSON.stringify(row));
 });
 server.keepAliveTimeout = 0;

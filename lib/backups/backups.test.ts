@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
-import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { applyWithin, migrate, readMigrations } from "@/db/migrate";
+import { openSql } from "@/db/sql";
 import { seal } from "@/lib/audit/chain/seal";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
@@ -28,7 +28,7 @@ const migrations = readMigrations("db/migrations");
 const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
 const file = join(folder, "sample.backup");
 const owner = `owner_${randomBytes(6).toString("hex")}`;
-const superuser = postgres(process.env.TEST_DATABASE_URL, { max: 1, onnotice: () => {} });
+const superuser = openSql(process.env.TEST_DATABASE_URL);
 let [sql, sample, agent, manager, before] = [];
 
 const backUp = (to, options) => createBackup(COMMAND_LINE, to, { migrations, ...options });
@@ -39,15 +39,17 @@ const restore = async (from, options) =>
 async function everything() {
   const all = {};
   for (const { tablename } of await sql`select tablename from pg_tables where schemaname = 'public'`)
-    all[tablename] = (await sql`select t::text from ${sql(tablename)} t order by 1`.values()).flat();
+    all[tablename] = (await sql.arrays(`select t::text from ${tablename} t order by 1`)).flat();
   all.jobs = [
-    ...(await sql`select task_identifier, queue_name, run_at, key, priority from graphile_worker.jobs order by id`.values()),
+    ...(await sql.arrays(
+      `select task_identifier, queue_name, run_at, key, priority from graphile_worker.jobs order by id`,
+    )),
   ];
   all.shape = (
-    await sql`
+    await sql.arrays(`
       select indexdef from pg_indexes where schemaname = 'public'
       union all select conname || pg_get_constraintdef(oid) from pg_constraint where connamespace = 'public'::regnamespace
-      union all select tgname || tgenabled::text from pg_trigger where not tgisinternal order by 1`.values()
+      union all select tgname || tgenabled::text from pg_trigger where not tgisinternal order by 1`)
   ).flat();
   return all;
 }

@@ -1,7 +1,7 @@
 import type { MigrationMeta } from "drizzle-orm/migrator";
 import { type Client, listTables, namesIn, quoted, readSequences, type Table } from "@/db/catalog";
-import { clientOf } from "@/db/client";
 import { latestApplied } from "@/db/migrate";
+import type { TransactionSql } from "@/db/transaction";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
@@ -36,22 +36,23 @@ async function* inBlocks(rows: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   yield Buffer.concat(block);
 }
 
-async function* contentOf(client: Client, header: Header, tables: Table[]): AsyncGenerator<Buffer | string> {
+async function* contentOf(client: TransactionSql, header: Header, tables: Table[]): AsyncGenerator<Buffer | string> {
   yield `${FORMAT_NAME} ${FORMAT_VERSION}\n${line(header)}`;
   for (const section of [...tables, JOBS]) {
     const source = section === JOBS ? UNFINISHED_JOBS : `${quoted(section.table)} (${quoted(...section.columns)})`;
     yield line(section);
-    yield* inBlocks(await client.unsafe(`copy ${source} to stdout`).readable());
+    yield* inBlocks(client.copyOut(`copy ${source} to stdout`));
     yield END_OF_ROWS;
   }
 }
 
 async function readHeader(client: Client, names: string[]): Promise<Header> {
-  const [install] = await client`select secret_fingerprint, to_json(now()) #>> '{}' as now from install`;
+  const [install] = await client<[{ secret_fingerprint: string; now: string }]>`
+    select secret_fingerprint, to_json(now()) #>> '{}' as now from install`;
   return {
-    made_at: new Date(install?.now).toISOString(),
+    made_at: new Date(install.now).toISOString(),
     migration: await latestApplied(client),
-    secret_fingerprint: install?.secret_fingerprint,
+    secret_fingerprint: install.secret_fingerprint,
     sequences: await readSequences(client, names),
   };
 }
@@ -65,11 +66,11 @@ export async function createBackup(
   authorize(actor, "install.configure");
   const { db } = runtime();
   const names = namesIn(migrations);
-  const toLock = (await listTables(clientOf(db), names)).map(({ table }) => table);
+  const toLock = (await listTables(db.$client, names)).map(({ table }) => table);
 
   const created = await db.transaction(
     async (tx) => {
-      const client = clientOf(tx);
+      const client = tx.$client;
       // The locks come before the snapshot, in which a table that a restore had emptied meanwhile would look empty.
       await client.unsafe(`lock table ${quoted(...toLock)} in access share mode`);
       await prepareForCopy(client);

@@ -1,11 +1,16 @@
-import { pipeline } from "node:stream/promises";
 import { type Client, loosen, quoted, type Table } from "@/db/catalog";
+import type { TransactionSql } from "@/db/transaction";
 import { unusable } from "./format";
 import { clearJobs, JOBS, loadJobs } from "./jobs";
 import { type Backup, readBackup } from "./read";
 
 /** Puts a backup's rows in the place of all that `tables` hold, and its jobs in the place of the waiting ones. */
-export async function loadRows(client: Client, backup: Backup, tables: Table[], signal?: AbortSignal): Promise<void> {
+export async function loadRows(
+  client: TransactionSql,
+  backup: Backup,
+  tables: Table[],
+  signal?: AbortSignal,
+): Promise<void> {
   const names = tables.map(({ table }) => table);
   const tighten = await loosen(client, names);
   await client.unsafe(`truncate ${quoted(...names)}`);
@@ -18,10 +23,8 @@ export async function loadRows(client: Client, backup: Backup, tables: Table[], 
         backup.file,
         `holds a table ${JSON.stringify(table)} that this version of Holdshort does not have in that form`,
       );
-    const copyInto = async (target: string) => {
-      const copy = await client.unsafe(`copy ${quoted(target)} (${quoted(...columns)}) from stdin`).writable();
-      await pipeline(rows, copy, { signal });
-    };
+    const copyInto = (target: string) =>
+      client.copyIn(`copy ${quoted(target)} (${quoted(...columns)}) from stdin`, rows, signal);
     await (table === JOBS.table ? loadJobs(client, copyInto) : copyInto(table));
   });
   if (loaded.checksum !== backup.checksum) throw unusable(backup.file, "changed while it was being read");

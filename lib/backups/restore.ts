@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { MigrationMeta } from "drizzle-orm/migrator";
 import { type Client, dropSchema, listTables, namesIn, quoted, readSequences } from "@/db/catalog";
-import { clientOf, connect, type Transaction } from "@/db/client";
+import { connect, type Transaction } from "@/db/client";
 import { applyWithin, latestApplied, MIGRATION_LOCK } from "@/db/migrate";
 import { renewHead, SEALER_LOCK } from "@/lib/audit/chain/end";
 import { recordAudit } from "@/lib/audit/record";
@@ -55,10 +55,10 @@ async function holdsData(client: Client, replace: boolean): Promise<boolean> {
 
 /** Running replicas take these tables in any order, so PostgreSQL may pick this transaction to give way. */
 async function lockOthersOut(tx: Transaction, tables: string[]): Promise<void> {
-  await clientOf(tx)`set local lock_timeout = '20s'`;
+  await tx.$client`set local lock_timeout = '20s'`;
   for (let tries = 1; ; tries++) {
     try {
-      await tx.transaction((attempt) => clientOf(attempt).unsafe(`lock table ${quoted(...tables)}`));
+      await tx.transaction((attempt) => attempt.$client.unsafe(`lock table ${quoted(...tables)}`));
       return;
     } catch (error) {
       const { code } = error as { code?: string };
@@ -93,10 +93,10 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
   const names = namesIn(migrations);
   const { db, databaseUrl } = runtime();
   // Asked before the locks too, so that a refusal holds up nobody.
-  await holdsData(clientOf(db), replace);
+  await holdsData(db.$client, replace);
 
   async function restore(tx: Transaction): Promise<Restored> {
-    const client = clientOf(tx);
+    const client = tx.$client;
     await prepareForCopy(client);
     await client`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
     await tx.execute(sql`select pg_advisory_xact_lock(${SEALER_LOCK})`);

@@ -1,5 +1,5 @@
-import postgres from "postgres";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { openSql } from "@/db/sql";
 import { seal, startSealing } from "@/lib/audit/chain/seal";
 import { processState, runtime } from "@/lib/base/runtime";
 import { withApi } from "@/test/api";
@@ -98,7 +98,7 @@ test("large parts are left out and named", async () => {
 test("an event that commits after a later one is still delivered", async () => {
   const review = await t.agent.create(checkpoint());
   const start = await now();
-  const slow = postgres(runtime().databaseUrl, { max: 1 });
+  const slow = openSql(runtime().databaseUrl);
   onTestFinished(() => slow.end());
   await slow`begin`;
   await slow`

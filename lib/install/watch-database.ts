@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import postgres from "postgres";
+import { openSql } from "@/db/sql";
 import { processState, runtime } from "@/lib/base/runtime";
 
 const PROBE_MS = 500;
@@ -37,17 +37,8 @@ export function startWatchingDatabase(): () => Promise<void> {
   let stopped = false;
   let rest = new AbortController();
 
-  const open = () =>
-    postgres(databaseUrl, {
-      max: 1,
-      prepare: false,
-      backoff: 0.1,
-      // Within the patience: the driver keeps trying for this long when PostgreSQL has no room for a connection.
-      connect_timeout: 3,
-      fetch_types: false,
-      onnotice: () => {},
-      onclose: () => rest.abort(),
-    });
+  // Within the patience, so that there is time left for the next host.
+  const open = () => openSql(databaseUrl, { connectTimeoutMs: 3000, onClose: () => rest.abort() });
   let probe = open();
 
   async function isThere(): Promise<boolean> {
@@ -55,7 +46,7 @@ export function startWatchingDatabase(): () => Promise<void> {
     if (outcome === "answered" || stopped) return outcome === "answered";
     await probe.end({ timeout: 0 });
     probe = open();
-    if (outcome === "silent" || db.$client.stats.connections === 0) return false;
+    if (outcome === "silent" || db.$client.connectionCount() === 0) return false;
     // This one connection may have been ended, or refused for want of room, while the pool's are well.
     return (await outcomeOf(db.$client`select 1`)) === "answered";
   }

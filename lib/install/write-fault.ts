@@ -1,5 +1,5 @@
-import type postgres from "postgres";
 import { connect } from "@/db/client";
+import type { Sql } from "@/db/sql";
 import { isDatabaseAway } from "@/lib/base/log-failure";
 import { processState, runtime } from "@/lib/base/runtime";
 
@@ -17,7 +17,7 @@ export interface WriteFault {
  * Why a database that answers would store nothing. Changing a row proves little, since on a full disk it still fits in
  * its page. So PostgreSQL is made to spill a megabyte to a temporary file, which leaves no row and no WAL behind.
  */
-export async function findWriteFault(client: postgres.Sql): Promise<WriteFault | null> {
+export async function findWriteFault(client: Sql): Promise<WriteFault | null> {
   const [session] = await client`select current_setting('transaction_read_only')::boolean as read_only`;
   if (session?.read_only) return { cause: "read_only", detail: "The database is read-only." };
   try {

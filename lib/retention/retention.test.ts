@@ -43,7 +43,7 @@ async function tablesHolding(word) {
   const holding = [];
   for (const { tablename } of await sql`select tablename from pg_tables where schemaname = 'public' order by 1`) {
     const pattern = `${word}|${Buffer.from(word).toString("hex")}`;
-    if ((await sql`select from ${sql(tablename)} t where t::text ~* ${pattern}`).length) holding.push(tablename);
+    if ((await sql.unsafe(`select from ${tablename} t where t::text ~* $1`, [pattern])).length) holding.push(tablename);
   }
   return holding;
 }

@@ -15,6 +15,8 @@ const FIXES: [code: RegExp, fix: string][] = [
   [/^53300/, "Raise max_connections, or put PgBouncer in front."],
   [/^57P03/, "Wait for PostgreSQL to finish starting or recovering."],
   [/^(ENOTFOUND|EAI_AGAIN)/, "Correct the host in DATABASE_URL."],
+  [/^BAD_ADDRESS/, "Correct DATABASE_URL."],
+  [/^NO_CHANNEL_BINDING/, "Have the server use TLS and scram-sha-256, or remove channel_binding from DATABASE_URL."],
   [/CERT|SSL|TLS/, "Check sslmode in DATABASE_URL. For a private authority, add sslrootcert=FILE."],
 ];
 

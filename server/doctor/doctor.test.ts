@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { openSql } from "@/db/sql";
 import { startDatabaseProxy } from "@/test/database-proxy";
 import { newInstall } from "@/test/install";
 import { startReceiver } from "@/test/notifications";
@@ -26,9 +26,9 @@ test("it creates nothing where there is no install, and names a bad setting", as
 
 test("it migrates nothing, passes a sound database, and names each fault of a broken one", async () => {
   const install = await newInstall();
-  const sql = postgres(install.databaseUrl, { max: 1 });
+  const sql = openSql(install.databaseUrl);
   onTestFinished(() => sql.end());
-  const name = sql(new URL(install.databaseUrl).pathname.slice(1));
+  const name = new URL(install.databaseUrl).pathname.slice(1);
   expect((await examine(install)).migrations.status).toBe("warning");
   expect(await sql`select from pg_tables where schemaname in ('public', 'drizzle')`).toHaveLength(0);
 
@@ -38,7 +38,7 @@ test("it migrates nothing, passes a sound database, and names each fault of a br
     expect(sound[check]).toMatchObject({ status: "ok" });
 
   await sql`alter table audit disable trigger audit_is_append_only`;
-  await sql`alter database ${name} set synchronous_commit = off`;
+  await sql.unsafe(`alter database ${name} set synchronous_commit = off`);
   await sql`
     insert into audit (at, action, actor_type, actor_name, data)
     values (now() - interval '1 hour', 'sample', 'system', 'system', '{}')`;

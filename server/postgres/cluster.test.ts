@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { chownSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { PACKAGE_ROOT } from "@/bin/package-root";
+import { openSql } from "@/db/sql";
 import { createInstall, until } from "@/test/server";
 import { accountFor } from "./account";
 import { joinCluster } from "./cluster";
@@ -77,7 +77,7 @@ test("a pid file left by a crash is not believed, and the process that now has t
   expect(install.postmaster().pid).not.toBe(stranger.pid);
   expect([stranger.exitCode, stranger.signalCode]).toEqual([null, null]);
 
-  const guesser = postgres(Object.assign(new URL(second.url), { password: "a-guess" }).href);
+  const guesser = openSql(Object.assign(new URL(second.url), { password: "a-guess" }).href);
   await expect(guesser`select 1`.finally(() => guesser.end())).rejects.toMatchObject({ code: "28P01" });
 });
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import postgres from "postgres";
+import { openSql, type Sql } from "@/db/sql";
 import { keptSecret, readNote, requireSecret, writeNote } from "@/server/process/data-folder";
 import { codeOf, Failure, reasonOf } from "@/server/process/failure";
 import { createCluster, SUPERUSER } from "./create";
@@ -43,15 +43,9 @@ export async function freePort(preferred: number): Promise<number> {
   return port;
 }
 
-async function takeShare(url: string, onLost: () => void): Promise<postgres.Sql> {
+async function takeShare(url: string, onLost: () => void): Promise<Sql> {
   let held = false;
-  const client = postgres(url, {
-    max: 1,
-    max_lifetime: null,
-    connect_timeout: 10,
-    onnotice: () => {},
-    onclose: () => held && onLost(),
-  });
+  const client = openSql(url, { onClose: () => held && onLost() });
   try {
     await client`select pg_advisory_lock_shared(${IN_USE_LOCK})`;
     held = true;

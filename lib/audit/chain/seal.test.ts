@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { openSql } from "@/db/sql";
 import { runtime } from "@/lib/base/runtime";
 import { withRuntime } from "@/test/database";
 import { seal } from "./seal";
@@ -17,13 +17,13 @@ async function write(connection = client(), rows = 1) {
 }
 
 async function openTransaction() {
-  const connection = postgres(runtime().databaseUrl, { max: 1 });
+  const connection = openSql(runtime().databaseUrl);
   onTestFinished(() => connection.end());
   await connection`begin`;
   return connection;
 }
 
-const sealedIds = async () => (await client()`select audit_id::int from audit_seals order by position`.values()).flat();
+const sealedIds = async () => (await client().arrays("select audit_id::int from audit_seals order by position")).flat();
 const settledId = async () => (await client()`select settled_id::int from sealer_progress`)[0].settled_id;
 
 async function expectWhole() {

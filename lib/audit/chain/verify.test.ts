@@ -74,8 +74,8 @@ test("a long history verifies, with one head for each thousand rows", async () =
 });
 
 test("every column that is written is hashed", async () => {
-  const columns = await run(`select column_name from information_schema.columns
-    where table_name = 'audit' and is_generated = 'NEVER' order by ordinal_position`).values();
+  const columns = await runtime().db.$client.arrays(`select column_name from information_schema.columns
+    where table_name = 'audit' and is_generated = 'NEVER' order by ordinal_position`);
   expect(columns.flat()).toEqual(COLUMNS);
 });
 

@@ -1,5 +1,6 @@
 import { sql as condition } from "drizzle-orm";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { openSql } from "@/db/sql";
 import { setDisabled } from "@/lib/accounts/set-disabled";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE, TIMEOUT } from "@/lib/base/system-actors";
@@ -51,10 +52,10 @@ async function beforeEachChange(statements) {
 
 /** Holds what `take` locks until the returned function is called. */
 async function hold(take) {
-  const session = await runtime().db.$client.reserve();
+  const session = openSql(runtime().databaseUrl);
   await session`begin`;
   await take(session);
-  return () => session`rollback`.finally(() => session.release());
+  return () => session`rollback`.finally(() => session.end());
 }
 
 test("after a change of staff, only the reviews that must move are read, and all of them move", async () => {

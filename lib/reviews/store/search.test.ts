@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { sql } from "drizzle-orm";
-import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
 import { migrate } from "@/db/migrate";
+import { openSql } from "@/db/sql";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { runtime } from "@/lib/base/runtime";
 import { purge } from "@/lib/retention/purge";
@@ -127,7 +127,7 @@ test("an owner who is no superuser gets the index", async () => {
   await client.unsafe(`create role ${username} login password '${password}'`);
   await client.unsafe(`alter database ${new URL(url).pathname.slice(1)} owner to ${username}`);
   const asOwner = Object.assign(new URL(url), { username, password }).href;
-  const owner = postgres(asOwner);
+  const owner = openSql(asOwner);
   onTestFinished(async () => {
     await owner.end();
     await drop();

@@ -58,11 +58,11 @@ test("a large review is read apart from the others", async () => {
     await t.agent.create(call("pay", {})),
     await t.agent.create(call("pay", { text: "x".repeat(60_000) })),
   ];
-  const unsafe = vi.spyOn(runtime().db.$client, "unsafe");
-  onTestFinished(() => unsafe.mockRestore());
+  const arrays = vi.spyOn(runtime().db.$client, "arrays");
+  onTestFinished(() => arrays.mockRestore());
   const read = await Promise.all([small, large, small].map(({ id }) => loadReview(runtime().db, t.agent.actor, id)));
   expect(read.map(({ row }) => row.id)).toEqual([small.id, large.id, small.id]);
-  expect((await Promise.all(unsafe.mock.results.map(({ value }) => value))).map((rows) => rows.length)).toEqual([2, 1]);
+  expect((await Promise.all(arrays.mock.results.map(({ value }) => value))).map((rows) => rows.length)).toEqual([2, 1]);
 });
 
 test("a locked review holds up no other, and is changed once it is free", async () => {
