@@ -1,0 +1,112 @@
+// The order of the source folders, lowest first, which `npm run lint` enforces. A file may import from its own folder
+// and from the folders before it. Type imports count, and tests are exempt.
+
+export const LAYERS = [
+  "bin",
+  "db",
+  "db/schema",
+  "prompts",
+
+  "lib/base",
+  "lib/base/json",
+  "lib/base/json-schema",
+  "lib/base/input",
+  "lib/base/keyring",
+  "lib/masking",
+  "lib/payloads/fields",
+  "lib/payloads/kinds",
+  "lib/payloads",
+  "lib/jobs",
+  "lib/audit/actions",
+  "lib/audit",
+  "lib/audit/chain",
+
+  "lib/credentials",
+  "lib/agents",
+  "lib/tools/validation",
+  "lib/tools",
+  "lib/policy",
+  "lib/accounts",
+  "lib/accounts/sso",
+
+  "lib/reviews",
+  "lib/reviews/store",
+  "lib/reviews/core",
+  "lib/reviews/deadlines",
+  "lib/reviews/resume",
+  "lib/reviews/post",
+  "lib/reviews/decide",
+  "lib/reviews/triage",
+  "lib/reviews/queries",
+  "lib/reviews/bulk",
+
+  "lib/history",
+  "lib/events",
+  "lib/model",
+  "lib/model/grounding",
+  "lib/model/summaries",
+  "lib/model/drafts",
+  "lib/notifications",
+  "lib/notifications/drivers/email",
+  "lib/notifications/drivers/slack",
+  "lib/notifications/drivers/pagerduty",
+  "lib/notifications/drivers/webhook",
+  "lib/notifications/drivers",
+  "lib/notifications/channels",
+  "lib/notifications/delivery",
+
+  "lib/insights",
+  "lib/insights/health",
+  "lib/retention",
+  "lib/install",
+  "lib/backups",
+
+  "server/process",
+  "server/postgres",
+  "server/http",
+  "server/slack",
+  "server/api",
+  "server/metrics",
+  "server",
+  "server/doctor",
+  "server/demo/past",
+  "server/demo/stories",
+  "server/demo",
+  "server/commands",
+
+  "web",
+  "web/actions",
+
+  "components/ui",
+  "components/values",
+  "components/browser",
+  "components/forms",
+  "components/labels",
+  "components/keyboard",
+  "components/workspace",
+  "components/editor",
+  "components/kinds",
+  "components/decision",
+  "components/model",
+  "components/audit",
+  "components/review",
+  "components/queue",
+  "components/accounts",
+  "components/settings",
+  "components/channels",
+  "components/tools",
+  "components/policy",
+  "components/insights",
+  "components/session",
+  "components/submit",
+  "components/shell",
+
+  // Its subfolders are Next's routes, and count as one folder.
+  "app",
+];
+
+/**
+ * The entry files of each folder that has private ones. Only these may be imported from outside its part of `lib/`, such
+ * as `lib/reviews`. In a folder that is not listed, each file is an entry: an operation, or a basic tool.
+ */
+export const ENTRIES = {};
