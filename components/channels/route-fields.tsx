@@ -1,4 +1,4 @@
-import { KIND_NAMES } from "@/components/labels/words";
+import { KIND_NAMES } from "@/components/labels/kind-words";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";

@@ -1,4 +1,4 @@
-import { KIND_NAMES } from "@/components/labels/words";
+import { KIND_NAMES } from "@/components/labels/kind-words";
 import type { Tone } from "@/components/ui/tone";
 import type { DeliveryState, ListedDelivery, Route } from "@/lib/notifications/types";
 import type { Level } from "@/lib/reviews/types";

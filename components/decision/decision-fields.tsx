@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
+import { wordsOf } from "@/components/labels/kind-words";
 import { isDecision, type Move } from "@/components/labels/moves";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -51,7 +52,7 @@ export function DecisionFields({
     onChange: (event: ChangeEvent<HTMLTextAreaElement>) => write(name, event.target.value),
   });
   const mayAddContext = isDecision(move) && move !== "requeue";
-  const byHand = review.kind === "tool_failure" || review.kind === "incomplete_task";
+  const words = wordsOf(review);
   const others = body.agents.filter((name) => name !== review.agent);
 
   return (
@@ -75,7 +76,7 @@ export function DecisionFields({
         />
       )}
       {move === "answer" && (
-        <Field label={draft.option ? "Anything to add (optional)" : byHand ? "The result" : "Your answer"}>
+        <Field label={draft.option ? "Anything to add (optional)" : (words.answer?.field ?? "Your answer")}>
           <Textarea {...text("answer")} />
         </Field>
       )}
@@ -84,7 +85,7 @@ export function DecisionFields({
           <Textarea {...text("context")} placeholder="What was fixed, or what to do differently" />
         </Field>
       )}
-      {move === "requeue" && review.kind !== "snapshot" && others.length > 0 && (
+      {move === "requeue" && words.requeue?.choosesAgent && others.length > 0 && (
         <Field label="Who goes on" className="sm:max-w-72">
           <Select value={draft.toAgent} onChange={(event) => locked || update({ toAgent: event.target.value })}>
             <option value="">{review.agent} (the same agent)</option>

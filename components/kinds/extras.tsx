@@ -9,16 +9,21 @@ import type { ReviewContent } from "@/lib/payloads/types";
 import { List } from "./lists";
 import { anyFilled, Fold, Topic, Value } from "./parts";
 
+export type Label = [label: string, text: string | null];
+
+interface ExtrasProps {
+  content: ReviewContent;
+  /** Those of its kind. */
+  ownLabels: Label[];
+  trace: string | null;
+}
+
 /** The posted fields that neither the kind's view nor the page around it has a place for. */
-function labelsOf(content: ReviewContent): [label: string, text: string | null][] {
-  const checkpoint = content.kind === "checkpoint" ? content : null;
+function labelsOf(content: ReviewContent, ownLabels: Label[]): Label[] {
   return [
     ["Calls itself", content.agent_id],
-    ["Workflow", checkpoint?.workflow_id ?? null],
     ["Checkpoint", content.checkpoint_id],
-    ["Tool version", checkpoint?.pending_action.tool_version ?? null],
-    ["Status", content.kind === "incomplete_task" ? content.status : null],
-    ["Format version", content.kind === "snapshot" ? content.snapshot_version : null],
+    ...ownLabels,
     ["Authority", content.approval_authority],
     ["Dedupe key", content.dedupe_key],
     ["Options", content.decision_options.map(({ id }) => id).join(", ") || null],
@@ -26,9 +31,8 @@ function labelsOf(content: ReviewContent): [label: string, text: string | null][
 }
 
 /** Whatever else was posted, so that a view hides nothing. */
-export function Extras({ content }: { content: ReviewContent }) {
-  const labels = labelsOf(content).filter(([, text]) => text);
-  const trace = content.kind === "tool_failure" ? null : content.trace_url;
+export function Extras({ content, ownLabels, trace }: ExtrasProps) {
+  const labels = labelsOf(content, ownLabels).filter(([, text]) => text);
   return (
     <>
       <Topic title="Also posted" of={[content.other]} aside="Fields that are unknown or could not be read">

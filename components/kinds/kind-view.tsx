@@ -1,52 +1,62 @@
 "use client";
 
+import type { ComponentType, ReactNode } from "react";
 import { Section } from "@/components/ui/section";
 import type { ReviewContent } from "@/lib/payloads/types";
-import type { ReviewHead } from "@/lib/reviews/types";
+import type { Kind, ReviewHead } from "@/lib/reviews/types";
 import { CheckpointView, Staleness } from "./checkpoint-view";
 import { Choices } from "./choices";
 import { ClarificationLead, ClarificationView } from "./clarification-view";
-import { Extras } from "./extras";
+import { Extras, type Label } from "./extras";
 import { IncompleteTaskLead, IncompleteTaskView } from "./incomplete-task-view";
 import { SnapshotLead } from "./snapshot-lead";
 import { SnapshotView } from "./snapshot-view";
 import { ToolFailureLead, ToolFailureView } from "./tool-failure-view";
 
-interface KindProps {
-  content: ReviewContent;
+interface KindProps<Content = ReviewContent> {
+  content: Content;
   review: ReviewHead;
 }
 
-/** What leads the page. A checkpoint has none, because its call does. */
-export function KindLead({ content, review, onPickOption }: KindProps & { onPickOption?: (id: string) => void }) {
-  const choices = <Choices review={review} onPick={onPickOption} />;
-  switch (content.kind) {
-    case "checkpoint":
-      return null;
-    case "incomplete_task":
-      return <IncompleteTaskLead content={content} choices={choices} />;
-    case "tool_failure":
-      return <ToolFailureLead content={content} choices={choices} />;
-    case "snapshot":
-      return <SnapshotLead content={content} review={review} />;
-    case "clarification":
-      return <ClarificationLead content={content} choices={choices} />;
-  }
+interface View<Content> {
+  /** What leads the page. A checkpoint has none, because its call does. */
+  Lead?: ComponentType<KindProps<Content> & { choices: ReactNode }>;
+  Warning?: ComponentType<KindProps<Content>>;
+  Topics: ComponentType<KindProps<Content>>;
+  /** The kind's own fields that its topics have no place for. */
+  labels?(content: Content): Label[];
+  /** Whether its topics link to the trace. */
+  showsTrace?: true;
 }
 
-function Topics({ content, review }: KindProps) {
-  switch (content.kind) {
-    case "checkpoint":
-      return <CheckpointView content={content} review={review} />;
-    case "incomplete_task":
-      return <IncompleteTaskView content={content} />;
-    case "tool_failure":
-      return <ToolFailureView content={content} review={review} />;
-    case "snapshot":
-      return <SnapshotView content={content} />;
-    case "clarification":
-      return <ClarificationView content={content} />;
-  }
+const VIEWS: { [K in Kind]: View<Extract<ReviewContent, { kind: K }>> } = {
+  checkpoint: {
+    Warning: Staleness,
+    Topics: CheckpointView,
+    labels: ({ workflow_id, pending_action }) => [
+      ["Workflow", workflow_id],
+      ["Tool version", pending_action.tool_version],
+    ],
+  },
+  incomplete_task: {
+    Lead: IncompleteTaskLead,
+    Topics: IncompleteTaskView,
+    labels: ({ status }) => [["Status", status]],
+  },
+  tool_failure: { Lead: ToolFailureLead, Topics: ToolFailureView, showsTrace: true },
+  snapshot: {
+    Lead: SnapshotLead,
+    Topics: SnapshotView,
+    labels: ({ snapshot_version }) => [["Format version", snapshot_version]],
+  },
+  clarification: { Lead: ClarificationLead, Topics: ClarificationView },
+};
+
+const viewOf = ({ kind }: ReviewContent) => VIEWS[kind] as View<ReviewContent>;
+
+export function KindLead({ content, review, onPickOption }: KindProps & { onPickOption?: (id: string) => void }) {
+  const { Lead } = viewOf(content);
+  return Lead && <Lead content={content} review={review} choices={<Choices review={review} onPick={onPickOption} />} />;
 }
 
 function sourceOf({ draft }: ReviewHead): string {
@@ -56,9 +66,10 @@ function sourceOf({ draft }: ReviewHead): string {
 
 /** The rest of the payload. One rule runs down its side, to mark all of it as the agent's. */
 export function KindView({ content, review }: KindProps) {
+  const { Warning, Topics, labels, showsTrace } = viewOf(content);
   return (
     <>
-      {content.kind === "checkpoint" && <Staleness content={content} review={review} />}
+      {Warning && <Warning content={content} review={review} />}
       <Section
         key={review.id}
         title={sourceOf(review)}
@@ -67,7 +78,7 @@ export function KindView({ content, review }: KindProps) {
       >
         <div className="space-y-6 border-l-2 pl-3 md:pl-5">
           <Topics content={content} review={review} />
-          <Extras content={content} />
+          <Extras content={content} ownLabels={labels?.(content) ?? []} trace={showsTrace ? null : content.trace_url} />
         </div>
       </Section>
     </>

@@ -3,7 +3,8 @@ import { Badge } from "@/components/ui/badge";
 import { formatSpan, useClock } from "@/components/ui/clock";
 import { cn } from "@/components/ui/cn";
 import type { Kind, Level, ReviewHead } from "@/lib/reviews/types";
-import { KIND_NAMES, statusOf } from "./words";
+import { KIND_NAMES } from "./kind-words";
+import { statusOf } from "./words";
 
 const KIND_ICONS: Record<Kind, LucideIcon> = {
   checkpoint: CirclePause,

@@ -6,6 +6,7 @@ import {
   type ReviewHead,
   type ReviewState,
 } from "@/lib/reviews/types";
+import { wordsOf } from "./kind-words";
 
 /** What a person can do to a review: a decision, or one of the things that come after one. */
 export const MOVES = [...DECISION_TYPES, "revoke", "lift", "settle"] as const;
@@ -59,7 +60,7 @@ function partialWording(move: Move, review: ReviewHead, preview?: EditPreview): 
     return {
       label: "Approve",
       commit: `Give approval ${by.length + 1} of ${needed}`,
-      consequence: `${review.kind === "snapshot" ? "The snapshot is released" : `${review.agent} runs this call`} only once ${needed} people have approved it.`,
+      consequence: `${wordsOf(review).approval?.effect(review.agent)} only once ${needed} people have approved it.`,
     };
   }
   const lacking = preview ? preview.approvals.needed - preview.approvals.have : needed - 1;
@@ -107,27 +108,25 @@ function stillHaltedBy({ other_halts }: ReviewState): string | null {
   return `The task stays halted by ${other_halts.length === 1 ? "review" : "reviews"} ${numbers}.`;
 }
 
+/** A kind has no wording for a decision that it never offers. */
+const ofKind = (label: string, wording: Omit<Wording, "label"> | undefined, more = ""): Wording => ({
+  label,
+  commit: wording?.commit ?? label,
+  consequence: (wording?.consequence ?? "") + more,
+});
+
 /** `toAgent` is the receiver chosen for a requeue, if any. `preview` is of an edit that has been checked. */
 export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?: EditPreview): Wording {
   const { review } = state;
   const partial = partialWording(move, review, preview);
   if (partial) return partial;
-  const { agent, kind } = review;
+  const { agent } = review;
+  const words = wordsOf(review);
   const stillHalted = stillHaltedBy(state);
   const lifts = review.halting ? ` ${stillHalted ?? "This lifts the halt on its task."}` : "";
   switch (move) {
     case "approve":
-      return kind === "snapshot"
-        ? {
-            label: "Approve",
-            commit: "Approve and release",
-            consequence: `The snapshot is released to ${review.to_agent ?? agent}, which goes on from it.`,
-          }
-        : {
-            label: "Approve",
-            commit: "Approve and run",
-            consequence: `${agent} runs this call once, exactly as shown.`,
-          };
+      return ofKind("Approve", words.approval?.wording(review.to_agent ?? agent));
     case "edit":
       return {
         label: "Edit",
@@ -135,36 +134,14 @@ export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?
         consequence: `${agent} runs the call once with your arguments, and is told what changed.`,
       };
     case "answer":
-      if (kind === "checkpoint")
-        return {
-          label: "Answer",
-          commit: "Answer without running",
-          consequence: `The call does not run. ${agent} goes on with your answer.`,
-        };
-      if (kind === "clarification")
-        return { label: "Answer", commit: "Send the answer", consequence: `${agent} goes on with your answer.` };
-      return {
-        label: "Answer",
-        commit: "Send the result",
-        consequence: `${agent} is told that the work was done by hand, and gets your result.${lifts}`,
-      };
+      return ofKind("Answer", words.answer?.wording(agent), lifts);
     case "requeue":
-      return kind === "snapshot"
-        ? {
-            label: "Requeue",
-            commit: "Requeue to the sender",
-            consequence: `The snapshot is not released. ${agent} takes the work again.`,
-          }
-        : {
-            label: "Requeue",
-            commit: "Requeue the task",
-            consequence: `${toAgent || agent} goes on from the resume point.${lifts}`,
-          };
+      return ofKind("Requeue", words.requeue?.wording((words.requeue.choosesAgent && toAgent) || agent), lifts);
     case "reject":
       return {
         label: "Reject",
         commit: "Reject and stop",
-        consequence: `${kind === "checkpoint" ? "The call does not run. " : ""}${agent} is told to stop.${review.halting ? " Its task stays halted." : ""}`,
+        consequence: `${words.holdsCall ? "The call does not run. " : ""}${agent} is told to stop.${review.halting ? " Its task stays halted." : ""}`,
       };
     case "revoke":
       return revokeWording(state);

@@ -1,9 +1,11 @@
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";
+import { wordsOf } from "./kind-words";
 
 /** A checkpoint's title is its tool and then a few arguments. The tool is what the eye looks for. */
-export function ReviewTitle({ review: { kind, title } }: { review: ReviewHead }) {
-  const split = kind === "checkpoint" ? title.indexOf(" · ") : -1;
+export function ReviewTitle({ review }: { review: ReviewHead }) {
+  const { title } = review;
+  const split = wordsOf(review).holdsCall ? title.indexOf(" · ") : -1;
   if (split < 0) return <AgentLine text={title} />;
   return (
     <>

@@ -1,13 +1,6 @@
 import type { Tone } from "@/components/ui/tone";
-import { countedAs, type DecisionType, type Kind, type ReviewHead } from "@/lib/reviews/types";
-
-export const KIND_NAMES: Record<Kind, string> = {
-  checkpoint: "Checkpoint",
-  incomplete_task: "Incomplete task",
-  tool_failure: "Tool failure",
-  snapshot: "Snapshot",
-  clarification: "Clarification",
-};
+import { countedAs, type DecisionType, type ReviewHead } from "@/lib/reviews/types";
+import { wordsOf } from "./kind-words";
 
 const DECIDED: Record<DecisionType, string> = {
   approve: "Approved",
@@ -53,7 +46,7 @@ export function endingOf({ status, decision, agent, approvals, policy }: ReviewH
 
 /** What has happened since, or is awaited. */
 export function progressOf(review: ReviewHead): string {
-  const { status, outcome, kind } = review;
+  const { status, outcome } = review;
   const agent = review.handed_to ?? review.agent;
   if (outcome?.status === "unknown") return `${agent} resumed, and the outcome is unknown.`;
   if (outcome) return `${agent} resumed, and it ${outcome.status}.`;
@@ -61,7 +54,7 @@ export function progressOf(review: ReviewHead): string {
   if (status === "resumed") return `${agent} has resumed. Waiting for the outcome.`;
   if (review.halting) return "The task stays halted.";
   if (review.reopening?.restored_at) return "Nothing has run since the restore.";
-  return kind === "checkpoint" ? "The call did not run." : "The agent does not go on.";
+  return wordsOf(review).holdsCall ? "The call did not run." : "The agent does not go on.";
 }
 
 /** Completes "At the deadline, …". */
@@ -71,5 +64,5 @@ export function timeoutOf(review: ReviewHead): string {
   if (review.on_timeout === "default" && fallback && !review.requires_confirmation && !review.halting) {
     return `it is answered with “${fallback.label}”`;
   }
-  return review.kind === "checkpoint" ? "it expires and nothing runs" : "it expires";
+  return wordsOf(review).holdsCall ? "it expires and nothing runs" : "it expires";
 }

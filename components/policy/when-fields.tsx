@@ -1,4 +1,4 @@
-import { KIND_NAMES } from "@/components/labels/words";
+import { KIND_NAMES } from "@/components/labels/kind-words";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Textarea } from "@/components/ui/textarea";

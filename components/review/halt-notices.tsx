@@ -1,4 +1,5 @@
 import { Fragment } from "react";
+import { wordsOf } from "@/components/labels/kind-words";
 import { ReviewLink } from "@/components/labels/review-link";
 import { Notice } from "@/components/ui/notice";
 import { AgentLine } from "@/components/values/agent-text";
@@ -14,7 +15,7 @@ function aboutOwnHalt({ status, agent, handed_to }: ReviewHead): string {
 }
 
 function OtherHalts({ state: { review, other_halts } }: { state: ReviewState }) {
-  const isCall = review.kind === "checkpoint";
+  const isCall = wordsOf(review).holdsCall;
   const isOne = other_halts.length === 1;
   const others = `${isOne ? "Another review halts" : "Other reviews halt"} this task${review.halting ? " too" : ""}`;
   return (

@@ -7,6 +7,7 @@ import { UnsentText } from "@/components/decision/unsent-text";
 import { type Drafting, useDraft } from "@/components/decision/use-draft";
 import { currentWait, useLoadingReview } from "@/components/keyboard/commands";
 import { holdForm } from "@/components/keyboard/listen";
+import { wordsOf } from "@/components/labels/kind-words";
 import { MOVE_KEYS, MOVES } from "@/components/labels/moves";
 import { Button } from "@/components/ui/button";
 import { DeadEnd } from "@/components/ui/dead-end";
@@ -105,10 +106,7 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
   // A reload forgets the key, and the very first decision still deserves its guide.
   const guided = agentKey
     ? ["decided", "rejected", "resumed"].includes(review.status)
-    : review.number === 1 &&
-      review.kind === "checkpoint" &&
-      review.status === "decided" &&
-      can(user, "install.configure");
+    : review.number === 1 && wordsOf(review).holdsCall && review.status === "decided" && can(user, "install.configure");
 
   function pick(option: string, version: number) {
     if (currentWait() !== "loading") return drafting.open("answer", version, { option });

@@ -3,10 +3,10 @@ import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json/value";
 import { fold, spellingsOf, wordOf } from "@/lib/payloads/fields/spelling";
 
-const NAMES = new Map<string, Kind>([
-  ...KINDS.map((kind) => [fold(kind), kind] as const),
-  ["clarificationrequest", "clarification"],
-]);
+/** The kinds that `handoff_type` calls by another name. */
+const HANDOFF_TYPES: Partial<Record<Kind, string>> = { clarification: "clarification_request" };
+
+const NAMES = new Map(KINDS.flatMap((kind) => [kind, HANDOFF_TYPES[kind] ?? kind].map((name) => [fold(name), kind])));
 
 export const unknownKind = (cause: string) =>
   new Refusal(
@@ -26,7 +26,7 @@ export function detectKind(payload: JsonObject): Kind {
     if (named.size && !found) unknown ??= field;
     if (!found) continue;
     kind ??= found;
-    const proper = field === "handoff_type" && found === "clarification" ? "clarification_request" : found;
+    const proper = (field === "handoff_type" && HANDOFF_TYPES[found]) || found;
     for (const [key] of spellings) payload.set(key, proper);
   }
   if (kind) return kind;

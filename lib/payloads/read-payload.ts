@@ -1,4 +1,4 @@
-import type { Kind, Option } from "@/db/types";
+import type { Option } from "@/db/types";
 import { refuseFields } from "@/lib/base/errors";
 import { giveWay } from "@/lib/base/give-way";
 import { quoteNonFinite } from "@/lib/base/json/non-finite";
@@ -18,10 +18,10 @@ import { kinds } from "./kinds";
 /** Any of these makes a body a written handoff, in which `raw` is one more unknown field. */
 const WRITTEN = ["summary", "handoff_summary", "operator_actions", "clarification_needed", "active_goals"];
 
-function takeRaw(kind: Kind, body: JsonObject): JsonObject | null {
+function takeRaw(body: JsonObject): JsonObject | null {
   const [key, posted = null] = entryOf(body, "raw");
   const raw = unquote(posted, { nonFinite: true });
-  if (kind === "checkpoint" || !isObject(raw) || memberOf(body, ...WRITTEN) !== undefined) return null;
+  if (!isObject(raw) || memberOf(body, ...WRITTEN) !== undefined) return null;
   body.delete(key);
   return raw;
 }
@@ -35,13 +35,13 @@ function takeState(objects: JsonObject[]): Json[] {
 }
 
 /** A gating field counts wherever an agent may sensibly have put it. */
-function sourcesOf(body: JsonObject, raw: JsonObject | null, kind: Kind): Source[] {
+function sourcesOf(body: JsonObject, raw: JsonObject | null, runsTool: boolean): Source[] {
   const outer: Source[] = [["", body]];
   if (raw) outer.push(["/raw", raw]);
   const inner = outer.flatMap(([base, object]) =>
-    spellingsOf(object, kind === "checkpoint" ? "pending_action" : "session_metadata").flatMap(([key, value]) => {
+    spellingsOf(object, runsTool ? "pending_action" : "session_metadata").flatMap(([key, value]) => {
       if (!isObject(value)) return [];
-      const counted = kind === "checkpoint" ? value : new Map(spellingsOf(value, "session_id", "risk_level"));
+      const counted = runsTool ? value : new Map(spellingsOf(value, "session_id", "risk_level"));
       return [[base + toPointer([key]), counted] satisfies Source];
     }),
   );
@@ -72,10 +72,11 @@ const outsideState = (pointer: string) => (/^(\/raw)?\/state\//i.test(pointer) ?
 function understand({ root: body, repeated }: ReturnType<typeof decodeBody>): Omit<Reading, "contentDigest"> {
   if (!isObject(body)) throw unknownKind("The payload is not a JSON object.");
   const kind = detectKind(body);
-  const call = kind === "checkpoint" ? takeAction(body, repeated) : null;
-  const raw = takeRaw(kind, body);
+  const { runsTool } = kinds[kind].traits;
+  const call = runsTool ? takeAction(body, repeated) : null;
+  const raw = runsTool ? null : takeRaw(body);
 
-  const gates = new Gates(sourcesOf(body, raw, kind), repeated);
+  const gates = new Gates(sourcesOf(body, raw, runsTool), repeated);
   const { findings } = gates;
   const { listed, ...envelope } = readEnvelope(gates);
   const action: Action | null = call && {

@@ -1,6 +1,8 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { compileCondition, conditionFault } from "./condition";
-import type { Effect, PolicyDocument, Queue, Rule } from "./types";
+import { kindsOfEffect } from "./effects";
+import type { PolicyDocument, Queue, Rule } from "./types";
 
 export type Path = (string | number)[];
 export interface Fault {
@@ -10,8 +12,6 @@ export interface Fault {
 
 /** An allow rule may not rest on what the agent merely says about its call. */
 const CLAIMS = ["payload", "priority"];
-
-const ONLY_FOR: Partial<Record<Effect, string>> = { allow: "checkpoint", forward: "incomplete_task" };
 
 export const queueNames = ({ queues }: PolicyDocument): string[] => [
   ...new Set([DEFAULT_QUEUE, MANAGERS_QUEUE, ...queues.map(({ name }) => name)]),
@@ -47,10 +47,10 @@ function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   }
   if (effect === "allow" && when.priority) yield [["when", "priority"], onlyLooks];
 
-  const kind = ONLY_FOR[effect];
-  if (kind && when.kind?.some((each) => each !== kind))
-    yield [["when", "kind"], `This effect is only for the kind ${kind}`];
-  if (when.tool && (effect === "forward" || when.kind?.some((each) => each !== "checkpoint"))) {
+  const kinds = kindsOfEffect(effect);
+  if (when.kind?.some((kind) => !kinds.includes(kind)))
+    yield [["when", "kind"], `This effect is only for the kind ${kinds.join(", ")}`];
+  if (when.tool && (effect === "forward" || when.kind?.some((kind) => !traitsOf({ kind }).runsTool))) {
     yield [
       ["when", "tool"],
       "Only a checkpoint has a tool. For a tool failure, test payload.failed_tool.name in a condition",

@@ -1,6 +1,8 @@
-import { KINDS, type Kind, LEVELS } from "@/db/types";
+import { type Kind, LEVELS } from "@/db/types";
+import { traitsOf } from "@/lib/payloads/kinds";
 import type { Fault } from "./check";
 import { type CompiledRule, compilePolicy } from "./compile";
+import { kindsOfEffect } from "./effects";
 import { type Claim, claimOf, implies } from "./implies";
 import { shieldsCalls } from "./match";
 import { parseCondition } from "./syntax";
@@ -11,11 +13,11 @@ interface Reach extends CompiledRule {
   claim: Claim;
 }
 
+const runsTool = (kind: Kind) => traitsOf({ kind }).runsTool;
+
 function reachOf(rule: CompiledRule): Reach {
   const { effect, when } = rule;
-  let kinds = when.kind ?? KINDS;
-  if (effect === "allow" || when.tool) kinds = ["checkpoint"];
-  if (effect === "forward") kinds = ["incomplete_task"];
+  const kinds = (when.kind ?? kindsOfEffect(effect)).filter((kind) => !when.tool || runsTool(kind));
   return { ...rule, kinds, claim: claimOf(parseCondition(when.condition ?? "true")) };
 }
 
@@ -39,7 +41,7 @@ export const covers = (earlier: Reach, later: Reach): boolean =>
   (later.when.agent ?? ["*"]).every(earlier.matchesAgent) &&
   later.kinds.every((kind) => earlier.kinds.includes(kind)) &&
   (later.when.priority ?? LEVELS).every((priority) => earlier.when.priority?.includes(priority) ?? true) &&
-  (shieldsCalls(earlier) || !later.kinds.includes("checkpoint")) &&
+  (shieldsCalls(earlier) || !later.kinds.some(runsTool)) &&
   implies(later.claim, earlier.claim);
 
 /** The rules that an earlier one covers completely. */

@@ -1,4 +1,5 @@
 import type { Level } from "@/db/types";
+import { traitsOf } from "@/lib/payloads/kinds";
 import type { CompiledRule, Policy } from "./compile";
 import { holdsRoundedNumber } from "./rounding";
 import { type Subject, testerFor } from "./subject";
@@ -51,7 +52,7 @@ function walk(rules: CompiledRule[], subject: Subject, test: ReturnType<typeof t
       continue;
     }
     candidates.push({ rule, failure: verdict === true ? null : verdict.failure });
-    if (verdict === true && (subject.kind !== "checkpoint" || shieldsCalls(rule))) break;
+    if (verdict === true && (!traitsOf(subject).runsTool || shieldsCalls(rule))) break;
   }
   return { candidates, skipped };
 }

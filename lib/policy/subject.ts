@@ -7,6 +7,7 @@ import { fixesType, type Step } from "@/lib/tools/validation/fixes-type";
 import type { Inspection } from "@/lib/tools/validation/inspect-arguments";
 import type { CompiledRule } from "./compile";
 import { type Condition, toCel, type Variables } from "./condition";
+import { kindsOfEffect } from "./effects";
 
 export interface Call extends Inspection {
   /** The tool's registered schema. If there is one, the defaults come from it, and not from one that was posted. */
@@ -37,9 +38,8 @@ export interface Subject {
 export type Verdict = boolean | { failure: string };
 
 function fits({ when, effect, matchesAgent, matchesTool }: CompiledRule, subject: Subject, priority: Level): boolean {
-  if (effect === "allow" && subject.kind !== "checkpoint") return false;
-  if (effect === "forward" && subject.kind !== "incomplete_task") return false;
   return (
+    kindsOfEffect(effect).includes(subject.kind) &&
     matchesTool(subject.tool) &&
     matchesAgent(subject.agent) &&
     (when.kind?.includes(subject.kind) ?? true) &&

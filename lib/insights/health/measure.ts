@@ -4,6 +4,7 @@ import { alerts, reviews, tasks } from "@/db/schema";
 import { arrivedIn, countWhere, daysBefore } from "@/lib/insights/sums";
 import type { ListFilters } from "@/lib/insights/types";
 import { AFTER_ANSWER, instant, POSTED_SIZE } from "@/lib/reviews/store/derived";
+import { kindHas } from "@/lib/reviews/store/kind-has";
 import type { AfterAnswer } from "@/lib/reviews/types";
 import { describeMeasure, stateOf } from "./judge";
 import { readThresholds } from "./thresholds";
@@ -17,7 +18,7 @@ function readSnapshots(tx: Transaction, from: Date, until: Date, factor: number,
   return tx.execute<{ agent: string; sample: number; count: number; bytes: number; growth: number | null }>(sql`
     with sizes as materialized (
       select agent, created_at, ${POSTED_SIZE} as size from reviews
-      where ${arrivedIn(from, until, agent)} and kind = 'snapshot'
+      where ${arrivedIn(from, until, agent)} and ${kindHas("handsOnState")}
     ), usual as (
       select agent, percentile_disc(0.5) within group (order by size) as median from sizes group by agent
     )
@@ -38,7 +39,7 @@ export async function measureHealth(tx: Transaction, until: Date, only?: string)
       agent: reviews.agent,
       after: sql<AfterAnswer | null>`${AFTER_ANSWER}`,
       reviews: COUNT,
-      clarifications: countWhere(eq(reviews.kind, "clarification")),
+      clarifications: countWhere(kindHas("asksQuestion")),
       degraded: countWhere(eq(reviews.degraded, true)),
     })
     .from(reviews)

@@ -2,7 +2,7 @@ import type { ModelWork } from "@/lib/audit/actions/reviews";
 import type { JsonObject } from "@/lib/base/json/value";
 import { SYSTEM } from "@/lib/base/system-actors";
 import { Findings, isFlaw } from "@/lib/payloads/fields/findings";
-import { kinds } from "@/lib/payloads/kinds";
+import { kinds, traitsOf } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { decisionByPolicy } from "@/lib/reviews/core/by-policy";
 import { stateOf, storeAndShow } from "@/lib/reviews/core/masked-copies";
@@ -24,7 +24,7 @@ function reread(kind: Kind, written: JsonObject) {
 
 /** A draft may mend a flaw of format, except in a snapshot, where that would let a model release it. */
 function warningsLeft({ row, payload }: StoredReview): Issue[] {
-  if (row.kind === "snapshot" || !row.degraded) return row.warnings;
+  if (traitsOf(row).handsOnState || !row.degraded) return row.warnings;
   const ofFormat = new Set(reread(row.kind, parseObject(payload.payload)).flaws.map(({ pointer }) => pointer));
   return row.warnings.filter(({ pointer }) => !ofFormat.has(pointer));
 }

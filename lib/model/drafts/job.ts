@@ -24,7 +24,7 @@ export const draftJob = (model: ModelSettings): Job<{ id: string }> => ({
   async run({ id }, signal) {
     const read = await loadReview(runtime().db, SYSTEM, id);
     const { kind, risk, version, draft } = read.row;
-    if (kind === "checkpoint" || draft?.status !== "pending") return;
+    if (draft?.status !== "pending") return;
     const task = draftTask({ kind, maskedPayload: shownNow(read), risk });
     const { output, attempts, calls } = await askModel(model, task, {
       purpose: "draft",

@@ -49,7 +49,9 @@ function define<Reply extends Drafted>({ schema, places, check, ...rest }: Draft
 
 const MAX_ACTIONS = 3;
 
-const DRAFTING = {
+const DRAFTING: Record<Kind, Drafting<Drafted> | null> = {
+  checkpoint: null,
+
   incomplete_task: define({
     prompt: incompleteTaskPrompt,
     schema: incompleteTaskDraft,
@@ -120,6 +122,7 @@ const DRAFTING = {
 };
 
 export function draftingOf(kind: Kind): Drafting<Drafted> {
-  if (kind === "checkpoint") throw new Error("A checkpoint is never drafted.");
-  return DRAFTING[kind];
+  const drafting = DRAFTING[kind];
+  if (!drafting) throw new Error(`A ${kind} is never drafted.`);
+  return drafting;
 }

@@ -12,6 +12,7 @@ import { hasName } from "@/lib/model/grounding/inventions";
 import { recordOf } from "@/lib/model/grounding/record";
 import type { ModelTask } from "@/lib/model/task";
 import { scalarText } from "@/lib/payloads/fields/spelling";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { summaryPrompt } from "@/prompts/summary";
 import type { SummaryParts } from "./types";
 
@@ -55,9 +56,9 @@ const schema = z.object({
 const ownWords = (asked: string) => asked.replace(`${PARTIAL_CALL} `, "");
 const partialSchema = schema.overwrite((parts) => ({ ...parts, asked: `${PARTIAL_CALL} ${ownWords(parts.asked)}` }));
 
-function toolOf({ kind, payload }: SummaryInput): string {
-  const path = kind === "checkpoint" ? ["pending_action", "tool"] : ["failed_tool", "name"];
-  const name = kind === "checkpoint" || kind === "tool_failure" ? scalarText(valueAt(payload, path)) : undefined;
+function toolOf(input: SummaryInput): string {
+  const { toolPath } = traitsOf(input);
+  const name = toolPath && scalarText(valueAt(input.payload, toolPath));
   return name && name.length <= MAX_ID_LENGTH ? name : "";
 }
 
@@ -77,9 +78,10 @@ function checkSubstance(parts: SummaryParts, tool: string): Issue[] {
 
 export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
   const { kind, payload, risk, allowedDecisions } = input;
+  const { runsTool, handsOnState } = traitsOf(input);
   const tool = toolOf(input);
   const context = recordOf(payload);
-  const args = kind === "checkpoint" ? fit(valueAt(payload, ["pending_action", "arguments"]) ?? null, CALL_ROOM) : null;
+  const args = runsTool ? fit(valueAt(payload, ["pending_action", "arguments"]) ?? null, CALL_ROOM) : null;
   if (args) context.delete("pending_action");
   const call = args && new Map<string, Json>().set("tool", tool).set("arguments", args.value);
   const callTrimmed = args?.trimmed ?? false;
@@ -96,7 +98,7 @@ export function summaryTask(input: SummaryInput): ModelTask<SummaryParts> {
     if (tool && !hasName(flat(parts.asked).toLowerCase(), flat(tool).toLowerCase())) {
       inAsked(`Give the tool's exact name: ${JSON.stringify(tool)}.`);
     }
-    if (kind === "snapshot") droppedGoals(Object.values(parts).join("\n"), payload).forEach(inAsked);
+    if (handsOnState) droppedGoals(Object.values(parts).join("\n"), payload).forEach(inAsked);
     for (const part of callTrimmed ? (["asked", "will_happen"] as const) : []) {
       const [word] = /\b(only|just|merely|nothing (else|but|more))\b(?! (a )?part)/i.exec(parts[part]) ?? [];
       if (word) issues.push({ pointer: `/${part}`, detail: `You saw a part of the call, so leave out “${word}”.` });

@@ -117,6 +117,16 @@ const lastRequest = ({ messages }: CheckpointFields) =>
 export const checkpoint = defineKind({
   format,
   decisions: ["approve", "edit", "reject", "answer"],
+  traits: {
+    runsTool: true,
+    haltsTask: false,
+    handsOnState: false,
+    asksQuestion: false,
+    automaticDecision: "approve",
+    automaticEffect: "allow",
+    toolPath: ["pending_action", "tool"],
+    wording: { announcement: "needs a decision", answered: "A person gave other instructions in place of the call." },
+  },
   check: (_fields, _findings, payload) => checkOrder(payload.get("completed_steps")),
 
   describe(fields, offer, payload) {

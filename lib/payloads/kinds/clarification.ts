@@ -70,6 +70,16 @@ function expand(payload: JsonObject): void {
 export const clarification = defineKind({
   format,
   decisions: ["answer", "reject"],
+  traits: {
+    runsTool: false,
+    haltsTask: false,
+    handsOnState: false,
+    asksQuestion: true,
+    automaticDecision: null,
+    automaticEffect: null,
+    toolPath: null,
+    wording: { announcement: "asks a question", answered: "A person answered your question." },
+  },
   candidates: (fields) => fields.clarification_needed.candidate_interpretations,
 
   respell(payload) {

@@ -13,6 +13,7 @@ import {
   stepLine,
 } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
+import { DONE_BY_HAND } from "./traits";
 
 const confidence = (description: string) => oneOf(["high", "medium", "low", "unknown"], description);
 
@@ -97,6 +98,16 @@ function progress({ completed_work, remaining_work }: IncompleteTaskFields): str
 export const incompleteTask = defineKind({
   format,
   decisions: ["requeue", "answer", "reject"],
+  traits: {
+    runsTool: false,
+    haltsTask: true,
+    handsOnState: false,
+    asksQuestion: false,
+    automaticDecision: "requeue",
+    automaticEffect: "forward",
+    toolPath: null,
+    wording: { announcement: "is an unfinished task", answered: DONE_BY_HAND },
+  },
 
   respell: (payload) =>
     relocate(payload, {

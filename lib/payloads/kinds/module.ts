@@ -6,6 +6,7 @@ import { Findings } from "@/lib/payloads/fields/findings";
 import { type Offer, offerOf } from "@/lib/payloads/fields/options";
 import type { RecordField, Values } from "@/lib/payloads/fields/structures";
 import type { ResumeFacts } from "./reading";
+import type { Traits } from "./traits";
 
 export type CommonFields = Values<typeof common>;
 
@@ -17,6 +18,7 @@ export interface Description {
 /** All that makes one kind of review differ from the others. */
 interface Definition<Fields> {
   format: RecordField<Fields>;
+  traits: Traits;
   decisions: readonly DecisionType[];
   /** Moves the fields of the kind's flat spelling to their places, before it is read. */
   respell?(payload: JsonObject): void;
@@ -31,6 +33,7 @@ interface Definition<Fields> {
 
 export interface KindModule<Fields> {
   schema: z.ZodObject;
+  traits: Traits;
   /** Normalises and checks a posted payload. */
   read(posted: JsonObject, findings: Findings, fromRaw: boolean): [JsonObject, Fields];
   /** The fields of a stored payload. */
@@ -49,6 +52,7 @@ export function defineKind<Fields extends CommonFields>(kind: Definition<Fields>
   const offer = (fields: Fields, listed: Option[]) => offerOf(kind.decisions, listed, kind.candidates?.(fields));
   return {
     schema: kind.format.schema,
+    traits: kind.traits,
     project,
     offer,
     read(posted, findings, fromRaw) {

@@ -28,6 +28,7 @@ import {
 } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 import { checkSnapshot, ID_FIELDS } from "./snapshot-checks";
+import { DONE_BY_HAND } from "./traits";
 
 const ownId = required(id("Unique in its list."));
 const description = text("What it is.");
@@ -139,6 +140,16 @@ function standing({ active_goals, pending_actions }: SnapshotFields): string {
 export const snapshot = defineKind({
   format,
   decisions: ["approve", "requeue", "reject"],
+  traits: {
+    runsTool: false,
+    haltsTask: false,
+    handsOnState: true,
+    asksQuestion: false,
+    automaticDecision: "approve",
+    automaticEffect: null,
+    toolPath: null,
+    wording: { announcement: "is a handoff to check", answered: DONE_BY_HAND },
+  },
 
   respell: (payload) => void fill(payload, "session_id", memberOf(memberOf(payload, "session_metadata"), "session_id")),
 

@@ -15,6 +15,7 @@ import {
   stepLine,
 } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
+import { DONE_BY_HAND } from "./traits";
 
 const steps = (description: string) => list(data("One step."), description);
 
@@ -126,6 +127,16 @@ const errorOf = ({ failed_tool }: ToolFailureFields) => failed_tool.error_summar
 export const toolFailure = defineKind({
   format,
   decisions: ["requeue", "answer", "reject"],
+  traits: {
+    runsTool: false,
+    haltsTask: true,
+    handsOnState: false,
+    asksQuestion: false,
+    automaticDecision: null,
+    automaticEffect: null,
+    toolPath: ["failed_tool", "name"],
+    wording: { announcement: "reports a tool failure", answered: DONE_BY_HAND },
+  },
 
   respell(payload) {
     expand(payload);

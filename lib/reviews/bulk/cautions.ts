@@ -6,7 +6,9 @@ import { commentsByOthers, isOutdated, type ReviewState } from "@/lib/reviews/ty
 
 function mayBeStale({ row, payload, now }: StoredReview): boolean {
   const content = contentOf(row.kind, parseObject(payload.payload));
-  return content.kind === "checkpoint" && (content.staleness_indicator === true || isOutdated(content, now.getTime()));
+  return (
+    "staleness_indicator" in content && (content.staleness_indicator === true || isOutdated(content, now.getTime()))
+  );
 }
 
 /**

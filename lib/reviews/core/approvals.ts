@@ -1,9 +1,11 @@
 // A person's word counts only while they could still give it. An approval also has to be recent enough.
+
 import type { Queryable } from "@/db/client";
 import type { Caller } from "@/lib/base/actors";
 import { describeDuration } from "@/lib/base/duration";
 import { can } from "@/lib/base/permissions";
 import { SYSTEM } from "@/lib/base/system-actors";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { type Circumstances, readCircumstances } from "@/lib/reviews/store/circumstances";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import type { ActorRef, Approval, StaleField } from "@/lib/reviews/types";
@@ -48,11 +50,12 @@ function faultOf(review: AsOf, approval: Approval, users: Users): StaleField | n
 
 /** Why a decision no longer holds, as far as that lies in who made it and when. */
 export function faultsOfDecision(review: AsOf, users: Users): StaleField[] {
-  const { approvals, decision, queue, kind } = review.row;
+  const { approvals, decision, queue } = review.row;
   if (approvals.length) return approvals.flatMap((approval) => faultOf(review, approval, users) ?? []);
   let fault: StaleField | null = null;
   if (decision?.by.type === "user") fault = lostRight(decision.by, [queue], users);
-  else if (decision?.type === "approve" && kind === "checkpoint") fault = lapse(review, decision.by, decision.at);
+  else if (decision?.type === "approve" && traitsOf(review.row).runsTool)
+    fault = lapse(review, decision.by, decision.at);
   return fault ? [fault] : [];
 }
 

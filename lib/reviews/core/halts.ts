@@ -2,6 +2,7 @@ import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
 import { reviews } from "@/db/schema";
 import { Refusal } from "@/lib/base/errors";
+import { traitsOf } from "@/lib/payloads/kinds";
 import type { Halt } from "@/lib/reviews/store/circumstances";
 import { readCircumstances } from "@/lib/reviews/store/circumstances";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
@@ -11,7 +12,7 @@ type Place = Pick<ReviewRow, "agent" | "taskId" | "sessionId">;
 
 /** Whether a review of this kind, posted here, has something to halt. */
 export const halts = (kind: Kind, { taskId, sessionId }: Omit<Place, "agent">): boolean =>
-  (kind === "incomplete_task" || kind === "tool_failure") && (taskId ?? sessionId) !== null;
+  traitsOf({ kind }).haltsTask && (taskId ?? sessionId) !== null;
 
 /** Where a review was posted, and then where it was replayed. A halt in any of them stops its call. */
 export const placesOf = ({ agent, taskId, sessionId, asked }: ReviewRow): Place[] =>

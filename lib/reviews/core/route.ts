@@ -1,6 +1,7 @@
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import type { JsonObject } from "@/lib/base/json/value";
 import { highest } from "@/lib/payloads/envelope";
+import { traitsOf } from "@/lib/payloads/kinds";
 import type { Envelope } from "@/lib/payloads/kinds/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { explainMatch } from "@/lib/policy/explain";
@@ -59,13 +60,14 @@ function whyPerson({ asked, kind, allowedDecisions, reopened }: Routable): strin
   if (reopened) return "the review was reopened";
   if (isHighRisk(asked.risk)) return `the risk is ${asked.risk}`;
   if (asked.confirmation) return "the agent asked for a person";
-  const automatic = kind === "incomplete_task" ? "requeue" : "approve";
+  const automatic = traitsOf({ kind }).automaticDecision;
+  if (automatic === null) return "only a person decides this kind";
   return allowedDecisions.includes(automatic) ? null : `the agent does not offer ${automatic}`;
 }
 
 /** Only a clarification may say whom it is for. The sender of a call could otherwise pick its own reviewers. */
 function queueWithoutRule(policy: Policy, { kind, asked: { authority } }: Routable): string {
-  if (kind !== "clarification" || authority === null) return DEFAULT_QUEUE;
+  if (!traitsOf({ kind }).asksQuestion || authority === null) return DEFAULT_QUEUE;
   return policy.queues.includes(authority) ? authority : MANAGERS_QUEUE;
 }
 
@@ -73,20 +75,20 @@ function queueWithoutRule(policy: Policy, { kind, asked: { authority } }: Routab
 function prioritiesOf({ kind, asked }: Routable): Level[] {
   const ofRisk = highestRisk(asked.risk);
   const given = asked.priority ?? ofRisk;
-  if (kind !== "checkpoint") return [...new Set([given, highestRisk(given, asked.risk)])];
+  if (!traitsOf({ kind }).runsTool) return [...new Set([given, highestRisk(given, asked.risk)])];
   return [...new Set([given, ofRisk, highestRisk(toolRiskOf(asked))])];
 }
 
 /** By cutting a rule's deadline short, or escalating where no rule does, an agent could reach the people on the ladder. */
 function hastensEscalation({ kind, asked }: Routable, rules: Rule[], gate: Gate): boolean {
-  if (kind !== "checkpoint" || gate.onTimeout !== "escalate") return false;
+  if (!traitsOf({ kind }).runsTool || gate.onTimeout !== "escalate") return false;
   const isShortened = (asked.timeoutMs ?? Infinity) < gate.deadlineMs && rules.some(({ deadline }) => deadline);
   return isShortened || rules.every(({ on_timeout }) => !on_timeout);
 }
 
 /** Who decides, how carefully and by when. What the agent sent can only make this stricter. */
 export function routeReview(policy: Policy, review: Routable): { route: Route; match: Match } {
-  const { asked, kind, allowedDecisions } = review;
+  const { asked, allowedDecisions } = review;
   const needsPerson = whyPerson(review);
   const match = matchPolicy(policy, { ...review, priorities: prioritiesOf(review), needsPerson });
   const rules = match.candidates.map(({ rule }) => rule);
@@ -94,7 +96,7 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
   // What a rule stands aside for is still its team's business, and not every operator's.
   const queue = match.skipped?.rule.queue ?? queueWithoutRule(policy, review);
   const gate = strictestGate(rules, { queue, onTimeout: asked.onTimeout ?? "abort" });
-  const passes = kind === "snapshot" && rules.length === 0 && !review.degraded && !needsPerson;
+  const passes = traitsOf(review).handsOnState && rules.length === 0 && !review.degraded && !needsPerson;
   const effect = match.decidedBy?.effect ?? (passes ? "allow" : "review");
   const risk = highestRisk(asked.risk, gate.risk);
   const takesApprovals = allowedDecisions.includes("approve") || allowedDecisions.includes("edit");

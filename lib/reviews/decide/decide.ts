@@ -5,6 +5,7 @@ import { digest } from "@/lib/base/digest";
 import { Refusal, refuseFields } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { answeredSecrets } from "@/lib/reviews/core/answered-secrets";
 import { approvalBy, voidApprovals } from "@/lib/reviews/core/approvals";
 import { currentSchemas, parseObject, requireValidArguments } from "@/lib/reviews/core/arguments";
@@ -60,7 +61,7 @@ async function requireReceiver(db: Queryable, row: ReviewRow, { type, to_agent }
   const name = type === "requeue" ? (to_agent ?? row.agent) : row.toAgent;
   if (name === null) return;
   const field = type === "requeue" ? "to_agent" : "type";
-  if (type === "requeue" && row.kind === "snapshot" && name !== row.agent)
+  if (type === "requeue" && traitsOf(row).handsOnState && name !== row.agent)
     throw badField(field, "A snapshot goes back to its sender");
   if (!(await isAgent(db, name))) throw badField(field, "No agent has this name");
   if (!(await isReachable(db, name))) throw badField(field, `${name} has no live key, so it could not collect this`);
@@ -77,7 +78,7 @@ async function checkChoice(
   const option = request.option ? chosenOption(row, request.option) : undefined;
   await requireReceiver(db, row, request);
   const edit = request.arguments == null ? undefined : await prepareEdit(db, review, request.arguments);
-  if (type === "approve" && row.kind === "checkpoint" && row.reopening) {
+  if (type === "approve" && traitsOf(row).runsTool && row.reopening) {
     // The schema may be what changed.
     requireValidArguments(parseObject(payload.arguments), await currentSchemas(db, review));
   }

@@ -6,6 +6,7 @@ import { toPointer } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
+import { traitsOf } from "@/lib/payloads/kinds";
 import type { Action, Reading } from "@/lib/payloads/kinds/reading";
 import { PROPOSAL_PATH, requireValidArguments, schemasOf } from "@/lib/reviews/core/arguments";
 import type { Baseline, Issue, JsonText } from "@/lib/reviews/types";
@@ -84,7 +85,7 @@ export async function admit(agent: string, reading: Reading, registry: Registry)
   };
   if (reading.action) return { ...plain, ...admitAction(agent, reading, reading.action, registry) };
   const { toAgent } = reading.envelope;
-  if (reading.kind !== "snapshot" || toAgent === null) return plain;
+  if (!traitsOf(reading).handsOnState || toAgent === null) return plain;
   if (await isAgent(runtime().db, toAgent)) return { ...plain, toAgent };
   return { ...plain, reading: withUnknownReceiver(reading) };
 }

@@ -9,6 +9,7 @@ import { FOR_DECIDER } from "@/lib/masking/for-decider";
 import { maskTextForDecider } from "@/lib/masking/mask";
 import { maskSchema } from "@/lib/masking/mask-schema";
 import { contentOf } from "@/lib/payloads/content";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { changesFromProposal } from "@/lib/reviews/core/changes";
 import { deciderView } from "@/lib/reviews/core/decider-view";
@@ -35,7 +36,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const schema = registered?.inputSchema
     ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER, { isRegistered: true }).value
     : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
-  const takesReceiver = row.kind !== "snapshot" && row.allowedDecisions.includes("requeue");
+  const takesReceiver = !traitsOf(row).handsOnState && row.allowedDecisions.includes("requeue");
   return {
     version: row.version,
     ...view,

@@ -5,6 +5,7 @@ import type { UserActor } from "@/lib/base/actors";
 import { authorize, can } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { summaryProgress } from "@/lib/model/summaries/progress";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { approvalBy, checkApprovals } from "@/lib/reviews/core/approvals";
 import { haltingPlace, halts, placesOf } from "@/lib/reviews/core/halts";
 import { presentHead, shownDecision } from "@/lib/reviews/core/present";
@@ -30,7 +31,7 @@ async function timelineOf(id: string): Promise<ReviewState["timeline"]> {
 }
 
 async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewState["rejected_before"]> {
-  if (row.kind !== "checkpoint") return null;
+  if (!traitsOf(row).runsTool) return null;
   const sameCall = and(eq(reviews.agent, row.agent), eq(reviews.contentDigest, row.contentDigest));
   const [earlier] = await runtime()
     .db.select({
@@ -52,7 +53,7 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
 /** Of a review in someone else's queue, the user learns only the number to ask about. */
 async function otherHalts(user: UserActor, row: ReviewRow): Promise<ReviewState["other_halts"]> {
   const isOpen = row.status === "pending" || row.status === "decided";
-  if (!(row.kind === "checkpoint" ? isOpen : halts(row.kind, row))) return [];
+  if (!(traitsOf(row).runsTool ? isOpen : halts(row.kind, row))) return [];
   const id = sql<string | null>`case when ${visibleTo(user) ?? sql`true`} then ${reviews.id} end`;
   return runtime()
     .db.select({ id, number: reviews.number })

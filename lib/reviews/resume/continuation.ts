@@ -1,4 +1,5 @@
 import { serialize, verbatim } from "@/lib/base/json/serialize";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { resumeFacts } from "@/lib/payloads/resume-facts";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { changesFromProposal } from "@/lib/reviews/core/changes";
@@ -29,7 +30,7 @@ export function actionFor(row: ReviewRow, agent: string): ResumeAction {
   const inForce = row.status === "decided" || row.status === "resumed" || row.status === "finished";
   if (!inForce || resumerOf(row) !== agent) return "abort";
   const approved = row.decision?.type === "approve" || row.decision?.type === "edit";
-  return approved && row.kind === "checkpoint" ? "run" : "continue";
+  return approved && traitsOf(row).runsTool ? "run" : "continue";
 }
 
 /** Only `tool_call`, also within the plan, and `state` are whole. The rest is for a model, so its secrets are masked. */

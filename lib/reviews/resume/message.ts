@@ -1,4 +1,5 @@
 import { truncate } from "@/lib/base/text";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { shownDecision, shownOption } from "@/lib/reviews/core/present";
 import { mayHaveRun } from "@/lib/reviews/core/reopen";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
@@ -28,7 +29,8 @@ function listChanges(changes: Change[]): string {
 }
 
 function approval(row: ReviewRow, who: string, changes: Change[]): string {
-  if (row.kind === "snapshot") return `${who} released this snapshot from ${row.agent}. Go on from the state it holds.`;
+  if (traitsOf(row).handsOnState)
+    return `${who} released this snapshot from ${row.agent}. Go on from the state it holds.`;
   if (changes.length === 0) return `${who} approved the call to ${row.tool} as proposed.`;
   return (
     `${who} approved the call to ${row.tool} with edited arguments: ${listChanges(changes)}. ` +
@@ -38,13 +40,10 @@ function approval(row: ReviewRow, who: string, changes: Change[]): string {
 
 function answer(row: ReviewRow, decision: Decision): string {
   const label = shownOption(row, row.decision?.option ?? null)?.label;
-  let lead = "A person dealt with this by hand, so do not repeat that work.";
-  if (decision.by.type === "timeout") lead = "Nobody answered in time, so the default option applies.";
-  else if (row.kind === "clarification") lead = "A person answered your question.";
-  else if (row.kind === "checkpoint") lead = "A person gave other instructions in place of the call.";
+  const { runsTool, wording } = traitsOf(row);
   return [
-    lead,
-    row.kind === "checkpoint" && `${row.tool} did not run, and is not approved.`,
+    decision.by.type === "timeout" ? "Nobody answered in time, so the default option applies." : wording.answered,
+    runsTool && `${row.tool} did not run, and is not approved.`,
     label && `Chosen option: ${label}`,
     decision.answer && `Answer: ${decision.answer}`,
     decision.answer !== row.decision?.answer && MASKED_ANSWER,
@@ -54,7 +53,7 @@ function answer(row: ReviewRow, decision: Decision): string {
 }
 
 function requeue(row: ReviewRow, who: string): string {
-  if (row.kind === "snapshot")
+  if (traitsOf(row).handsOnState)
     return "A person returned this snapshot to you. It was not handed on: take the work up again.";
   const from = row.handedTo && row.handedTo !== row.agent ? ` from ${row.agent}` : "";
   return `${who} requeued this task${from}. Go on from the resume point, without repeating finished steps.`;
@@ -62,7 +61,7 @@ function requeue(row: ReviewRow, who: string): string {
 
 function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string {
   const decision = shownDecision(row);
-  const nothingRan = row.kind === "checkpoint" ? `${row.tool} did not run.` : "Nothing ran.";
+  const nothingRan = traitsOf(row).runsTool ? `${row.tool} did not run.` : "Nothing ran.";
   if (row.status === "withdrawn") return `This review was withdrawn by ${row.agent}. ${nothingRan}`;
   if (!decision) return `Nobody answered before the deadline. This is not an approval, nor a rejection. ${nothingRan}`;
   if (row.handedTo && row.handedTo !== agent) return `This work was handed to ${row.handedTo}. Stop working on it.`;

@@ -4,6 +4,7 @@ import type { Caller } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
+import { traitsOf } from "@/lib/payloads/kinds";
 import { decidersOf } from "@/lib/reviews/core/approvals";
 import { digestOfArguments } from "@/lib/reviews/core/arguments";
 import { alreadyResumed } from "@/lib/reviews/core/conflicts";
@@ -39,7 +40,7 @@ const refused = (by: Caller, refusal: Refusal): Transition => ({
 });
 
 function checksumFault(row: ReviewRow, given: string | null | undefined): Refusal | null {
-  if (row.kind !== "snapshot" || (!given && !isHighRisk(row.risk))) return null;
+  if (!traitsOf(row).handsOnState || (!given && !isHighRisk(row.risk))) return null;
   if (given?.toLowerCase().replace(/^(sha256:)?/, "sha256:") === row.checksum) return null;
   const detail = given ? "This is not the checksum of the snapshot." : "A high-risk snapshot needs its checksum.";
   const errors = [{ pointer: "/checksum", detail }];

@@ -1,7 +1,9 @@
 // What follows from a review's row. The sums and the list's filters share these, so their counts cannot differ.
+
 import { type SQL, sql } from "drizzle-orm";
 import { SHORT_WAIT, WAITED_LONG } from "@/db/schema";
 import type { Miss } from "@/lib/reviews/types";
+import { kindHas } from "./kind-has";
 
 export const instant = (at: Date): SQL => sql`${at.toISOString()}::timestamptz`;
 
@@ -44,7 +46,7 @@ export function openBetween(from: Date, until: Date): SQL {
 const askedAgain = (sameWork: SQL) => sql`exists (
   select from reviews again
   where ${sameWork} and again.number > reviews.number and again.agent = reviews.agent
-    and again.kind = 'clarification' and again.created_at >= reviews.decided_at
+    and ${kindHas("asksQuestion", "again")} and again.created_at >= reviews.decided_at
   offset 0)`;
 
 const TASK_END = sql`(
@@ -53,7 +55,7 @@ const TASK_END = sql`(
 
 /** What followed an answered clarification. Null for any other review. */
 export const AFTER_ANSWER = sql`case
-  when reviews.kind <> 'clarification' or reviews.decision_type is distinct from 'answer' then null
+  when not ${kindHas("asksQuestion")} or reviews.decision_type is distinct from 'answer' then null
   when ${askedAgain(sql`again.task_id = reviews.task_id`)} then 'asked_again'
   when reviews.task_id is null and ${askedAgain(sql`again.session_id = reviews.session_id`)} then 'asked_again'
   else case coalesce(${TASK_END}, reviews.outcome_status)

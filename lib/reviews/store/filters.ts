@@ -6,6 +6,7 @@ import { DECIDED_BY_PERSON, reviews } from "@/db/schema";
 import type { Caller } from "@/lib/base/actors";
 import type { reviewFilters } from "@/lib/reviews/filters";
 import { AFTER_ANSWER, MISSED, openBetween, POSTED_SIZE, SIGN_OF_MISS } from "./derived";
+import { kindHas } from "./kind-has";
 import { matching } from "./search";
 
 const { tool, agent, sessionId, taskId, correlationId } = reviews;
@@ -33,7 +34,7 @@ export function whereFiltered(caller: Caller, filters: z.output<typeof reviewFil
     filters.until ? lt(reviews.createdAt, new Date(filters.until)) : undefined,
     filters.open_at ? whereOpenAt(new Date(filters.open_at)) : undefined,
     filters.missed && and(or(...filters.missed.map((miss) => SIGN_OF_MISS[miss])), inArray(MISSED, filters.missed)),
-    filters.after_answer && and(eq(reviews.kind, "clarification"), inArray(AFTER_ANSWER, filters.after_answer)),
+    filters.after_answer && and(kindHas("asksQuestion"), inArray(AFTER_ANSWER, filters.after_answer)),
     filters.degraded && eq(reviews.degraded, filters.degraded === "true"),
     filters.halting && (filters.halting === "true" ? sql`halting` : sql`not halting`),
     filters.larger_than ? sql`${POSTED_SIZE} > ${filters.larger_than}::bigint` : undefined,

@@ -1,6 +1,7 @@
 import { plural } from "@/lib/base/text";
 import type { AlertNotice, DigestNotice, Reason, TestNotice } from "@/lib/notifications/types";
-import type { DecisionType, Kind, ListedReview, ReviewHead } from "@/lib/reviews/types";
+import { traitsOf } from "@/lib/payloads/kinds";
+import type { DecisionType, ListedReview, ReviewHead } from "@/lib/reviews/types";
 import { countedAs } from "@/lib/reviews/types";
 import { code, context, escaped, link, type Message, markup, plain, section, time } from "./blocks";
 import { hasMaskedCall, type Offer, slackCall } from "./in-place";
@@ -9,14 +10,6 @@ import { hasMaskedCall, type Offer, slackCall } from "./in-place";
 const MAX_LINE = 300;
 const MAX_SUMMARY = 1200;
 const MAX_LISTED = 10;
-
-const ASKS: Record<Kind, string> = {
-  checkpoint: "needs a decision",
-  incomplete_task: "is an unfinished task",
-  tool_failure: "reports a tool failure",
-  snapshot: "is a handoff to check",
-  clarification: "asks a question",
-};
 
 const NEWS: Partial<Record<Reason, string>> = {
   reopened: "was reopened and needs a new decision",
@@ -34,7 +27,7 @@ const DECIDED: Record<DecisionType, string> = {
 };
 
 function stateOf({ status, decision, kind }: ReviewHead, reason?: Reason): string {
-  if (status === "pending") return (reason && NEWS[reason]) ?? ASKS[kind];
+  if (status === "pending") return (reason && NEWS[reason]) ?? traitsOf({ kind }).wording.announcement;
   if (status === "withdrawn") return "was withdrawn by its agent";
   return decision ? DECIDED[countedAs(decision)] : "expired with no decision";
 }
@@ -57,7 +50,7 @@ function notesOn(review: ReviewHead): object[] {
     );
     if (reopening?.reason === "stale") notes.push(`The earlier approval went stale: ${changed?.join(", ")}.`);
     else if (reopening) notes.push(`Reopened by ${reopening.by.name}${reopening.note ? `: ${reopening.note}` : "."}`);
-    else if (review.kind === "checkpoint" && review.version > 1)
+    else if (traitsOf(review).runsTool && review.version > 1)
       notes.push("Edited: this is the call as it would run now.");
     const by = approvals.by.length ? `: ${approvers(review)}` : "";
     if (approvals.needed > 1) notes.push(`${approvals.by.length} of ${approvals.needed} approvals${by}.`);
