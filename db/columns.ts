@@ -10,7 +10,7 @@ const escaped = (char: string) => `\uffff${char.charCodeAt(0).toString(16).padSt
 export const toStoredText = (text: string): string =>
   text.search(UNSTORABLE) < 0 ? text : text.replace(UNSTORABLE, escaped);
 
-const fromStoredText = (text: string): string =>
+export const fromStoredText = (text: string): string =>
   text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 
 /** Text from an agent or a user. Any JavaScript string comes back as it went in. */

@@ -1,6 +1,6 @@
+import { SIGNAL_NAMES } from "@/lib/audit/measures";
 import type { AuditRow, DecisionData } from "@/lib/audit/types";
 import { plural, truncate } from "@/lib/base/text";
-import { SIGNAL_NAMES } from "@/lib/insights/health/types";
 import { describeAccountEvent } from "./describe-account-event";
 import { describeChannelEvent, isChannelEvent } from "./describe-channel-event";
 

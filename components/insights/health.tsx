@@ -5,17 +5,9 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { formatValue, SIGNAL_NAMES, unitOf, WINDOW_DAYS } from "@/lib/audit/measures";
 import { plural } from "@/lib/base/text";
-import {
-  formatValue,
-  type Health,
-  type Reading,
-  SIGNAL_NAMES,
-  SIGNALS,
-  type Signal,
-  unitOf,
-  WINDOW_DAYS,
-} from "@/lib/insights/health/types";
+import { type Health, type Reading, SIGNALS, type Signal } from "@/lib/insights/health/types";
 import { AFTER_ANSWERS, type AfterAnswer } from "@/lib/reviews/types";
 import { arrivedIn, ListLink } from "./list-link";
 import { ThresholdsButton } from "./thresholds";

@@ -4,7 +4,8 @@ import { useState } from "react";
 import { ActionDialog } from "@/components/forms/action-dialog";
 import { TextField } from "@/components/forms/form";
 import { Button } from "@/components/ui/button";
-import { DEFAULT_THRESHOLDS, SIGNAL_NAMES, type Thresholds } from "@/lib/insights/health/types";
+import { SIGNAL_NAMES } from "@/lib/audit/measures";
+import { DEFAULT_THRESHOLDS, type Thresholds } from "@/lib/insights/health/types";
 import { setThresholdsAction } from "@/web/actions/insights";
 
 const FIELDS: [name: keyof Thresholds, label: string, hint: string][] = [

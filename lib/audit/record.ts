@@ -1,8 +1,8 @@
 import type { Transaction } from "@/db/client";
 import { audit } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
+import { bypassCaches } from "@/lib/base/cache";
 import { refOf } from "@/lib/base/system-actors";
-import { doubtCallers } from "@/lib/credentials/known-callers";
 import type { AuditEvent } from "./types";
 
 export type NewAuditRow = typeof audit.$inferInsert;
@@ -27,6 +27,6 @@ export function auditRowOf(actor: Actor, event: AuditEvent, reviewId?: string): 
 /** Takes the transaction of the change itself, so that neither is stored without the other. */
 export async function recordAudit(tx: Transaction, actor: Actor, event: AuditEvent, reviewId?: string): Promise<void> {
   await tx.insert(audit).values(auditRowOf(actor, event, reviewId));
-  // Every change to a key, a user or a queue passes here, and an agent's own reports never are one.
-  if (actor.type !== "agent") doubtCallers();
+  // Every change to a key, a user or the policy passes here, and an agent's own reports never are one.
+  if (actor.type !== "agent") bypassCaches();
 }

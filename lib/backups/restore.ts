@@ -6,12 +6,11 @@ import { applyWithin, latestApplied, MIGRATION_LOCK } from "@/db/migrate";
 import { renewHead, SEALER_LOCK } from "@/lib/audit/chain/end";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
+import { bypassCaches } from "@/lib/base/cache";
 import { Refusal } from "@/lib/base/errors";
 import { followSecret } from "@/lib/base/keyring/claim-database";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
-import { forgetChannels } from "@/lib/notifications/channels/routes";
-import { forgetPolicy } from "@/lib/policy/current";
 import { unusable } from "./format";
 import { advanceSequences, loadRows } from "./load";
 import { type Backup, NEWER } from "./read";
@@ -121,8 +120,7 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
 
     await followSecret(tx);
     await renewHead(tx);
-    forgetPolicy();
-    forgetChannels();
+    bypassCaches();
     const { checksum, made_at } = backup;
     const data = { checksum, made_at, replaced, ...(await reopenUnclaimed(tx, actor, made_at)) };
     await recordAudit(tx, actor, { action: "backup.restored", data });

@@ -4,7 +4,8 @@ import { agentKeys, agents } from "@/db/schema";
 import { Refusal } from "@/lib/base/errors";
 import { AGENT_KEY_PREFIX, newSecret } from "./new-credential";
 
-export const keyIsLive = sql`(${agentKeys.revokedAt} is null and coalesce(${agentKeys.expiresAt} > now(), true))`;
+export const KEY_IS_LIVE = "(agent_keys.revoked_at is null and coalesce(agent_keys.expires_at > now(), true))";
+export const keyIsLive = sql.raw(KEY_IS_LIVE);
 
 export async function insertKey(tx: Transaction, agentId: string): Promise<{ key: string; hint: string }> {
   const { secret, hash, hint } = newSecret(AGENT_KEY_PREFIX);

@@ -3,7 +3,7 @@ import { bound } from "@/lib/base/bounds";
 import { Refusal } from "@/lib/base/errors";
 import { repeat } from "@/lib/base/repeat";
 import { processState } from "@/lib/base/runtime";
-import { findCallers } from "./recheck";
+import { findCallers } from "./find-holder";
 
 const POLL_MS = 300;
 

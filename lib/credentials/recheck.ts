@@ -1,37 +1,12 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
-import { agentKeys, agents, signIns, tokens, users } from "@/db/schema";
 import type { Access, Caller } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
-import { processState, runtime } from "@/lib/base/runtime";
-import { keyIsLive } from "./agent-keys";
+import { processState } from "@/lib/base/runtime";
+import { findCallers } from "./find-holder";
 import { recordRefusal } from "./record-refusal";
-import { signInIsLive } from "./sign-ins";
-import { actorColumns, toUserActor } from "./user-actor";
-
-type Callers = Map<string, Caller>;
-
-/** Who holds each of these credentials now, in one query. Those that have ended are left out. */
-export async function findCallers(credentials: Iterable<string>): Promise<Callers> {
-  const signInId = sql`case when credential not like 'sha256:%' then credential::uuid end`;
-  const rows = await runtime()
-    .db.select({ credential: sql<string>`credential`, agent: { id: agents.id, name: agents.name }, user: actorColumns })
-    .from(sql`unnest(${`{${[...credentials].join(",")}}`}::text[]) credential`)
-    .leftJoin(agentKeys, and(eq(agentKeys.hash, sql`credential`), keyIsLive))
-    .leftJoin(agents, eq(agents.id, agentKeys.agentId))
-    .leftJoin(tokens, and(eq(tokens.hash, sql`credential`), isNull(tokens.revokedAt)))
-    .leftJoin(signIns, and(eq(signIns.id, signInId), signInIsLive()))
-    .leftJoin(users, and(eq(users.id, sql`coalesce(${tokens.userId}, ${signIns.userId})`), isNull(users.disabledAt)));
-  const callers: Callers = new Map();
-  for (const { credential, agent, user } of rows) {
-    if (agent) callers.set(credential, { type: "agent", ...agent });
-    else if (user) callers.set(credential, toUserActor(user, credential.startsWith("sha256:") ? "api" : "web"));
-  }
-  return callers;
-}
 
 interface Round {
   credentials: Set<string>;
-  callers: Promise<Callers>;
+  callers: Promise<Map<string, Caller>>;
 }
 
 const rounds = () =>

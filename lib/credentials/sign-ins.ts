@@ -1,16 +1,12 @@
-import { and, eq, gt, isNull, lte, ne, sql } from "drizzle-orm";
+import { and, eq, lte, ne, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { signIns, users } from "@/db/schema";
-import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { recordAudit } from "@/lib/audit/record";
 import type { UserActor } from "@/lib/base/actors";
 import { runtime } from "@/lib/base/runtime";
-import { actorColumns, toUserActor } from "./user-actor";
+import { findHolder } from "./find-holder";
 
 export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
-
-export const signInIsLive = () =>
-  and(gt(signIns.expiresAt, sql`now()`), passwordsAreOn() ? undefined : eq(signIns.method, "oidc"));
 
 /** For a user who has proved who they are. Returns the id that their browser's cookie will hold. */
 export async function startSignIn(
@@ -36,12 +32,8 @@ export async function startSignIn(
 
 /** The user as they are now, so that a new role or a disabled account applies to the next request. */
 export async function findSignedInUser(signInId: string): Promise<UserActor | null> {
-  const [user] = await runtime()
-    .db.select(actorColumns)
-    .from(signIns)
-    .innerJoin(users, eq(users.id, signIns.userId))
-    .where(and(eq(signIns.id, signInId), signInIsLive(), isNull(users.disabledAt)));
-  return user ? toUserActor(user, "web") : null;
+  const caller = (await findHolder(signInId))?.caller;
+  return caller?.type === "user" ? caller : null;
 }
 
 export async function endSignIn(signInId: string): Promise<void> {

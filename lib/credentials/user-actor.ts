@@ -1,8 +1,13 @@
 import { sql } from "drizzle-orm";
-import { queueMembers, users } from "@/db/schema";
+import { users } from "@/db/schema";
 import { type Actor, type Channel, DEFAULT_QUEUE, type UserActor } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
+
+/** The queues of the row of `users`, from the policy and from the identity provider's groups. */
+export const QUEUES_OF_USER = `array(
+  select member.queue from queue_members member where member.email = users.email
+  union select unnest(users.group_queues) order by 1)`;
 
 /** What to select from `users` for `toUserActor`. */
 export const actorColumns = {
@@ -10,9 +15,7 @@ export const actorColumns = {
   name: users.name,
   email: users.email,
   role: users.role,
-  queues: sql<
-    string[]
-  >`array(select member.queue from ${queueMembers} member where member.email = ${users}.email union select unnest(${users}.group_queues) order by 1)`,
+  queues: sql<string[]>`${sql.raw(QUEUES_OF_USER)}`,
 };
 
 export function toUserActor(

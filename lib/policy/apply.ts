@@ -9,8 +9,6 @@ import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { refOf } from "@/lib/base/system-actors";
-import { forgetChannels } from "@/lib/notifications/channels/routes";
-import { forgetPolicy } from "./current";
 import { renameQueue } from "./queue-changes";
 import { readPolicy } from "./read";
 import { queueChanges } from "./renames";
@@ -43,7 +41,7 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
   const read = readPolicy(content);
   const { source, document } = read;
 
-  const applied = await runtime().db.transaction(async (tx) => {
+  return runtime().db.transaction(async (tx) => {
     await tx.execute(sql`lock table ${policies} in exclusive mode`);
     const before = await loadVersion(tx);
     const warnings = await vetPolicy(tx, read, before.document);
@@ -74,9 +72,4 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
     });
     return { version, changed: true, warnings };
   });
-  if (applied.changed) {
-    forgetPolicy();
-    forgetChannels();
-  }
-  return applied;
 }

@@ -1,6 +1,6 @@
-import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { hasEnabledAdmin } from "@/lib/accounts/users";
 import { runtime } from "@/lib/base/runtime";
+import { passwordsAreOn } from "@/lib/credentials/password-switch";
 import { unguardedTables } from "@/lib/install/inspect-database";
 import { type Backlog, readBacklog } from "@/lib/install/read-backlog";
 import { type Finding, ok, problem, warning } from "./finding";

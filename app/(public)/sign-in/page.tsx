@@ -3,10 +3,10 @@ import { redirect } from "next/navigation";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SignInForm, SsoForm } from "@/components/accounts/entry-forms";
 import { Notice } from "@/components/ui/notice";
-import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { returnPath } from "@/lib/accounts/return-path";
 import { needsSetup } from "@/lib/accounts/setup";
 import { runtime } from "@/lib/base/runtime";
+import { passwordsAreOn } from "@/lib/credentials/password-switch";
 import { currentUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Sign in" };

@@ -1,14 +1,15 @@
 import { and, eq, gte, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { alerts, reviews, tasks } from "@/db/schema";
+import { describeMeasure, WINDOW_DAYS } from "@/lib/audit/measures";
 import { arrivedIn, countWhere, daysBefore } from "@/lib/insights/sums";
 import type { ListFilters } from "@/lib/insights/types";
 import { AFTER_ANSWER, instant, POSTED_SIZE } from "@/lib/reviews/store/derived";
 import { kindHas } from "@/lib/reviews/store/kind-has";
 import type { AfterAnswer } from "@/lib/reviews/types";
-import { describeMeasure, stateOf } from "./judge";
+import { stateOf } from "./judge";
 import { readThresholds } from "./thresholds";
-import { type Health, type Reading, type Signal, WINDOW_DAYS } from "./types";
+import type { Health, Reading, Signal } from "./types";
 
 const COUNT = sql`count(*)`.mapWith(Number);
 

@@ -6,13 +6,14 @@ import { heldReply, PROVIDERS, withModel } from "@/test/model";
 import { goodReply, summaryFor } from "@/test/model-replies";
 import { startModelServer, USAGE } from "@/test/model-server";
 import { checkpoint, samples, snapshot } from "@/test/payloads";
+import { summaryProgress } from "./progress";
 
 const server = await startModelServer();
 const world = withModel(server);
 
 const forAPerson = (kind) => samples[kind](kind === "snapshot" ? { human_review_required: true } : {});
 const results = async (review) => (await world.calls(review)).map(({ result }) => result);
-const progress = async (review) => (await readState(world.operator.actor, review.id)).summary_progress;
+const progress = async (review) => (await readState(world.operator.actor, review.id, summaryProgress)).summary_progress;
 const invented = (request) => ({ write: { ...summaryFor(request), why: "Invoice 90417 is overdue." } });
 
 describe.each(KINDS)("the summary of a %s", (kind) => {

@@ -4,11 +4,11 @@ import { emailChoices } from "@/db/schema";
 import { LEVELS } from "@/db/types";
 import { findEmailChannel } from "@/lib/accounts/queue-link-mail";
 import { recordAudit } from "@/lib/audit/record";
-import type { Actor, UserActor } from "@/lib/base/actors";
+import type { Actor } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
-import { can } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
+import { choicesOf } from "@/lib/notifications/drivers/email/readers";
 import type { EmailChoices } from "@/lib/notifications/drivers/email/types";
 
 const wanted = z.strictObject({
@@ -16,13 +16,6 @@ const wanted = z.strictObject({
   reminders: z.boolean(),
   escalations: z.boolean(),
 });
-
-/** Until they choose, those who decide hear of all but new reviews of low priority, and auditors of nothing. */
-export function choicesOf(user: UserActor, stored?: typeof emailChoices.$inferSelect | null): EmailChoices {
-  if (stored) return { new_from: stored.newFrom, reminders: stored.reminders, escalations: stored.escalations };
-  const decides = can(user, "review.decide");
-  return { new_from: decides ? "medium" : null, reminders: decides, escalations: decides };
-}
 
 export const sendsEmail = async (): Promise<boolean> => Boolean(await findEmailChannel(runtime().db));
 

@@ -1,10 +1,9 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { alerts, audit, channels } from "@/db/schema";
+import { describeMeasure, SIGNAL_NAMES } from "@/lib/audit/measures";
 import { presentAuditRow } from "@/lib/audit/present";
 import { runtime } from "@/lib/base/runtime";
-import { describeMeasure } from "@/lib/insights/health/judge";
-import { SIGNAL_NAMES } from "@/lib/insights/health/types";
 import { findDriver } from "@/lib/notifications/drivers";
 import type { AlertNotice, DeliveryRow } from "@/lib/notifications/types";
 import { addDeliveries, type Closure } from "./deliveries";

@@ -10,13 +10,13 @@ import { type Masked, maskJson, maskJsonText, maskText, secretsIn } from "@/lib/
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { keepMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
-import { maskedOutcome } from "@/lib/reviews/resume/outcome";
 import { loadReview, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { updateReview } from "@/lib/reviews/store/write-review";
 import type { Decision, JsonText, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { describe, inPayload, inToolCall, maskOptions, shownNow, stateOf } from "./masked-copies";
+import { maskedOutcome } from "./masked-outcome";
 import { shownDecision, shownOption } from "./present";
 import { searchedValues } from "./searched-values";
 

@@ -4,7 +4,6 @@ import { presentAuditRow } from "@/lib/audit/present";
 import type { UserActor } from "@/lib/base/actors";
 import { authorize, can } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
-import { summaryProgress } from "@/lib/model/summaries/progress";
 import { traitsOf } from "@/lib/payloads/kinds";
 import { approvalBy, checkApprovals } from "@/lib/reviews/core/approvals";
 import { haltingPlace, halts, placesOf } from "@/lib/reviews/core/halts";
@@ -83,7 +82,10 @@ function abilities(user: UserActor, row: ReviewRow, edited: boolean): ReviewStat
   };
 }
 
-export async function readState(user: UserActor, id: string): Promise<ReviewState> {
+type ProgressOf = (row: ReviewRow) => Promise<ReviewState["summary_progress"]>;
+
+/** The page passes `summaryProgress`, since a review knows nothing of the model's work. */
+export async function readState(user: UserActor, id: string, summaryProgress?: ProgressOf): Promise<ReviewState> {
   authorize(user, "review.read");
   const { db } = runtime();
   const { row, whole, masked, now } = found(
@@ -97,7 +99,7 @@ export async function readState(user: UserActor, id: string): Promise<ReviewStat
     timelineOf(row.id),
     otherHalts(user, row),
     rejectedBefore(user, row),
-    summaryProgress(row),
+    summaryProgress?.(row) ?? null,
     checkApprovals(db, { row, now }),
   ]);
   const counted = { ...row, approvals: approvals.valid };

@@ -3,15 +3,15 @@ import type { Caller } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { refOf } from "@/lib/base/system-actors";
-import { maskJsonText } from "@/lib/masking/mask";
 import { conflict } from "@/lib/reviews/core/conflicts";
 import { giveWayFor } from "@/lib/reviews/core/give-way-for";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
+import { isSameData, maskedOutcome } from "@/lib/reviews/core/masked-outcome";
 import { presentReview } from "@/lib/reviews/core/present";
 import { changeReview, type Transition } from "@/lib/reviews/core/transition";
 import { outcomeRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
-import type { OutcomeData, Review } from "@/lib/reviews/types";
+import type { Review } from "@/lib/reviews/types";
 
 export const resumerOf = (row: ReviewRow): string => row.handedTo ?? row.agent;
 
@@ -38,15 +38,6 @@ export function finish(
       halting: row.halting && status !== "succeeded",
     },
   };
-}
-
-const isSameData = (a: OutcomeData | null, b: OutcomeData) => a?.result === b.result && a?.error === b.error;
-
-/** Null where there is nothing to mask. */
-export function maskedOutcome(data: OutcomeData, known: string[]): OutcomeData | null {
-  const mask = (text: string | null) => text && maskJsonText(text, known);
-  const shown = { result: mask(data.result), error: mask(data.error) };
-  return isSameData(shown, data) ? null : shown;
 }
 
 /** Only the attempt that won the resume can report, however late. `result` and `error` are JSON text. */

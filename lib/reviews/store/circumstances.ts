@@ -4,7 +4,7 @@ import { toStoredText } from "@/db/columns";
 import { rowsOf } from "@/db/rows";
 import { tools } from "@/db/schema";
 import type { UserActor } from "@/lib/base/actors";
-import { toUserActor } from "@/lib/credentials/user-actor";
+import { QUEUES_OF_USER, toUserActor } from "@/lib/credentials/user-actor";
 import type { Registry } from "@/lib/tools/find";
 import type { ReviewRow } from "./read-review";
 
@@ -36,7 +36,7 @@ const READ = `
     halt.id, halt.number, exists (select from registries where agent = item.agent offset 0),
     case when item.users is not null then (
       select json_agg(json_build_object('id', id, 'name', name, 'email', email, 'role', role, 'queues',
-        array(select queue from queue_members where email = users.email) || group_queues))::text
+        ${QUEUES_OF_USER}))::text
       from users where id = any (item.users) and disabled_at is null
     ) end,
     ${toolRows.list}, item.ordinality

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { Users } from "@/components/settings/users";
 import { listUsers } from "@/lib/accounts/list-users";
-import { passwordsAreOn } from "@/lib/accounts/password-switch";
+import { passwordsAreOn } from "@/lib/credentials/password-switch";
 import { requireUser } from "@/web/session";
 
 export const metadata: Metadata = { title: "Users" };

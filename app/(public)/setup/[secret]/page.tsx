@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { DeadLink, NoPasswordLink } from "@/components/accounts/dead-link";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SetupForm } from "@/components/accounts/entry-forms";
-import { passwordsAreOn } from "@/lib/accounts/password-switch";
 import { isSetupLinkLive, needsSetup } from "@/lib/accounts/setup";
+import { passwordsAreOn } from "@/lib/credentials/password-switch";
 
 export const metadata: Metadata = { title: "Create the admin" };
 

@@ -5,7 +5,6 @@ import { LEVELS, type Level } from "@/db/types";
 import type { UserActor } from "@/lib/base/actors";
 import { can } from "@/lib/base/permissions";
 import { actorColumns, toUserActor } from "@/lib/credentials/user-actor";
-import { choicesOf } from "@/lib/notifications/channels/email-choices";
 import type { Reason } from "@/lib/notifications/types";
 import { visibleTo } from "@/lib/reviews/store/visible";
 import type { EmailChoices } from "./types";
@@ -13,6 +12,13 @@ import type { EmailChoices } from "./types";
 export interface Reader {
   user: UserActor;
   choices: EmailChoices;
+}
+
+/** Until they choose, those who decide hear of all but new reviews of low priority, and auditors of nothing. */
+export function choicesOf(user: UserActor, stored?: typeof emailChoices.$inferSelect | null): EmailChoices {
+  if (stored) return { new_from: stored.newFrom, reminders: stored.reminders, escalations: stored.escalations };
+  const decides = can(user, "review.decide");
+  return { new_from: decides ? "medium" : null, reminders: decides, escalations: decides };
 }
 
 /** The users who can be mailed about reviews. An invitation may have gone to a mistyped address, so it is not enough. */
