@@ -5,10 +5,14 @@ export type Send = <Reply>(method: string, path: string, body?: unknown) => Prom
 // `fetch` costs several times as much, and the load shares its cores with the server.
 const agent = new Agent({ keepAlive: true });
 
-/** A client that throws on anything but success, so that no refusal is ever counted as work. */
+/** Asks for minimal replies, as the clients do. It throws on anything but success, so that no refusal is ever counted as work. */
 export function client(base: string, credential = ""): Send {
   const { hostname, port, pathname } = new URL(base);
-  const headers = { authorization: `Bearer ${credential}`, "content-type": "application/json" };
+  const headers = {
+    authorization: `Bearer ${credential}`,
+    "content-type": "application/json",
+    prefer: "return=minimal",
+  };
   return (method, path, body) =>
     new Promise<string>((resolve, reject) => {
       const options = { hostname, port, method, headers, agent, path: pathname.replace(/\/$/, "") + path };

@@ -3,9 +3,11 @@ import { Argument, Command } from "commander";
 import { openSql } from "@/db/sql";
 import { providePostgres } from "@/test/postgres";
 import { measureBacklog } from "./backlog";
+import { measureChannels } from "./channels";
 import { measureCycle } from "./cycle";
 import { measureHistory } from "./history/measure";
 import { measureLargePayload } from "./large-payload";
+import { measureQueue } from "./queue";
 import { type Figure, TABLE_HEAD, tableRow } from "./report";
 import { measureRules } from "./rules";
 import { measureScriptSize } from "./script-size";
@@ -14,6 +16,8 @@ import { measureWaiters } from "./waiters";
 
 const PARTS: Record<string, () => Promise<Figure[]> | AsyncIterable<Figure>> = {
   cycle: measureCycle,
+  channels: measureChannels,
+  queue: measureQueue,
   rules: measureRules,
   waiters: measureWaiters,
   backlog: measureBacklog,

@@ -51,7 +51,7 @@ export async function openStage({
     if (!(await resume(review, 0, attempt_id))) throw new Error("An approved call was not released.");
     if (outcome) await agent("POST", `/reviews/${review.id}/outcome`, { attempt_id, status: "succeeded" });
   }
-  return { install, server, post, approve, resume, cycle, close: install.remove };
+  return { install, server, key, post, approve, resume, cycle, close: install.remove };
 }
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;

@@ -11,7 +11,7 @@ export async function drain({ database }: Stack, stopping: AbortSignal): Promise
   while (fewest > 0 && Date.now() - movedAt < STALL_MS && !stopping.aborted) {
     const [row] = await database.query<{ due: number }>(
       `select ((select count(*) from deliveries where state in ('queued', 'retrying'))
-        + (select count(*) from audit) - (select count(*) from audit_seals))::int as due`,
+        + (select count(*) from audit) - (select position from followers where name = 'notifications'))::int as due`,
     );
     if (row && row.due < fewest) [fewest, movedAt] = [row.due, Date.now()];
     if (fewest > 0) await sleep(500);

@@ -198,3 +198,24 @@ export const MASK = "••••••••";
 
 /** What a resume tells the agent to do. */
 export type ResumeAction = "run" | "continue" | "abort";
+
+/** Where a review stands, as far as the followers of the audit need to know. */
+export interface Standing {
+  status: Status;
+  queue: string;
+  priority: Level;
+  version: number;
+  approvals: number;
+  handedTo: string | null;
+  drafting: boolean;
+}
+
+/** Where a write left its review. Only the write's last row has `was`: what differed before, or null for a new review. */
+export type RecordedStanding = Standing & { was?: Partial<Standing> | null };
+
+declare const hidden: unique symbol;
+
+/** A stored value whose secrets are not masked. The type checker lets nothing read it but `unmasked`. */
+export interface Whole<Value> {
+  readonly [hidden]: Value;
+}

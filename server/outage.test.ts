@@ -66,8 +66,7 @@ test("without the database all get 503, and with it back the API, the listener a
   expect(metrics).not.toContain("holdshort_install_");
 
   // As if the outage had lasted.
-  await sql`update graphile_worker._private_jobs set locked_at = locked_at - interval '1 minute'`;
-  await sql`update graphile_worker._private_job_queues set locked_at = locked_at - interval '1 minute'`;
+  await sql`update deliveries set leased_until = now() where leased_until is not null`;
   await proxy.restore();
   await healthIs(200);
   await agent.create(ping());

@@ -1,9 +1,13 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { startSealing } from "@/lib/audit/chain/seal";
 import { runtime } from "@/lib/base/runtime";
+import { startFollowing } from "@/lib/events/follow";
 import { startJobs } from "@/lib/jobs/run";
 import { draftJob } from "@/lib/model/drafts/job";
+import { modelFollower } from "@/lib/model/queue";
 import { summaryJob } from "@/lib/model/summaries/job";
 import { withApi } from "./api";
+import { untilFollowed } from "./followers";
 import { goodReply } from "./model-replies";
 import { modelSettings } from "./model-server";
 import { until } from "./server";
@@ -24,19 +28,28 @@ export function withModel(server, { concurrency = 2 } = {}) {
   const model = modelSettings(server);
   const world = withApi({ model });
   const sql = () => runtime().db.$client;
-  let stop;
+  let stops = [];
   beforeAll(async () => {
-    stop = await startJobs([{ concurrency, jobs: [draftJob(model), summaryJob(model)] }]);
+    const stopJobs = await startJobs([{ concurrency, jobs: [draftJob(model), summaryJob(model)] }]);
+    stops = [startSealing(), startFollowing(modelFollower), stopJobs];
   });
   beforeEach(() => {
     Object.assign(model, modelSettings(server));
     server.requests.length = 0;
     server.script = goodReply;
   });
-  const idle = () => until(async () => (await sql()`select from graphile_worker.jobs`).length === 0, "the jobs to end");
+  // A draft's end calls for a summary, so one look must find neither a job nor a row that is yet to be followed.
+  const idle = () =>
+    until(async () => {
+      await untilFollowed(modelFollower);
+      const left = await sql()`
+        select from graphile_worker.jobs union all
+        select from followers where name = 'model' and position < (select count(*) from audit)`;
+      return left.length === 0;
+    }, "the jobs to end");
   afterEach(idle);
   afterAll(async () => {
-    await stop?.();
+    for (const stop of stops) await stop();
     await server.close();
   });
   return Object.assign(world, {

@@ -2,12 +2,15 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
+import { startSealing } from "@/lib/audit/chain/seal";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { addChannel } from "@/lib/notifications/channels/save-channel";
+import { notificationFollower } from "@/lib/notifications/delivery/follower";
 import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
 import { deleteChannel } from "@/lib/notifications/delivery/switch-channel";
 import { startDelivering } from "@/lib/notifications/delivery/workers";
+import { untilFollowed } from "./followers";
 import { unique } from "./server";
 
 export const until = (probe) => vi.waitUntil(probe, { timeout: 50_000, interval: 20 });
@@ -46,11 +49,11 @@ export async function startReceiver(usual = { status: 200, body: "ok" }) {
 
 /** Runs the delivery workers for a test file. Call it after `withApi()` or `withRuntime()`. */
 export function withDeliveries() {
-  let stop;
+  let stops = [];
   beforeAll(() => {
-    stop = startDelivering();
+    stops = [startSealing(), startDelivering()];
   });
-  afterAll(() => stop?.());
+  afterAll(() => Promise.all(stops.map((stop) => stop())));
 }
 
 /** A channel that lasts for the calling test. `rest` may hold `name`, `agent`, `queues`, `priorities` and `kinds`. */
@@ -60,7 +63,10 @@ export async function newChannel(type, settings, rest = {}) {
   onTestFinished(() => deleteChannel(COMMAND_LINE, id).catch(() => {}));
 
   /** Its delivery log, oldest first. */
-  const log = async () => (await listDeliveries(COMMAND_LINE, { channel: id, limit: 200 })).items.reverse();
+  async function log() {
+    await followed();
+    return (await listDeliveries(COMMAND_LINE, { channel: id, limit: 200 })).items.reverse();
+  }
   const logOnce = (holds) => until(() => log().then((rows) => holds(rows) && rows));
   return {
     id,
@@ -81,10 +87,9 @@ export async function newChannel(type, settings, rest = {}) {
   };
 }
 
-async function hurry(channelId) {
-  const sql = runtime().db.$client;
-  const hurried = await sql`
-    update graphile_worker._private_jobs set run_at = now()
-    where run_at > now() and id in (select id from graphile_worker.jobs where queue_name = ${`channel ${channelId}`})`;
-  if (hurried.count) await sql`select pg_notify('jobs:insert', '{"count":1}')`;
-}
+/** Has every change so far turned into its deliveries, whichever process does it. */
+export const followed = () => untilFollowed(notificationFollower);
+
+const hurry = (channelId) => runtime().db.$client`
+  update deliveries set due_at = date_trunc('milliseconds', now())
+  where channel_id = ${channelId} and state in ('queued', 'retrying') and due_at > now()`;

@@ -14,7 +14,7 @@ const people = {
     { name: "key", label: "Key", input: "text", secret: "generated", generate: randomUUID },
   ],
   settings: z.object({ url: z.string(), password: z.string().optional(), key: z.string() }),
-  wants: "attention",
+  concurrency: 1,
   digests: true,
   retryDelaysMs: [3_600_000, 3_600_000],
   async send({ settings, signal, ...sending }) {
@@ -31,7 +31,7 @@ export function withSampleDrivers() {
   const samples = [
     people,
     { ...people, type: "each", recipients: async () => ["a@example.com", "b@example.com"] },
-    { ...people, type: "program", wants: changes, digests: false },
+    { ...people, type: "program", events: { types: changes, send: people.send }, digests: false },
   ];
   beforeAll(() => void DRIVERS.push(...samples));
   afterAll(() => void DRIVERS.splice(-samples.length));

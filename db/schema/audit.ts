@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { bigint, customType, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
-import { exactText, instant } from "../columns";
-import { ACTOR_TYPES } from "../types";
+import { exactText, instant, structure } from "../columns";
+import { ACTOR_TYPES, type RecordedStanding } from "../types";
 
 /** A JSON object. Whatever else a damaged row holds is read as its text, so that the rows around it can still be read. */
 const eventData = customType<{ data: object | string; driverData: string }>({
@@ -31,6 +31,8 @@ export const audit = pgTable(
     agent: exactText(),
     tool: exactText(),
     data: eventData().notNull(),
+    /** For the followers, which read a row after its review may have changed again. It is neither shown nor signed. */
+    standing: structure<RecordedStanding>(),
   },
   (table) => [
     index("audit_by_review").on(table.reviewId),

@@ -3,6 +3,7 @@ import { bigint, check, index, integer, pgTable, primaryKey, text, uniqueIndex, 
 import { exactText, instant, structure } from "../columns";
 import type { Kind, Level } from "../types";
 import { agents } from "./agents";
+import { level } from "./levels";
 import { reviews } from "./reviews";
 
 export const channels = pgTable(
@@ -48,7 +49,7 @@ export const deliveries = pgTable(
   "deliveries",
   {
     id: uuid().primaryKey().defaultRandom(),
-    /** Taken under the review's lock, so it orders the notices of one review. */
+    /** Orders the notices of one review. */
     number: bigint({ mode: "number" }).notNull().unique().generatedAlwaysAsIdentity(),
     createdAt: instant().notNull().defaultNow(),
     channelId: channelId(),
@@ -86,11 +87,18 @@ export const deliveries = pgTable(
     dueAt: instant().notNull().defaultNow(),
     /** The last error, or why it was dropped. */
     detail: exactText(),
+    /** That of its review. The most urgent delivery of a channel goes first. */
+    priority: level().notNull().default("high"),
+    /** Until then, the replica that claimed it is sending it. */
+    leasedUntil: instant(),
   },
   (table) => [
     index("deliveries_by_review").on(table.reviewId, table.number),
     index("deliveries_by_channel").on(table.channelId, table.number),
     index("deliveries_by_state").on(table.state, table.channelId, table.attemptedAt),
+    index("deliveries_due")
+      .on(table.channelId, table.priority, table.dueAt, table.number)
+      .where(sql`state in ('queued', 'retrying')`),
     index("deliveries_by_digest").on(table.digestId).where(sql`digest_id is not null`),
     index("deliveries_by_age").on(table.createdAt),
     check("deliveries_review_has_cause", sql`(review_id is not null or reason = 'alert') = (audit_id is not null)`),

@@ -21,6 +21,7 @@ import {
   type DecisionType,
   type Draft,
   type Issue,
+  type JsonText,
   KINDS,
   type Option,
   OUTCOME_STATUSES,
@@ -32,19 +33,18 @@ import {
   STATUSES,
   type Summary,
   TIMEOUT_PATHS,
+  type Whole,
 } from "../types";
 import { level } from "./levels";
 
 /** No foreign key: agents are never deleted, and every post of one agent would queue to lock its row. */
 const agentName = () => text();
 
-export const DRAFT_IS_PENDING = sql`draft like '%"status":"pending"%'`;
-
 export const DECIDED_BY_PERSON = sql`decided_by not in ('policy', 'timeout')`;
 
 /**
  * Every review is at one of three stages. An index of the settled is written once for each review, and never by a
- * post, an approval or a resume. The other two stages hold few reviews, so a list may read all of them.
+ * post, an approval or a resume. Few reviews are in flight, so a list may read all of those.
  */
 export const PENDING = sql`status = 'pending'`;
 export const IN_FLIGHT = sql`(status in ('decided', 'resumed') and outcome is null)`;
@@ -151,11 +151,17 @@ export const reviews = pgTable(
     queued: boolean().notNull().default(false),
     /** A call's masked values, as proposed and as edited, for searches. */
     searchedValues: exactText(),
+    /** These three repeat parts of the JSON above, for indexes. `indexedColumns` fills them at every write. */
+    summaryText: exactText().notNull().default(""),
+    searchedIds: exactText().notNull().default(""),
+    drafting: boolean().notNull().default(false),
   },
   (table) => [
     uniqueIndex("reviews_idempotency").on(table.idempotencyKey).where(sql`idempotency_key is not null`),
     uniqueIndex("reviews_dedupe").on(table.dedupeKey).where(sql`dedupe_key is not null`),
-    index("reviews_queue").on(table.priority, table.deadline, table.number).where(PENDING),
+    index("reviews_queue").on(table.priority, table.deadline, table.number, table.queue).where(PENDING),
+    index("reviews_assigned").on(table.assigneeId).where(sql`status = 'pending' and assignee_id is not null`),
+    index("reviews_escalated").on(table.queue).where(sql`status = 'pending' and escalated`),
     index("reviews_due").on(table.deadline).where(PENDING),
     index("reviews_in_flight").on(table.resumedAt).where(IN_FLIGHT),
     index("reviews_settled_by_priority").on(table.priority, table.deadline).where(SETTLED),
@@ -176,7 +182,7 @@ export const reviews = pgTable(
         table.escalated,
       )
       .where(SETTLED),
-    index("reviews_drafting").on(table.createdAt).where(DRAFT_IS_PENDING),
+    index("reviews_drafting").on(table.createdAt).where(sql`drafting`),
     index("reviews_unknown").on(table.number, table.queue).where(sql`outcome_status = 'unknown'`),
     index("reviews_precedent").on(table.agent, table.tool, table.number).where(DECIDED_BY_PERSON),
     index("reviews_by_time").on(table.createdAt),
@@ -208,16 +214,16 @@ export const payloads = pgTable("payloads", {
     .primaryKey()
     .references(() => reviews.id),
   original: bytes().notNull(),
-  payload: text().notNull(),
+  payload: text().$type<Whole<JsonText>>().notNull(),
   /** Null where there is nothing to mask. */
   maskedPayload: text(),
   /** What would run now, edits included. */
-  arguments: text(),
+  arguments: text().$type<Whole<JsonText>>(),
   maskedArguments: text(),
   /** The schema that was posted with the call. */
   inputSchema: text(),
-  state: text(),
-  outcomeData: structure<OutcomeData>(),
+  state: text().$type<Whole<JsonText>>(),
+  outcomeData: structure<Whole<OutcomeData>>(),
   maskedOutcomeData: structure<OutcomeData>(),
   /** A decision may name one of these as the summary that was read. */
   replacedSummaries: structure<ReplacedSummary[]>(),

@@ -36,3 +36,9 @@ export const sealerProgress = pgTable(
   },
   (table) => [check("sealer_progress_has_one_row", sql`${table.id}`)],
 );
+
+/** How far each follower has read the sealed sequence. */
+export const followers = pgTable("followers", {
+  name: text({ enum: ["notifications", "model"] }).primaryKey(),
+  position: bigint({ mode: "number" }).notNull(),
+});

@@ -27,9 +27,8 @@ export async function findEmailChannel(db: Queryable) {
   return channel;
 }
 
-/** In the channel's own lane, so that a mail server which hangs takes no worker from another channel. */
-export const scheduleLink = (db: Queryable, channelId: string, job: LinkJob, delayMs = 0): Promise<void> =>
-  enqueue(db, LINK_JOB, job, { lane: `channel ${channelId}`, delayMs, priority: -1 });
+export const scheduleLink = (db: Queryable, job: LinkJob, delayMs = 0): Promise<void> =>
+  enqueue(db, [{ name: LINK_JOB, payload: job, delayMs }]);
 
 /** Has the link mailed if there is a channel for it. The result is for spreading into what the admin is told. */
 export async function queueLink(tx: Transaction, link: IssuedLink): Promise<Pick<IssuedLink, "emailed">> {
@@ -38,6 +37,6 @@ export async function queueLink(tx: Transaction, link: IssuedLink): Promise<Pick
   const id = randomUUID();
   const { email, purpose, url } = link;
   await tx.insert(deliveries).values({ id, channelId: channel.id, recipient: email, reason: purpose });
-  await scheduleLink(tx, channel.id, { id, email, purpose, encrypted: encrypt(url, id), attempts: 0 });
+  await scheduleLink(tx, { id, email, purpose, encrypted: encrypt(url, id), attempts: 0 });
   return { emailed: true };
 }

@@ -2,6 +2,7 @@
 // running workers remember the ids in them.
 import type { Client, Table } from "@/db/catalog";
 
+/** `lane` is part of the format, and is not used. */
 export const JOBS: Table = {
   table: "graphile_worker.jobs",
   columns: ["task", "payload", "lane", "run_at", "max_attempts", "key", "priority"],
@@ -15,8 +16,6 @@ export const UNFINISHED_JOBS = `(
 
 export async function clearJobs(client: Client): Promise<void> {
   await client`delete from graphile_worker._private_jobs`;
-  // A lane would otherwise stay locked for the job that was running in it.
-  await client`delete from graphile_worker._private_job_queues`;
 }
 
 /** `copyInto` fills the table that it is given with the backup's jobs. */
@@ -28,5 +27,5 @@ export async function loadJobs(client: Client, copyInto: (table: string) => Prom
   await copyInto("restored_jobs");
   await client`
     select count(*) from graphile_worker.add_jobs(array(
-      select (task, payload, lane, run_at, max_attempts, key, priority, null)::graphile_worker.job_spec from restored_jobs))`;
+      select (task, payload, null, run_at, max_attempts, key, priority, null)::graphile_worker.job_spec from restored_jobs))`;
 }

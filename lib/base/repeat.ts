@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { logFailure } from "./log-failure";
 
 /**
@@ -11,6 +12,8 @@ export function repeat(
 ): () => Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const stop = new AbortController();
+  // Any number of tasks may listen for it.
+  setMaxListeners(0, stop.signal);
   let failing = false;
   let running = run();
 

@@ -5,14 +5,40 @@ import { REVIEW_EVENTS } from "@/lib/audit/actions/reviews";
 import { presentActor, presentTime } from "@/lib/audit/present";
 import { digest } from "@/lib/base/digest";
 import { serialize, verbatim } from "@/lib/base/json/serialize";
-import { reviewUrl, shownDecision, shownId } from "@/lib/reviews/core/present";
+import { reviewUrl, shownId } from "@/lib/reviews/core/present";
 import { resumeToken } from "@/lib/reviews/core/resume-token";
+import { SHOWN_ARGUMENTS, shownDecision } from "@/lib/reviews/store/secrets";
+import { belongsTo } from "@/lib/reviews/store/visible";
 import { BULKY_PARTS, type Event, type EventType } from "./types";
 
 /** For each bulky part. With both, an event stays near the 20 KB that Standard Webhooks suggests. */
 const MAX_PART_BYTES = 8 * 1024;
 
-const shownArguments = sql`coalesce(${payloads.maskedArguments}, ${payloads.arguments})`;
+const REVIEW_COLUMNS = {
+  id: reviews.id,
+  number: reviews.number,
+  kind: reviews.kind,
+  status: reviews.status,
+  version: reviews.version,
+  agent: reviews.agent,
+  handedTo: reviews.handedTo,
+  tool: reviews.tool,
+  risk: reviews.risk,
+  priority: reviews.priority,
+  queue: reviews.queue,
+  deadline: reviews.deadline,
+  checksum: reviews.checksum,
+  originalDigest: reviews.originalDigest,
+  decision: reviews.decision,
+  maskedDecision: reviews.maskedDecision,
+  checkpointId: reviews.checkpointId,
+  sessionId: reviews.sessionId,
+  taskId: reviews.taskId,
+  correlationId: reviews.correlationId,
+  groupId: reviews.groupId,
+  maskedPaths: reviews.maskedPaths,
+  purgedAt: reviews.purgedAt,
+};
 
 /** Audit rows with their reviews. Large arguments never leave the database. */
 export const selectEvents = (db: Queryable) =>
@@ -26,16 +52,16 @@ export const selectEvents = (db: Queryable) =>
         actorId: audit.actorId,
         actorName: audit.actorName,
       },
-      row: reviews,
+      row: REVIEW_COLUMNS,
       args: sql<
         string | null
-      >`case when octet_length(${shownArguments}) <= ${MAX_PART_BYTES} then ${shownArguments} end`,
+      >`case when octet_length(${SHOWN_ARGUMENTS}) <= ${MAX_PART_BYTES} then ${SHOWN_ARGUMENTS} end`,
     })
     .from(audit)
     .innerJoin(reviews, eq(reviews.id, audit.reviewId))
     .leftJoin(payloads, eq(payloads.reviewId, reviews.id));
 
-type EventRow = Awaited<ReturnType<typeof selectEvents>>[number];
+export type EventRow = Awaited<ReturnType<typeof selectEvents>>[number];
 
 const fits = (value: unknown): boolean => Buffer.byteLength(serialize(value)) <= MAX_PART_BYTES;
 
@@ -73,7 +99,7 @@ export function presentEvent({ entry, row, args }: EventRow, agent: string | nul
         checksum: row.checksum,
         decision,
         tool_call: toolCall,
-        ...(agent !== null && [row.agent, row.handedTo].includes(agent) && { resume_token: resumeToken(row, agent) }),
+        ...(agent !== null && belongsTo(agent, row) && { resume_token: resumeToken(row, agent) }),
       },
       omitted: BULKY_PARTS.filter((part) => missing[part]),
     },

@@ -5,6 +5,7 @@ import { stringifyJson } from "@/lib/base/json/stringify";
 import { isObject } from "@/lib/base/json/value";
 import { digestOfArguments, parseObject, proposalOf } from "@/lib/reviews/core/arguments";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { shownArguments, unmasked } from "@/lib/reviews/store/secrets";
 import type { Change, JsonText } from "@/lib/reviews/types";
 import type { ArgumentVersions } from "./types";
 
@@ -27,11 +28,12 @@ const proposalIn = (payload: JsonText): JsonText => stringifyJson(proposalOf(par
 
 /** The proposal and the present arguments are stored. A version between them follows from the changes of its edit. */
 export function argumentVersions({ row, payload }: StoredReview, history: AuditRow[]): ArgumentVersions {
-  if (payload.arguments === null || row.argumentsDigest === null) return new Map();
-  const proposal = proposalIn(payload.payload);
+  const present = shownArguments(payload);
+  if (present === null || row.argumentsDigest === null) return new Map();
+  const proposal = proposalIn(unmasked(payload.payload));
   const versions = new Map([
     [digestOfArguments(proposal), payload.maskedPayload ? proposalIn(payload.maskedPayload) : proposal],
-    [row.argumentsDigest, payload.maskedArguments ?? payload.arguments],
+    [row.argumentsDigest, present],
   ]);
   for (const { action, data } of history) {
     if (action !== "review.edited" || !data.arguments_digest || versions.has(data.arguments_digest)) continue;

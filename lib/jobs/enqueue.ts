@@ -14,24 +14,23 @@ export interface Job<Payload> {
 export interface Schedule {
   /** Not before this many milliseconds from now. */
   delayMs?: number;
-  /** Jobs of one lane run one at a time, across all replicas. */
-  lane?: string;
   /** Replaces a waiting job with the same key. */
   key?: string;
   /** Lower runs first. */
   priority?: number;
 }
 
+export interface NewJob extends Schedule {
+  name: string;
+  payload: object;
+}
+
 /** Pass the transaction of the change that calls for the work, so that neither is stored without the other. */
-export async function enqueue(db: Queryable, name: string, payload: object, schedule: Schedule = {}): Promise<void> {
-  const { delayMs = 0, lane = null, key = null, priority = 0 } = schedule;
+export async function enqueue(db: Queryable, jobs: NewJob[]): Promise<void> {
+  if (jobs.length === 0) return;
   await db.execute(sql`
-    select graphile_worker.add_job(
-      ${name}::text,
-      ${JSON.stringify(payload)}::text::json,
-      queue_name => ${lane}::text,
-      run_at => now() + ${delayMs}::float8 * interval '1 millisecond',
-      job_key => ${key}::text,
-      priority => ${priority}::int
-    )`);
+    select from graphile_worker.add_jobs(array(
+      select (name, payload, null, now() + coalesce("delayMs", 0) * interval '1 millisecond', null, key, priority, null)::graphile_worker.job_spec
+      from json_to_recordset(${JSON.stringify(jobs)}::text::json)
+        as job (name text, payload json, "delayMs" float8, key text, priority smallint)))`);
 }

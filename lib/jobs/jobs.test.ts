@@ -20,8 +20,12 @@ test("a job runs only if its transaction commits", async () => {
   const job = recording("committed");
   onTestFinished(await startJobs([{ concurrency: 1, jobs: [job] }]));
   const { db } = runtime();
-  await db.transaction((tx) => enqueue(tx, job.name, { n: 1 }).then(() => tx.rollback())).catch(() => {});
-  await db.transaction((tx) => enqueue(tx, job.name, { n: 2 }));
+  await db
+    .transaction((tx) =>
+      enqueue(tx, [{ name: job.name, payload: { n: 1 } }]).then(() => Promise.reject(new Error("Undone."))),
+    )
+    .catch(() => {});
+  await db.transaction((tx) => enqueue(tx, [{ name: job.name, payload: { n: 2 } }]));
   await until(() => job.ran.length);
   expect(job.ran).toEqual([{ n: 2 }]);
 });
@@ -38,9 +42,9 @@ test("a group that hangs holds up no other, and its job outlives a shutdown", as
   };
   const quick = recording("quick");
   const stop = await startJobs([hanging, quick].map((job) => ({ concurrency: 1, jobs: [job] })));
-  await enqueue(runtime().db, hanging.name, {});
+  await enqueue(runtime().db, [{ name: hanging.name, payload: {} }]);
   await until(() => started);
-  await enqueue(runtime().db, quick.name, {});
+  await enqueue(runtime().db, [{ name: quick.name, payload: {} }]);
   await until(() => quick.ran.length);
   await stop();
   expect(await waiting(hanging.name)).toMatchObject([{ locked_by: null }]);
@@ -49,7 +53,7 @@ test("a group that hangs holds up no other, and its job outlives a shutdown", as
 test("the jobs of a runner that has gone silent are freed, and those of a live one are not", async () => {
   const { db } = runtime();
   for (const runner of ["dead", "alive"]) {
-    await enqueue(db, "held", {}, { key: runner });
+    await enqueue(db, [{ name: "held", payload: {}, key: runner }]);
     await db.$client`
       update graphile_worker._private_jobs set locked_by = ${runner}, locked_at = now() - interval '1 minute'
       where key = ${runner}`;
@@ -60,26 +64,15 @@ test("the jobs of a runner that has gone silent are freed, and those of a live o
   expect(Object.fromEntries(locks)).toEqual({ dead: null, alive: "alive" });
 });
 
-test("a runner frees the job and the lane that it has locked and is not running, and no other", async () => {
+test("a runner frees the job that it has locked and is not running, and no other", async () => {
   const sql = runtime().db.$client;
   for (const key of ["stray", "running", "elsewhere"]) {
-    await enqueue(runtime().db, "locked", {}, { key, lane: key });
-    const lock = sql`locked_by = ${key === "elsewhere" ? "other" : "this"}, locked_at = now() - interval '1 minute'`;
-    await sql`update graphile_worker._private_jobs set ${lock} where key = ${key}`;
-    await sql`update graphile_worker._private_job_queues set ${lock} where queue_name = ${key}`;
+    await enqueue(runtime().db, [{ name: "locked", payload: {}, key }]);
+    await sql`
+      update graphile_worker._private_jobs
+      set locked_by = ${key === "elsewhere" ? "other" : "this"}, locked_at = now() - interval '1 minute' where key = ${key}`;
   }
   const running = (await waiting("locked")).find(({ key }) => key === "running");
   await freeStrays(["this"], [running.id]);
   expect((await waiting("locked")).filter((job) => !job.locked_by)).toMatchObject([{ key: "stray" }]);
-  const free = await sql`select queue_name from graphile_worker._private_job_queues where locked_by is null`;
-  expect([...free]).toEqual([{ queue_name: "stray" }]);
-});
-
-test("a lane's backlog does not wait for a poll between one job and the next", async () => {
-  const job = recording("backlog");
-  const numbers = Array.from({ length: 100 }, (_, n) => n);
-  for (const n of numbers) await enqueue(runtime().db, job.name, { n }, { lane: "one lane" });
-  onTestFinished(await startJobs([{ concurrency: 1, jobs: [job] }]));
-  await until(() => job.ran.length === numbers.length);
-  expect(job.ran.map(({ n }) => n)).toEqual(numbers);
 });

@@ -25,7 +25,7 @@ export async function beatAndRescue(runnerIds: string[]): Promise<void> {
 }
 
 /**
- * Frees the jobs that these runners have locked and are not running, with their lanes. That is what is left when the
+ * Frees the jobs that these runners have locked and are not running. That is what is left when the
  * database goes away as a job is fetched or finished: graphile-worker does not try again.
  */
 export async function freeStrays(runnerIds: string[], heldJobIds: string[]): Promise<void> {
@@ -34,8 +34,4 @@ export async function freeStrays(runnerIds: string[], heldJobIds: string[]): Pro
     update graphile_worker._private_jobs set locked_at = null, locked_by = null
     where locked_by = any(${`{${runnerIds.join(",")}}`}::text[]) and locked_at < ${STRAY_BEFORE}
       and id <> all(${`{${heldJobIds.join(",")}}`}::bigint[])`);
-  await db.execute(sql`
-    update graphile_worker._private_job_queues as lane set locked_at = null, locked_by = null
-    where locked_at < ${STRAY_BEFORE} and not exists (
-      select from graphile_worker._private_jobs where job_queue_id = lane.id and locked_at is not null)`);
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Logger, run, type Task, type Worker, type WorkerEvents } from "graphile-worker";
+import { Logger, run, type Task, type WorkerEvents } from "graphile-worker";
 import { closeJobPool, neverListen, openJobPool } from "@/db/job-pool";
 import { logFailure } from "@/lib/base/log-failure";
 import { repeat } from "@/lib/base/repeat";
@@ -27,21 +27,6 @@ function taskOf(job: Job<never>, stopping: AbortSignal): [string, Task] {
   return [job.name, task];
 }
 
-/**
- * A worker looks for its next job without waiting for the end of its last to be stored, and so finds that lane still
- * locked. Left to the next poll, a lane's backlog would move by one job a second.
- */
-function lookAgainSoon(events: WorkerEvents): void {
-  const pausesLeft = new Map<Worker, number[]>();
-  const released = new Set<Worker>();
-  events.on("job:complete", ({ worker }) => pausesLeft.set(worker, [5, 50, 250]));
-  events.on("worker:release", ({ worker }) => released.add(worker));
-  events.on("worker:getJob:empty", ({ worker }) => {
-    const pause = pausesLeft.get(worker)?.shift();
-    if (pause) setTimeout(() => released.has(worker) || worker.nudge(), pause).unref();
-  });
-}
-
 /** Returns the function that interrupts the running jobs, leaves them for the next start, and stops. */
 export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>> {
   const stop = new AbortController();
@@ -58,7 +43,6 @@ export async function startJobs(groups: JobGroup[]): Promise<() => Promise<void>
     events.on("job:start", ({ job }) => held.add(job));
     // The job's end is stored just after this event.
     events.on("job:complete", ({ job }) => setTimeout(() => held.delete(job), HEARTBEAT_MS).unref());
-    lookAgainSoon(events);
     return run({
       pgPool,
       events,

@@ -1,8 +1,7 @@
-import type { Queryable } from "@/db/client";
-import { LEVELS } from "@/db/types";
+import { LEVELS, type Standing } from "@/db/types";
 import { runtime } from "@/lib/base/runtime";
-import { enqueue } from "@/lib/jobs/enqueue";
-import type { Moved } from "@/lib/reviews/core/follow-up";
+import type { Followed, Follower } from "@/lib/events/follow";
+import { enqueue, type NewJob } from "@/lib/jobs/enqueue";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
 
 export const DRAFT_JOB = "draft";
@@ -12,28 +11,32 @@ export type AtVersion = Pick<ReviewRow, "id" | "version">;
 
 export const summaryKey = ({ id, version }: AtVersion): string => `summary:${id}:${version}`;
 
-/** The more pressing review goes first, and within one priority a draft, since a release may wait for it. */
-const rank = ({ priority }: ReviewRow): number => 2 * LEVELS.indexOf(priority);
+const isReadyForSummary = ({ status, drafting }: Standing): boolean => status === "pending" && !drafting;
 
-export const queueSummary = (db: Queryable, row: ReviewRow): Promise<void> =>
-  enqueue(db, SUMMARY_JOB, { id: row.id, version: row.version }, { key: summaryKey(row), priority: rank(row) + 1 });
-
-const isReadyForSummary = (row: ReviewRow): boolean => row.status === "pending" && row.draft?.status !== "pending";
-
-const needsDraft = ({ before, after }: Moved): boolean => !before && after.draft?.status === "pending";
-
-function needsSummary({ before, after }: Moved): boolean {
+/** Each version that waits for a person gets one summary, and another whenever a person asks. */
+export function callsForSummary({ action, before, after, review }: Followed): boolean {
+  if (before === undefined || !isReadyForSummary(after) || review.version !== after.version) return false;
   const hadItsTurn = before && isReadyForSummary(before) && before.version === after.version;
-  return isReadyForSummary(after) && !hadItsTurn;
+  return !hadItsTurn || action === "review.summary_requested";
 }
 
-export const needsModelWork = (moved: Moved): boolean =>
-  runtime().model !== undefined && (needsDraft(moved) || needsSummary(moved));
-
-/** A draft for raw context, and then a summary for each version that waits for a person. */
-export async function queueModelWork(db: Queryable, moved: Moved): Promise<void> {
-  if (!needsModelWork(moved)) return;
-  const { after } = moved;
-  if (needsDraft(moved)) await enqueue(db, DRAFT_JOB, { id: after.id }, { priority: rank(after) });
-  else await queueSummary(db, after);
+function jobFor(event: Followed): NewJob[] {
+  const { id, version, status } = event.review;
+  if (status !== "pending") return [];
+  // The more pressing review goes first, and within one priority a draft, since a release may wait for it.
+  const rank = 2 * LEVELS.indexOf(event.after.priority);
+  if (event.before === null && event.after.drafting)
+    return [{ name: DRAFT_JOB, payload: { id }, key: `draft:${id}`, priority: rank }];
+  if (!callsForSummary(event)) return [];
+  return [{ name: SUMMARY_JOB, payload: { id, version }, key: summaryKey(event.review), priority: rank + 1 }];
 }
+
+/** Enqueues a draft for raw context, and then the summaries. A review that has been decided by now costs no job. */
+export const modelFollower: Follower = {
+  name: "model",
+  async follow(tx, read) {
+    if (!runtime().model) return;
+    const byKey = new Map((await read()).flatMap(jobFor).map((job) => [job.key, job]));
+    await enqueue(tx, [...byKey.values()]);
+  },
+};

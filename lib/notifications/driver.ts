@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Queryable } from "@/db/client";
-import type { ReviewEvent } from "@/lib/audit/types";
+import type { EventType } from "@/lib/events/types";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
-import type { HeadNotice, Notice, Reason, SettingField, SettingValues } from "./types";
+import type { EventNotice, HeadNotice, Notice, Reason, SettingField, SettingValues } from "./types";
 
 export type Result<Memory = never> = (
   | { status: "delivered" }
@@ -16,16 +16,16 @@ export type Result<Memory = never> = (
   memory?: Memory;
 };
 
-export interface Sending<Settings, Memory> {
+export interface Sending<Settings, Memory, Sent = Notice> {
   /** A UUID, the same at every attempt. */
   deliveryId: string;
   /** `agent` is set if the channel belongs to one agent. */
   channel: { id: string; name: string; agent: string | null };
   settings: Settings;
-  notice: Notice;
+  notice: Sent;
   /** An email address, for a driver with `recipients`. A test goes to the admin who asked for it. */
   recipient: string | null;
-  /** Null until a result has set it, and for a notice that is not about one review. */
+  /** Null until a result has set it, and for any notice but one to people about a review. */
   memory: Memory | null;
   /** Aborted at shutdown, and when the attempt has taken too long. */
   signal: AbortSignal;
@@ -33,9 +33,7 @@ export interface Sending<Settings, Memory> {
 
 export interface Audience {
   reason: Reason;
-  review: ReviewRow;
-  /** For `ended`: who was told of the review. Nobody else gets the notice. */
-  told: string[];
+  review: Pick<ReviewRow, "queue" | "priority">;
 }
 
 /** A type of channel. */
@@ -49,16 +47,22 @@ export interface Driver<Settings = unknown, Memory = unknown> {
   /** Reads the fields by name: a checkbox as a boolean, all else as trimmed text, with blank ones left out. */
   settings: z.ZodType<Settings>;
   /**
-   * `attention`: reviews that need a person, and their end. The end is sent if any earlier notice was attempted, since
-   * that may have arrived though its reply did not. A list: one `changed` notice for each audit row with such an
-   * action. Only a channel that wants a list can belong to an agent.
+   * Makes it a type for programs, which get one delivery for each event of these types and may belong to an agent.
+   * Without it, the channel is for people, and gets a notice when a review needs one of them and when that has ended.
    */
-  wants: "attention" | readonly ReviewEvent["action"][];
+  events?: {
+    types: readonly EventType[];
+    send(sending: Sending<Settings, Memory, EventNotice>): Promise<Result<Memory>>;
+  };
+  /** Whether it keeps a message about each review, and so gets a `changed` notice when that is out of date. */
+  updatesMessages?: boolean;
+  /** How many of a channel's deliveries a replica sends at once. */
+  concurrency: number;
   /** Whether a flood is gathered into digests. */
   digests: boolean;
   /** The wait before each retry. Up to a tenth is added at random. */
   retryDelaysMs: readonly number[];
-  /** Makes one delivery for each email address. It runs in the writing transaction, so it may only read `db`. */
+  /** Makes one delivery for each email address. It runs in the follower's transaction, so it may only read `db`. */
   recipients?(db: Queryable, audience: Audience): Promise<string[]>;
   /** The same, for a health alert. */
   alertRecipients?(db: Queryable): Promise<string[]>;

@@ -1,5 +1,5 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest } from "node:https";
+import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
 import type { LookupFunction } from "node:net";
 import { truncate } from "@/lib/base/text";
 import { REFUSED_ADDRESS, resolveHost, urlFault } from "./address";
@@ -42,6 +42,11 @@ const guardedLookup: LookupFunction = (host, options, done) => {
   );
 };
 
+// Pools of their own, since a connection in Node's shared one may have been opened without the check. An idle
+// connection is closed soon, so that a receiver does not close it first, just as it is used again.
+const POOL = { keepAlive: true, timeout: 1000, lookup: guardedLookup };
+const [httpAgent, httpsAgent] = [new HttpAgent(POOL), new HttpsAgent(POOL)];
+
 /** The status is the answer, so a body that is too long or is cut off is kept as far as it came. */
 async function readBody(response: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
@@ -69,9 +74,7 @@ export async function post(address: string, posting: Posting): Promise<Reply> {
         method: "POST",
         headers: { "content-type": "application/json", "user-agent": "Holdshort", ...headers },
         signal: signal ? AbortSignal.any([signal, timeLimit]) : timeLimit,
-        lookup: guardedLookup,
-        // A connection of its own, since a pooled one may have been opened without the check.
-        agent: false,
+        agent: url.protocol === "https:" ? httpsAgent : httpAgent,
       };
       (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, resolve).on("error", reject).end(body);
     });

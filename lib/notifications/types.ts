@@ -2,12 +2,13 @@ import type { deliveries } from "@/db/schema";
 import type { AlertEvent } from "@/lib/audit/actions/health";
 import type { Head } from "@/lib/audit/chain/types";
 import type { AuditRow, ReviewEvent } from "@/lib/audit/types";
+import type { Event } from "@/lib/events/types";
 import type { Kind, Level, ListedReview, ReviewHead } from "@/lib/reviews/types";
 
 /** Why a review needs a person now. */
 export const ATTENTION_REASONS = ["arrived", "reopened", "escalated", "moved", "reminder"] as const;
 
-/** `ended` follows one of the above, once the review is no longer pending. `changed` is for programs. */
+/** `ended` follows one of the above, once the review is no longer pending. `changed` calls for nobody. */
 export type Reason = (typeof ATTENTION_REASONS)[number] | "ended" | "changed";
 
 export interface ReviewNotice {
@@ -54,6 +55,12 @@ export interface AlertNotice {
 }
 
 export type Notice = ReviewNotice | DigestNotice | TestNotice | AlertNotice;
+
+/** One event of a review. Only a driver with `events` gets one. */
+export interface EventNotice {
+  type: "event";
+  event: Event;
+}
 
 /** The newest head of the audit chain. Only a driver with `heads` gets one. */
 export interface HeadNotice {

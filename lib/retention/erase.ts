@@ -1,12 +1,13 @@
 // What a purge leaves of a review. Its rows stay, so that its history, its replay key and every sum over it do too.
+
 import type { payloads } from "@/db/schema";
-import { shownDecision } from "@/lib/reviews/core/present";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
+import { asWhole, shownDecision } from "@/lib/reviews/store/secrets";
 
 /** Every column is named, so that a new one cannot be forgotten. */
 export const EMPTY_PAYLOAD: Omit<typeof payloads.$inferSelect, "reviewId"> = {
   original: Buffer.alloc(0),
-  payload: "{}",
+  payload: asWhole("{}"),
   maskedPayload: null,
   arguments: null,
   maskedArguments: null,
@@ -23,9 +24,10 @@ export function erased(row: ReviewRow): Partial<ReviewRow> {
   return {
     title: row.tool ?? `Purged ${row.kind.replace("_", " ")}`,
     summary: { text: "", source: "template", model: null },
+    summaryText: "",
     searchedValues: null,
     warnings: [],
-    // The ids stay, and these paths keep a secret in one of them out of searches.
+    // The ids stay, and these paths keep a secret in one of them masked.
     maskedPaths: row.maskedPaths.filter((path) => /^\/payload\/(session|task)_id$/.test(path)),
     baseline: null,
     options: [],

@@ -7,8 +7,9 @@ import { settle } from "@/lib/reviews/resume/settle";
 import { lift } from "@/lib/reviews/triage/lift";
 import { asText, readFields } from "./body";
 import { type Endpoint, json } from "./endpoint";
-import { body, content, jsonObject, params, review } from "./shapes";
-import { wireReview } from "./wire";
+import { preferHeader, preferred, prefersMinimal } from "./prefer";
+import { body, content, jsonObject, params, preferredReview, review } from "./shapes";
+import { wirePreferred, wireReview } from "./wire";
 
 const editedArguments = jsonObject
   .optional()
@@ -29,8 +30,8 @@ export const decidingEndpoints: Endpoint[] = [
     tag: "Deciding",
     summary: "Approve, edit, reject, answer or requeue",
     description: "For users. One decision wins, and an identical retry of it gets 200.",
-    request: { params, body: body(decisionFields.extend({ arguments: editedArguments })) },
-    responses: { 200: content(review, "The review as decided.") },
+    request: { params, headers: preferHeader, body: body(decisionFields.extend({ arguments: editedArguments })) },
+    responses: { 200: content(preferredReview, "The review as decided.") },
     refusals: {
       403: "own_request",
       409: "already_decided, version_conflict",
@@ -38,7 +39,8 @@ export const decidingEndpoints: Endpoint[] = [
     },
     async handle({ caller, id, request }) {
       const decided = decide(caller, id, await readFields(request, { arguments: asText }));
-      return json(wireReview(await decided.catch(pointIntoRequest)));
+      const minimal = prefersMinimal(request);
+      return preferred(wirePreferred(await decided.catch(pointIntoRequest), minimal), minimal);
     },
   },
   {

@@ -8,9 +8,10 @@ import { resume } from "@/lib/reviews/resume/resume";
 import { withdraw } from "@/lib/reviews/resume/withdraw";
 import { asText, readFields } from "./body";
 import { type Endpoint, json } from "./endpoint";
-import { body, content, continuation, params, review } from "./shapes";
+import { preferHeader, preferred, prefersMinimal } from "./prefer";
+import { body, content, continuation, params, preferredReview, review } from "./shapes";
 import { waitOf, waitQuery } from "./wait";
-import { wireResumed, wireReview } from "./wire";
+import { wireContinuation, wirePreferred, wireReview } from "./wire";
 
 const preconditions = z
   .record(z.string(), z.string())
@@ -34,10 +35,10 @@ export const resumingEndpoints: Endpoint[] = [
     summary: "Wait for the decision and claim it",
     description:
       "For agents. A decision is released once. The same `attempt_id` gets it again for 120 seconds, until an outcome.",
-    request: { params, query: waitQuery, body: body(resumeRequest.extend({ preconditions })) },
+    request: { params, query: waitQuery, headers: preferHeader, body: body(resumeRequest.extend({ preconditions })) },
     responses: {
       200: content(continuation, "What to do. Run a tool only if `action` is `run`."),
-      202: content(z.object({ review }), "Still pending. Ask again."),
+      202: content(z.object({ review: preferredReview }), "Still pending. Ask again."),
     },
     refusals: {
       403: "invalid_resume_token",
@@ -48,8 +49,11 @@ export const resumingEndpoints: Endpoint[] = [
     },
     async handle(call) {
       const conversions = { tool_version: asText, preconditions: asVersions };
-      const resumed = await resume(call.caller, call.id, await readFields(call.request, conversions), waitOf(call));
-      return json(wireResumed(resumed), resumed.continuation ? 200 : 202);
+      const minimal = prefersMinimal(call.request);
+      const fields = await readFields<Parameters<typeof resume>[2]>(call.request, conversions);
+      const { review, continuation } = await resume(call.caller, call.id, fields, waitOf(call), minimal);
+      const reply = { ...(continuation && wireContinuation(continuation)), review: wirePreferred(review, minimal) };
+      return preferred(reply, minimal, continuation ? 200 : 202);
     },
   },
   {
@@ -61,14 +65,16 @@ export const resumingEndpoints: Endpoint[] = [
     description: "For the agent and the attempt that resumed.",
     request: {
       params,
+      headers: preferHeader,
       body: body(outcomeRequest.extend({ result: z.unknown().optional(), error: z.unknown().optional() })),
     },
-    responses: { 200: content(review, "The finished review.") },
+    responses: { 200: content(preferredReview, "The finished review.") },
     refusals: { 409: "not_resumed, attempt_mismatch, already_finished" },
     async handle({ caller, id, request }) {
       const conversions = { result: stringifyJson, error: stringifyJson };
       const reported = reportOutcome(caller, id, await readFields(request, conversions, { nonFinite: true }));
-      return json(wireReview(await reported));
+      const minimal = prefersMinimal(request);
+      return preferred(wirePreferred(await reported, minimal), minimal);
     },
   },
   {

@@ -8,12 +8,25 @@ import { checkReview } from "@/lib/reviews/post/check";
 import { createReview } from "@/lib/reviews/post/create";
 import { getReview } from "@/lib/reviews/queries/get";
 import { listReviews, reviewQuery } from "@/lib/reviews/queries/list";
+import { resumeRequest } from "@/lib/reviews/requests";
 import { revealOriginal, revealText } from "@/lib/reviews/triage/reveal";
 import { readBytes } from "./body";
 import { type Endpoint, json, reply } from "./endpoint";
-import { body, content, issue, jsonObject, listedReview, pageOf, params, review } from "./shapes";
+import { preferHeader, preferred, prefersMinimal } from "./prefer";
+import {
+  body,
+  content,
+  issue,
+  jsonObject,
+  listedReview,
+  pageOf,
+  params,
+  postedReview,
+  preferredReview,
+  review,
+} from "./shapes";
 import { waitOf, waitQuery } from "./wait";
-import { wireListed, wireReview } from "./wire";
+import { wireContinuation, wireListed, wirePreferred, wireReview } from "./wire";
 
 const checked = z.object({
   degraded: z.boolean(),
@@ -27,6 +40,11 @@ const checked = z.object({
 
 const createQuery = z.object({
   dry_run: z.stringbool().default(false).describe("Say what a post would meet, and store nothing."),
+  attempt_id: resumeRequest.shape.attempt_id
+    .optional()
+    .describe(
+      "If the policy allows the call at once, it is claimed for this attempt, and the reply has `continuation`.",
+    ),
 });
 
 const inspection = z
@@ -58,13 +76,15 @@ export const reviewEndpoints: Endpoint[] = [
       "For agents. The body is one payload with no wrapper. Descriptions are read leniently, actions strictly.",
     request: {
       query: createQuery,
-      headers: z.object({ "Idempotency-Key": z.string().optional().describe("A repeat returns the first review.") }),
+      headers: preferHeader.extend({
+        "Idempotency-Key": z.string().optional().describe("A repeat returns the first review."),
+      }),
       body: body(z.union(Object.values(payloadSchemas))),
     },
     responses: {
-      201: content(review, "The new review."),
+      201: content(postedReview, "The new review."),
       200: content(
-        z.union([review, checked]),
+        z.union([preferredReview, checked]),
         "For a replay, the first review as it is now. For a dry run, what was found.",
       ),
     },
@@ -74,11 +94,14 @@ export const reviewEndpoints: Endpoint[] = [
       429: "too_many_pending",
     },
     async handle({ caller, request, query }) {
-      const { dry_run } = parseInput(createQuery, query);
+      const { dry_run, attempt_id } = parseInput(createQuery, query);
       const bytes = await readBytes(request);
       if (dry_run) return json(await checkReview(caller, bytes, idempotencyKey(request)));
-      const created = await createReview(caller, bytes, idempotencyKey(request));
-      return json(wireReview(created.review), created.replayed ? 200 : 201);
+      const minimal = prefersMinimal(request);
+      const options = { idempotencyKey: idempotencyKey(request), attemptId: attempt_id, minimal };
+      const { review, replayed, continuation } = await createReview(caller, bytes, options);
+      const claim = { continuation: continuation && wireContinuation(continuation) };
+      return preferred({ ...wirePreferred(review, minimal), ...claim }, minimal, replayed ? 200 : 201);
     },
   },
   {

@@ -147,6 +147,38 @@ export const review = z
   })
   .meta({ id: "Review" });
 
+const minimalReview = z
+  .object(review.shape)
+  .pick({
+    id: true,
+    number: true,
+    url: true,
+    kind: true,
+    status: true,
+    version: true,
+    agent: true,
+    handed_to: true,
+    session_id: true,
+    task_id: true,
+    correlation_id: true,
+    group_id: true,
+    risk: true,
+    priority: true,
+    deadline: true,
+    title: true,
+    tool_call: true,
+    checksum: true,
+    degraded: true,
+    warnings: true,
+    decision: true,
+    outcome: true,
+    resume_token: true,
+  })
+  .extend({ payload: review.shape.payload.optional().describe("Only after the first version.") })
+  .meta({ id: "MinimalReview", description: "For `Prefer: return=minimal`." });
+
+export const preferredReview = z.union([review, minimalReview]);
+
 const plan = z
   .object({
     acknowledgment: z.string(),
@@ -159,18 +191,28 @@ const plan = z
   })
   .meta({ id: "Plan" });
 
-export const continuation = z
-  .object({
-    action: z.enum(["run", "continue", "abort"]),
-    tool_call: toolCall.optional().describe("Only with `run`. Run exactly this, once."),
-    handed_to: z.string().optional().describe("The other agent that goes on."),
-    message: z.string().describe("Tells the agent's model what happened."),
-    plan,
-    prompt: z.string().describe("The filled resume prompt, for the agent's own model."),
-    state: z.unknown().describe("As posted."),
-    review,
-  })
-  .meta({ id: "Continuation" });
+const released = z.object({
+  action: z.enum(["run", "continue", "abort"]),
+  tool_call: toolCall.optional().describe("Only with `run`. Run exactly this, once."),
+  handed_to: z.string().optional().describe("The other agent that goes on."),
+  message: z.string().describe("Tells the agent's model what happened."),
+  plan: plan.optional().describe("Left out of a minimal reply."),
+  prompt: z
+    .string()
+    .optional()
+    .describe("The filled resume prompt, for the agent's own model. Left out of a minimal reply."),
+  state: z.unknown().describe("As posted."),
+});
+
+export const continuation = released.extend({ review: preferredReview }).meta({ id: "Continuation" });
+
+const claim = { continuation: released.describe("The post has claimed the call, as a resume would have.") };
+export const postedReview = z.union([
+  review,
+  minimalReview,
+  z.object({ ...review.shape, ...claim }),
+  z.object({ ...minimalReview.shape, ...claim }),
+]);
 
 export const tool = z
   .object({

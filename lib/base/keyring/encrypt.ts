@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { memoize } from "@/lib/base/memoize";
 import { runtime } from "@/lib/base/runtime";
 import { knownSecrets } from "./install-secrets";
 
@@ -7,7 +8,9 @@ const VERSION = "v1.";
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-const key = (secret: string) => Buffer.from(hkdfSync("sha256", secret, "", "holdshort secrets at rest", 32));
+const key = memoize((secret) => Buffer.from(hkdfSync("sha256", secret, "", "holdshort secrets at rest", 32)), {
+  longest: 1000,
+});
 
 /** `owner` names what holds the text. The result opens for no other, so it cannot be moved to another row. */
 export function encrypt(text: string, owner: string, secret = runtime().secret): string {

@@ -8,6 +8,7 @@ import { decisionByPolicy } from "@/lib/reviews/core/by-policy";
 import { stateOf, storeAndShow } from "@/lib/reviews/core/masked-copies";
 import type { Transition } from "@/lib/reviews/core/transition";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import { type Issue, type Kind, LEVELS, type Level, type Option } from "@/lib/reviews/types";
 
 /** A review with a flaw is degraded, and a degraded one is never approved. */
@@ -25,7 +26,9 @@ function reread(kind: Kind, written: JsonObject) {
 /** A draft may mend a flaw of format, except in a snapshot, where that would let a model release it. */
 function warningsLeft({ row, payload }: StoredReview): Issue[] {
   if (traitsOf(row).handsOnState || !row.degraded) return row.warnings;
-  const ofFormat = new Set(reread(row.kind, parseObject(payload.payload)).flaws.map(({ pointer }) => pointer));
+  const ofFormat = new Set(
+    reread(row.kind, parseObject(unmasked(payload.payload))).flaws.map(({ pointer }) => pointer),
+  );
   return row.warnings.filter(({ pointer }) => !ofFormat.has(pointer));
 }
 

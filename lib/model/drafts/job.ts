@@ -9,6 +9,7 @@ import { parseObject } from "@/lib/reviews/core/arguments";
 import { shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { loadReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import { draftDone, draftFailed, draftSkipped } from "./endings";
 import { applyDraft, draftTask } from "./task";
 
@@ -37,7 +38,7 @@ export const draftJob = (model: ModelSettings): Job<{ id: string }> => ({
       if (output) {
         const { prompt, trimmed } = task;
         const work = { model: model.name, prompt: prompt.name, prompt_version: prompt.version, trimmed, attempts };
-        return draftDone(review, applyDraft(kind, parseObject(review.payload.payload), output), work);
+        return draftDone(review, applyDraft(kind, parseObject(unmasked(review.payload.payload)), output), work);
       }
       const reason = reasonFor(calls.at(-1)?.result);
       return attempts === 0 ? draftSkipped(reason) : draftFailed(review, model.name, attempts, reason);

@@ -1,5 +1,4 @@
 import { sql } from "drizzle-orm";
-import { DRAFT_IS_PENDING } from "@/db/schema";
 import { runtime } from "@/lib/base/runtime";
 import { SYSTEM } from "@/lib/base/system-actors";
 import { sweepWhere } from "@/lib/reviews/deadlines/sweep-where";
@@ -14,7 +13,7 @@ export async function skipAbandonedDrafts(stopping?: AbortSignal): Promise<void>
   const reason = model ? "it waited too long for the model" : "no model is configured any more";
   await sweepWhere(
     SYSTEM,
-    sql`${DRAFT_IS_PENDING} and created_at <= now() - ${allowedMs}::float8 * interval '1 millisecond'`,
+    sql`drafting and created_at <= now() - ${allowedMs}::float8 * interval '1 millisecond'`,
     ({ row }) => (row.draft?.status === "pending" ? draftSkipped(reason) : null),
     { stopping },
   );

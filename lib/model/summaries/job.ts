@@ -3,10 +3,9 @@ import { runtime } from "@/lib/base/runtime";
 import type { ModelSettings } from "@/lib/base/settings";
 import { SYSTEM } from "@/lib/base/system-actors";
 import type { Job } from "@/lib/jobs/enqueue";
-import { markDone } from "@/lib/jobs/keys";
 import { maskText } from "@/lib/masking/mask";
 import { askModel } from "@/lib/model/ask";
-import { type AtVersion, SUMMARY_JOB, summaryKey } from "@/lib/model/queue";
+import { type AtVersion, SUMMARY_JOB } from "@/lib/model/queue";
 import { secretsOf, shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { withReplaced } from "@/lib/reviews/decide/summary-seen";
@@ -36,7 +35,6 @@ export const summaryJob = (model: ModelSettings): Job<AtVersion> => ({
 
     const id = randomUUID();
     const { trimmed, prompt } = task;
-    // The search reads `text` from the stored JSON, where it must come first and `source` second.
     const summary: Summary = { text: summaryText(parts), source: "model", model: model.name, id, parts, trimmed };
     await changeReview(SYSTEM, wanted.id, (review) => {
       if (!isWanted(review.row)) return null;
@@ -46,7 +44,6 @@ export const summaryJob = (model: ModelSettings): Job<AtVersion> => ({
         event: { action: "review.summarized", data: { ...written, version: wanted.version, summary_id: id } },
         set: { summary },
         setPayload: { replacedSummaries: withReplaced(review) },
-        alongside: (tx) => markDone(tx, summaryKey(wanted)),
       };
     });
   },

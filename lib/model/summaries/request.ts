@@ -1,12 +1,11 @@
 import type { Caller } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
-import { isQueued } from "@/lib/jobs/keys";
-import { queueSummary, summaryKey } from "@/lib/model/queue";
 import { requireModel } from "@/lib/model/require-model";
 import { alreadyDecided } from "@/lib/reviews/core/conflicts";
 import { presentReview } from "@/lib/reviews/core/present";
 import { changeReview } from "@/lib/reviews/core/transition";
 import type { Review } from "@/lib/reviews/types";
+import { isWriting } from "./progress";
 
 /** Has the model write a new summary, in the background. While one is on its way, asking again changes nothing. */
 export async function requestSummary(user: Caller, id: string): Promise<Review> {
@@ -14,12 +13,8 @@ export async function requestSummary(user: Caller, id: string): Promise<Review> 
   const review = await changeReview(user, id, async ({ row }, db) => {
     requireModel();
     if (row.status !== "pending") throw alreadyDecided(row);
-    if (row.draft?.status === "pending" || (await isQueued(db, summaryKey(row)))) return null;
-    return {
-      by: user,
-      event: { action: "review.summary_requested", data: { version: row.version } },
-      alongside: (tx) => queueSummary(tx, row),
-    };
+    if (await isWriting(db, row)) return null;
+    return { by: user, event: { action: "review.summary_requested", data: { version: row.version } } };
   });
   return presentReview(user, review);
 }

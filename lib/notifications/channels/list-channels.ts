@@ -48,12 +48,12 @@ export async function listChannels(actor: Actor): Promise<ListedChannel[]> {
 
 export async function listChannelChoices(actor: Actor): Promise<ChannelChoices> {
   authorize(actor, "install.configure");
-  const types = DRIVERS.map(({ type, label, description, fields, wants }) => ({
+  const types = DRIVERS.map(({ type, label, description, fields, events }) => ({
     type,
     label,
     description,
     fields: fields.map(({ generate: _, ...field }) => field),
-    mayBelongToAgent: wants !== "attention",
+    mayBelongToAgent: events !== undefined,
   }));
   return { types, queues: (await currentPolicy(runtime().db)).queues, agents: await listAgentNames() };
 }

@@ -15,7 +15,6 @@ import type { ChannelInput, SavedChannel } from "@/lib/notifications/types";
 import { currentPolicy } from "@/lib/policy/current";
 import { isAgent } from "@/lib/reviews/post/admit";
 import { type ChannelRow, driverOf, lockChannel, subjectOf, toColumns, valuesOf } from "./read-channels";
-import { forgetChannels } from "./routes";
 import { hostsOf, settleSettings, withGenerated } from "./settings";
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
@@ -47,7 +46,7 @@ async function checkNames(tx: Transaction, driver: Driver, input: Parsed, old: C
   );
   if (await tx.$count(channels, sameName)) throw refuse("/name", "Another channel has this name");
   if (input.agent !== null) {
-    if (driver.wants === "attention") throw refuse("/agent", "A channel for people cannot belong to an agent");
+    if (!driver.events) throw refuse("/agent", "A channel for people cannot belong to an agent");
     if (!(await isAgent(tx, input.agent))) throw refuse("/agent", "No agent has this name");
   }
   const known = [...(await currentPolicy(tx)).queues, ...(old?.queues ?? [])];
@@ -68,7 +67,6 @@ export async function addChannel(actor: Actor, type: string, given: ChannelInput
     const data = { channel_id: id, type, ...named, hosts: hostsOf(driver, values) };
     await recordAudit(tx, actor, { action: "channel.created", data });
   });
-  forgetChannels();
   return { id, generated };
 }
 
@@ -91,7 +89,6 @@ export async function editChannel(actor: Actor, id: string, given: ChannelInput)
     await recordAudit(tx, actor, { action: "channel.edited", data });
     return { id, generated };
   });
-  forgetChannels();
   return saved;
 }
 

@@ -6,7 +6,7 @@ import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { age, withApi } from "@/test/api";
 import { call, ok } from "@/test/client";
-import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
+import { followed, newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { checkpoint, snapshot, toolFailure } from "@/test/payloads";
 import { withSampleDrivers } from "@/test/sample-drivers";
 import { FLOOD } from "./gather";
@@ -25,9 +25,7 @@ async function listening(type, route, usual) {
   const sent = () => receiver.requests.map(({ body }) => JSON.parse(body));
   const heard = async () => {
     await channel.settle();
-    return sent().map(({ notice }) =>
-      notice.reason === "changed" ? notice.cause.action : (notice.reason ?? notice.type),
-    );
+    return sent().map(({ notice }) => notice.event?.type ?? notice.reason ?? notice.type);
   };
   return { ...receiver, ...channel, sent, heard };
 }
@@ -122,7 +120,7 @@ describe("who is told", () => {
     await own.settle();
     await revoke(review);
     expect(await own.heard()).toEqual(["review.approved"]);
-    expect(own.sent()[0].notice.review.policy.reason).toBeNull();
+    expect(own.sent()[0].notice.event.data.review.resume_token).toEqual(expect.any(String));
   });
 
   test("each recipient has a delivery, and one that fails holds up no other", async () => {
@@ -193,7 +191,7 @@ describe("when a receiver fails", () => {
     const other = await create();
     await program.received(2);
     await program.settle();
-    expect(program.sent().map(({ notice }) => [notice.review.id, notice.cause.action])).toEqual([
+    expect(program.sent().map(({ notice }) => [notice.event.data.review.id, notice.event.type])).toEqual([
       [review.id, "review.created"],
       [other.id, "review.created"],
       [review.id, "review.created"],
@@ -210,6 +208,7 @@ describe("when a receiver fails", () => {
     await people.received(1);
     await decide(await create());
     await decide(underWay);
+    await followed();
     answer(500);
     expect(states(await people.settle())).toEqual(["arrived dropped", "arrived dropped", "ended delivered"]);
     expect(people.sent().map(({ notice }) => notice.review.id)).toEqual([underWay.id, underWay.id]);

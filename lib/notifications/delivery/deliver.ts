@@ -1,85 +1,67 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
+import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import { itemsWith, runBatched } from "@/db/batch";
 import type { Queryable, Transaction } from "@/db/client";
-import { channels, deliveries } from "@/db/schema";
+import { toStoredText } from "@/db/columns";
+import { deliveries } from "@/db/schema";
 import { observations } from "@/lib/base/observations";
 import { runtime } from "@/lib/base/runtime";
-import { SYSTEM } from "@/lib/base/system-actors";
-import type { Job } from "@/lib/jobs/enqueue";
 import { type ChannelRow, driverOf, recall, remember } from "@/lib/notifications/channels/read-channels";
 import type { Result } from "@/lib/notifications/driver";
 import type { DeliveryRow } from "@/lib/notifications/types";
 import { attempt, detailOf, noteHealth } from "./attempt";
-import { composeNotice } from "./compose";
-import {
-  type Closure,
-  closureFor,
-  DELIVERY_JOB,
-  type DeliveryJob,
-  fromNow,
-  isForAttention,
-  sameReader,
-  schedule,
-  WAITING,
-} from "./deliveries";
-import { gatherIfFlooded } from "./gather";
-import { disable } from "./switch-channel";
+import type { Compose } from "./compose";
+import { closureFor, fromNow, isForAttention, sameLine, WAITING } from "./deliveries";
+import { isFlooded, lockReader, openDigest } from "./gather";
+import { disableFor } from "./switch-channel";
 import { releaseTwins, TWIN_WAIT_MS, twinState } from "./twins";
 
 const MAX_RETRY_AFTER_MS = 24 * 3_600_000;
 const STATES = { delivered: "delivered", skipped: "dropped", retry: "failed", failed: "failed" } as const;
 
-const isCurrent = ({ id, attempts }: DeliveryJob) => and(eq(deliveries.id, id), eq(deliveries.attempts, attempts));
+// One that was dropped during its attempt is not retried. Rows are locked in the order that `closeWaiting` takes.
+const FINISH = `
+  with ended as (
+    select item.*, (item.state <> 'retrying' or stored.state in ('queued', 'retrying')) as holds
+    from ${itemsWith("id uuid, attempts integer, state text, detail text, delay_ms float8")}
+    join deliveries stored on stored.id = item.id and stored.attempts = item.attempts
+    order by stored.number for no key update of stored
+  )
+  update deliveries set attempts = ended.attempts + 1, attempted_at = now(), leased_until = null,
+    state = case when holds then ended.state else deliveries.state end,
+    detail = case when holds then ended.detail else deliveries.detail end,
+    due_at = coalesce(now() + delay_ms * interval '1 millisecond', due_at)
+  from ended where deliveries.id = ended.id returning ended.ordinality`;
 
-/** The oldest delivery that waits for this channel, recipient and review. No other may be sent. */
-async function firstInLine(db: Queryable, delivery: DeliveryRow) {
-  if (!delivery.reviewId) return undefined;
-  const dueInMs = sql`greatest(0, extract(epoch from due_at - now()) * 1000)`.mapWith(Number);
-  const [first] = await db
-    .select({ id: deliveries.id, attempts: deliveries.attempts, channelId: deliveries.channelId, dueInMs })
-    .from(deliveries)
-    .where(and(sameReader(delivery), eq(deliveries.reviewId, delivery.reviewId), WAITING))
-    .orderBy(deliveries.number)
-    .limit(1);
-  return first;
+/** Gives up the lease without an attempt. */
+async function leave(db: Queryable, { id }: DeliveryRow, change?: PgUpdateSetSource<typeof deliveries>) {
+  if (change)
+    await db
+      .update(deliveries)
+      .set(change)
+      .where(and(eq(deliveries.id, id), WAITING));
+  await db.update(deliveries).set({ leasedUntil: null }).where(eq(deliveries.id, id));
 }
 
-/** The job of a delivery that was held back has run and done nothing, so the one before it makes it another. */
-async function releaseNext(tx: Transaction, finished: DeliveryRow): Promise<void> {
-  const next = await firstInLine(tx, finished);
-  if (next) await schedule(tx, next, next.dueInMs);
-}
-
-async function close(tx: Transaction, delivery: DeliveryRow, closure: Closure): Promise<void> {
-  await tx
-    .update(deliveries)
-    .set(closure)
-    .where(and(isCurrent(delivery), WAITING));
-  await releaseNext(tx, delivery);
-  await releaseTwins(tx, delivery);
-}
-
-/** Marks the attempt as begun, unless the delivery has been dropped meanwhile, is left to a twin or belongs in a digest. */
+/** For a notice to people: marks the attempt as begun, unless it was dropped, is left to a twin or belongs in a digest. */
 async function begin(tx: Transaction, channel: ChannelRow, delivery: DeliveryRow): Promise<boolean> {
+  const mayGather = driverOf(channel).digests && isForAttention(delivery.reason);
+  if (mayGather) await lockReader(tx, delivery);
   const twin = await twinState(tx, delivery);
-  const [held] = await tx
-    .select()
-    .from(deliveries)
-    .where(and(isCurrent(delivery), WAITING))
-    .for("no key update");
-  if (!held) return false;
-  if (twin === "sent") await close(tx, held, { state: "dropped", detail: "Another channel sent the same notice." });
-  if (twin === "first") await schedule(tx, held, TWIN_WAIT_MS);
-  if (twin) return false;
-  if (driverOf(channel).digests && isForAttention(held.reason) && (await gatherIfFlooded(tx, held))) {
-    await releaseNext(tx, held);
-    await releaseTwins(tx, held);
-    return false;
+  const own = and(eq(deliveries.id, delivery.id), WAITING);
+  const [held] = await tx.select({ id: deliveries.id }).from(deliveries).where(own).for("no key update");
+  if (!held) await leave(tx, delivery);
+  else if (twin === "sent")
+    await leave(tx, delivery, { state: "dropped", detail: "Another channel sent the same notice." });
+  else if (twin === "first") await leave(tx, delivery, { dueAt: fromNow(TWIN_WAIT_MS) });
+  else if (mayGather && (await isFlooded(tx, delivery))) {
+    await leave(tx, delivery, { state: "gathered", digestId: await openDigest(tx, delivery), detail: null });
+    await releaseTwins(tx, delivery);
+  } else {
+    await tx.update(deliveries).set({ attemptedAt: sql`now()` }).where(own);
+    return true;
   }
-  await tx
-    .update(deliveries)
-    .set({ attemptedAt: sql`now()`, dueAt: sql`least(due_at, now())` })
-    .where(eq(deliveries.id, held.id));
-  return true;
+  return false;
 }
 
 function retryDelay(channel: ChannelRow, { attempts }: DeliveryRow, result: Result<unknown>): number | null {
@@ -88,57 +70,41 @@ function retryDelay(channel: ChannelRow, { attempts }: DeliveryRow, result: Resu
   return Math.max(planned * (1 + Math.random() / 10), Math.min(result.afterMs ?? 0, MAX_RETRY_AFTER_MS));
 }
 
-async function finish(tx: Transaction, channel: ChannelRow, delivery: DeliveryRow, result: Result<unknown>) {
-  const current = await noteHealth(tx, channel.id, result);
-  if (result.status === "failed" && result.disable && current?.disabledAt === null)
-    await disable(tx, SYSTEM, current, result.error);
-  if (delivery.reviewId && result.memory != null) await remember(tx, channel.id, delivery.reviewId, result.memory);
-
-  await releaseTwins(tx, delivery);
-
-  const counted = { attempts: delivery.attempts + 1 };
-  const detail = detailOf(result);
+async function finish(channel: ChannelRow, delivery: DeliveryRow, result: Result<unknown>): Promise<void> {
+  const { db } = runtime();
+  const { id, attempts, reviewId, number } = delivery;
   const delayMs = retryDelay(channel, delivery, result);
-  if (delayMs === null) {
-    await tx
+  // The next in line may start as soon as this one is stored as ended, so that comes last.
+  await noteHealth(db, channel.id, result);
+  if (result.status === "failed" && result.disable) await disableFor(channel.id, result.error);
+  if (reviewId && result.memory != null) await remember(db, channel.id, reviewId, result.memory);
+  if (delayMs !== null && driverOf(channel).events) {
+    // Left as due, the events behind it would be looked at in every search while the receiver is down.
+    const behind = and(sameLine(delivery), gt(deliveries.number, number), WAITING);
+    await db
       .update(deliveries)
-      .set({ ...counted, detail, state: STATES[result.status] })
-      .where(isCurrent(delivery));
-    return releaseNext(tx, delivery);
+      .set({ dueAt: fromNow(delayMs) })
+      .where(behind);
   }
-  const [retrying] = await tx
-    .update(deliveries)
-    .set({ ...counted, detail, state: "retrying", dueAt: fromNow(delayMs) })
-    .where(and(isCurrent(delivery), WAITING))
-    .returning();
-  if (retrying) await schedule(tx, retrying, delayMs);
-  // It was dropped during the attempt, and stays so.
-  else await tx.update(deliveries).set(counted).where(isCurrent(delivery));
+  const detail = detailOf(result);
+  const state = delayMs === null ? STATES[result.status] : "retrying";
+  await runBatched(db, FINISH, { id, attempts, state, detail: detail && toStoredText(detail), delay_ms: delayMs });
+  await releaseTwins(db, delivery);
 }
 
-async function deliver(job: DeliveryJob, stopping: AbortSignal): Promise<void> {
+/** Makes one attempt at a leased delivery, and stores how it went. */
+export async function deliver(channel: ChannelRow, delivery: DeliveryRow, compose: Compose, stopping: AbortSignal) {
   const { db, log } = runtime();
-  const [found] = await db
-    .select({ delivery: deliveries, channel: channels })
-    .from(deliveries)
-    .innerJoin(channels, eq(channels.id, deliveries.channelId))
-    .where(and(isCurrent(job), WAITING));
-  if (!found) return;
-  const { delivery, channel } = found;
   const { id, reviewId, recipient } = delivery;
-  if (reviewId && (await firstInLine(db, delivery))?.id !== id) return;
+  const notice = channel.disabledAt ? closureFor(channel) : await compose(delivery);
+  if ("state" in notice) return leave(db, delivery, notice).then(() => releaseTwins(db, delivery));
+  const isEvent = notice.type === "event";
+  if (!isEvent && !(await db.transaction((tx) => begin(tx, channel, delivery)))) return;
 
-  const notice = channel.disabledAt ? closureFor(channel) : await composeNotice(channel, delivery);
-  if ("state" in notice) return db.transaction((tx) => close(tx, delivery, notice));
-  if (!(await db.transaction((tx) => begin(tx, channel, delivery)))) return;
-
-  const memory = reviewId ? await recall(db, channel.id, reviewId) : null;
+  const memory = reviewId && !isEvent ? await recall(db, channel.id, reviewId) : null;
   const result = await attempt(channel, { deliveryId: id, notice, recipient, memory }, stopping);
-  // An attempt that a shutdown cut short does not count. Its job stays for the next start.
   if (result.status === "retry") stopping.throwIfAborted();
-  await db.transaction((tx) => finish(tx, channel, delivery, result));
+  await finish(channel, delivery, result);
   observations().emit("delivery", { type: channel.type, result: result.status });
   if ("error" in result) log.warn({ delivery_id: id, channel_id: channel.id, review_id: reviewId }, "delivery.failed");
 }
-
-export const deliveryJob: Job<DeliveryJob> = { name: DELIVERY_JOB, run: deliver };

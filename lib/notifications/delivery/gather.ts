@@ -1,8 +1,8 @@
-import { and, eq, gt, lt, or } from "drizzle-orm";
+import { and, eq, gt, isNull, lt, ne, or, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { deliveries, reviews } from "@/db/schema";
 import type { DeliveryRow } from "@/lib/notifications/types";
-import { FOR_ATTENTION, fromNow, sameReader, schedule, WAITING } from "./deliveries";
+import { FOR_ATTENTION, fromNow, IS_BEING_SENT, sameReader, WAITING } from "./deliveries";
 
 /** So many notices go out one by one in any window, to each channel and recipient. */
 export const FLOOD = 10;
@@ -14,12 +14,20 @@ const DIGEST = eq(deliveries.reason, "digest");
 const sentLately = (delivery: DeliveryRow) =>
   and(sameReader(delivery), eq(deliveries.state, "delivered"), gt(deliveries.attemptedAt, fromNow(-WINDOW_MS)));
 
-async function openDigest(tx: Transaction, delivery: DeliveryRow): Promise<string | undefined> {
+/** Notices to one reader begin one after another, so that the count of them is exact. */
+export async function lockReader(tx: Transaction, { channelId, recipient }: DeliveryRow): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`holdshort reader ${channelId} ${recipient}`}))`);
+}
+
+/** The id of the reader's next digest. */
+export async function openDigest(tx: Transaction, delivery: DeliveryRow): Promise<string | undefined> {
   const [open] = await tx
     .select()
     .from(deliveries)
-    .where(and(sameReader(delivery), DIGEST, WAITING))
-    .limit(1);
+    .where(and(sameReader(delivery), DIGEST, WAITING, isNull(deliveries.leasedUntil)))
+    .limit(1)
+    // It must not be sent before this notice is in it.
+    .for("no key update");
   if (open) return open.id;
   // A burst is reported soon. A flood that goes on is reported once a window.
   const delayMs = (await tx.$count(deliveries, and(sentLately(delivery), DIGEST))) ? WINDOW_MS : FIRST_DIGEST_MS;
@@ -28,7 +36,6 @@ async function openDigest(tx: Transaction, delivery: DeliveryRow): Promise<strin
     .insert(deliveries)
     .values({ channelId, recipient, reason: "digest", dueAt: fromNow(delayMs) })
     .returning();
-  if (digest) await schedule(tx, digest, delayMs);
   return digest?.id;
 }
 
@@ -38,11 +45,9 @@ async function cannotWait(tx: Transaction, { reviewId }: DeliveryRow): Promise<b
   return reviewId !== null && (await tx.$count(reviews, and(eq(reviews.id, reviewId), pressing))) > 0;
 }
 
-/** Puts the notice into a digest if it is part of a flood. It runs in the channel's lane, so the count is exact. */
-export async function gatherIfFlooded(tx: Transaction, delivery: DeliveryRow): Promise<boolean> {
-  if ((await tx.$count(deliveries, and(sentLately(delivery), FOR_ATTENTION))) < FLOOD) return false;
-  if (await cannotWait(tx, delivery)) return false;
-  const digestId = await openDigest(tx, delivery);
-  await tx.update(deliveries).set({ state: "gathered", digestId, detail: null }).where(eq(deliveries.id, delivery.id));
-  return true;
+/** Whether the notice is part of a flood, and belongs in a digest. Call it after `lockReader`. */
+export async function isFlooded(tx: Transaction, delivery: DeliveryRow): Promise<boolean> {
+  const underWay = and(sameReader(delivery), IS_BEING_SENT, ne(deliveries.id, delivery.id));
+  const count = await tx.$count(deliveries, and(or(sentLately(delivery), underWay), FOR_ATTENTION));
+  return count >= FLOOD && !(await cannotWait(tx, delivery));
 }

@@ -50,7 +50,7 @@ async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
     if (delayMs === undefined)
       return logAs(tx, id, { ...tried, state: result.status === "delivered" ? "delivered" : "failed" });
     await logAs(tx, id, { ...tried, state: "retrying", dueAt: fromNow(delayMs) });
-    await scheduleLink(tx, channel.id, { ...job, attempts: attempts + 1 }, delayMs);
+    await scheduleLink(tx, { ...job, attempts: attempts + 1 }, delayMs);
   });
 }
 

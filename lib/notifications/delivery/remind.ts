@@ -1,13 +1,14 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { reminders, reviews } from "@/db/schema";
+import { audit, reminders, reviews } from "@/db/schema";
 import { logFailure } from "@/lib/base/log-failure";
 import { runtime } from "@/lib/base/runtime";
 import { enabledChannels, isRouted, type RoutedChannel } from "@/lib/notifications/channels/routes";
 import { addDeliveries } from "./deliveries";
-import { latestAuditIds, recipientsOf } from "./queue";
+import { recipientsOf } from "./follower";
 
 const BATCH = 200;
+const SETS_DEADLINE = ["review.created", "review.escalated", "review.reopened", "review.revoked"];
 
 /** A quarter of its time is left, and an hour at most. The bounds on the deadline keep to the index of due reviews. */
 const DUE = sql`
@@ -22,7 +23,7 @@ async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): P
     .where(and(eq(reviews.id, id), DUE))
     .for("no key update");
   if (!review) return;
-  const { deadline } = review;
+  const { deadline, priority } = review;
   // Another replica may have reminded while this one waited for the lock.
   const claimed = await tx
     .insert(reminders)
@@ -34,18 +35,19 @@ async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): P
     })
     .returning();
   if (!claimed.length) return;
-  const [auditId = null] = await latestAuditIds(
-    tx,
-    review,
-    ["review.created", "review.escalated", "review.reopened", "review.revoked"],
-    1,
-  );
+  const [cause] = await tx
+    .select({ id: audit.id })
+    .from(audit)
+    .where(and(eq(audit.reviewId, id), inArray(audit.action, SETS_DEADLINE)))
+    .orderBy(desc(audit.id))
+    .limit(1);
+  const auditId = cause?.id ?? null;
   const reason = "reminder";
   for (const channel of channels.filter((channel) => isRouted(channel, review))) {
-    const recipients = await recipientsOf(tx, channel, { reason, review, told: [] });
+    const recipients = await recipientsOf(tx, channel, { reason, review });
     await addDeliveries(
       tx,
-      recipients.map((recipient) => ({ channelId: channel.id, recipient, reason, reviewId: id, auditId })),
+      recipients.map((recipient) => ({ channelId: channel.id, recipient, reason, reviewId: id, auditId, priority })),
     );
   }
 }
@@ -53,7 +55,7 @@ async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): P
 /** Reminds once of each deadline, however many replicas sweep. */
 export async function sweepReminders(stopping?: AbortSignal): Promise<void> {
   const { db } = runtime();
-  const channels = (await enabledChannels(db)).filter(({ driver }) => driver.wants === "attention");
+  const channels = (await enabledChannels(db)).filter(({ driver }) => !driver.events);
   if (!channels.length) return;
   for (const { id } of await db
     .select({ id: reviews.id })

@@ -7,16 +7,23 @@ import type { Actor } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { SYSTEM } from "@/lib/base/system-actors";
 import { type ChannelRow, lockChannel, subjectOf } from "@/lib/notifications/channels/read-channels";
-import { forgetChannels } from "@/lib/notifications/channels/routes";
 import { closeWaiting, closureFor } from "./deliveries";
 
 /** Takes a channel that the transaction has locked. */
-export async function disable(tx: Transaction, by: Actor, channel: ChannelRow, reason: string | null): Promise<void> {
+async function disable(tx: Transaction, by: Actor, channel: ChannelRow, reason: string | null): Promise<void> {
   await tx.update(channels).set({ disabledAt: sql`now()` }).where(eq(channels.id, channel.id));
   await closeWaiting(tx, { channelId: channel.id }, closureFor(channel));
   await recordAudit(tx, by, { action: "channel.disabled", data: { ...subjectOf(channel), reason } });
 }
+
+/** For a receiver that has said that it is gone. */
+export const disableFor = (id: string, reason: string): Promise<void> =>
+  runtime().db.transaction(async (tx) => {
+    const [channel] = await tx.select().from(channels).where(eq(channels.id, id)).for("no key update");
+    if (channel?.disabledAt === null) await disable(tx, SYSTEM, channel, reason);
+  });
 
 export async function setChannelEnabled(actor: Actor, id: string, wanted: boolean): Promise<void> {
   authorize(actor, "install.configure");
@@ -28,7 +35,6 @@ export async function setChannelEnabled(actor: Actor, id: string, wanted: boolea
     await tx.update(channels).set({ disabledAt: null }).where(eq(channels.id, id));
     await recordAudit(tx, actor, { action: "channel.enabled", data: subjectOf(channel) });
   });
-  forgetChannels();
 }
 
 export async function deleteChannel(actor: Actor, id: string): Promise<void> {
@@ -42,5 +48,4 @@ export async function deleteChannel(actor: Actor, id: string): Promise<void> {
     await closeWaiting(tx, { channelId: id }, closureFor({ deletedAt: true }));
     await recordAudit(tx, actor, { action: "channel.deleted", data: subjectOf(channel) });
   });
-  forgetChannels();
 }

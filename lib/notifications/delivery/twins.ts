@@ -1,10 +1,10 @@
 // Channels that overlap each get a delivery of the same notice to the same person. One of these twins is sent: that of
 // the oldest channel, or the next one's if that attempt fails.
-import { and, eq, isNull, ne, type SQL, sql } from "drizzle-orm";
-import type { Transaction } from "@/db/client";
+import { and, eq, gt, isNull, type SQL, sql } from "drizzle-orm";
+import type { Queryable, Transaction } from "@/db/client";
 import { deliveries } from "@/db/schema";
 import type { DeliveryRow } from "@/lib/notifications/types";
-import { schedule, WAITING } from "./deliveries";
+import { IS_BEING_SENT } from "./deliveries";
 
 /** Longer than an attempt can last. A held delivery looks again after it, in case its twin ended without a word. */
 export const TWIN_WAIT_MS = 60_000;
@@ -26,10 +26,8 @@ function sameNotice({ createdAt, recipient, reason, auditId, reviewId }: Deliver
 export async function twinState(tx: Transaction, delivery: DeliveryRow): Promise<"sent" | "first" | null> {
   const same = sameNotice(delivery);
   if (!same) return null;
-  const isSending = sql<boolean | null>`${WAITING} and attempted_at >= due_at
-    and attempted_at > now() - ${TWIN_WAIT_MS}::float8 * interval '1 millisecond'`;
   const rows = await tx
-    .select({ number: deliveries.number, state: deliveries.state, isSending })
+    .select({ number: deliveries.number, state: deliveries.state, isSending: IS_BEING_SENT })
     .from(deliveries)
     .where(same)
     .orderBy(deliveries.number)
@@ -41,9 +39,9 @@ export async function twinState(tx: Transaction, delivery: DeliveryRow): Promise
 }
 
 /** Has the twins that were held for this delivery look again. */
-export async function releaseTwins(tx: Transaction, delivery: DeliveryRow): Promise<void> {
+export async function releaseTwins(db: Queryable, delivery: DeliveryRow): Promise<void> {
   const same = sameNotice(delivery);
   if (!same) return;
-  const held = and(same, ne(deliveries.id, delivery.id), eq(deliveries.state, "queued"));
-  for (const twin of await tx.select().from(deliveries).where(held)) await schedule(tx, twin);
+  const held = and(same, eq(deliveries.state, "queued"), gt(deliveries.dueAt, sql`now()`));
+  await db.update(deliveries).set({ dueAt: sql`now()` }).where(held);
 }

@@ -1,15 +1,17 @@
-import { and, inArray, isNull, lt, not, sql } from "drizzle-orm";
+import { and, eq, inArray, lt, not, sql } from "drizzle-orm";
 import { channels, deliveries } from "@/db/schema";
 import { repeat } from "@/lib/base/repeat";
 import { runtime } from "@/lib/base/runtime";
+import { startFollowing } from "@/lib/events/follow";
 import { startJobs } from "@/lib/jobs/run";
-import { deliveryJob } from "./deliver";
+import { emailDriver } from "@/lib/notifications/drivers/email/driver";
 import { WAITING } from "./deliveries";
+import { notificationFollower } from "./follower";
 import { sweepHeads } from "./heads";
 import { linkJob } from "./mail-link";
 import { sweepReminders } from "./remind";
+import { startSending } from "./send-due";
 
-const FEWEST_WORKERS = 4;
 const PRUNE_BATCH = 10_000;
 
 /** Keeps the log to 30 days. The deliveries of a pending review stay, since they say who must hear of its end. */
@@ -21,31 +23,26 @@ export async function pruneDeliveries(): Promise<void> {
   await db.delete(deliveries).where(inArray(deliveries.id, batch));
 }
 
-/**
- * Sends deliveries and reminders, and returns the stop. There are no workers until there is a channel, and from then
- * on at least one for each channel, so however many of them hang, the others still have theirs.
- */
+/** Queues and sends deliveries, and returns the stop. */
 export function startDelivering(): () => Promise<void> {
-  const stopGroups: (() => Promise<void>)[] = [];
-  let workers = 0;
+  let stopMailingLinks: (() => Promise<void>) | undefined;
 
-  async function addWorkers(): Promise<void> {
-    const needed = await runtime().db.$count(channels, isNull(channels.deletedAt));
-    if (needed <= workers) return;
-    // Doubling keeps the groups few, for each has connections of its own.
-    const concurrency = Math.max(FEWEST_WORKERS, workers, needed - workers);
-    stopGroups.push(await startJobs([{ concurrency, jobs: [deliveryJob, linkJob] }]));
-    workers += concurrency;
+  /** Job workers hold connections, so they start only once there is an email channel. */
+  async function startMailingLinks(): Promise<void> {
+    if (stopMailingLinks || !(await runtime().db.$count(channels, eq(channels.type, emailDriver.type)))) return;
+    stopMailingLinks = await startJobs([{ concurrency: 2, jobs: [linkJob] }]);
   }
 
-  const stopSweeps = [
-    repeat("the start of delivery workers", 1000, addWorkers),
+  const stops = [
+    startFollowing(notificationFollower),
+    startSending(),
+    repeat("the start of the workers for links", 1000, startMailingLinks),
     repeat("the sweep of reminders", 1000, sweepReminders),
     repeat("the sweep of audit heads", 5000, sweepHeads),
     repeat("the pruning of deliveries", 60_000, pruneDeliveries),
   ];
   return async () => {
-    await Promise.all(stopSweeps.map((stop) => stop()));
-    await Promise.all(stopGroups.map((stop) => stop()));
+    await Promise.all(stops.map((stop) => stop()));
+    await stopMailingLinks?.();
   };
 }

@@ -2,10 +2,11 @@ import type { Caller } from "@/lib/base/actors";
 import { contentOf } from "@/lib/payloads/content";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import { commentsByOthers, isOutdated, type ReviewState } from "@/lib/reviews/types";
 
 function mayBeStale({ row, payload, now }: StoredReview): boolean {
-  const content = contentOf(row.kind, parseObject(payload.payload));
+  const content = contentOf(row.kind, parseObject(unmasked(payload.payload)));
   return (
     "staleness_indicator" in content && (content.staleness_indicator === true || isOutdated(content, now.getTime()))
   );

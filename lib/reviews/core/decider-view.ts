@@ -7,6 +7,7 @@ import { keepMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import type { Marks } from "@/lib/masking/types";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { JsonText, Option, Review, ToolCall } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
 import { parseObject, proposalOf, schemasOf } from "./arguments";
@@ -33,7 +34,7 @@ export async function argumentsForDecider(args: JsonObject, review: StoredReview
   const masked = maskForDecider(args, marks);
   if (review.row.maskedPaths.length === 0) return masked;
   await giveWayFor(review);
-  const proposal = proposalOf(parseObject(review.payload.payload));
+  const proposal = proposalOf(parseObject(unmasked(review.payload.payload)));
   const earlier = { whole: proposal, masked: maskForDecider(proposal, marks).value };
   await giveWayFor(review);
   return keepMasks(args, masked, earlier);
@@ -54,9 +55,9 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
   // What is hidden from nobody else is not hidden from the decider.
   if (row.maskedPaths.length === 0 || row.purgedAt) {
     return {
-      payload: row.purgedAt ? null : payload.payload,
-      tool_call: callWith(payload.arguments),
-      options: row.maskedOptions ?? row.options,
+      payload: row.purgedAt ? null : unmasked(payload.payload),
+      tool_call: callWith(unmasked(payload.arguments)),
+      options: shownOptions(row),
       masked_paths: row.maskedPaths,
     };
   }
@@ -64,9 +65,11 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
   const marks = await marksOf(db, review);
   await giveWayFor(review);
   const call =
-    payload.arguments === null ? null : await argumentsForDecider(parseObject(payload.arguments), review, marks);
+    payload.arguments === null
+      ? null
+      : await argumentsForDecider(parseObject(unmasked(payload.arguments)), review, marks);
   await giveWayFor(review);
-  const masked = maskPayloadForDecider(parseObject(payload.payload), marks, call?.secrets);
+  const masked = maskPayloadForDecider(parseObject(unmasked(payload.payload)), marks, call?.secrets);
   await giveWayFor(review);
   return {
     payload: stringifyJson(masked.payload),

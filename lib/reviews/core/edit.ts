@@ -8,6 +8,7 @@ import { maskJson } from "@/lib/masking/mask";
 import { keepMasks, restoreMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import type { PayloadRow, ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { asWhole, shownArguments, shownPayload, unmasked } from "@/lib/reviews/store/secrets";
 import type { Change, JsonText } from "@/lib/reviews/types";
 import {
   asObject,
@@ -60,7 +61,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
     masked: (await argumentsForDecider(whole, review, marks)).value,
   });
   await giveWay();
-  const stored = parseObject(payload.arguments);
+  const stored = parseObject(unmasked(payload.arguments));
   const shown = payload.maskedArguments ? parseObject(payload.maskedArguments) : stored;
   const onPage = await forDecider(stored);
   await giveWay();
@@ -82,7 +83,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   await giveWay();
   const changesForDecider = maskedChanges(onPage, edited);
   await giveWay();
-  const described = parseObject(payload.maskedPayload ?? payload.payload);
+  const described = parseObject(shownPayload(payload));
   // The values of earlier edits stay, since the audit history shows them.
   const searched = searchedValues(masked.value, proposalOf(described), row.searchedValues?.split("\n") ?? []);
   await giveWay();
@@ -99,17 +100,17 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...masked.paths.map(inToolCall), ...row.maskedPaths.filter((path) => path.startsWith("/payload/"))],
     },
-    payload: { arguments: whole, maskedArguments: masked.paths.length ? stringifyJson(masked.value) : null },
+    payload: { arguments: asWhole(whole), maskedArguments: masked.paths.length ? stringifyJson(masked.value) : null },
   };
 }
 
 /** What a review shows and runs once its edits are undone. */
 export function undoEdits({ row, payload }: StoredReview): Pick<Edit, "changes" | "row" | "payload"> {
-  const described = parseObject(payload.maskedPayload ?? payload.payload);
-  const proposal = { whole: proposalOf(parseObject(payload.payload)), masked: proposalOf(described) };
+  const described = parseObject(shownPayload(payload));
+  const proposal = { whole: proposalOf(parseObject(unmasked(payload.payload))), masked: proposalOf(described) };
   const edited = {
-    whole: parseObject(payload.arguments),
-    masked: parseObject(payload.maskedArguments ?? payload.arguments),
+    whole: parseObject(unmasked(payload.arguments)),
+    masked: parseObject(shownArguments(payload)),
   };
   const whole = stringifyJson(proposal.whole);
   const inPayload = row.maskedPaths.filter((path) => path.startsWith("/payload/"));
@@ -125,6 +126,6 @@ export function undoEdits({ row, payload }: StoredReview): Pick<Edit, "changes" 
       argumentsDigest: digestOfArguments(whole),
       maskedPaths: [...inCall, ...inPayload],
     },
-    payload: { arguments: whole, maskedArguments: inCall.length ? stringifyJson(proposal.masked) : null },
+    payload: { arguments: asWhole(whole), maskedArguments: inCall.length ? stringifyJson(proposal.masked) : null },
   };
 }

@@ -3,6 +3,7 @@ import type { Queryable } from "@/db/client";
 import { audit } from "@/db/schema";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { ActorRef } from "@/lib/reviews/types";
 import { parseObject, proposalOf } from "./arguments";
 
@@ -10,7 +11,7 @@ import { parseObject, proposalOf } from "./arguments";
 export const isEdited = ({ row, payload }: StoredReview): boolean =>
   row.version > 1 &&
   payload.arguments !== null &&
-  payload.arguments !== stringifyJson(proposalOf(parseObject(payload.payload)));
+  unmasked(payload.arguments) !== stringifyJson(proposalOf(parseObject(unmasked(payload.payload))));
 
 /** Who last edited the arguments, if they are edited. The history knows it even where the editor's approval does not count. */
 export async function lastEditor(db: Queryable, review: StoredReview): Promise<ActorRef | undefined> {

@@ -1,6 +1,7 @@
 import { giveWay } from "@/lib/base/give-way";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 
 /** Await this before each stretch of work on a review's payload, and on `other` text that a request brought for it. */
 export const giveWayFor = ({ payload }: StoredReview, other?: string | null): Promise<void> =>
-  giveWay(payload.payload.length + (payload.arguments?.length ?? 0) + (other?.length ?? 0));
+  giveWay(unmasked(payload.payload).length + (unmasked(payload.arguments)?.length ?? 0) + (other?.length ?? 0));

@@ -7,6 +7,7 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { maskForDecider, maskText } from "@/lib/masking/mask";
 import { loadReview, type StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import { findTool } from "@/lib/tools/find";
 import type { ShownDefault, ShownInspection } from "@/lib/tools/types";
 import { inspectArguments } from "@/lib/tools/validation/inspect-arguments";
@@ -37,7 +38,7 @@ function gatherDefaults(pointers: string[], effective: Json): ShownDefault[] {
 export async function inspectReview(
   db: Queryable,
   review: StoredReview,
-  argumentsText = review.payload.arguments,
+  argumentsText = unmasked(review.payload.arguments),
 ): Promise<ShownInspection | undefined> {
   const { row, payload } = review;
   if (row.tool === null || argumentsText === null) return undefined;

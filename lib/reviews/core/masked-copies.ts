@@ -12,6 +12,7 @@ import { parseMarked } from "@/lib/masking/schema-guide";
 import { describePayload } from "@/lib/payloads/describe";
 import type { Reading } from "@/lib/payloads/kinds/reading";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { asWhole, shownArguments, shownPayload, unmasked } from "@/lib/reviews/store/secrets";
 import type { JsonText, Kind, Option, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
@@ -35,8 +36,8 @@ export function describe(
 
 /** The masked payload, with the arguments that would run now in the proposal's place. */
 export function shownNow({ payload }: StoredReview): JsonObject {
-  const shown = parseObject(payload.maskedPayload ?? payload.payload);
-  const current = payload.maskedArguments ?? payload.arguments;
+  const shown = parseObject(shownPayload(payload));
+  const current = shownArguments(payload);
   if (current !== null) asObject(shown.get("pending_action")).set("arguments", parseObject(current));
   return shown;
 }
@@ -76,28 +77,29 @@ export function storeAndShow(
       ],
     },
     payload: {
-      payload: text,
+      payload: asWhole(text),
       maskedPayload: masked.paths.length ? stringifyJson(masked.payload) : null,
-      arguments: action && stringifyJson(action.arguments),
+      arguments: action && asWhole(stringifyJson(action.arguments)),
       maskedArguments: inArguments.length ? stringifyJson(proposalOf(masked.payload)) : null,
     },
   };
 }
 
-export const stateOf = ({ payload }: StoredReview) => (payload.state === null ? null : parseStored(payload.state));
+export const stateOf = ({ payload }: StoredReview) =>
+  payload.state === null ? null : parseStored(unmasked(payload.state));
 
 /** The secrets that a review holds, to mask them in whatever repeats them later. */
 export async function secretsOf(db: Queryable, review: StoredReview): Promise<string[]> {
   const { row, payload } = review;
   const answered = answeredSecrets(review);
-  await giveWay(payload.state?.length ?? 0);
+  await giveWay(unmasked(payload.state)?.length ?? 0);
   const inState = secretsIn(stateOf(review));
   if (row.maskedPaths.length === 0) return [...answered, ...inState];
   const schemas = parseMarked(await currentSchemas(db, review));
   await giveWayFor(review);
-  const inCall = payload.maskedArguments ? maskJson(parseObject(payload.arguments), { schemas }).secrets : [];
+  const inCall = payload.maskedArguments ? maskJson(parseObject(unmasked(payload.arguments)), { schemas }).secrets : [];
   await giveWayFor(review);
-  const { secrets } = maskPayload(parseObject(payload.payload), schemas);
+  const { secrets } = maskPayload(parseObject(unmasked(payload.payload)), schemas);
   await giveWayFor(review);
   return [...answered, ...secrets, ...inCall, ...inState];
 }

@@ -1,6 +1,7 @@
 import type { Queryable } from "@/db/client";
 import { isFlaw } from "@/lib/payloads/fields/findings";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { shownArguments } from "@/lib/reviews/store/secrets";
 import { deciderView } from "./decider-view";
 import { inspectReview } from "./inspection";
 
@@ -21,7 +22,7 @@ export async function shownOnlyOnPage(db: Queryable, review: StoredReview): Prom
   if (row.warnings.some(isFlaw)) return "it came with warnings";
 
   const { tool_call } = await deciderView(db, review);
-  return tool_call?.arguments === (payload.maskedArguments ?? payload.arguments)
+  return tool_call?.arguments === shownArguments(payload)
     ? null
     : "part of the call is masked everywhere but on its page";
 }

@@ -3,7 +3,15 @@ import { runtime } from "@/lib/base/runtime";
 import { maskId } from "@/lib/masking/mask";
 import { MASK } from "@/lib/masking/types";
 import type { PayloadRow, ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
-import type { Assignee, Decision, ListedReview, Option, OutcomeData, Review, ReviewHead } from "@/lib/reviews/types";
+import {
+  shownArguments,
+  shownDecision,
+  shownOptions,
+  shownOutcome,
+  shownPayload,
+  unmasked,
+} from "@/lib/reviews/store/secrets";
+import type { Assignee, ListedReview, Option, OutcomeData, Review, ReviewHead } from "@/lib/reviews/types";
 import { resumeToken } from "./resume-token";
 
 export type CallColumns = Pick<PayloadRow, "arguments" | "maskedArguments" | "outcomeData" | "maskedOutcomeData">;
@@ -18,8 +26,10 @@ const ID_PATHS = [
   ["groupId", "/payload/group_id"],
 ] as const;
 
+type IdColumns = Pick<ReviewRow, (typeof ID_PATHS)[number][0] | "maskedPaths" | "purgedAt">;
+
 /** An id is hardly ever a secret, and can be one only where the payload has, or may have had, something masked. */
-export function shownId<Id extends string | null>(row: ReviewRow, id: Id): Id | string {
+export function shownId<Id extends string | null>(row: IdColumns, id: Id): Id | string {
   if (id === null || !(row.maskedPaths.length || row.purgedAt)) return id;
   const shown = maskId(id);
   const repeatsSecret = ID_PATHS.some(([column, path]) => row[column] === id && row.maskedPaths.includes(path));
@@ -27,10 +37,7 @@ export function shownId<Id extends string | null>(row: ReviewRow, id: Id): Id | 
 }
 
 export const shownOption = (row: ReviewRow, id: string | null): Option | null =>
-  (row.maskedOptions ?? row.options)[row.options.findIndex((option) => option.id === id)] ?? null;
-
-export const shownDecision = (row: Pick<ReviewRow, "decision" | "maskedDecision">): Decision | null =>
-  row.maskedDecision ?? row.decision;
+  shownOptions(row)[row.options.findIndex((option) => option.id === id)] ?? null;
 
 export function assigneeOf({ assigneeId, assigneeName, assignedUntil }: ReviewRow, now: Date): Assignee | null {
   if (!assigneeName || !assignedUntil || assignedUntil <= now) return null;
@@ -38,9 +45,6 @@ export function assigneeOf({ assigneeId, assigneeName, assignedUntil }: ReviewRo
 }
 
 /** Agents get whole values. Everyone else gets those in which whatever may be a secret is masked. */
-const pick = <Value>(caller: Caller, whole: Value, masked: Value | null): Value =>
-  caller.type === "agent" ? whole : (masked ?? whole);
-
 export function presentHead(caller: Caller, row: ReviewRow, outcomeData: OutcomeData | null = null): ReviewHead {
   const isAgent = caller.type === "agent";
   const label = <Id extends string | null>(id: Id) => (isAgent ? id : shownId(row, id));
@@ -74,7 +78,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     resumed_at: row.resumedAt?.toISOString() ?? null,
     purged_at: row.purgedAt?.toISOString() ?? null,
     allowed_decisions: row.allowedDecisions,
-    options: pick(caller, row.options, row.maskedOptions),
+    options: isAgent ? row.options : shownOptions(row),
     requires_confirmation: row.requiresConfirmation,
     approvals: { needed: row.approvalsNeeded, by: row.approvals.map(({ by }) => by) },
     halting: row.halting,
@@ -94,14 +98,13 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
 }
 
 export function presentListed(caller: Caller, row: ReviewRow, columns: CallColumns): ListedReview {
-  const text = pick(caller, columns.arguments, columns.maskedArguments);
-  // Copying this many fields with a spread costs more than making them.
-  return Object.assign(presentHead(caller, row, pick(caller, columns.outcomeData, columns.maskedOutcomeData)), {
-    tool_call: row.tool === null || text === null ? null : { name: row.tool, arguments: text },
-  });
+  const isAgent = caller.type === "agent";
+  const text = isAgent ? unmasked(columns.arguments) : shownArguments(columns);
+  const head = presentHead(caller, row, isAgent ? unmasked(columns.outcomeData) : shownOutcome(columns));
+  return { ...head, tool_call: row.tool === null || text === null ? null : { name: row.tool, arguments: text } };
 }
 
-export const presentReview = (caller: Caller, { row, payload }: StoredReview): Review =>
-  Object.assign(presentListed(caller, row, payload), {
-    payload: row.purgedAt ? null : pick(caller, payload.payload, payload.maskedPayload),
-  });
+export function presentReview(caller: Caller, { row, payload }: StoredReview): Review {
+  const text = caller.type === "agent" ? unmasked(payload.payload) : shownPayload(payload);
+  return { ...presentListed(caller, row, payload), payload: row.purgedAt ? null : text };
+}

@@ -1,8 +1,10 @@
 // A review keeps the route that it got when it arrived. But nothing is released against the policy in force.
+
 import type { Queryable } from "@/db/client";
 import { Refusal } from "@/lib/base/errors";
 import { currentPolicy } from "@/lib/policy/current";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Routing } from "@/lib/reviews/types";
 import { parseObject } from "./arguments";
 import { policyActor } from "./by-policy";
@@ -12,7 +14,7 @@ import { matchAgain } from "./reroute";
 import type { Transition } from "./transition";
 
 async function routingNow(db: Queryable, review: StoredReview): Promise<Routing> {
-  const args = review.payload.arguments === null ? null : parseObject(review.payload.arguments);
+  const args = review.payload.arguments === null ? null : parseObject(unmasked(review.payload.arguments));
   return (await matchAgain(db, review, args, await secretsOf(db, review))).route.routing;
 }
 

@@ -11,13 +11,14 @@ import { maskPayload } from "@/lib/masking/mask-payload";
 import { keepMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import { loadReview, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
+import { shownDecision, shownOutcome, unmasked } from "@/lib/reviews/store/secrets";
 import { updateReview } from "@/lib/reviews/store/write-review";
 import type { Decision, JsonText, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { describe, inPayload, inToolCall, maskOptions, shownNow, stateOf } from "./masked-copies";
 import { maskedOutcome } from "./masked-outcome";
-import { shownDecision, shownOption } from "./present";
+import { shownOption } from "./present";
 import { searchedValues } from "./searched-values";
 
 const BATCH = 100;
@@ -57,17 +58,18 @@ function maskSummary(summary: Summary, secrets: string[]): Summary {
 async function remasked(db: Queryable, review: StoredReview): Promise<StoredReview> {
   const { row, payload: stored } = review;
   const schemas = parseMarked(await currentSchemas(db, review));
-  const { payload: value, ...found } = maskPayload(parseObject(stored.payload), schemas, secretsIn(stateOf(review)));
-  const whole = overEarlier(stored.payload, stored.maskedPayload, { value, ...found });
-  const call = stored.arguments
-    ? overEarlier(
-        stored.arguments,
-        stored.maskedArguments,
-        maskJson(parseObject(stored.arguments), { schemas, known: found.secrets }),
-      )
+  const { payload: value, ...found } = maskPayload(
+    parseObject(unmasked(stored.payload)),
+    schemas,
+    secretsIn(stateOf(review)),
+  );
+  const whole = overEarlier(unmasked(stored.payload), stored.maskedPayload, { value, ...found });
+  const args = unmasked(stored.arguments);
+  const call = args
+    ? overEarlier(args, stored.maskedArguments, maskJson(parseObject(args), { schemas, known: found.secrets }))
     : null;
   const secrets = [...answeredSecrets(review), ...found.secrets, ...(call?.secrets ?? [])];
-  const outcome = stored.maskedOutcomeData ?? stored.outcomeData;
+  const outcome = shownOutcome(stored);
   const payload = {
     ...stored,
     maskedPayload: textOf(whole),

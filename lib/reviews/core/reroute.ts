@@ -5,6 +5,7 @@ import { currentPolicy } from "@/lib/policy/current";
 import type { Match } from "@/lib/policy/match";
 import { type Call, callWith } from "@/lib/policy/subject";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { JsonText } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
 import type { StoredTool } from "@/lib/tools/types";
@@ -35,7 +36,7 @@ export async function matchAgain(
   await giveWayFor(review);
   const call = args && callOf(args, registered, stored.inputSchema);
   await giveWayFor(review);
-  const payload = parseObject(stored.payload);
+  const payload = parseObject(unmasked(stored.payload));
   return routeReview(policy, { ...row, call, payload, secrets, reopened });
 }
 
@@ -87,7 +88,7 @@ export async function rerouteEdit(
   refuseIfDenied(match, routing.reason);
   const { routing: was, escalated } = review.row;
   await giveWayFor(review);
-  const before = await matchAgain(db, review, parseObject(review.payload.arguments), secrets);
+  const before = await matchAgain(db, review, parseObject(unmasked(review.payload.arguments)), secrets);
   // Under the same rules it stays where it is, which may be further up the ladder.
   const hasOtherRules =
     routing.rule !== was.rule ||
@@ -105,7 +106,7 @@ export async function rerouteEdit(
 /** What a rule had decided goes, once it is reopened, to the people who would have had it without that rule. */
 export async function rerouteReopened(db: Queryable, review: StoredReview): Promise<Rerouting> {
   if (review.row.routing.effect === "review") return { queued: true };
-  const args = review.payload.arguments ? parseObject(review.payload.arguments) : null;
+  const args = unmasked(review.payload.arguments) ? parseObject(unmasked(review.payload.arguments)) : null;
   const { route, match } = await matchAgain(db, review, args, await secretsOf(db, review), true);
   return { ...stricter(review.row, route), ...takeOver(review, route, match) };
 }

@@ -3,7 +3,7 @@ import { firstSecret } from "@/lib/base/keyring/install-secrets";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
 
 /** Binds a resume to one review, one agent and the bytes that were posted. A rotation does not change it. */
-export const resumeToken = (row: ReviewRow, agent: string): string =>
+export const resumeToken = (row: Pick<ReviewRow, "id" | "originalDigest">, agent: string): string =>
   createHmac("sha256", firstSecret())
     .update(JSON.stringify(["resume", row.id, agent, row.originalDigest]))
     .digest("base64url");

@@ -1,4 +1,4 @@
-import type { Queryable, Transaction } from "@/db/client";
+import type { Queryable } from "@/db/client";
 import { auditRowOf, type NewAuditRow } from "@/lib/audit/record";
 import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Actor } from "@/lib/base/actors";
@@ -8,8 +8,8 @@ import { runtime } from "@/lib/base/runtime";
 import { loadReview, type PayloadRow, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { updateReview } from "@/lib/reviews/store/write-review";
 import { countedAs } from "@/lib/reviews/types";
-import { followUp, mayNeedFollowUp } from "./follow-up";
 import { shownId } from "./present";
+import { changeOfStanding, standingOf } from "./standing";
 import { reopenIfUncollected } from "./uncollected";
 import { escalateIfUnreachable } from "./unreachable";
 import { announce } from "./waiting";
@@ -20,10 +20,8 @@ export interface Transition {
   event: ReviewEventBody;
   set?: Partial<Omit<ReviewRow, "id" | "number">>;
   setPayload?: Partial<PayloadRow>;
-  /** Sees the review as this step leaves it, and may take a further one in the same transaction. */
+  /** Sees the review as this step leaves it, and may take a further one in the same write. */
   next?: (review: StoredReview) => Transition | null;
-  /** Writes to other tables, in the same transaction. */
-  alongside?: (tx: Transaction) => Promise<unknown>;
   /** Thrown after the commit, for a refusal that changes or records something. */
   thenRefuse?: Refusal;
 }
@@ -71,8 +69,8 @@ async function keepFromStranding(db: Queryable, was: ReviewRow, taken: Applied):
 type Write = (db: Queryable, review: StoredReview, events: NewAuditRow[]) => Promise<boolean>;
 
 /**
- * Stores a transition with its audit rows and the work that follows it, or returns null if `write` finds that
- * another request got there first. Where no work follows, that is one statement and no round trip for a transaction.
+ * Stores a transition with its audit rows in one statement, or returns null if `write` finds that another request got
+ * there first. Notifications and model work follow from those rows later.
  */
 export async function applyTransition(
   db: Queryable,
@@ -84,17 +82,12 @@ export async function applyTransition(
   const taken = advance({ review: start, steps: [] }, first);
   const applied = !before || first.set ? await keepFromStranding(db, start.row, taken) : taken;
   const { review, steps } = applied;
-  const moved = { before, after: review.row, events: steps.map(([, { event }]) => event) };
-  const events = steps.map(auditRowFor);
-
-  const alone = !steps.some(([, step]) => step.alongside) && !(await mayNeedFollowUp(db, moved));
-  if (alone) return (await write(db, review, events)) ? applied : null;
-  return db.transaction(async (tx) => {
-    if (!(await write(tx, review, events))) return null;
-    for (const [, step] of steps) await step.alongside?.(tx);
-    await followUp(tx, moved);
-    return applied;
-  });
+  const after = standingOf(review.row);
+  const events = steps.map((step, index) => ({
+    ...auditRowFor(step),
+    standing: index < steps.length - 1 ? after : changeOfStanding(before, after),
+  }));
+  return (await write(db, review, events)) ? applied : null;
 }
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */

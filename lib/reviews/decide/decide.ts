@@ -21,6 +21,7 @@ import { advance, changeReview, type Transition } from "@/lib/reviews/core/trans
 import { isAgent } from "@/lib/reviews/post/admit";
 import { type DecisionRequest, decisionRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { DecisionInput, DecisionType, Option, Review } from "@/lib/reviews/types";
 import { summarySeen } from "./summary-seen";
 
@@ -50,7 +51,7 @@ const badField = (field: string, detail: string) =>
   refuseFields("invalid_request", "The decision is not valid", [{ pointer: `/${field}`, detail }]);
 
 function chosenOption(row: ReviewRow, id: string): Option {
-  const option = row.options[(row.maskedOptions ?? row.options).findIndex((shown) => shown.id === id)];
+  const option = row.options[shownOptions(row).findIndex((shown) => shown.id === id)];
   if (!option) throw badField("option", "Not one of this review's options");
   return option;
 }
@@ -80,7 +81,7 @@ async function checkChoice(
   const edit = request.arguments == null ? undefined : await prepareEdit(db, review, request.arguments);
   if (type === "approve" && traitsOf(row).runsTool && row.reopening) {
     // The schema may be what changed.
-    requireValidArguments(parseObject(payload.arguments), await currentSchemas(db, review));
+    requireValidArguments(parseObject(unmasked(payload.arguments)), await currentSchemas(db, review));
   }
   if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) throw confirmationRequired();
   const secrets = edit?.secrets ?? [...answeredSecrets(review, answer), ...(await secretsOf(db, review))];

@@ -7,6 +7,7 @@ import { countsIn } from "@/lib/reviews/core/decision-transition";
 import { prepareEdit } from "@/lib/reviews/core/edit";
 import { inspectReview } from "@/lib/reviews/core/inspection";
 import { loadReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { EditPreview, JsonText } from "@/lib/reviews/types";
 import { needsConfirming, requireOffered } from "./decide";
 
@@ -20,7 +21,7 @@ export async function previewEdit(user: Caller, id: string, argumentsText: JsonT
   const { queue, risk, approvalsNeeded, routing } = { ...review.row, ...edit.row };
   return {
     changes: edit.changesForDecider,
-    inspection: await inspectReview(db, review, edit.payload.arguments),
+    inspection: await inspectReview(db, review, unmasked(edit.payload.arguments)),
     rule: routing.rule,
     queue,
     risk,

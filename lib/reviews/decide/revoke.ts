@@ -18,6 +18,7 @@ import { refuseUnlessOpen } from "@/lib/reviews/core/time-out";
 import { changeReview, type Transition } from "@/lib/reviews/core/transition";
 import { revokeRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Review, Revocable } from "@/lib/reviews/types";
 
 const takeBackDigest = (user: Caller) => digest(JSON.stringify([user.id, "revoke"]));
@@ -49,7 +50,7 @@ function whyNotRevocable({ number, status, decision, abortDeliveredAt }: ReviewR
   return `The rejection of review #${number} ${abortDeliveredAt ? "has been collected by the agent" : "is final"}.`;
 }
 
-const proposalIn = ({ payload }: StoredReview) => proposalOf(parseObject(payload.payload));
+const proposalIn = ({ payload }: StoredReview) => proposalOf(parseObject(unmasked(payload.payload)));
 
 /** The other approvals stand, and so do the version and the deadline. */
 function takeBack(user: Caller, { row }: StoredReview, note: string | null): Transition {

@@ -23,9 +23,12 @@ import { storeAndShow } from "@/lib/reviews/core/masked-copies";
 import { presentReview } from "@/lib/reviews/core/present";
 import { askedBy, routeReview } from "@/lib/reviews/core/route";
 import { applyTransition, logTransition, type Transition } from "@/lib/reviews/core/transition";
+import { actionFor, type Continuation, continuationOf } from "@/lib/reviews/resume/continuation";
+import { claimed } from "@/lib/reviews/resume/resume";
 import { type Circumstances, type ReplayKeys, readCircumstances } from "@/lib/reviews/store/circumstances";
 import { countPosted, requireRoom } from "@/lib/reviews/store/pending-bound";
 import { later, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
+import { asWhole, unmasked } from "@/lib/reviews/store/secrets";
 import { insertReview } from "@/lib/reviews/store/write-review";
 import type { Draft, Review } from "@/lib/reviews/types";
 import { type Admission, admit, isAgent } from "./admit";
@@ -35,6 +38,15 @@ import { findReplayed, replayKeys } from "./replay";
 export interface Created {
   review: Review;
   replayed: boolean;
+  /** Only if the post has claimed its call. */
+  continuation?: Continuation;
+}
+
+export interface PostOptions {
+  idempotencyKey?: string;
+  /** With it, a call that the policy allows is claimed in the same write, which saves the resume. */
+  attemptId?: string;
+  minimal?: boolean;
 }
 
 function firstDraft(): Draft {
@@ -66,10 +78,10 @@ export function newReview(
     asked: askedBy(envelope, admission.tool?.risk ?? null, policy),
   };
   const { route, match } = routeReview(policy, {
+    ...facts,
     call: inspection && callWith(inspection, admission.tool),
     payload: reading.payload,
     secrets: shown.secrets,
-    ...facts,
   });
   // Ids that rise with time go to the end of each index, so a write costs the same however long the history is.
   const id = orderedId();
@@ -96,7 +108,7 @@ export function newReview(
     contentDigest: reading.contentDigest,
     originalDigest: digest(body),
     draft: reading.fromRaw ? firstDraft() : null,
-    argumentsDigest: shown.payload.arguments && digestOfArguments(shown.payload.arguments),
+    argumentsDigest: shown.payload.arguments && digestOfArguments(unmasked(shown.payload.arguments)),
     baseline,
     options: reading.options,
     approvals: [],
@@ -105,18 +117,18 @@ export function newReview(
     defaultOption: envelope.defaultOption,
   };
   const payload = {
+    ...shown.payload,
     reviewId: id,
     inputSchema: admission.postedSchema,
-    state: reading.state === undefined ? null : stringifyJson(reading.state),
+    state: reading.state === undefined ? null : asWhole(stringifyJson(reading.state)),
     outcomeData: null,
     maskedOutcomeData: null,
     replacedSummaries: null,
-    ...shown.payload,
   };
   return { row, payload, now, forwardTo: match.decidedBy?.to_agent };
 }
 
-export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined): Transition {
+export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefined, attemptId?: string): Transition {
   const { kind, risk, priority, queue, checksum, degraded, routing } = row;
   const data = {
     kind,
@@ -131,13 +143,27 @@ export function creation(by: Caller, row: ReviewRow, forwardTo: string | undefin
     policy_version: routing.version,
     approvals_needed: row.approvalsNeeded,
   };
-  return { by, event: { action: "review.created", data }, next: (review) => decisionByPolicy(review, forwardTo) };
+  // A claim frees a dedupe key, so the retry of a post whose reply was lost would not find its review.
+  const claim = (decided: StoredReview) =>
+    attemptId && row.dedupeKey === null && actionFor(decided.row, by.name) === "run"
+      ? claimed(by, decided, attemptId)
+      : null;
+  const next = (review: StoredReview) => {
+    const decision = decisionByPolicy(review, forwardTo);
+    return decision && { ...decision, next: claim };
+  };
+  return { by, event: { action: "review.created", data }, next };
 }
 
 /** Returns null if a request with the same key got there first. */
-async function insert(caller: Caller, body: Uint8Array, { forwardTo, ...start }: ReturnType<typeof newReview>) {
+async function insert(
+  caller: Caller,
+  body: Uint8Array,
+  { forwardTo, ...start }: ReturnType<typeof newReview>,
+  attemptId?: string,
+) {
   const original = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
-  const first = creation(caller, start.row, forwardTo);
+  const first = creation(caller, start.row, forwardTo, attemptId);
   await giveWay(body.length);
   const applied = await applyTransition(runtime().db, start, first, (db, review, events) =>
     insertReview(db, review, original, events),
@@ -179,7 +205,8 @@ export async function prepareReview(
   return newReview(caller, agent, body, admission, keys, policy, { number, now }, shown);
 }
 
-async function post(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
+async function post(caller: Caller, agent: string, body: Uint8Array, options: PostOptions = {}): Promise<Created> {
+  const { idempotencyKey, attemptId, minimal = false } = options;
   const reading = await readPayloadInTurns(body);
   const keys = replayKeys(agent, reading, idempotencyKey);
   for (;;) {
@@ -191,9 +218,11 @@ async function post(caller: Caller, agent: string, body: Uint8Array, idempotency
       continue;
     }
     const start = await prepareReview(caller, agent, body, reading, keys, { registry, halt, number, now });
-    const stored = await insert(caller, body, start);
-    if (stored) countPosted(stored.row);
-    if (stored) return { review: presentReview(caller, stored), replayed: false };
+    const stored = await insert(caller, body, start, attemptId);
+    if (!stored) continue;
+    countPosted(stored.row);
+    const continuation = stored.row.status === "resumed" ? await continuationOf(stored, agent, minimal) : undefined;
+    return { review: presentReview(caller, stored), replayed: false, continuation };
   }
 }
 
@@ -202,9 +231,9 @@ export async function authorizeSubmission(user: Caller, agent: string): Promise<
   if (!(await isAgent(runtime().db, agent))) throw new Refusal("not_found", "There is no agent of that name.");
 }
 
-export async function createReview(agent: Caller, body: Uint8Array, idempotencyKey?: string): Promise<Created> {
+export async function createReview(agent: Caller, body: Uint8Array, options?: PostOptions): Promise<Created> {
   authorize(agent, "review.create");
-  return post(agent, agent.name, body, idempotencyKey);
+  return post(agent, agent.name, body, options);
 }
 
 /** A manager posts on behalf of an agent. The review is the agent's; the audit row names the manager. */

@@ -12,6 +12,7 @@ import { callOf, registeredTool } from "@/lib/reviews/core/reroute";
 import { askedBy, highestRisk, isHighRisk, type Route, routeReview, toolRiskOf } from "@/lib/reviews/core/route";
 import type { Halt, ReplayKeys } from "@/lib/reviews/store/circumstances";
 import { type ReadReview, readStored, type StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Asked, JsonText } from "@/lib/reviews/types";
 
 /** The agent is part of each key, so that a look-up names nothing else and no index but the right one can serve it. */
@@ -41,7 +42,7 @@ function whatIsStricter(now: Route, first: Route): string | null {
 async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): Promise<string | null> {
   const { envelope, action } = reading;
   if (!action || (row.status !== "pending" && row.status !== "decided")) return null;
-  if (stringifyJson(reading.payload) === payload.payload) return null;
+  if (stringifyJson(reading.payload) === unmasked(payload.payload)) return null;
   if (envelope.requestedBy !== null && envelope.requestedBy !== row.requestedBy) return "another requested_by";
   // A resume is held only against the facts that the first post named.
   const known = new Set(row.baseline?.preconditions.map(([name]) => name));
@@ -57,7 +58,7 @@ async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): P
   const asked = askedBy(envelope, toolRiskOf(row.asked), policy);
   return whatIsStricter(
     route(asked, reading.payload, action.inputSchema === null ? null : stringifyJson(action.inputSchema)),
-    route(row.asked, parseObject(payload.payload), payload.inputSchema),
+    route(row.asked, parseObject(unmasked(payload.payload)), payload.inputSchema),
   );
 }
 

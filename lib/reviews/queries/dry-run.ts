@@ -16,9 +16,9 @@ import {
 } from "@/lib/policy/types";
 import { loadVersion } from "@/lib/policy/versions";
 import { vetPolicy, weaknessesOf } from "@/lib/policy/vet";
-import { shownDecision } from "@/lib/reviews/core/present";
 import { routeReview } from "@/lib/reviews/core/route";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
+import { shownDecision } from "@/lib/reviews/store/secrets";
 import { pastReviews } from "./past-reviews";
 
 const MAX_TRIED = 5000;

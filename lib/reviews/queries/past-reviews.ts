@@ -4,6 +4,7 @@ import { runtime } from "@/lib/base/runtime";
 import { parseObject, proposalOf } from "@/lib/reviews/core/arguments";
 import { callOf } from "@/lib/reviews/core/reroute";
 import type { Routable } from "@/lib/reviews/core/route";
+import { unmasked } from "@/lib/reviews/store/secrets";
 
 /** Small, since a payload may be 8 MiB and requests are served between batches. */
 const BATCH = 50;
@@ -31,7 +32,7 @@ export async function* pastReviews(where?: SQL) {
       .orderBy(desc(reviews.number))
       .limit(BATCH);
     for (const { row, text, posted, registered, editor } of batch) {
-      const payload = parseObject(text);
+      const payload = parseObject(unmasked(text));
       const call = row.tool === null ? null : callOf(proposalOf(payload), registered, posted);
       const routable: Routable = { ...row, payload, call, secrets: [] };
       yield { row, routable, editor };

@@ -2,11 +2,13 @@ import { and, eq, exists, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { PENDING, reviews } from "@/db/schema";
 import type { UserActor } from "@/lib/base/actors";
+import { timedCache } from "@/lib/base/cache";
 import { pageQuery, toPage } from "@/lib/base/input/paging";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { MAX_PAGE_SIZE } from "@/lib/base/limits";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { reachOf } from "@/lib/credentials/holds";
 import { presentHead } from "@/lib/reviews/core/present";
 import { reviewFilters, SORTS, type Sort } from "@/lib/reviews/filters";
 import { whereFiltered } from "@/lib/reviews/store/filters";
@@ -18,6 +20,10 @@ import { visibleTo } from "@/lib/reviews/store/visible";
 import { QUEUE_VIEWS, type QueuePage, type QueueView } from "@/lib/reviews/types";
 
 const PENDING_VIEWS: QueueView[] = ["open", "mine", "due", "escalated"];
+
+/** Counting takes as long as the count is large, so from here on a count may be a few seconds old. */
+const LARGE_COUNT = 1000;
+const largeCounts = timedCache<{ total: number }>("large counts", { ttl: 3000, max: 1000 });
 
 const viewsOf = (user: UserActor): Record<QueueView, { where: SQL | undefined; sort: Sort }> => ({
   open: { where: PENDING, sort: "priority" },
@@ -56,7 +62,11 @@ export async function readQueue(user: UserActor, input: unknown): Promise<QueueP
     sort: query.sort ?? views[view].sort,
     pending: PENDING_VIEWS.includes(view),
   });
-  const count = (name: QueueView) => db.$count(reviews, and(visible, views[name].where));
+  const counted = (name: QueueView) => and(visible, views[name].where);
+  const count = (name: QueueView) =>
+    sql`(select count(*) from (select from ${reviews} where ${counted(name)} limit ${LARGE_COUNT}) as first)`.mapWith(
+      Number,
+    );
   const [rows, totals] = await Promise.all([
     db
       .select()
@@ -78,6 +88,11 @@ export async function readQueue(user: UserActor, input: unknown): Promise<QueueP
       .from(sql`(select 1) as one`),
   ]);
   const { used, now, ...counts } = found(totals);
+  for (const name of Object.keys(counts) as (keyof typeof counts)[]) {
+    if (counts[name] < LARGE_COUNT) continue;
+    const key = [user.id, reachOf(user), name].join();
+    counts[name] = (await largeCounts(key, async () => ({ total: await db.$count(reviews, counted(name)) }))).total;
+  }
   const page = toPage(
     rows,
     limit,

@@ -7,10 +7,11 @@ import { runtime } from "@/lib/base/runtime";
 import { traitsOf } from "@/lib/payloads/kinds";
 import { approvalBy, checkApprovals } from "@/lib/reviews/core/approvals";
 import { haltingPlace, halts, placesOf } from "@/lib/reviews/core/halts";
-import { presentHead, shownDecision } from "@/lib/reviews/core/present";
+import { presentHead } from "@/lib/reviews/core/present";
 import { isOwnRequest, OWN_REQUEST } from "@/lib/reviews/decide/decide";
 import { revocableBy } from "@/lib/reviews/decide/revoke";
 import { databaseNow, found, type ReviewRow } from "@/lib/reviews/store/read-review";
+import { shownDecision, shownOutcome } from "@/lib/reviews/store/secrets";
 import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
 import { isLiftable } from "@/lib/reviews/triage/lift";
 import type { ReviewState } from "@/lib/reviews/types";
@@ -88,9 +89,14 @@ type ProgressOf = (row: ReviewRow) => Promise<ReviewState["summary_progress"]>;
 export async function readState(user: UserActor, id: string, summaryProgress?: ProgressOf): Promise<ReviewState> {
   authorize(user, "review.read");
   const { db } = runtime();
-  const { row, whole, masked, now } = found(
+  const { row, now, ...outcome } = found(
     await db
-      .select({ row: reviews, whole: payloads.outcomeData, masked: payloads.maskedOutcomeData, now: databaseNow })
+      .select({
+        row: reviews,
+        outcomeData: payloads.outcomeData,
+        maskedOutcomeData: payloads.maskedOutcomeData,
+        now: databaseNow,
+      })
       .from(reviews)
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
       .where(visibleReview(user, id)),
@@ -105,7 +111,7 @@ export async function readState(user: UserActor, id: string, summaryProgress?: P
   const counted = { ...row, approvals: approvals.valid };
   const edited = isEdited(row, timeline);
   return {
-    review: presentHead(user, counted, masked ?? whole),
+    review: presentHead(user, counted, shownOutcome(outcome)),
     timeline,
     can: abilities(user, counted, edited),
     edited,

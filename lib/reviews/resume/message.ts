@@ -1,8 +1,9 @@
 import { truncate } from "@/lib/base/text";
 import { traitsOf } from "@/lib/payloads/kinds";
-import { shownDecision, shownOption } from "@/lib/reviews/core/present";
+import { shownOption } from "@/lib/reviews/core/present";
 import { mayHaveRun } from "@/lib/reviews/core/reopen";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
+import { shownDecision } from "@/lib/reviews/store/secrets";
 import type { Change, Decision } from "@/lib/reviews/types";
 
 const LISTED_CHANGES = 20;

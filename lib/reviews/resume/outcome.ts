@@ -11,6 +11,7 @@ import { presentReview } from "@/lib/reviews/core/present";
 import { changeReview, type Transition } from "@/lib/reviews/core/transition";
 import { outcomeRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
+import { asWhole, unmasked } from "@/lib/reviews/store/secrets";
 import type { Review } from "@/lib/reviews/types";
 
 export const resumerOf = (row: ReviewRow): string => row.handedTo ?? row.agent;
@@ -55,12 +56,12 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
       throw conflict("attempt_mismatch", row, `Review #${row.number} was resumed by another attempt.`);
     }
     if (row.status === "finished") {
-      if (row.outcome?.status === request.status && isSameData(payload.outcomeData, data)) return null;
+      if (row.outcome?.status === request.status && isSameData(unmasked(payload.outcomeData), data)) return null;
       throw alreadyFinished(row);
     }
     const known = await secretsOf(db, review);
     await giveWayFor(review, data.result ?? data.error);
-    const setPayload = { outcomeData: data, maskedOutcomeData: maskedOutcome(data, known) };
+    const setPayload = { outcomeData: asWhole(data), maskedOutcomeData: maskedOutcome(data, known) };
     return { ...finish(agent, review, request.status, null), setPayload };
   });
   return presentReview(agent, finished);

@@ -20,6 +20,7 @@ import { type ResumeRequest, resumeRequest } from "@/lib/reviews/requests";
 import { readCircumstances } from "@/lib/reviews/store/circumstances";
 import { noteAgentSeen } from "@/lib/reviews/store/last-seen";
 import { later, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Review } from "@/lib/reviews/types";
 import { actionFor, type Continuation, continuationOf } from "./continuation";
 import { reopenIfStale } from "./staleness";
@@ -57,9 +58,21 @@ function deliverAbort(agent: Caller, { row, now }: StoredReview): Transition | n
   };
 }
 
-async function claim(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest): Promise<Transition> {
-  const { row, payload, now } = review;
+/** Releases a decision to one attempt. Whoever calls it has checked that the decision still holds. */
+export function claimed(agent: Caller, { row, payload, now }: StoredReview, attemptId: string): Transition {
   const action = actionFor(row, agent.name) === "run" ? "run" : "continue";
+  const digest = action === "run" ? digestOfArguments(unmasked(payload.arguments) ?? "") : row.checksum;
+  if (action === "run" && digest !== row.argumentsDigest)
+    throw new Error(`The arguments of review ${row.id} are not those decided.`);
+  return {
+    by: agent,
+    event: { action: "review.resumed", data: { action, digest, version: row.version } },
+    set: { status: "resumed", attemptId, resumedAt: now, dedupeKey: null },
+  };
+}
+
+async function claim(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest): Promise<Transition> {
+  const { row } = review;
   const fault = checksumFault(row, request.checksum);
   if (fault) return refused(agent, fault);
 
@@ -69,18 +82,11 @@ async function claim(db: Queryable, agent: Caller, review: StoredReview, request
   const call = { agent: row.agent, tool, taskId, sessionId, userIds: decidersOf(row) };
   const { halt: ownHalt, registry, users } = await readCircumstances(db, call);
   const halt = ownHalt ?? (await findHaltOfReplays(db, row));
-  if (halt && action === "run") return refused(agent, haltRefusal(halt, row.id));
+  if (halt && actionFor(row, agent.name) === "run") return refused(agent, haltRefusal(halt, row.id));
   const reopening = await reopenIfStale(db, agent, review, { request, registry, users, routing });
   if (reopening) return reopening;
 
-  const digest = action === "run" ? digestOfArguments(payload.arguments ?? "") : row.checksum;
-  if (action === "run" && digest !== row.argumentsDigest)
-    throw new Error(`The arguments of review ${row.id} are not those decided.`);
-  return {
-    by: agent,
-    event: { action: "review.resumed", data: { action, digest, version: row.version } },
-    set: { status: "resumed", attemptId: request.attempt_id, resumedAt: now, dedupeKey: null },
-  };
+  return claimed(agent, review, request.attempt_id);
 }
 
 function step(db: Queryable, agent: Caller, review: StoredReview, request: ResumeRequest) {
@@ -102,6 +108,7 @@ export async function resume(
   id: string,
   input: z.input<typeof resumeRequest>,
   wait: Wait = { seconds: 0 },
+  minimal = false,
 ): Promise<Resumed> {
   authorize(agent, "review.resume");
   const request = parseInput(resumeRequest, input);
@@ -110,6 +117,6 @@ export async function resume(
   );
   return {
     review: presentReview(agent, stored),
-    continuation: stored.row.status === "pending" ? null : await continuationOf(stored, agent.name),
+    continuation: stored.row.status === "pending" ? null : await continuationOf(stored, agent.name, minimal),
   };
 }

@@ -4,7 +4,7 @@ import { reviews } from "@/db/schema";
 import { atAnyStage } from "./stages";
 
 /** The function and its index are in the migrations. Only masked text is in it, so a search cannot guess at a secret. */
-const SEARCHED = sql`searched_text(title, summary, searched_values, tool, agent, session_id, task_id, masked_paths)`;
+const SEARCHED = sql`searched_text(title, summary_text, searched_values, tool, agent, searched_ids)`;
 
 function holding(word: string): SQL | undefined {
   const pattern = `%${toStoredText(word).replace(/[\\%_]/g, "\\$&")}%`;

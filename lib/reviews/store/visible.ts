@@ -31,3 +31,7 @@ export const isId = (text: string): boolean => z.regexes.guid.test(text);
 export function visibleReview(actor: Actor, id: string): SQL {
   return (isId(id) && and(eq(reviews.id, id), visibleTo(actor))) || sql`false`;
 }
+
+/** The rule for an agent, for a review that has been read already. */
+export const belongsTo = (agent: string, review: { agent: string; handedTo: string | null }): boolean =>
+  agent === review.agent || agent === review.handedTo;

@@ -4,6 +4,7 @@ import { type Fields, rowsOf } from "@/db/rows";
 import { audit, payloads, reviews } from "@/db/schema";
 import type { NewAuditRow } from "@/lib/audit/record";
 import { memoize } from "@/lib/base/memoize";
+import { indexedColumns } from "./indexed-columns";
 import type { ReadReview, StoredReview } from "./read-review";
 
 const reviewRows = rowsOf(reviews);
@@ -70,6 +71,7 @@ export function insertReview(db: Queryable, { row, payload }: StoredReview, orig
   const changes = Object.assign(
     { idempotencyKey: null, dedupeKey: null },
     reviewRows.changes(reviewRows.blank, row),
+    reviewRows.changes(reviewRows.blank, indexedColumns(row)),
     payloadRows.changes(payloadRows.blank, payload),
   );
   // A body that needed no normalising is sent only once.
@@ -83,6 +85,7 @@ export function updateReview(db: Queryable, before: ReadReview, after: StoredRev
   const changes = Object.assign(
     { version: after.row.version },
     reviewRows.changes(before.row, after.row),
+    reviewRows.changes(before.row, indexedColumns(after.row)),
     payloadRows.changes(before.payload, after.payload),
   );
   return write(db, UPDATE, changes, { id: before.row.id, revision: before.revision }, events);

@@ -9,6 +9,7 @@ import { runtime } from "@/lib/base/runtime";
 import { refuseIfPurged } from "@/lib/reviews/core/purged";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { found, loadReview, type StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { JsonText } from "@/lib/reviews/types";
 
 /** A user gets whole values only after the audit row that says so has been stored. */
@@ -25,7 +26,7 @@ function open(caller: Caller, id: string, part: "original" | "payload" | "argume
 export async function revealText(caller: Caller, id: string, part: "payload" | "arguments"): Promise<JsonText> {
   const { row, payload } = await open(caller, id, parseInput(z.enum(["payload", "arguments"]), part));
   refuseIfPurged(row);
-  return payload[part] ?? "null";
+  return unmasked(payload[part]) ?? "null";
 }
 
 /** The bytes as they were posted. */

@@ -1,8 +1,18 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type ClaimOptions, claim, TIDY_UP, withdrawQuietly } from "./claim.js";
+import {
+  CANCELLED,
+  type Claimant,
+  type ClaimOptions,
+  claim,
+  MINIMAL,
+  type Posted,
+  TIDY_UP,
+  withdrawQuietly,
+} from "./claim.js";
 import { HoldshortError, hasCode } from "./errors.js";
 import type * as Handoffs from "./handoff-types.js";
 import { type Connection, type RequestOptions, request } from "./http.js";
+import { textAt } from "./json.js";
 import { Registry, type ToolDescription } from "./registry.js";
 import type { Continuation, Envelope, Issue, Kind, Outcome, Review } from "./types.js";
 
@@ -16,6 +26,8 @@ export interface ClientOptions {
 }
 
 export interface PostOptions {
+  /** @internal Claims the call in the same request, if the policy allows it at once. */
+  claimant?: Claimant;
   /** Stays the same when this very step is replayed. Never a model's tool call id alone, which models reuse. */
   idempotencyKey?: string;
   /** Aborting withdraws the review. */
@@ -76,21 +88,27 @@ export class Holdshort {
   }
 
   /** Posts any payload. It always goes with a key, so a retry makes no second review. */
-  async post(payload: Envelope, { idempotencyKey, signal, keepOpen }: PostOptions = {}): Promise<Review> {
+  async post(payload: Envelope, { idempotencyKey, signal, keepOpen, claimant }: PostOptions = {}): Promise<Review> {
     const hasOwnKey = payload.dedupe_key || (payload.checkpoint_id && payload.session_id);
     // Hashed, since a header cannot carry every string.
     const key = idempotencyKey ? sha256(idempotencyKey) : hasOwnKey ? undefined : randomUUID();
-    const headers = key ? { "idempotency-key": key } : undefined;
+    const headers = { ...(key && { "idempotency-key": key }), ...(claimant?.minimal && MINIMAL) };
+    const path = claimant ? `/reviews?attempt_id=${claimant.attemptId}` : "/reviews";
     const send = (how: RequestOptions) =>
-      request<Review>(this.#connection, "POST", "/reviews", { body: payload, headers, ...how });
+      request<Posted>(this.#connection, "POST", path, { body: payload, headers, ...how });
     signal?.throwIfAborted();
-    const { value: review } = await send({ signal }).catch((error: unknown) => {
-      if (!signal?.aborted || keepOpen) throw error;
+    const { value: review, text } = await send({ signal }).catch((error: unknown) => {
+      if (!signal?.aborted || (keepOpen && !claimant)) throw error;
       // It may have been stored all the same, and only its key can find it to be withdrawn.
       return send(TIDY_UP()).catch(() => Promise.reject(error));
     });
     if (!review.resume_token) throw new HoldshortError({ code: "unexpected_reply", detail: "The reply is no review." });
-    if (signal?.aborted && !keepOpen) await withdrawQuietly(this.#connection, review.id);
+    if (review.continuation)
+      review.continuation.argumentsText = textAt(text, ["continuation", "tool_call", "arguments"]);
+    if (signal?.aborted && claimant && review.status === "resumed") {
+      const body = { ...CANCELLED, attempt_id: claimant.attemptId };
+      await request(this.#connection, "POST", `/reviews/${review.id}/outcome`, { body, ...TIDY_UP() }).catch(() => {});
+    } else if (signal?.aborted && !keepOpen) await withdrawQuietly(this.#connection, review.id);
     signal?.throwIfAborted();
     return review;
   }

@@ -1,4 +1,5 @@
 import { copyArguments, InexactEdit, inProposedTypes } from "./arguments.js";
+import { type Claimant, newClaimant } from "./claim.js";
 import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
 import { messageOf, NotRunError } from "./errors.js";
 import { isRecord, stringifyExact } from "./json.js";
@@ -18,9 +19,11 @@ export interface Tool<Args, Result> extends ToolDescription {
   preconditions?(args: Args): Preconditions | Promise<Preconditions>;
   /** `false` keeps the result and any error's text out of Holdshort, which learns only whether the call succeeded. */
   recordResult?: boolean;
+  /** Whether `run` reads the `plan` or the `prompt` of its second argument. If left out, a `run` with one parameter does not. */
+  needsPlan?: boolean;
 }
 
-export interface CallOptions extends PostOptions {
+export interface CallOptions extends Omit<PostOptions, "claimant"> {
   /** What the operator should know, such as `session_id`, `pause_reason` and `messages`. */
   context?: Envelope;
   /** Gives up with the reason `pending` after this long, and leaves the review open. */
@@ -83,12 +86,12 @@ export function guard<Args extends object, Result>(
   holdshort?.register(tool);
   const client = () => holdshort ?? defaultClient();
 
-  async function suspend(args: Args, given: CallOptions = {}): Promise<Review> {
+  async function post(args: Args, given: CallOptions = {}, claimant?: Claimant): Promise<Review> {
     requireKnown(given);
     const { context, ...options } = given;
     const proposed = copyArguments(args);
     const preconditions = await tool.preconditions?.(copyArguments(proposed));
-    return client().checkpoint(tool, proposed, { ...context, preconditions }, options);
+    return client().checkpoint(tool, proposed, { ...context, preconditions }, { ...options, claimant });
   }
 
   async function run(decided: Continuation, proposed: Args | undefined): Promise<Attempt<Result>> {
@@ -120,14 +123,15 @@ export function guard<Args extends object, Result>(
   }
 
   async function settle(
-    open: () => Promise<Review>,
+    open: (claimant: Claimant) => Promise<Review>,
     { waitMs, signal, keepOpen }: CallOptions,
     proposed?: Args,
   ): Promise<Attempt<Result>> {
+    const claimant = newClaimant(!(tool.needsPlan ?? tool.run.length !== 1));
     let review: Review | null = null;
     let decided: Continuation | null;
     try {
-      review = await open();
+      review = await open(claimant);
       const { id, tool_call, status } = review;
       if (tool_call?.name !== tool.name) {
         return {
@@ -153,7 +157,7 @@ export function guard<Args extends object, Result>(
         tool_version: tool.version,
         preconditions: tool.preconditions && (await versions()),
       });
-      decided = await client().resume(review, { waitMs, signal, keepOpen, facts });
+      decided = await client().resume(review, { waitMs, signal, keepOpen, facts, claimant });
     } catch (error) {
       return failedClosed(tool.name, error, review);
     }
@@ -164,9 +168,10 @@ export function guard<Args extends object, Result>(
 
   async function attempt(args: Args, options: CallOptions = {}): Promise<Attempt<Result>> {
     const proposed = copyArguments(args);
-    return settle(() => suspend(proposed, options), options, proposed);
+    return settle((claimant) => post(proposed, options, claimant), options, proposed);
   }
 
+  const suspend = (args: Args, options?: CallOptions) => post(args, options);
   const resume = (id: string, options: CallOptions = {}) => settle(() => client().review(id, options.signal), options);
 
   async function call(args: Args, options?: CallOptions): Promise<Result> {

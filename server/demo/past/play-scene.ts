@@ -10,6 +10,7 @@ import { advance, auditRowFor, type Transition } from "@/lib/reviews/core/transi
 import { creation } from "@/lib/reviews/post/create";
 import { finish } from "@/lib/reviews/resume/outcome";
 import { later, type StoredReview } from "@/lib/reviews/store/read-review";
+import { asWhole } from "@/lib/reviews/store/secrets";
 import type { Scene } from "./types";
 
 const HOUR_MS = 3_600_000;
@@ -74,7 +75,7 @@ export async function playScene(
       set: { outcome: { status: "unknown", by: refOf(TIMEOUT), at, note: null } },
     });
   } else {
-    const setPayload = { outcomeData: { result: null, error: null } };
+    const setPayload = { outcomeData: asWhole({ result: null, error: null }) };
     take({ ...finish(agent, waitUntil(later(now, WORK_MS)), scene.outcome, null), setPayload });
   }
   return { review, history };

@@ -8,6 +8,7 @@ import { currentPolicy } from "@/lib/policy/current";
 import { admit } from "@/lib/reviews/post/admit";
 import { circumstancesOf, newReview } from "@/lib/reviews/post/create";
 import { replayKeys } from "@/lib/reviews/post/replay";
+import { indexedColumns } from "@/lib/reviews/store/indexed-columns";
 import { found } from "@/lib/reviews/store/read-review";
 import { playScene } from "./play-scene";
 import type { Past, Scene } from "./types";
@@ -59,7 +60,7 @@ export async function writePast(past: Past): Promise<void> {
       await tx
         .insert(reviews)
         .overridingSystemValue()
-        .values(batch.map(({ row }) => row));
+        .values(batch.map(({ row }) => ({ ...row, ...indexedColumns(row) })));
       await tx.insert(payloads).values(batch.map(({ payload }) => payload));
     });
     await inBatches(history, (batch) => tx.insert(audit).values(batch));

@@ -38,7 +38,7 @@ export const emailDriver: Driver<SmtpSettings> = {
   description: "Mails each user about the reviews that they choose, and sends invitations and reset links.",
   fields: SMTP_FIELDS,
   settings: smtpSettings,
-  wants: "attention",
+  concurrency: 4,
   digests: true,
   retryDelaysMs: [10_000, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, 60 * MINUTE, 120 * MINUTE, 240 * MINUTE],
 

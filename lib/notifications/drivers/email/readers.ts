@@ -34,7 +34,7 @@ export async function findReaders(db: Queryable, email?: string): Promise<Reader
   });
 }
 
-/** A cheap first cut, for the writing transaction. What is sent is settled by `visibleIds`. */
+/** A cheap first cut, for the follower. What is sent is settled by `visibleIds`. */
 export const reaches = ({ user }: Reader, queue: string): boolean =>
   can(user, "review.read_all") || user.queues.includes(queue);
 

@@ -68,7 +68,7 @@ export const pagerDuty: Driver<Settings, never> = {
   ],
   settings,
   takesAlerts: ({ health_alerts }) => health_alerts === true,
-  wants: "attention",
+  concurrency: 4,
   digests: false,
   retryDelaysMs: [5, 30, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400].map((seconds) => seconds * 1000),
   send,

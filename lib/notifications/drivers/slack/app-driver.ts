@@ -3,7 +3,7 @@ import type { ReviewNotice } from "@/lib/notifications/types";
 import { type Message, posting } from "./blocks";
 import { offerFor } from "./in-place";
 import { alertMessage, digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
-import { RETRY_DELAYS_MS } from "./retries";
+import { CONCURRENCY, RETRY_DELAYS_MS } from "./retries";
 import { type AppSettings, appSettings, callSlack, type Posted } from "./web-api";
 
 type AppSending = Sending<AppSettings, Posted>;
@@ -92,7 +92,8 @@ export const slackApp: Driver<AppSettings, Posted> = {
     },
   ],
   settings: appSettings,
-  wants: "attention",
+  updatesMessages: true,
+  concurrency: CONCURRENCY,
   digests: true,
   retryDelaysMs: RETRY_DELAYS_MS,
   send(sending) {

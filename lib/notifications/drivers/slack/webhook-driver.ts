@@ -4,7 +4,7 @@ import { post, resultOf } from "@/lib/notifications/post";
 import type { Notice } from "@/lib/notifications/types";
 import { type Message, posting } from "./blocks";
 import { alertMessage, digestMessage, followUpMessage, reviewMessage, testMessage } from "./messages";
-import { RETRY_DELAYS_MS } from "./retries";
+import { CONCURRENCY, RETRY_DELAYS_MS } from "./retries";
 
 const settings = z.object({ url: z.string() });
 
@@ -32,7 +32,7 @@ export const slackWebhook: Driver<z.output<typeof settings>> = {
     },
   ],
   settings,
-  wants: "attention",
+  concurrency: CONCURRENCY,
   digests: true,
   retryDelaysMs: RETRY_DELAYS_MS,
   async send({ settings, notice, signal }) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { EVENT_TYPES } from "@/lib/events/audience";
 import type { Driver, Result } from "@/lib/notifications/driver";
 import { describeReply, post, type Reply } from "@/lib/notifications/post";
-import { headMessage, type Message, messageOf } from "./message";
+import { eventMessage, headMessage, type Message, messageOf } from "./message";
 import { newSigningSecret, signatureHeaders } from "./sign";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
@@ -61,7 +61,11 @@ export const webhook: Driver<Settings> = {
     },
   ],
   settings,
-  wants: EVENT_TYPES,
+  events: {
+    types: EVENT_TYPES,
+    send: async (sending) => postMessage(await eventMessage(sending), sending.settings, sending.signal),
+  },
+  concurrency: 32,
   digests: false,
   retryDelaysMs: [5000, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 14 * HOUR, 20 * HOUR, 24 * HOUR],
   heads: {
@@ -70,7 +74,7 @@ export const webhook: Driver<Settings> = {
   },
 
   async send(sending) {
-    const message = await messageOf(sending);
+    const message = messageOf(sending);
     if (!message) return { status: "skipped", reason: "This event is not for the agent to see." };
     return postMessage(message, sending.settings, sending.signal);
   },

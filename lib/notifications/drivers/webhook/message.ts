@@ -1,12 +1,9 @@
-import { eq } from "drizzle-orm";
-import { audit, webhookMessages } from "@/db/schema";
+import { itemsWith, runBatched } from "@/db/batch";
 import { serialize } from "@/lib/base/json/serialize";
 import { decrypt, encrypt } from "@/lib/base/keyring/encrypt";
 import { runtime } from "@/lib/base/runtime";
-import { KEPT_FROM_AGENTS } from "@/lib/events/audience";
-import { presentEvent, selectEvents } from "@/lib/events/present";
 import type { Sending } from "@/lib/notifications/driver";
-import type { AlertNotice, HeadNotice, TestNotice } from "@/lib/notifications/types";
+import type { AlertNotice, EventNotice, HeadNotice, TestNotice } from "@/lib/notifications/types";
 
 export interface Message {
   eventId: string;
@@ -32,29 +29,31 @@ export function headMessage({ head }: HeadNotice): Message {
   return { eventId: id, body: serialize({ id, type: "audit.head", timestamp: head.signed_at, data: head }) };
 }
 
-/** Stored before it is first sent, so that not even a crash makes a repeat differ. */
-async function eventMessage(deliveryId: string, auditId: number, agent: string | null): Promise<Message | null> {
-  const { db } = runtime();
-  const [stored] = await db.select().from(webhookMessages).where(eq(webhookMessages.deliveryId, deliveryId));
-  if (stored) {
-    // One that was made before the channel changed hands may hold another agent's token, and is made anew.
-    if (stored.agent === agent) return { eventId: stored.eventId, body: decrypt(stored.body, deliveryId) };
-    await db.delete(webhookMessages).where(eq(webhookMessages.deliveryId, deliveryId));
-  }
+// One that was made before the channel changed hands may hold another agent's token, so it is replaced.
+const STORE = `
+  with item as (select * from ${itemsWith("id uuid, agent text, event_id text, body text")}),
+  stored as (
+    insert into webhook_messages (delivery_id, agent, event_id, body) select id, agent, event_id, body from item
+    on conflict (delivery_id) do update set agent = excluded.agent, body = excluded.body
+    where webhook_messages.agent is distinct from excluded.agent
+  )
+  select first.body, item.ordinality from item,
+  lateral (select body from webhook_messages where delivery_id = item.id and agent is not distinct from item.agent offset 0) first`;
 
-  const [row] = await selectEvents(db).where(eq(audit.id, auditId));
-  if (!row) return null;
-  const event = presentEvent(row, agent);
-  const body = serialize(event);
-  await db.insert(webhookMessages).values({ deliveryId, agent, eventId: event.id, body: encrypt(body, deliveryId) });
-  return { eventId: event.id, body };
+/** Stored before it is first sent, so that not even a crash makes a repeat differ. */
+export async function eventMessage({
+  deliveryId,
+  channel,
+  notice,
+}: Sending<unknown, unknown, EventNotice>): Promise<Message> {
+  const [eventId, body] = [notice.event.id, serialize(notice.event)];
+  const item = { id: deliveryId, agent: channel.agent, event_id: eventId, body: encrypt(body, deliveryId) };
+  const [first] = (await runBatched(runtime().db, STORE, item)) ?? [];
+  return { eventId, body: typeof first === "string" ? decrypt(first, deliveryId) : body };
 }
 
 /** Null if the channel may not have this notice. */
-export async function messageOf({ deliveryId, channel, notice }: Sending<unknown, unknown>): Promise<Message | null> {
+export function messageOf({ deliveryId, channel, notice }: Sending<unknown, unknown>): Message | null {
   if (notice.type === "test") return testMessage(deliveryId, notice);
-  if (notice.type === "alert") return channel.agent === null ? alertMessage(deliveryId, notice) : null;
-  if (notice.type !== "review") return null;
-  if (channel.agent !== null && KEPT_FROM_AGENTS.includes(notice.cause.action)) return null;
-  return eventMessage(deliveryId, notice.cause.id, channel.agent);
+  return notice.type === "alert" && channel.agent === null ? alertMessage(deliveryId, notice) : null;
 }

@@ -74,15 +74,18 @@ class Api:
         key: str | None = None,
         wait: int = 0,
         once: bool = False,
+        minimal: bool = False,
     ) -> Flow[Reply]:
         """Every request of the API is safe to repeat. `expect` names the fields that a true reply has."""
         headers = {"authorization": f"Bearer {self._key}", "content-type": "application/json"}
+        headers |= {"idempotency-key": key} if key else {}
+        headers |= {"prefer": "return=minimal"} if minimal else {}
         patience = LAST_TRY_SECONDS if once else min(REPLY_SECONDS, max(self._retry_for, LAST_TRY_SECONDS))
         request = httpx.Request(
             method,
             f"{self.url}/api/v1{path}",
             params={**(query or {}), **({"wait": wait} if wait else {})},
-            headers={**headers, **({"idempotency-key": key} if key else {})},
+            headers=headers,
             # The server takes NaN and infinity wherever they only describe.
             content=None if body is None else dumps(body, non_finite=True).encode(),
             extensions={"timeout": httpx.Timeout(patience, read=patience + wait).as_dict()},

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from . import _reviews as reviews
@@ -55,11 +55,12 @@ class GuardedCall:
         self._fields = fields
         self._record_result = record_result
         # Only ever in memory: a restarted agent that knew it could run the call a second time.
-        self._attempt_id = uuid4().hex
+        self.claimant = reviews.Claimant(minimal=True)
         self._posted: tuple[dict[str, Any], str | None] | None = None
         self.started = False
         self.review: Review | None = None
         self.continuation: Continuation | None = None
+        self._released: dict[str, Any] | None = None
 
     def _not_run(self, reason: Reason, cause: object) -> NotRunError:
         return NotRunError(reason, f"{self._tool.name} did not run. {cause}", plain(self.review))
@@ -85,10 +86,13 @@ class GuardedCall:
         defaults: Mapping[str, Any],
         key: str | None,
         overrides: Mapping[str, Any] | None = None,
+        *,
+        claiming: bool = False,
     ) -> Flow[Review]:
         """`show` gives the arguments as JSON, and raises if the tool could not be run with exactly those.
 
-        The caller's fields replace the `defaults`, and the `overrides` replace both.
+        The caller's fields replace the `defaults`, and the `overrides` replace both. With `claiming`, a call that the
+        policy allows is claimed by the post itself, so `claim` must follow at once.
         """
         tool = self._tool
         try:
@@ -100,13 +104,14 @@ class GuardedCall:
         payload = {**described, **(yield from observe(self._preconditions, arguments))}
         payload = self._registry.checkpoint(tool, arguments, payload)
         with self._failing_closed():
-            self.review = yield from self._post(payload, reviews.key_for(payload, key))
+            self.review = yield from self._post(payload, reviews.key_for(payload, key), claiming)
+        self._released = cast(dict[str, Any], self.review).pop("continuation", None)
         return self.review
 
-    def _post(self, payload: dict[str, Any], key: str | None) -> Flow[Review]:
+    def _post(self, payload: dict[str, Any], key: str | None, claiming: bool) -> Flow[Review]:
         yield from self._registry.register(self._tool)
         self._posted = payload, key
-        return (yield from self._registry.post(self._tool, payload, key))
+        return (yield from self._registry.post(self._tool, payload, key, self.claimant if claiming else None))
 
     def find(self, review_id: str) -> Flow[Review]:
         with self._failing_closed():
@@ -132,24 +137,25 @@ class GuardedCall:
 
     def claim(self, review: Review, deadline: float) -> Flow[tuple[dict[str, Any], str]]:
         """Gives the arguments to run and the message for the model. Nothing else permits a guarded run."""
-        while True:
+        released = self._released and {**self._released, "review": review}
+        while not released:
             # Waiting and claiming are two requests, so that the preconditions are read after the decision.
             review = yield from self.wait(review, deadline)
             facts = {"tool_version": self._tool.version}
             if review["status"] == "decided" and review["tool_call"]:
                 facts |= yield from observe(self._preconditions, review["tool_call"]["arguments"])
             with self._failing_closed():
-                if reply := (yield from reviews.claim(self._api, review, self._attempt_id, facts)):
-                    break
-                review = yield from reviews.read(self._api, review["id"])
+                released = yield from reviews.claim(self._api, review, self.claimant, facts)
+                if not released:
+                    review = yield from reviews.read(self._api, review["id"])
 
-        match reply.body:
+        match released:
             case {"review": {"id": found, "status": str(status)}, "message": str(message)} if found == review["id"]:
-                self.review = reply.body["review"]
-                self.continuation = reviews.continuation_of(reply, self._attempt_id)
+                self.review = released["review"]
+                self.continuation = reviews.continuation_of(released, self.claimant.attempt_id)
             case _:
                 raise self._not_run("unavailable", "The reply to the resume could not be understood.")
-        match reply.body:
+        match released:
             case {"action": "run", "tool_call": {"name": self._tool.name, "arguments": dict(arguments)}}:
                 return arguments, message
             case {"action": "continue"}:
@@ -187,7 +193,7 @@ class GuardedCall:
 
     def _report(self, failed: bool, value: object) -> Flow[None]:
         if self.review:
-            yield from reviews.report_quietly(self._api, self.review["id"], self._attempt_id, failed, value)
+            yield from reviews.report_quietly(self._api, self.review["id"], self.claimant.attempt_id, failed, value)
 
     def abandon(self) -> Flow[None]:
         """Withdraws after an interruption. Each request gets one short try, since the agent wants to stop."""
@@ -203,4 +209,4 @@ class GuardedCall:
             except RefusedError as error:
                 # If the interrupted claim won, this closes it. The server refuses it from any other attempt.
                 if error.code == "already_resumed":
-                    yield from reviews.report(self._api, self.review["id"], self._attempt_id, True, reason, once=True)
+                    yield from reviews.report(self._api, self.review["id"], self.claimant.attempt_id, True, reason, once=True)

@@ -79,7 +79,7 @@ class Gate(Generic[Runtime]):
 
 def _ask(call: GuardedCall, proposal: Proposal, deadline: float) -> Flow[Verdict]:
     try:
-        review = yield from call.propose(proposal.show, proposal.fields, proposal.key())
+        review = yield from call.propose(proposal.show, proposal.fields, proposal.key(), claiming=True)
         if review["status"] == "finished":
             return Replayed(*call.replay(review, lambda recorded: recorded))
         return Released(call, *(yield from call.claim(review, deadline)))

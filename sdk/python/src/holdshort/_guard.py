@@ -40,7 +40,7 @@ class _Guard:
         call = self.start()
         deadline = deadline_after(self.wait)
         try:
-            review = yield from call.propose(show, {}, self.key, self.fields)
+            review = yield from call.propose(show, {}, self.key, self.fields, claiming=True)
             if review["status"] == "finished":
                 return self._replay(call, review)
             released = yield from call.claim(review, deadline)
@@ -52,6 +52,8 @@ class _Guard:
 
     def attempt(self, /, *args: Any, **kwargs: Any) -> Flow[Attempt[Any]]:
         call = self.start()
+        # Its caller gets the whole continuation.
+        call.claimant.minimal = False
         try:
             return (yield from replace(self, start=lambda: call).call(*args, **kwargs))
         except (NotRunError, PendingError) as error:

@@ -118,7 +118,7 @@ def resume(
 
     A checkpoint needs its `tool`. `preconditions` takes the decided arguments, and returns their versions now.
     """
-    api, attempt_id, deadline = self._api, uuid4().hex, reviews.deadline_after(wait)
+    api, claimant, deadline = self._api, reviews.Claimant(), reviews.deadline_after(wait)
     while True:
         review = yield from reviews.read(api, review_id)
         # Checked before the claim, which would use up the approval.
@@ -133,11 +133,11 @@ def resume(
         facts: dict[str, Any] = {"tool_version": tool.version} if tool else {"checksum": review["checksum"]}
         if review["status"] == "decided" and review["tool_call"]:
             facts |= yield from observe(preconditions, review["tool_call"]["arguments"])
-        if reply := (yield from reviews.claim(api, review, attempt_id, facts)):
+        if released := (yield from reviews.claim(api, review, claimant, facts)):
             break
-    if reply.body.get("action") not in ("continue", "abort", *(["run"] if tool else [])):
+    if released.get("action") not in ("continue", "abort", *(["run"] if tool else [])):
         raise UnavailableError("The reply to the resume could not be understood.")
-    return reviews.continuation_of(reply, attempt_id, posted)
+    return reviews.continuation_of(released, claimant.attempt_id, posted)
 
 
 def report(

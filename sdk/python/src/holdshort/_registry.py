@@ -69,17 +69,17 @@ class Registry:
                 payload["risk_level"] = max(tool.risk, payload.get("risk_level", "low"), key=LEVELS.index)
         return payload
 
-    def post(self, tool: Tool, payload: Mapping[str, Any], key: str | None) -> Flow[Review]:
+    def post(self, tool: Tool, payload: Mapping[str, Any], key: str | None, claimant: reviews.Claimant | None = None) -> Flow[Review]:
         """Posts a call to a tool that this client has registered."""
         for _ in range(REGISTRATION_TRIES):
             try:
-                return (yield from reviews.post(self._api, payload, key))
+                return (yield from reviews.post(self._api, payload, key, claimant=claimant))
             except RefusedError as error:
                 if error.code != "unknown_tool" or not self.enabled:
                     raise
             # Another process has replaced the registry.
             yield from self.register(tool, again=True)
-        return (yield from reviews.post(self._api, payload, key))
+        return (yield from reviews.post(self._api, payload, key, claimant=claimant))
 
     def _send(self, *tools: Tool) -> Flow[None]:
         yield from self._api.send("POST", "/tools", {"tools": [tool.sendable() for tool in tools]}, expect=("tools",))

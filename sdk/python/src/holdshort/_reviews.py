@@ -5,11 +5,12 @@ import logging
 import math
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, cast
 from urllib.parse import quote
 from uuid import uuid4
 
-from ._api import Api, Reply
+from ._api import Api
 from ._flow import Flow, Sleep
 from ._json import dumps, plain, to_wire
 from .errors import HoldshortError, PendingError, RefusedError
@@ -45,8 +46,24 @@ def deadline_after(wait: float | None) -> float:
     return math.inf if wait is None else time.monotonic() + wait
 
 
-def post(api: Api, payload: Mapping[str, Any], key: str | None, *, once: bool = False) -> Flow[Review]:
-    reply = yield from api.send("POST", "/reviews", payload, key=key, expect=REVIEW_FIELDS, once=once)
+@dataclass
+class Claimant:
+    """One attempt to claim a decision. Its id is never stored, or a restarted agent could be given the run again."""
+
+    # Leaves the plan, the prompt and an unchanged payload out of the replies.
+    minimal: bool = False
+    attempt_id: str = field(default_factory=lambda: uuid4().hex)
+
+
+def post(
+    api: Api, payload: Mapping[str, Any], key: str | None, *, once: bool = False, claimant: Claimant | None = None
+) -> Flow[Review]:
+    """For a `claimant`, the review has a `continuation` if the policy has allowed its call at once."""
+    query = {"attempt_id": claimant.attempt_id} if claimant else None
+    minimal = bool(claimant and claimant.minimal)
+    reply = yield from api.send(
+        "POST", "/reviews", payload, key=key, expect=REVIEW_FIELDS, once=once, query=query, minimal=minimal
+    )
     return cast(Review, reply.body)
 
 
@@ -67,13 +84,14 @@ def await_decision(api: Api, review: Review, deadline: float) -> Flow[Review]:
     return review
 
 
-def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -> Flow[Reply | None]:
+def claim(api: Api, review: Review, claimant: Claimant, facts: Mapping[str, Any]) -> Flow[dict[str, Any] | None]:
     """None if the review is pending again, as it is after a stale approval."""
-    body = {"resume_token": review["resume_token"], "attempt_id": attempt_id, **facts}
+    body = {"resume_token": review["resume_token"], "attempt_id": claimant.attempt_id, **facts}
+    path = f"{path_of(review['id'])}/resume"
     try:
-        reply = yield from api.send("POST", f"{path_of(review['id'])}/resume", body, expect=("review",))
+        reply = yield from api.send("POST", path, body, expect=("review",), minimal=claimant.minimal)
         if reply.status == 200:
-            return reply
+            return reply.body
     except RefusedError as error:
         if error.code != "stale":
             raise
@@ -81,14 +99,14 @@ def claim(api: Api, review: Review, attempt_id: str, facts: Mapping[str, Any]) -
     return None
 
 
-def continuation_of(reply: Reply, attempt_id: str, payload: dict[str, Any] | None = None) -> Continuation:
-    body = plain(reply.body)
+def continuation_of(released: dict[str, Any], attempt_id: str, payload: dict[str, Any] | None = None) -> Continuation:
+    body = plain(released)
     names = ("action", "message", "prompt", "plan", "state", "handed_to", "review", "tool_call")
     payload = body["review"].get("payload") if payload is None else payload
     return Continuation(**{name: body.get(name) for name in names}, payload=payload or {}, attempt_id=attempt_id)
 
 
-def _recordable(field: str, value: object) -> dict[str, Any]:
+def _recordable(name: str, value: object) -> dict[str, Any]:
     """If a result is not recorded whole, `error` says so, and no replay passes it off as the real one."""
     if value is WITHHELD:
         return {"error": NOT_RECORDED}
@@ -105,13 +123,13 @@ def _recordable(field: str, value: object) -> dict[str, Any]:
         return {"error": f"A value of type {type(value).__name__} that JSON cannot hold."}
     if length > MAX_RESULT_LENGTH:
         return {"error": f"A value of {length} characters, too long to record."}
-    return {**({"error": "JSON cannot hold all of the result."} if described else {}), field: wire}
+    return {**({"error": "JSON cannot hold all of the result."} if described else {}), name: wire}
 
 
 def report(api: Api, review_id: str, attempt_id: str, failed: bool, value: object, *, once: bool = False) -> Flow[None]:
-    status, field = ("failed", "error") if failed else ("succeeded", "result")
-    body = {"attempt_id": attempt_id, "status": status, **_recordable(field, value)}
-    yield from api.send("POST", f"{path_of(review_id)}/outcome", body, expect=("id",), once=once)
+    status, name = ("failed", "error") if failed else ("succeeded", "result")
+    body = {"attempt_id": attempt_id, "status": status, **_recordable(name, value)}
+    yield from api.send("POST", f"{path_of(review_id)}/outcome", body, expect=("id",), once=once, minimal=True)
 
 
 def report_quietly(api: Api, review_id: str, attempt_id: str, failed: bool, value: object) -> Flow[None]:

@@ -104,7 +104,7 @@ function guarded<Runtime, Result>(step: Runnable<Runtime, Result>, options: Revi
   const { tool, runtime, isFailure } = step;
   const { holdshort, preconditions: read, recordResult } = options;
   const preconditions = read && ((args: object) => read({ tool: tool.name, args }, runtime));
-  return guard({ ...tool, isFailure, run, preconditions, recordResult }, holdshort);
+  return guard({ ...tool, isFailure, run, preconditions, recordResult, needsPlan: false }, holdshort);
 }
 
 /** A large number comes back from a replay as a bigint, which the frameworks cannot send to a model. */
