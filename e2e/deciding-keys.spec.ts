@@ -181,7 +181,11 @@ test("words typed at random moments approve nothing that was not meant", async (
       await partsOf(page).note.click();
       await page.keyboard.press(COMMIT);
     },
-    loading: () => partsOf(page).rows.last().click(),
+    // A row in the middle, since one that was just approved stays in the list for a moment.
+    loading: () =>
+      partsOf(page)
+        .rows.nth(4 + 2 * meant.length)
+        .click(),
     checkbox: () => page.getByRole("checkbox").first().click(),
     async cancelled() {
       await button("Reject").click();

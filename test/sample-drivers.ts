@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
 import { z } from "zod";
+import { serialize } from "@/lib/base/json/serialize";
 import { DRIVERS } from "@/lib/notifications/drivers";
 import { post, resultOf } from "@/lib/notifications/post";
 
@@ -19,7 +20,7 @@ const people = {
   retryDelaysMs: [3_600_000, 3_600_000],
   async send({ settings, signal, ...sending }) {
     const headers = { "x-password": settings.password ?? "", "x-key": settings.key };
-    const reply = await post(settings.url, { body: JSON.stringify(sending), headers, signal });
+    const reply = await post(settings.url, { body: serialize(sending), headers, signal });
     return { ...resultOf(reply), disable: reply.status === 410, memory: { last: sending.deliveryId } };
   },
 };

@@ -92,9 +92,9 @@ test("a retry loop with an ended credential is audited once, and an unknown one 
 
 test("10,000 waiters that wake together share one query", async () => {
   const access = { credential: digest(t.agent.actor.key), caller: t.agent.actor };
-  const select = vi.spyOn(runtime().db, "select");
+  const select = vi.spyOn(runtime().db.$client, "arrays");
   const checked = await Promise.all(Array.from({ length: 10_000 }, () => recheck(access)));
-  expect(select.mock.calls.filter(([columns]) => columns?.credential)).toHaveLength(1);
+  expect(select.mock.calls.filter(([text]) => text.includes("sign_ins"))).toHaveLength(1);
   expect(checked.at(-1).caller.name).toBe(t.agent.name);
   select.mockRestore();
 });

@@ -1,12 +1,17 @@
 // Fills the open runtime's database with sample data, through the product's own API.
+
 import { randomUUID } from "node:crypto";
 import { addUser } from "@/lib/accounts/add-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { enqueue } from "@/lib/jobs/enqueue";
+import { SUMMARY_JOB } from "@/lib/model/queue";
 import { addChannel } from "@/lib/notifications/channels/save-channel";
+import { notificationFollower } from "@/lib/notifications/delivery/follower";
 import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { api } from "@/server/api/app";
+import { untilFollowed } from "@/test/followers";
 import { PASSWORD } from "../accounts";
 import { newAgent, newUser } from "../actors";
 import { apiClient, call, callText, ok } from "../client";
@@ -40,7 +45,7 @@ export async function fillInstall() {
   const [agent, manager] = [key, token].map((each) => apiClient("http://127.0.0.1:3000", each, api.request));
   await addUser(COMMAND_LINE, { ...SAMPLE_ADMIN, role: "admin" });
   await applyPolicy(COMMAND_LINE, POLICY);
-  // No worker runs here, so its deliveries stay behind as waiting jobs.
+  // No worker runs here, so its deliveries stay queued.
   const settings = { url: "https://receiver.invalid/holdshort" };
   await addChannel(COMMAND_LINE, "webhook", { name: "Sample receiver", kinds: ["clarification"], settings });
 
@@ -73,6 +78,9 @@ export async function fillInstall() {
   ok(await manager.edit(await post("edited", call("pay", { amount: 90 })), '{"amount":10.10}'));
   ok(await manager.decide(await post("half-approved", call("wire", { amount: 5 })), "approve"));
   await sweep();
+  await untilFollowed(notificationFollower);
+  // As if a model were configured.
+  await enqueue(runtime().db, [{ name: SUMMARY_JOB, payload: { id: posted.masked.id, version: 1 }, key: "sample" }]);
 
   const reviews = {};
   for (const [name, review] of Object.entries(posted)) reviews[name] = await agent.read(review);

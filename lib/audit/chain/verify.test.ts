@@ -66,17 +66,19 @@ beforeEach(async () => {
 test("a long history verifies, with one head for each thousand rows", async () => {
   for (const rows of [970, 1, 1100]) await write(rows);
   expect(await verifyChain(COMMAND_LINE)).toMatchObject({ ok: true, rows: 2101, head: { position: 2101 }, faults: [] });
-  expect((await run("select position::int from audit_heads order by 1").values()).flat()).toEqual([1000, 2000, 2101]);
+  expect((await run("select position::int from audit_heads order by 1")).map(({ position }) => position)).toEqual([
+    1000, 2000, 2101,
+  ]);
   expect(await verifyFile(await exported(), publicKey())).toMatchObject({ ok: true, rows: 2101 });
 
   await run("delete from audit_heads where block = 2");
   expect(await faults()).toMatchObject([{ kind: "unsigned", position: 1001 }]);
 });
 
-test("every column that is written is hashed", async () => {
+test("every column is hashed, but for the one that only the followers read", async () => {
   const columns = await runtime().db.$client.arrays(`select column_name from information_schema.columns
     where table_name = 'audit' and is_generated = 'NEVER' order by ordinal_position`);
-  expect(columns.flat()).toEqual(COLUMNS);
+  expect(columns.flat()).toEqual([...COLUMNS, "standing"]);
 });
 
 test.each([

@@ -5,9 +5,13 @@ import { migrate } from "@/db/migrate";
 import { openSql } from "@/db/sql";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { runtime } from "@/lib/base/runtime";
+import { SYSTEM } from "@/lib/base/system-actors";
 import { purge } from "@/lib/retention/purge";
 import { remaskStored } from "@/lib/reviews/core/remask";
+import { changeReview } from "@/lib/reviews/core/transition";
+import { readQueue } from "@/lib/reviews/queries/read-queue";
 import { withApi } from "@/test/api";
+import { copyReview } from "@/test/backlog";
 import { call, ok } from "@/test/client";
 import { createDatabase } from "@/test/create-database";
 import { finish, listed } from "@/test/insights";
@@ -80,8 +84,9 @@ test("long texts do not crowd out a short value, and are searched up to the limi
 
 test("a summary is searched whatever the order of its members", async () => {
   const review = await t.agent.create(call("plant", {}));
-  const summary = JSON.stringify({ model: "sample-model", source: "model", text: 'A "big" \\ tamarind\0' });
-  await runtime().db.$client`update reviews set summary = ${summary} where id = ${review.id}`;
+  const summary = { model: "sample-model", source: "model", text: 'A "big" \\ tamarind\0' };
+  const event = { action: "review.summary_requested", data: { version: 1 } };
+  await changeReview(SYSTEM, review.id, () => ({ by: SYSTEM, event, set: { summary } }));
   expect(await found('"big" tamarind')).toEqual([review.id]);
   expect(await found("sample-model")).toEqual([]);
 });
@@ -135,4 +140,13 @@ test("an owner who is no superuser gets the index", async () => {
   });
   await migrate(asOwner, "db/migrations");
   expect(await owner`select from pg_indexes where indexname = 'reviews_settled_by_text'`).toHaveLength(1);
+});
+
+test("in a long queue, an index answers a rare word, and the count is exact", async () => {
+  await copyReview(runtime().db.$client, (await t.agent.create(call("plant", {}))).id, 3000);
+  await runtime().db.$client`vacuum analyze reviews`;
+  expect(await planOf(sql`status = 'pending' and ${matching("quince")}`)).toContain("reviews_pending_by_text");
+  const [{ pending }] = await runtime().db
+    .$client`select count(*)::int as pending from reviews where status = 'pending'`;
+  expect((await readQueue(t.manager.actor, {})).counts.open).toBe(pending);
 });

@@ -1,7 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runtime } from "@/lib/base/runtime";
-import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { applyPolicy } from "@/lib/policy/apply";
 import { decide } from "@/lib/reviews/decide/decide";
 import { createReview } from "@/lib/reviews/post/create";
 import { resume } from "@/lib/reviews/resume/resume";
@@ -15,7 +13,7 @@ import { loadReview } from "./read-review";
 const t = withApi();
 withSampleDrivers();
 
-const post = (text, key) => createReview(t.agent.actor, Buffer.from(text), key);
+const post = (text, key) => createReview(t.agent.actor, Buffer.from(text), { idempotencyKey: key });
 const approve = (user, { id, version }) => decide(user.actor, id, { type: "approve", version });
 const claim = ({ id, resume_token }, attempt_id) => resume(t.agent.actor, id, { resume_token, attempt_id });
 
@@ -77,19 +75,15 @@ test("a locked review holds up no other, and is changed once it is free", async 
   expect(await actionsOf(locked)).toEqual(["created", "approved"]);
 });
 
-test("a call that a rule allows opens a transaction only for a channel that will hear of it", async () => {
-  await applyPolicy(COMMAND_LINE, "rules: [{ name: reads, when: { tool: read }, effect: allow }]");
+test("a change opens no transaction, whichever channels will hear of it", async () => {
   const { url } = await startReceiver();
+  for (const type of ["people", "program"]) await newChannel(type, { url });
   const transaction = vi.spyOn(runtime().db, "transaction");
   onTestFinished(() => transaction.mockRestore());
-  async function transactionsOfCall() {
-    transaction.mockClear();
-    await finish(t.agent, await t.agent.create(call("read", {})), "succeeded");
-    return transaction.mock.calls.length;
-  }
-  await newChannel("people", { url });
-  await newChannel("program", { url }, { agent: t.other.name });
-  expect(await transactionsOfCall()).toBe(0);
-  await newChannel("program", { url }, { agent: t.agent.name });
-  expect(await transactionsOfCall()).toBeGreaterThan(0);
+  await finish(
+    t.agent,
+    await approve(t.operator, await t.agent.create(call("pay", {}))).then(t.agent.read),
+    "succeeded",
+  );
+  expect(transaction).not.toHaveBeenCalled();
 });

@@ -42,11 +42,12 @@ test("an alert keeps every digit, masks secrets, links only to the web and fits 
   await t.agent.create(call("write", { long }, { risk_level: "critical", pause_reason: long }));
   await t.agent.create(call("pay", {}));
   await channel.settle();
-  const [exact, cut] = pager.alerts;
-  expect(pager.alerts.map(({ payload }) => payload.severity)).toEqual(["info", "critical", "warning"]);
+  const severities = pager.alerts.map(({ payload }) => payload.severity);
+  expect(severities.toSorted()).toEqual(["critical", "info", "warning"]);
+  const [exact, cut] = ["info", "critical"].map((severity) => pager.alerts[severities.indexOf(severity)]);
   expect(exact.payload.custom_details.call).toContain('"id": 9007199254740993,\n  "price": 10.10');
   expect(exact.links).toHaveLength(1);
-  expect(pager.requests[0].body).not.toContain("not-for-the-pager");
+  expect(pager.requests.map(({ body }) => body).join()).not.toContain("not-for-the-pager");
   expect(cut.payload.custom_details.call).toContain("The call is cut here");
 });
 
