@@ -2,11 +2,9 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openSql } from "@/db/sql";
-import { closeRuntime, openRuntime } from "@/lib/base/runtime";
-import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { addChannel } from "@/lib/notifications/channels/save-channel";
 import { startModelServer } from "@/test/model-server";
 import { createInstall } from "@/test/server";
+import { addWebhook } from "@/test/webhook";
 import { checkpoint } from "./checkpoint";
 import { byTurns, concurrently, timeMs } from "./measure";
 import { type Figure, round } from "./report";
@@ -18,15 +16,12 @@ const EVENTS_PER_CYCLE = 3;
 const BACKLOG = 5000;
 /** So slow that the backlog builds up and stays. */
 const SLOW_RECEIVER_MS = 500;
-const SECRET = "a sample secret that only the benchmark uses";
 
 async function withWebhook({ delayMs = 0, env = {} } = {}) {
   const receiver = fork("bench/receiver.js", [String(delayMs)], { execArgv: [] });
   const [url] = await once(receiver, "message");
-  const stage = await openStage({ install: await createInstall({ env: { ...env, HOLDSHORT_SECRET: SECRET } }) });
-  const databaseUrl = String(stage.install.databaseUrl);
-  openRuntime({ databaseUrl, secret: SECRET, publicUrl: stage.server.url, rateLimit: 1 });
-  await addChannel(COMMAND_LINE, "webhook", { name: "Sample receiver", settings: { url } }).finally(closeRuntime);
+  const stage = await openStage({ install: await createInstall({ env }) });
+  await addWebhook(stage.install, url);
   let sent = 0;
   async function received(): Promise<number> {
     receiver.send("count");

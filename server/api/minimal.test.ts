@@ -17,13 +17,14 @@ beforeAll(() => {
   return applyPolicy(COMMAND_LINE, JSON.stringify({ rules }));
 });
 
-const act = (client, { id }, verb, body) => client.send("POST", `/reviews/${id}/${verb}`, body, MINIMAL);
-const postFor = (attempt, payload, headers) => t.agent.send("POST", `/reviews?attempt_id=${attempt}`, payload, headers);
+const act = (client, { id }, verb, body) => client.send("POST", `/reviews/${id}/${verb}`, body, { headers: MINIMAL });
+const postFor = (attempt, payload, headers) =>
+  t.agent.send("POST", `/reviews?attempt_id=${attempt}`, payload, { headers });
 
 test("minimal replies carry a call from its post to its outcome, with secrets masked for the user", async () => {
   const posted = await t.agent.post(call("pay", { amount: 5, password: "sample-Zq9x7k2m" }), MINIMAL);
   expect(posted.headers.get("preference-applied")).toBe("return=minimal");
-  const review = ok(posted);
+  const review = posted.json;
   expect(review).toMatchObject({ status: "pending", version: 1, resume_token: expect.any(String) });
   expect([review.payload, review.summary]).toEqual([undefined, undefined]);
 
@@ -50,7 +51,7 @@ test("after an edit, a minimal resume has the same message, and the proposal", a
 
 test("a post claims a call that a rule allows, once, and its attempt can ask again", async () => {
   const key = { "idempotency-key": randomUUID() };
-  const review = ok(await postFor("a", call("read", { page: 1 }), key));
+  const review = (await postFor("a", call("read", { page: 1 }), key)).json;
   expect(review).toMatchObject({ status: "resumed", continuation: { action: "run", tool_call: review.tool_call } });
   expect(await t.actions(review)).toEqual(["created", "approved", "resumed"]);
   for (const attempt of ["a", "b"])
@@ -66,7 +67,7 @@ test.each([
   ["only a dedupe key could find again", () => call("read", {}, { dedupe_key: randomUUID() }), "decided"],
   ["is no call", snapshot, "decided"],
 ])("a post claims nothing that %s", async (_, payload, status) => {
-  const review = ok(await postFor("a", payload()));
+  const review = (await postFor("a", payload())).json;
   expect([review.status, review.continuation]).toEqual([status, undefined]);
 });
 

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { seal } from "@/lib/audit/chain/seal";
+import { SEALER_LOCK } from "@/lib/audit/chain/end";
+import { runtime } from "@/lib/base/runtime";
 import { sweep } from "@/lib/reviews/deadlines/sweep";
 import { age } from "@/test/api";
 import { withModel } from "@/test/model";
@@ -54,19 +56,20 @@ test("they follow a review from the backlog, through a model call and a delivery
     'model_calls_total{purpose="summary",result="valid"}': 1,
     'model_tokens_total{direction="input"}': USAGE.input,
   });
-  for (const name of [
-    "waiting_deliveries",
-    `oldest_pending_seconds${labels}`,
-    "overdue_seconds",
-    "sealing_lag_seconds",
-  ])
+  for (const name of ["waiting_deliveries", `oldest_pending_seconds${labels}`, "overdue_seconds"])
     expect(before[`install_${name}`], name).toBeGreaterThan(0);
   expect(before['delivery_attempts_total{type="webhook",result="retry"}']).toBeGreaterThan(0);
+
+  // The sealer cannot work while its lock is held.
+  await runtime().db.transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(${SEALER_LOCK})`);
+    await t.manager.act(review, "comments", { text: "Still here." });
+    await expect.poll(async () => (await scrape()).install_sealing_lag_seconds).toBeGreaterThan(0);
+  });
 
   receiver.script(...Array(5).fill(200));
   await sweep();
   await channel.settle();
-  await seal();
   const after = await scrape();
   expect(after).toMatchObject({
     'timeouts_total{result="expired"}': 1,

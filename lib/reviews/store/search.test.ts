@@ -117,7 +117,7 @@ test("in a long history, indexes answer a rare word and a rare filter", async ()
   ok(await t.operator.decide(review, "reject"));
   await runtime().db.$client`
     insert into reviews overriding system value
-    select copy.* from reviews, generate_series(1001, 4000) as n,
+    select copy.* from reviews, generate_series(100001, 103000) as n,
       jsonb_populate_record(reviews, jsonb_build_object('id', md5(n::text), 'number', n, 'correlation_id', n)) as copy
     where reviews.id = ${review.id}`;
   await runtime().db.$client`vacuum analyze reviews`;

@@ -21,6 +21,8 @@ const { createInstall } = await import(pathToFileURL(outfile).href);
 
 const install = await createInstall();
 try {
+  const rules = [{ name: "allowed", when: { tool: "allowed_*" }, effect: "allow" }];
+  await install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
   const { url } = await install.serve();
   const [agent, receiver, token] = await Promise.all([
     install.addAgent(),

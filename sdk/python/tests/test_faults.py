@@ -80,3 +80,18 @@ def test_a_lost_outcome_keeps_the_result(stand_in, operator, caplog):
     operator.decide("approve")
     assert result() == "done"
     assert "was not recorded" in caplog.text
+
+
+@pytest.mark.parametrize("lost", [0, 1])
+def test_an_allowed_call_needs_one_request_and_outlives_a_lost_reply(stand_in, operator, lost):
+    paths = []
+
+    def answer(path, forward):
+        reply = forward()
+        if "/reviews" in path:
+            paths.append(path.split("?")[0].split("/")[-1])
+        return None if lost and paths == ["reviews"] else reply
+
+    before_it_ran = Holdshort(stand_in(answer)).guard(lambda: [*paths], name="allowed_read")()
+    assert before_it_ran == (["reviews", "reviews", "resume"] if lost else ["reviews"])
+    assert [review["outcome"]["status"] for review in operator.reviews()] == ["succeeded"]

@@ -119,7 +119,8 @@ def test_the_tools_own_error_function_holds(build, script, operator, handler):
     if handler:
         assert (ended().final_output, told(script)) == ("Done.", "Sorry: No line.")
     else:
-        pytest.raises(UserError, ended)
+        with pytest.raises(UserError):
+            ended()
     outcome = operator.read(review_id)["outcome"]
     assert (outcome["status"], outcome["error"]) == ("failed", "OSError: No line.")
 

@@ -104,7 +104,8 @@ def test_whatever_a_tool_raises_is_a_failure(build, operator, error):
     ended = background(build(pay).run_sync, "Go.")
     review_id = operator.decide("approve")
     if isinstance(error, OSError):
-        pytest.raises(OSError, ended)
+        with pytest.raises(OSError):
+            ended()
     else:
         assert ended().output == "Done."
     assert operator.read(review_id)["outcome"]["status"] == "failed"

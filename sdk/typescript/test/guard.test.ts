@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { guard, Holdshort, LongDecimal } from "../src/index";
 import { ok, runNode, standIn, withHoldshort } from "./holdshort";
 
@@ -262,5 +262,46 @@ describe("as a program", () => {
     await t.server.start();
     await t.decide("tool=issue_refund", "approve");
     expect(await agent.ended).toMatchObject({ code: 0, stdout: "Refunded 80 on order 1042.\n" });
+  });
+});
+
+describe("a call that a rule allows", () => {
+  beforeAll(() => {
+    const rules = [{ name: "reads", when: { tool: "read_*" }, effect: "allow" }];
+    return t.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
+  });
+  const allowedTool = (run, client) => newTool({ name: `read_${randomUUID().slice(0, 8)}`, run }, client);
+
+  test("starts after one request, and has a plan only if its tool takes the reply", async () => {
+    const requests = vi.spyOn(globalThis, "fetch");
+    onTestFinished(() => requests.mockRestore());
+    const paths = () =>
+      requests.mock.calls.map(([url]) => new URL(url).pathname).filter((path) => path !== "/api/v1/tools");
+    const attempt = await allowedTool((_args) => paths()).guarded.attempt({ n: 1 });
+    expect([attempt.result, attempt.review.payload]).toEqual([["/api/v1/reviews"], undefined]);
+    expect(await allowedTool((_args, { plan }) => plan.tool_call.arguments).guarded({ n: 2 })).toEqual({ n: 2 });
+  });
+
+  test("runs once although every reply is lost once", async () => {
+    const client = new Holdshort({ url: await losingReplies(), apiKey: t.env.HOLDSHORT_API_KEY });
+    const { guarded, run, query } = allowedTool(
+      vi.fn(() => "read"),
+      client,
+    );
+    expect([await guarded({ n: 1 }), run.mock.calls.length]).toEqual(["read", 1]);
+    expect(await t.reviews(query)).toMatchObject([{ outcome: { status: "succeeded" } }]);
+  });
+
+  test("is recorded as failed if the run is cancelled while its post is under way", async () => {
+    const cancel = new AbortController();
+    const url = await standIn(async (request, response) => {
+      const { method, url, headers } = request;
+      const reply = await fetch(t.server.url + url, { method, body: await buffer(request), headers });
+      if (url.includes("attempt_id")) cancel.abort();
+      response.writeHead(reply.status).end(await reply.text());
+    });
+    const { guarded, run, query } = allowedTool(vi.fn(), new Holdshort({ url, apiKey: t.env.HOLDSHORT_API_KEY }));
+    await expect(guarded({ n: 1 }, { signal: cancel.signal })).rejects.toThrow("aborted");
+    expect([run.mock.calls, await t.reviews(query)]).toMatchObject([[], [{ outcome: { status: "failed" } }]]);
   });
 });

@@ -64,7 +64,7 @@ test("each reader gets a message of their own with the real call, in which an ag
 
   const addressed = box.mails.map(({ recipients, to }) => `${recipients} ${to.text}`).sort();
   expect(addressed).toEqual(readers.flatMap(({ email }) => Array(2).fill(`${email} ${email}`)).sort());
-  const [mail, other] = box.to(readers[0]).sort((a, b) => a.subject.localeCompare(b.subject));
+  const [mail] = box.to(readers[0]).sort((a, b) => a.subject.localeCompare(b.subject));
   expect(mail.subject).toBe(`Review #${review.number} from ${t.agent.name} needs a decision`);
   for (const part of [mail.text, mail.html]) {
     for (const shown of [review.url, "9007199254740993", "10.10", "a\\u202eb"]) expect(part).toContain(shown);

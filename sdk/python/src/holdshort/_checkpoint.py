@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, cast
-from uuid import uuid4
 
 from . import _reviews as reviews
 from . import _verdict as verdict
@@ -209,4 +208,6 @@ class GuardedCall:
             except RefusedError as error:
                 # If the interrupted claim won, this closes it. The server refuses it from any other attempt.
                 if error.code == "already_resumed":
-                    yield from reviews.report(self._api, self.review["id"], self.claimant.attempt_id, True, reason, once=True)
+                    yield from reviews.report(
+                        self._api, self.review["id"], self.claimant.attempt_id, True, reason, once=True
+                    )

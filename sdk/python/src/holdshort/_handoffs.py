@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
-from uuid import uuid4
 
 from . import _reviews as reviews
 from ._api import Api

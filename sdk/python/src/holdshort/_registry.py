@@ -69,7 +69,9 @@ class Registry:
                 payload["risk_level"] = max(tool.risk, payload.get("risk_level", "low"), key=LEVELS.index)
         return payload
 
-    def post(self, tool: Tool, payload: Mapping[str, Any], key: str | None, claimant: reviews.Claimant | None = None) -> Flow[Review]:
+    def post(
+        self, tool: Tool, payload: Mapping[str, Any], key: str | None, claimant: reviews.Claimant | None = None
+    ) -> Flow[Review]:
         """Posts a call to a tool that this client has registered."""
         for _ in range(REGISTRATION_TRIES):
             try:

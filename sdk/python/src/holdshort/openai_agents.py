@@ -97,7 +97,7 @@ class _GuardedTool:
     def wrap(self, suspend: bool) -> FunctionTool:
         wrapper = copy.copy(self.tool)
         wrapper.on_invoke_tool = self._call
-        # The tool keeps both. Its time limit must not cover the wait for a person, and a notice would not fit its schema.
+        # The tool keeps both. Its time limit must not cover the wait, and a notice would not fit its schema.
         wrapper.timeout_seconds = wrapper.output_json_schema = wrapper._output_type_adapter = None
         if suspend:
             wrapper.needs_approval = self._is_pending
@@ -122,7 +122,7 @@ class _GuardedTool:
         return await self.gate.ask(proposal, context, wait=wait)
 
     async def _is_pending(self, context: RunContextWrapper[Any], written: dict[str, Any], call_id: str) -> bool:
-        """Claims here, because only a claim shows that an approval is stale, and only here can the run be interrupted."""
+        """Claims here, since only a claim shows a stale approval, and only here can the run be interrupted."""
         verdicts = self.runs.of(context).verdicts
         try:
             if call_id not in verdicts:

@@ -56,7 +56,9 @@ export function notedCalls(chat: ModelMessage[]): NotedCall[] {
     if (reviewId && call && !noted.has(reviewId))
       noted.set(reviewId, { reviewId, isSuspended: reason === "pending", call });
   }
-  return [...noted.values()];
+  // Results are saved in the order in which they came, which differs from run to run.
+  const order = [...calls.values()];
+  return [...noted.values()].sort((one, other) => order.indexOf(one.call) - order.indexOf(other.call));
 }
 
 /** The suspended calls whose endings are not in the chat. */

@@ -4,8 +4,9 @@ import { generateText, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { addWebhook } from "../../../../test/webhook";
 import { webhookHandler, withReview } from "../../src/adapters/ai";
-import { ok, runNode, standIn, until } from "../holdshort";
+import { runNode, standIn, until } from "../holdshort";
 import { eventAbout, SECRET } from "./webhook-event.mjs";
 
 /** A chat app. Its model takes the next step of `script`: a list of amounts to pay, or a function. Then it only talks. */
@@ -170,7 +171,7 @@ export function serverlessCases(world) {
         when: { agent: name, tool: "send", condition: `args.amount == ${amount}` },
         effect,
       }));
-      ok(await world.manager.send("PUT", "/policy", { rules }));
+      await world.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
       const app = chatApp({ ...world, client }, [[0, 1]]);
       await app.say("Send both.");
       const statuses = await Promise.all((await world.reviews(app.ours)).map((review) => app.deliver(review)));
@@ -179,10 +180,9 @@ export function serverlessCases(world) {
 
     test("the example continues from Holdshort's own webhook", async () => {
       const url = await standIn();
-      const channel = { type: "webhook", name: "Example", settings: { url: `${url}/webhook` } };
-      const { json } = await world.manager.send("POST", "/channels", channel);
+      const secret = await addWebhook(world.install, `${url}/webhook`);
       const file = fileURLToPath(new URL("../../examples/ai-sdk-serverless.mjs", import.meta.url));
-      const env = { ...world.env, PORT: new URL(url).port, HOLDSHORT_WEBHOOK_SECRET: json.secret };
+      const env = { ...world.env, PORT: new URL(url).port, HOLDSHORT_WEBHOOK_SECRET: secret };
       const { output } = runNode([file], env);
       await until(() => output.stdout || output.stderr, "the example to listen");
       const chat = async (init) => (await fetch(`${url}/chats/example`, init)).text();
