@@ -35,6 +35,11 @@ groups:
         for: 2m
         annotations:
           summary: Audit rows are not being sealed, so the event feed is behind too. Run holdshort doctor.
+      - alert: HoldshortFollowersBehind
+        expr: max(holdshort_install_follower_lag_rows) > 1000
+        for: 5m
+        annotations:
+          summary: Notifications and model work are falling behind the audit. Look for "failure" in the log.
       - alert: HoldshortDeliveriesFail
         expr: max(holdshort_install_failing_channels) > 0
         for: 10m

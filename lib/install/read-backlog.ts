@@ -1,6 +1,6 @@
 import { and, count, eq, gt, isNotNull, isNull, notExists, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
-import { audit, auditSeals, channels, deliveries, reviews, sealerProgress } from "@/db/schema";
+import { audit, auditSeals, channels, deliveries, followers, reviews, sealerProgress } from "@/db/schema";
 import { WAITING } from "@/lib/notifications/delivery/deliveries";
 
 const secondsSince = (time: SQLWrapper): SQL<number> =>
@@ -41,6 +41,9 @@ async function sealingLag(db: Queryable): Promise<number> {
   return oldest?.seconds ?? 0;
 }
 
+const followerLag = (db: Queryable) =>
+  db.select({ rows: sql`greatest(0, (select max(position) from ${auditSeals}) - min(${followers.position}))`.mapWith(Number) }).from(followers);
+
 /** The work that the whole install has outstanding. Each part reads an index of open work, and none reads history. */
 export async function readBacklog(db: Queryable) {
   const pending = await pendingReviews(db);
@@ -52,6 +55,7 @@ export async function readBacklog(db: Queryable) {
     waitingDeliveries: waiting?.count ?? 0,
     oldestDeliverySeconds: waiting?.oldestSeconds ?? 0,
     failingChannels: await db.$count(channels, and(isNotNull(channels.failingSince), isNull(channels.disabledAt))),
+    followerLagRows: (await followerLag(db))[0]?.rows ?? 0,
     sealingLagSeconds: await sealingLag(db),
   };
 }

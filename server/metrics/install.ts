@@ -20,5 +20,6 @@ export function installMetrics(backlog: Backlog): Registry {
   gauge("oldest_delivery_seconds", "The age of the oldest waiting delivery.").set(backlog.oldestDeliverySeconds);
   gauge("failing_channels", "Enabled channels whose latest attempt failed.").set(backlog.failingChannels);
   gauge("sealing_lag_seconds", "The age of the oldest audit row that is not sealed.").set(backlog.sealingLagSeconds);
+  gauge("follower_lag_rows", "Sealed audit rows that a follower has yet to handle.").set(backlog.followerLagRows);
   return registry;
 }
