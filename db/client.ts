@@ -3,9 +3,9 @@
 import { PgDialect, type PgTransactionConfig } from "drizzle-orm/pg-core";
 import { drizzle, type PgRemoteDatabase } from "drizzle-orm/pg-proxy";
 import { readAddress } from "./address";
+import { sessionSettings } from "./connection-settings";
 import { connectionClass } from "./endpoint";
 import type { Queries } from "./query";
-import { sessionSettings } from "./session";
 import type { Sockets } from "./sockets";
 import { openSql, type Sql } from "./sql";
 import type { TransactionSql } from "./transaction";

@@ -1,6 +1,6 @@
 import pg from "pg";
+import { sessionSettings } from "./connection-settings";
 import { connectionClass } from "./endpoint";
-import { sessionSettings } from "./session";
 import type { Sockets } from "./sockets";
 import { drain } from "./sql";
 

@@ -1,9 +1,9 @@
 import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { Logger, runMigrations } from "graphile-worker";
 import { isPooled } from "./client";
+import { findSessionFault, SPELLING, sessionSettings } from "./connection-settings";
 import { openJobPool } from "./job-pool";
 import type { Queries } from "./query";
-import { findSessionFault, SPELLING, sessionSettings } from "./session";
 import { openSql, type Sql } from "./sql";
 
 export const OLDEST_POSTGRES = 15;

@@ -2,7 +2,7 @@ import { unstable_rethrow } from "next/navigation";
 import type { UserActor } from "@/lib/base/actors";
 import { isRefusal, messageForForm, type RefusalCode, type RefusalDetails } from "@/lib/base/errors";
 import { logFailure } from "@/lib/base/log-failure";
-import { signedInUser } from "./session";
+import { signedInUser } from "./signed-in";
 
 export type ActionResult<T> =
   | { ok: true; value: T }

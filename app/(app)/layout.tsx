@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Shell } from "@/components/shell/shell";
 import { signOutAction } from "@/web/actions/entry";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
   return (

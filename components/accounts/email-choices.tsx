@@ -2,9 +2,9 @@
 
 import { toast } from "sonner";
 import { Form, Submit } from "@/components/forms/form";
+import { Notice } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
 import type { EmailChoices } from "@/lib/notifications/drivers/email/types";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { StaleFields } from "@/components/labels/stale-fields";
+import { Notice } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import type { AuditRow } from "@/lib/audit/types";
 import { toPointer } from "@/lib/base/json/pointer";

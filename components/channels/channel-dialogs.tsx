@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { ActionDialog } from "@/components/forms/action-dialog";
-import { type Secret, useSecretRequest } from "@/components/forms/secret-dialog";
+import { type Secret, useSecretRequest } from "@/components/forms/credential-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
 import {

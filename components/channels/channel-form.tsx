@@ -1,11 +1,11 @@
 import { type FormEvent, useState } from "react";
 import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { LockedFields } from "@/components/ui/locked-fields";
-import { Notice } from "@/components/ui/notice";
 import type {
   ChannelChoices,
   ChannelInput,
@@ -15,7 +15,7 @@ import type {
   SavedChannel,
 } from "@/lib/notifications/types";
 import type { ActionResult } from "@/web/action";
-import { RouteFields } from "./route-fields";
+import { RouteFields } from "./filter-fields";
 import { SettingInput } from "./setting-input";
 
 interface ChannelFormProps {

@@ -4,7 +4,7 @@ import { type RowAction, RowMenu } from "@/components/forms/row-menu";
 import { useAction } from "@/components/forms/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ChannelChoices, ListedChannel, TestResult } from "@/lib/notifications/types";

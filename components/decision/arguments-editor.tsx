@@ -2,13 +2,13 @@ import { useMemo } from "react";
 import { Editor } from "@/components/editor/editor";
 import { startingText } from "@/components/editor/source";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { Skeleton } from "@/components/ui/skeleton";
 import { AgentLine } from "@/components/values/agent-text";
 import { MASK } from "@/lib/masking/types";
 import type { Issue, ReviewBody } from "@/lib/reviews/types";
 import { secretCheckFor } from "./may-hold-secret";
-import type { Drafting } from "./use-draft";
+import type { Drafting } from "./use-unsent";
 
 interface ArgumentsEditorProps extends Pick<Drafting, "draft" | "update"> {
   reviewId: string;

@@ -1,12 +1,12 @@
 import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
-import { type Move, wordingOf } from "@/components/labels/moves";
+import { type Move, wordingOf } from "@/components/labels/verbs";
+import { Notice } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
-import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { EditPreview, ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { type Draft, textsOf } from "./draft";
+import { type Draft, textsOf } from "./unsent";
 
 interface ConfirmationProps {
   move: Move;

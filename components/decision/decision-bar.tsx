@@ -16,18 +16,18 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { holdForm } from "@/components/keyboard/listen";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { dropHeldKey, dropRepeatedClick } from "@/components/keyboard/one-step";
-import { isOffered, MOVE_KEYS, MOVES, type Move, wordingOf } from "@/components/labels/moves";
+import { isOffered, MOVE_KEYS, MOVES, type Move, wordingOf } from "@/components/labels/verbs";
 import { approvalsOf, endingOf, progressOf } from "@/components/labels/words";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import { useWorkspace } from "@/components/workspace/workspace";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { textsOf, withTexts } from "./draft";
 import { LastDecision } from "./last-decision";
+import { textsOf, withTexts } from "./unsent";
 import { UnsentText } from "./unsent-text";
 import { useArrival } from "./use-arrival";
-import type { Drafting } from "./use-draft";
+import type { Drafting } from "./use-unsent";
 
 const useForm = onDemand(() => import("./decision-form"));
 

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
 import { wordsOf } from "@/components/labels/kind-words";
-import { isDecision, type Move } from "@/components/labels/moves";
+import { isDecision, type Move } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
@@ -9,9 +9,9 @@ import { Textarea } from "@/components/ui/textarea";
 import type { Issue, ReviewBody, ReviewHead } from "@/lib/reviews/types";
 import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
-import { allTexts, textsOf, withTexts } from "./draft";
 import { textMayHoldSecret } from "./may-hold-secret";
-import type { Drafting } from "./use-draft";
+import { allTexts, textsOf, withTexts } from "./unsent";
+import type { Drafting } from "./use-unsent";
 
 const OUTCOMES = [
   { id: "succeeded", label: "It succeeded" },

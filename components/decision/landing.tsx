@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import { plural } from "@/lib/base/text";
 import type { EditPreview, ReviewHead } from "@/lib/reviews/types";

@@ -1,9 +1,9 @@
-import type { Move } from "@/components/labels/moves";
+import type { Move } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { AgentText } from "@/components/values/agent-text";
-import { type Draft, textsOf } from "./draft";
-import type { Drafting } from "./use-draft";
+import { type Draft, textsOf } from "./unsent";
+import type { Drafting } from "./use-unsent";
 
 interface UnsentTextProps {
   drafting: Drafting;

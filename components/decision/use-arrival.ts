@@ -1,7 +1,7 @@
 import { type RefObject, useEffectEvent, useLayoutEffect } from "react";
 import { isTyping } from "@/components/keyboard/keys";
 import { useWorkspace } from "@/components/workspace/workspace";
-import type { Drafting } from "./use-draft";
+import type { Drafting } from "./use-unsent";
 
 /** Readies a review that a key has led to. `bar` is any part of it. */
 export function useArrival(bar: RefObject<HTMLElement | null>, { draft, close }: Drafting): void {

@@ -1,14 +1,14 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { callAction, type Failure } from "@/components/browser/requests";
-import { type Move, needsConfirmation, resultOf } from "@/components/labels/moves";
+import { type Move, needsConfirmation, resultOf } from "@/components/labels/verbs";
 import { stateQuery, useMovedTo, useRefresh } from "@/components/workspace/use-review";
 import { useWorkspace } from "@/components/workspace/workspace";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
 import type { ActionResult } from "@/web/action";
 import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/web/actions/reviews";
-import { type Draft, textsOf } from "./draft";
-import type { Drafting } from "./use-draft";
+import { type Draft, textsOf } from "./unsent";
+import type { Drafting } from "./use-unsent";
 
 export type Step = "write" | "compare" | "confirm";
 

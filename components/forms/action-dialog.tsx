@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
+import { type Secret, useSecretRequest } from "./credential-dialog";
 import { Form, type FormProps, Submit } from "./form";
-import { type Secret, useSecretRequest } from "./secret-dialog";
 
 interface ActionDialogProps<T> extends Pick<FormProps<T>, "submit"> {
   title: string;

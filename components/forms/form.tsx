@@ -11,11 +11,11 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { LockedFields } from "@/components/ui/locked-fields";
-import { Notice } from "@/components/ui/notice";
 import type { ActionResult } from "@/web/action";
 import { type Failure, useAction } from "./use-action";
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { MOVE_KEYS, MOVES } from "@/components/labels/moves";
+import { MOVE_KEYS, MOVES } from "@/components/labels/verbs";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { Dialog } from "@/components/ui/dialog";

@@ -1,6 +1,6 @@
+import { Notice } from "@/components/ui/callout";
 import { useClock } from "@/components/ui/clock";
 import { Facts } from "@/components/ui/facts";
-import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
 import { TextFact } from "@/components/values/text-fact";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
-import { Notice } from "@/components/ui/notice";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";

@@ -1,5 +1,5 @@
+import { Notice } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 
 const EXAMPLES = {

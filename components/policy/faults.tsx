@@ -1,6 +1,6 @@
 import { useQueryState } from "nuqs";
 import { useEffect, useRef } from "react";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import type { PolicyIssue } from "@/lib/policy/types";
 import type { Outline } from "./outline";
 import { placeOf } from "./words";

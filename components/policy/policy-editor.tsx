@@ -5,8 +5,8 @@ import { flushSync } from "react-dom";
 import { toast } from "sonner";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Notice } from "@/components/ui/notice";
 import { TabLink, Tabs } from "@/components/ui/tabs";
 import type { User } from "@/lib/accounts/types";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
@@ -20,7 +20,7 @@ import { QueueList } from "./queue-list";
 import { RuleList } from "./rule-list";
 import { addSuggestion } from "./suggestion";
 import { useDryRun } from "./use-dry-run";
-import { usePolicyDraft } from "./use-policy-draft";
+import { usePolicyDraft } from "./use-working-copy";
 import { selectLine, YamlEditor } from "./yaml-editor";
 
 const TABS = ["rules", "yaml", "history"] as const;

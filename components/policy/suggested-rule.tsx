@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import type { DryRun } from "@/lib/policy/types";
 import { RuleSummary } from "./rule-summary";

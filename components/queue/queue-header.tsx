@@ -4,7 +4,7 @@ import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { Button } from "@/components/ui/button";
 import { useWorkspace } from "@/components/workspace/workspace";
-import { DesktopNotices } from "./desktop-notices";
+import { DesktopNotices } from "./desktop-notifications";
 import { FilterChips } from "./filter-chips";
 import { type Filters, type Listing, searchOf } from "./filters";
 import { QueueTabs } from "./queue-tabs";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { LockedFields } from "@/components/ui/locked-fields";
-import { Notice } from "@/components/ui/notice";
 import type { ActionResult } from "@/web/action";
 import { useChange } from "./use-change";
 

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useRef, useState } from "react";
-import { draftKey } from "@/components/browser/draft-store";
+import { draftKey } from "@/components/browser/unsent-store";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { KindLead, KindView } from "@/components/kinds/kind-view";
-import { DraftNotice } from "@/components/model/draft-notice";
+import { DraftNotice } from "@/components/model/draft-callout";
 import { SummarySection } from "@/components/model/summary-section";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
+import { Notices } from "./callouts";
 import { ColleagueComment } from "./colleague-comment";
 import { ExactCall } from "./exact-call";
-import { Notices } from "./notices";
 import { Precedent } from "./precedent";
 import { MaskedPayload } from "./reveal";
 import { Turn } from "./turn";

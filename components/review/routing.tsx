@@ -1,6 +1,6 @@
 import { approvalsOf } from "@/components/labels/words";
+import { Notice } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { ReviewHead } from "@/lib/reviews/types";

@@ -7,7 +7,7 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { sessionHref } from "@/components/labels/session-address";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
 import type { ReviewHead } from "@/lib/reviews/types";

@@ -1,7 +1,7 @@
 import { ActionDialog } from "@/components/forms/action-dialog";
 import { Choices } from "@/components/forms/choices";
+import type { Secret } from "@/components/forms/credential-dialog";
 import { TextField } from "@/components/forms/form";
-import type { Secret } from "@/components/forms/secret-dialog";
 import type { Agent, AgentKey, IssuedKey } from "@/lib/agents/types";
 import { addAgentAction, revokeKeyAction, rotateKeyAction } from "@/web/actions/agents";
 

@@ -1,6 +1,6 @@
 import Link from "next/link";
+import { Notice } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 
 export function SlackApp({ manifest, publicUrl }: { manifest: string; publicUrl: string }) {

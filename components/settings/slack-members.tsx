@@ -6,7 +6,7 @@ import { AddButton } from "@/components/forms/add-button";
 import { TextField } from "@/components/forms/form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { LinkedMember } from "@/lib/notifications/drivers/slack/types";

@@ -1,7 +1,7 @@
 import { EmailField } from "@/components/accounts/fields";
 import { ActionDialog } from "@/components/forms/action-dialog";
 import { Choices } from "@/components/forms/choices";
-import type { Secret } from "@/components/forms/secret-dialog";
+import type { Secret } from "@/components/forms/credential-dialog";
 import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
 import type { Role } from "@/lib/base/actors";
 import { plural } from "@/lib/base/text";

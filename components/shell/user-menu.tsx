@@ -4,8 +4,8 @@ import { LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useTheme } from "next-themes";
 import { type ReactNode, startTransition, useEffect } from "react";
-import { forgetDrafts } from "@/components/browser/draft-store";
 import { setSigningOut } from "@/components/browser/requests";
+import { forgetDrafts } from "@/components/browser/unsent-store";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import type { Role } from "@/lib/base/actors";
 

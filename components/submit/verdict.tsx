@@ -1,5 +1,5 @@
 import { ReviewLink } from "@/components/labels/review-link";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { fieldName } from "@/components/values/changes";
 import type { Checked, Issue } from "@/lib/reviews/types";

@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { Notice } from "./callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "./dialog";
-import { Notice } from "./notice";
 
 interface ConfirmDialogProps extends DialogProps {
   /** Names the consequence, such as "Revoke key". */

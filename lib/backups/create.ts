@@ -8,7 +8,7 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { createChecksum, END_OF_ROWS, FORMAT_NAME, FORMAT_VERSION, type Header } from "./format";
 import { JOBS, UNFINISHED_JOBS } from "./jobs";
-import { prepareForCopy } from "./session";
+import { prepareForCopy } from "./prepare-for-copy";
 import { writeWhole } from "./write-whole";
 
 const BLOCK_BYTES = 256 * 1024;

@@ -13,9 +13,9 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { unusable } from "./format";
 import { advanceSequences, loadRows } from "./load";
+import { prepareForCopy } from "./prepare-for-copy";
 import { type Backup, NEWER } from "./read";
 import { reopenUnclaimed } from "./reopen";
-import { prepareForCopy } from "./session";
 
 const LOCK_TRIES = 10;
 const DEADLOCK = "40P01";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findSessionFault, type SessionFault } from "@/db/session";
+import { findSessionFault, type SessionFault } from "@/db/connection-settings";
 import { runtime } from "@/lib/base/runtime";
 import { findWriteFault, type WriteFault } from "./write-fault";
 

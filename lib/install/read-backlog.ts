@@ -42,7 +42,11 @@ async function sealingLag(db: Queryable): Promise<number> {
 }
 
 const followerLag = (db: Queryable) =>
-  db.select({ rows: sql`greatest(0, (select max(position) from ${auditSeals}) - min(${followers.position}))`.mapWith(Number) }).from(followers);
+  db
+    .select({
+      rows: sql`greatest(0, (select max(position) from ${auditSeals}) - min(${followers.position}))`.mapWith(Number),
+    })
+    .from(followers);
 
 /** The work that the whole install has outstanding. Each part reads an index of open work, and none reads history. */
 export async function readBacklog(db: Queryable) {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { type Rotation, rotateSecret } from "@/lib/install/rotate-secret";
+import { type Rotation, rotateSecret } from "@/lib/install/rotate-install-secret";
 import { keptSecret, promoteNextSecret } from "@/server/process/data-folder";
 import { Failure } from "@/server/process/failure";
 import { loadSettings } from "@/server/process/settings";

@@ -10,7 +10,7 @@ import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { otherSecrets } from "@/lib/base/keyring/install-secrets";
 import { closeRuntime, openRuntime, runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { rotateSecret } from "@/lib/install/rotate-secret";
+import { rotateSecret } from "@/lib/install/rotate-install-secret";
 import { joinCluster } from "@/server/postgres/cluster";
 import { withLifetime } from "@/server/process/lifetime";
 import { fillInstall, SAMPLE_SECRET } from "./sample-install";

@@ -6,7 +6,7 @@ import { changePassword } from "@/lib/accounts/change-password";
 import { revokeOwnToken } from "@/lib/accounts/revoke-token";
 import { chooseEmails } from "@/lib/notifications/channels/email-choices";
 import { asUser } from "@/web/action";
-import { currentSignInId } from "@/web/session";
+import { currentSignInId } from "@/web/signed-in";
 
 export async function changeNameAction(name: string) {
   return asUser((user) => changeName(user, name));

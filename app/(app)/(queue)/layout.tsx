@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SplitView } from "@/components/queue/split-view";
 import { readWholeTurns } from "@/lib/reviews/queries/read-whole-turns";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 /** The split view writes the title, which has a live count in it. */
 export const metadata: Metadata = { title: null };

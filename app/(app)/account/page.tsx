@@ -8,7 +8,7 @@ import { Section } from "@/components/ui/section";
 import { hasPassword } from "@/lib/accounts/has-password";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
 import { readEmailChoices, sendsEmail } from "@/lib/notifications/channels/email-choices";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Account" };
 

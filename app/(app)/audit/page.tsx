@@ -8,7 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal } from "@/lib/base/errors";
 import { listAudit } from "@/lib/history/list";
 import { withSubjects } from "@/lib/history/subjects";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Audit history" };
 

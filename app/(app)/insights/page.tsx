@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { InsightsPage } from "@/components/insights/insights-page";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { can } from "@/lib/base/permissions";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Insights" };
 

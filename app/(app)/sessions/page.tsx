@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { SessionScreen } from "@/components/session/session-screen";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Session" };
 

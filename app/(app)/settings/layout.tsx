@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { TabLink, Tabs } from "@/components/ui/tabs";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export default async function SettingsLayout({ children }: { children: ReactNode }) {
   await requireUser("install.configure");

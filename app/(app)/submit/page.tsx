@@ -8,7 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { MAX_BODY_BYTES } from "@/lib/base/limits";
 import { can } from "@/lib/base/permissions";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Post a payload" };
 

@@ -2,12 +2,12 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SignInForm, SsoForm } from "@/components/accounts/entry-forms";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { returnPath } from "@/lib/accounts/return-path";
 import { needsSetup } from "@/lib/accounts/setup";
 import { runtime } from "@/lib/base/runtime";
 import { passwordsAreOn } from "@/lib/credentials/password-switch";
-import { currentUser } from "@/web/session";
+import { currentUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Sign in" };
 

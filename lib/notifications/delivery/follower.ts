@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { deliveries } from "@/db/schema";
 import type { Followed, Follower } from "@/lib/events/follow";
-import { enabledChannels, type RoutedChannel } from "@/lib/notifications/channels/routes";
+import { enabledChannels, type RoutedChannel } from "@/lib/notifications/channels/filters";
 import type { Audience } from "@/lib/notifications/driver";
 import { queueNames } from "@/lib/policy/check";
 import { loadVersion } from "@/lib/policy/versions";

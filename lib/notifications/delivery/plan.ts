@@ -1,7 +1,7 @@
 // Which deliveries one audit row calls for. Nothing here reads or writes the database.
 import type { Standing } from "@/db/types";
 import type { Followed } from "@/lib/events/follow";
-import { isRouted, maySee, type Routed, type RoutedChannel } from "@/lib/notifications/channels/routes";
+import { isRouted, maySee, type Routed, type RoutedChannel } from "@/lib/notifications/channels/filters";
 import type { DeliveryRow, Reason } from "@/lib/notifications/types";
 import { isForAttention, isWaiting, type NewDelivery } from "./deliveries";
 

@@ -3,7 +3,7 @@ import type { Transaction } from "@/db/client";
 import { audit, reminders, reviews } from "@/db/schema";
 import { logFailure } from "@/lib/base/log-failure";
 import { runtime } from "@/lib/base/runtime";
-import { enabledChannels, isRouted, type RoutedChannel } from "@/lib/notifications/channels/routes";
+import { enabledChannels, isRouted, type RoutedChannel } from "@/lib/notifications/channels/filters";
 import { addDeliveries } from "./deliveries";
 import { recipientsOf } from "./follower";
 

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { Agents } from "@/components/settings/agents";
 import { listAgents } from "@/lib/agents/list-agents";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Agents" };
 

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { Channels } from "@/components/channels/channels";
 import { listChannelChoices, listChannels } from "@/lib/notifications/channels/list-channels";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Channels" };
 

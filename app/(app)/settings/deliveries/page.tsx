@@ -5,7 +5,7 @@ import { deliveriesHref, type LogFilters } from "@/components/channels/words";
 import { isRefusal } from "@/lib/base/errors";
 import { listChannels } from "@/lib/notifications/channels/list-channels";
 import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Deliveries" };
 

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { ModelOverview } from "@/components/model/model-overview";
 import { NoModel } from "@/components/model/no-model";
 import { readModelState } from "@/lib/model/read-state";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Model" };
 

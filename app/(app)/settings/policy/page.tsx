@@ -3,7 +3,7 @@ import { PolicyScreen } from "@/components/policy/policy-screen";
 import { listUsers } from "@/lib/accounts/list-users";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { exportPolicy } from "@/lib/policy/versions";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Policy" };
 

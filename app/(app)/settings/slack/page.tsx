@@ -5,7 +5,7 @@ import { listUsers } from "@/lib/accounts/list-users";
 import { runtime } from "@/lib/base/runtime";
 import { listMembers } from "@/lib/notifications/channels/slack-members";
 import { appManifest } from "@/lib/notifications/drivers/slack/manifest";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Slack" };
 

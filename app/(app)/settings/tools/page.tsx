@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { Tools } from "@/components/tools/tools";
 import { listAgentNames } from "@/lib/agents/list-names";
 import { readRegistry } from "@/lib/tools/read-registry";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Tools" };
 

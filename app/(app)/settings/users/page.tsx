@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { Users } from "@/components/settings/users";
 import { listUsers } from "@/lib/accounts/list-users";
 import { passwordsAreOn } from "@/lib/credentials/password-switch";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Users" };
 

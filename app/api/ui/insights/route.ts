@@ -1,7 +1,7 @@
 import { readHealth } from "@/lib/insights/health/read";
 import { suggestRules } from "@/lib/insights/health/suggest";
 import { readInsights } from "@/lib/insights/read";
-import { signedInJson } from "@/web/session";
+import { signedInJson } from "@/web/signed-in";
 
 export const GET = signedInJson(async (user, request) => {
   const query = Object.fromEntries(new URL(request.url).searchParams);

@@ -1,6 +1,6 @@
 import { logFailure } from "@/lib/base/log-failure";
 import { followChanges } from "@/lib/events/live";
-import { currentSignInId, currentUser } from "@/web/session";
+import { currentSignInId, currentUser } from "@/web/signed-in";
 
 const LINES = { changed: "data: changed\n\n", quiet: ":\n\n" };
 

@@ -1,5 +1,5 @@
 import { readWholeTurns } from "@/lib/reviews/queries/read-whole-turns";
-import { signedInJson } from "@/web/session";
+import { signedInJson } from "@/web/signed-in";
 
 export const GET = signedInJson((user, request) =>
   readWholeTurns(user, Object.fromEntries(new URL(request.url).searchParams)),

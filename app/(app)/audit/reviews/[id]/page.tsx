@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import { PrintableRecord } from "@/components/audit/printable-record";
 import { isRefusal } from "@/lib/base/errors";
 import { readRecord } from "@/lib/history/read-record";
-import { requireUser } from "@/web/session";
+import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Record of a review" };
 

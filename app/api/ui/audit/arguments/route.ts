@@ -1,5 +1,5 @@
 import { readSeenArguments } from "@/lib/history/read-record";
-import { signedInJson } from "@/web/session";
+import { signedInJson } from "@/web/signed-in";
 
 export const GET = signedInJson(async (user, request) => {
   const query = new URL(request.url).searchParams;

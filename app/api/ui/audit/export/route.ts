@@ -1,6 +1,6 @@
 import { readFilters, toAuditQuery } from "@/components/audit/filters";
 import { exportAudit } from "@/lib/history/export";
-import { signedInJson } from "@/web/session";
+import { signedInJson } from "@/web/signed-in";
 
 export const GET = signedInJson(async (user, request) => {
   const query = Object.fromEntries(new URL(request.url).searchParams);

@@ -1,5 +1,5 @@
 import { streamVerification } from "@/lib/audit/chain/stream";
-import { signedInJson } from "@/web/session";
+import { signedInJson } from "@/web/signed-in";
 
 export const GET = signedInJson(
   async (user, request) =>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { readJson } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { RefusedReply } from "@/lib/model/types";
 import type { ReviewState } from "@/lib/reviews/types";

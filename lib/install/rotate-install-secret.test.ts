@@ -18,7 +18,7 @@ import { withApi } from "@/test/api";
 import { ok } from "@/test/client";
 import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { checkpoint } from "@/test/payloads";
-import { rotateSecret } from "./rotate-secret";
+import { rotateSecret } from "./rotate-install-secret";
 
 const t = withApi();
 withDeliveries();

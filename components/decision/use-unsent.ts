@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { draftKey, loadArguments, loadDraft, saveDraft, tidyDrafts } from "@/components/browser/draft-store";
-import type { Move } from "@/components/labels/moves";
-import { afterSending, BLANK, type Draft, lifetimeOf, readDraft, without } from "./draft";
+import { draftKey, loadArguments, loadDraft, saveDraft, tidyDrafts } from "@/components/browser/unsent-store";
+import type { Move } from "@/components/labels/verbs";
+import { afterSending, BLANK, type Draft, lifetimeOf, readDraft, without } from "./unsent";
 
 /** What a user has typed about one review. It outlives a reload, a closed tab and a sign-in that ran out. */
 export function useDraft(userId: string, reviewId: string) {

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useShowOverPages } from "@/components/browser/over-pages";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import type { ActionResult } from "@/web/action";
 

@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import { wordsOf } from "@/components/labels/kind-words";
 import { ReviewLink } from "@/components/labels/review-link";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead, ReviewState } from "@/lib/reviews/types";
 

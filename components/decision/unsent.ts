@@ -1,5 +1,5 @@
-import type { Lifetime } from "@/components/browser/draft-store";
-import { isDecision, MOVES, type Move } from "@/components/labels/moves";
+import type { Lifetime } from "@/components/browser/unsent-store";
+import { isDecision, MOVES, type Move } from "@/components/labels/verbs";
 
 /** The fields that several forms have. Each form has its own, so that what was written for one never goes with another. */
 export interface Texts {

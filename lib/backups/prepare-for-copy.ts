@@ -1,5 +1,5 @@
 import type { Client } from "@/db/catalog";
-import { SPELLING } from "@/db/session";
+import { SPELLING } from "@/db/connection-settings";
 
 const SETTINGS = {
   ...SPELLING,

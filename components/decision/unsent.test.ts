@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readDraft, textsOf } from "./draft";
+import { readDraft, textsOf } from "./unsent";
 
 test.each([
   [{ move: "approve" }, "approve"],

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { draftKey } from "@/components/browser/draft-store";
+import { draftKey } from "@/components/browser/unsent-store";
 import type { PolicyVersion } from "@/lib/policy/types";
 
 interface Draft {

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import { ReviewLink } from "@/components/labels/review-link";
 import { StaleFields } from "@/components/labels/stale-fields";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/callout";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
 import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
-import { HaltNotices } from "./halt-notices";
+import { HaltNotices } from "./halt-callouts";
 import { UncheckedRules } from "./routing";
 
 const FIRST_WARNINGS = 5;
