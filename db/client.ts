@@ -3,7 +3,7 @@
 import { PgDialect, type PgTransactionConfig } from "drizzle-orm/pg-core";
 import { drizzle, type PgRemoteDatabase } from "drizzle-orm/pg-proxy";
 import { readAddress } from "./address";
-import { sessionSettings } from "./connection-settings";
+import { connectionSettings } from "./connection-settings";
 import { connectionClass } from "./endpoint";
 import type { Queries } from "./query";
 import type { Sockets } from "./sockets";
@@ -58,7 +58,7 @@ function transactionOver(sql: TransactionSql): Transaction {
 }
 
 export function connect(url: string, { pooled = false, sockets }: { pooled?: boolean; sockets?: Sockets } = {}) {
-  const settings = { ...sessionSettings(pooled), ...(!pooled && { ...KEEP_ALIVE, ...NO_JIT }) };
+  const settings = { ...connectionSettings(pooled), ...(!pooled && { ...KEEP_ALIVE, ...NO_JIT }) };
   const sql = openSql(url, { max: 10, prepare: !pooled, lifetimeSeconds: 3600, settings, sockets });
   // The session's default isolation cannot be set through a pooler, so each transaction names its own.
   const transaction: Database["transaction"] = (work, { isolationLevel = "read committed", accessMode = "" } = {}) =>

@@ -17,20 +17,20 @@ export const SPELLING = {
 const DIRECT = { ...SPELLING, default_transaction_isolation: "read committed" };
 
 /** What each connection sets for itself. The driver asks for UTF8 on its own. */
-export const sessionSettings = (pooled: boolean) => (pooled ? KEPT_BY_POOLER : DIRECT);
+export const connectionSettings = (pooled: boolean) => (pooled ? KEPT_BY_POOLER : DIRECT);
 
-export interface SessionFault {
+export interface SettingFault {
   cause: string;
   statement: string;
 }
 
 /** A default that Holdshort cannot work with and could not set aside, which happens only behind a pooler. */
-export async function findSessionFault(client: Queries): Promise<SessionFault | null> {
-  const [session] = await client`
+export async function findSettingFault(client: Queries): Promise<SettingFault | null> {
+  const [found] = await client`
     select current_setting('DateStyle') like 'ISO%' as iso,
       'public' = any (current_schemas(false)) or current_setting('search_path') = 'public' as finds_tables,
       format('ALTER ROLE %I IN DATABASE %I SET', current_user, current_database()) as alter`;
-  if (!session?.iso) return { cause: "its DateStyle is not ISO", statement: `${session?.alter} DateStyle = ISO` };
-  if (session.finds_tables) return null;
-  return { cause: "its search_path lacks the schema public", statement: `${session.alter} search_path = public` };
+  if (!found?.iso) return { cause: "its DateStyle is not ISO", statement: `${found?.alter} DateStyle = ISO` };
+  if (found.finds_tables) return null;
+  return { cause: "its search_path lacks the schema public", statement: `${found.alter} search_path = public` };
 }

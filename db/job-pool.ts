@@ -1,5 +1,5 @@
 import pg from "pg";
-import { sessionSettings } from "./connection-settings";
+import { connectionSettings } from "./connection-settings";
 import { connectionClass } from "./endpoint";
 import type { Sockets } from "./sockets";
 import { drain } from "./sql";
@@ -18,7 +18,7 @@ export function openJobPool(
   max: number,
   { pooled = false, sockets }: { pooled?: boolean; sockets?: Sockets } = {},
 ): pg.Pool {
-  const Client = connectionClass(url, { settings: sessionSettings(pooled), onSocket: sockets?.add });
+  const Client = connectionClass(url, { settings: connectionSettings(pooled), onSocket: sockets?.add });
   const ignore = () => {};
   // graphile-worker prints a warning unless the pool has a listener for each of these events.
   return new pg.Pool({ Client, max }).on("error", ignore).on("connect", ignore);

@@ -12,7 +12,7 @@ export interface Listener {
 export async function listenOn(
   create: () => pg.Client,
   closing: AbortSignal,
-  channel: string,
+  topic: string,
   heard: (payload: string) => void,
 ): Promise<Listener> {
   let stopped = false;
@@ -22,7 +22,7 @@ export async function listenOn(
     const connection = create().on("notification", ({ payload = "" }) => heard(payload));
     await connection.connect();
     try {
-      await connection.query(`listen ${connection.escapeIdentifier(channel)}`);
+      await connection.query(`listen ${connection.escapeIdentifier(topic)}`);
     } catch (error) {
       connection.end();
       throw error;

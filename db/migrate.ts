@@ -1,7 +1,7 @@
 import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
 import { Logger, runMigrations } from "graphile-worker";
 import { isPooled } from "./client";
-import { findSessionFault, SPELLING, sessionSettings } from "./connection-settings";
+import { connectionSettings, findSettingFault, SPELLING } from "./connection-settings";
 import { openJobPool } from "./job-pool";
 import type { Queries } from "./query";
 import { openSql, type Sql } from "./sql";
@@ -57,10 +57,10 @@ export const readMigrations = (migrationsFolder: string): MigrationMeta[] => rea
 export async function migrate(url: string, migrationsFolder: string): Promise<number> {
   const known = readMigrations(migrationsFolder);
   const pooled = await isPooled(url);
-  const client = openSql(url, { max: 2, settings: sessionSettings(pooled) });
+  const client = openSql(url, { max: 2, settings: connectionSettings(pooled) });
   try {
     await requireSuitable(client);
-    const fault = await findSessionFault(client);
+    const fault = await findSettingFault(client);
     if (fault) throw new Error(`${fault.cause}. Run ${fault.statement}, and restart the pooler`);
     // The lock belongs to a transaction on a connection of its own, since a pooler would not keep a session's.
     return await client.begin(async (lock) => {

@@ -24,8 +24,8 @@ export interface SqlOptions extends Omit<ConnectionOptions, "onSocket"> {
 export interface Sql extends Queries {
   /** Runs `work` in a transaction. `mode` is what follows `begin`, such as an isolation level. */
   begin<Result>(work: (sql: TransactionSql) => Promise<Result>, mode?: string): Promise<Result>;
-  listen(channel: string, heard: (payload: string) => void): Promise<Listener>;
-  notify(channel: string, payload: string): Promise<unknown>;
+  listen(topic: string, heard: (payload: string) => void): Promise<Listener>;
+  notify(topic: string, payload: string): Promise<unknown>;
   connectionCount(): number;
   /** Lets the queries finish for up to `timeout` seconds, and then fails them. */
   end(options?: { timeout?: number }): Promise<void>;
@@ -81,9 +81,9 @@ export function openSql(url: string, options: SqlOptions = {}): Sql {
   return Object.assign(queries, {
     begin: async <Result>(work: (sql: TransactionSql) => Promise<Result>, mode = "") =>
       runTransaction(await checkOut(), { mode, mayPrepare: prepare }, work),
-    listen: (channel: string, heard: (payload: string) => void) =>
-      listenOn(() => new Client(), closing.signal, channel, heard),
-    notify: (channel: string, payload: string) => queries`select pg_notify(${channel}, ${payload})`,
+    listen: (topic: string, heard: (payload: string) => void) =>
+      listenOn(() => new Client(), closing.signal, topic, heard),
+    notify: (topic: string, payload: string) => queries`select pg_notify(${topic}, ${payload})`,
     connectionCount: () => pool.totalCount,
     end({ timeout = 5 } = {}) {
       closed ??= close(timeout);

@@ -35,7 +35,7 @@ test("a refusal is in plain words, with a line number only beside the YAML", asy
   await page.goto("/settings/policy?tab=yaml");
   await page.getByLabel("Policy as YAML").fill(`rules:\n  - name: ${"n".repeat(1000)}\n    effect: deny\n`);
   await page.getByRole("button", { name: "Dry run" }).click();
-  const faults = page.getByRole("alert").filter({ hasText: "The draft is not valid" }).getByRole("listitem");
+  const faults = page.getByRole("alert").filter({ hasText: "The working copy is not valid" }).getByRole("listitem");
   await expect(faults).toHaveText(/^Line 2, rule “n+”, name: Must be at most \d+ characters long$/);
   await page.getByRole("link", { name: "Rules" }).click();
   await expect(faults).toHaveText(/^Rule “n+”, name: Must be at most \d+ characters long$/);

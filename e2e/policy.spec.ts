@@ -44,7 +44,7 @@ test("an admin edits rules, reads the dry run and applies them", async ({ page, 
     await expect(field("Policy as YAML")).toBeFocused();
     await expectAccessible(page);
     await retype(field("Policy as YAML"), "amount", "args.amount");
-    await expect(page.getByText("The draft is not valid")).toBeHidden();
+    await expect(page.getByText("The working copy is not valid")).toBeHidden();
     await tab("Rules").click();
   });
 
@@ -86,14 +86,14 @@ test("an admin edits rules, reads the dry run and applies them", async ({ page, 
     await button("Apply policy").click();
     await expect(dialog.getByRole("alert")).toContainText(`command line applied version ${version + 1}`);
     await expect(button("Apply policy")).toBeDisabled();
-    await page.getByLabel("with my draft").check();
+    await page.getByLabel("with my working copy").check();
     await button("Apply policy").click();
     await expect(dialog).toBeHidden();
     expect(await exported(install)).toMatch(/large payments.*# Agreed with the money team.\n {2}- name: small/s);
     expect((await agent.create(pay(50))).status).toBe("decided");
   });
 
-  await test.step("a restored version and a suggested rule are only drafts", async () => {
+  await test.step("a restored version and a suggested rule are not yet applied", async () => {
     const inForce = await exported(install);
     await tab("History").click();
     await expect(page.getByRole("list", { name: "Versions" }).locator("> li").first()).toContainText(admin.email);
@@ -116,7 +116,7 @@ test("an admin edits rules, reads the dry run and applies them", async ({ page, 
     await button("Remove rule").click();
     await expect(rules).toHaveCount(1);
     await button("Discard").click();
-    await button("Discard draft").click();
+    await button("Discard working copy").click();
     await expect(rules).toHaveText([/large payments/, /small payments/]);
     expect(await exported(install)).toBe(inForce);
   });

@@ -99,7 +99,7 @@ test("a dropped connection shows a banner and keeps the rows", async ({ page, si
   await expect(banner).toBeEmpty();
 });
 
-test("an ended sign-in leads to the sign-in page and back to the draft", async ({
+test("an ended sign-in leads to the sign-in page and back to the unsent text", async ({
   page,
   signInAs,
   agent,

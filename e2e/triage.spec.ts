@@ -301,11 +301,11 @@ test("tabs share one stream across replicas, and polling stands in for it", asyn
   const streams = [];
   context.on("request", (request) => request.url().endsWith("/live") && streams.push(request));
   await context.addInitScript(() => {
-    window.notices = [];
+    window.notifications = [];
     window.Notification = Object.assign(
       class {
         constructor(title) {
-          window.notices.push(title);
+          window.notifications.push(title);
         }
       },
       { permission: "granted", requestPermission() {} },
@@ -316,7 +316,7 @@ test("tabs share one stream across replicas, and polling stands in for it", asyn
   });
   await signIn(page, await install.addUser("operator"), replica.url);
   const asked = page.waitForResponse(/sort=newest/);
-  await page.getByRole("button", { name: "Desktop notices" }).click();
+  await page.getByRole("button", { name: "Desktop notifications" }).click();
   await asked;
   const other = await context.newPage();
   await other.goto(`${replica.url}/reviews/${first.id}`);
@@ -325,7 +325,7 @@ test("tabs share one stream across replicas, and polling stands in for it", asyn
   await agent.create(call("urgent", { risk_level: "critical" }));
   for (const tab of [page, other]) await expect(partsOf(tab).rows).toHaveText([/urgent/i, /first/i]);
   await expect(partsOf(other).rows.last()).toHaveAttribute("aria-current", "page");
-  await expect.poll(() => page.evaluate(() => window.notices)).toEqual([expect.stringMatching(/urgent/i)]);
+  await expect.poll(() => page.evaluate(() => window.notifications)).toEqual([expect.stringMatching(/urgent/i)]);
   expect(streams).toHaveLength(1);
 
   await page.close();

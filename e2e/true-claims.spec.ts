@@ -141,7 +141,7 @@ test("a suggested rule takes effect or says why not, and its dry run raises no o
   await putInForce(agent, mail, { ...lookUps, risk: "high" }, TWO);
   await trySuggestion();
   await expect(page.getByText("The rule “look-ups” catches all of its calls and is stricter")).toBeVisible();
-  await expect(page.getByText("Draft not applied")).toBeHidden();
+  await expect(page.getByText("Changes not applied")).toBeHidden();
 
   await putInForce(agent, mail, lookUps, TWO, hidden);
   await trySuggestion();

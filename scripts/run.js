@@ -24,10 +24,11 @@ export async function succeeds(program, args, { env, ...options } = {}) {
   return code === 0;
 }
 
-/** Like `succeeds`, but a failure ends this script with a line that names the step. */
+/** Like `succeeds`, but a failure ends this script with a line that names the step. Returns the seconds that it took. */
 export async function step(name, program, args, options) {
   console.error(`\n> ${name}`);
-  if (await succeeds(program, args, options)) return;
+  const started = Date.now();
+  if (await succeeds(program, args, options)) return Math.round((Date.now() - started) / 1000);
   console.error(`\n${name} failed.`);
   process.exit(1);
 }

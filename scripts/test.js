@@ -5,13 +5,21 @@ import { install } from "./install.js";
 import { step } from "./run.js";
 
 requireSupportedNode();
-const script = (name, title) => step(title, "npm", ["run", "--silent", name], { env: { NODE_ENV: undefined } });
+const STAGES = {
+  lint: "Lint",
+  typecheck: "Type check",
+  "test:unit": "Unit and database tests",
+  "test:chaos": "A short chaos run",
+  "test:e2e": "Browser tests",
+  "test:package": "The packed file",
+};
 
 await install({ dev: true });
 await installBrowser();
-await script("lint", "Lint");
-await script("typecheck", "Type check");
-await script("test:unit", "Unit and database tests");
-await script("test:chaos", "A short chaos run");
-await script("test:e2e", "Browser tests");
-await script("test:package", "The packed file");
+const times = {};
+for (const [name, title] of Object.entries(STAGES)) {
+  const seconds = await step(title, "npm", ["run", "--silent", name], { env: { NODE_ENV: undefined } });
+  console.error(`${title}: ${seconds} s`);
+  times[title] = { seconds };
+}
+console.table(times);

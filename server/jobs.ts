@@ -1,4 +1,4 @@
-import { followSecret } from "@/lib/base/keyring/claim-database";
+import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { repeat } from "@/lib/base/repeat";
 import { runtime } from "@/lib/base/runtime";
 import { startFollowing } from "@/lib/events/follow";
@@ -21,7 +21,7 @@ function jobGroups(): JobGroup[] {
 export async function startBackgroundWork(lifetime: Lifetime): Promise<void> {
   const groups = jobGroups();
   if (groups.length) lifetime.defer(await startJobs(groups));
-  lifetime.defer(repeat("the check of the secret", 1000, () => followSecret()));
+  lifetime.defer(repeat("the check of the secret", 1000, () => followInstallSecret()));
   lifetime.defer(startFollowing(modelFollower));
   lifetime.defer(startDelivering());
   lifetime.defer(startCheckingHealth());

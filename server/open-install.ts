@@ -4,7 +4,7 @@ import { MIGRATIONS_FOLDER } from "@/bin/package-root";
 import { isPooled } from "@/db/client";
 import { migrate } from "@/db/migrate";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
-import { otherSecrets } from "@/lib/base/keyring/install-secrets";
+import { otherInstallSecrets } from "@/lib/base/keyring/install-secrets";
 import { storedFingerprint } from "@/lib/base/keyring/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { keptSecret, readSecrets, requireSecret } from "@/server/process/data-folder";
@@ -18,7 +18,7 @@ export const FIND_THE_SECRET =
   "to what it held. If the install's data folder is elsewhere, set HOLDSHORT_DATA_DIR.";
 
 /** One is made only for a database that is tied to none. Whoever ties it has written the file first. */
-const generatedSecret = async (folder: string): Promise<string> =>
+const generatedInstallSecret = async (folder: string): Promise<string> =>
   (await storedFingerprint()) ? requireSecret(folder, "secret", FIND_THE_SECRET) : keptSecret(folder, "secret");
 
 /** Reaches the database, migrates it and opens the runtime. Returns how many migrations were applied. */
@@ -45,9 +45,9 @@ export async function openInstall(
   const pooled = await isPooled(databaseUrl);
   const opened = openRuntime({ ...options, databaseUrl, pooled, secret: "", rateLimit, bounds, sso, model });
   lifetime.defer(closeRuntime);
-  const secret = settings.secret ?? (await generatedSecret(dataFolder));
+  const secret = settings.secret ?? (await generatedInstallSecret(dataFolder));
   opened.secret = secret;
-  otherSecrets().offered = () =>
+  otherInstallSecrets().offered = () =>
     settings.secret ? [secret, settings.previousSecret ?? secret] : readSecrets(dataFolder);
   if (!anySecret && !(await claimDatabase())) {
     const source = settings.secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");

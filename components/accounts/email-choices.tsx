@@ -2,7 +2,7 @@
 
 import { toast } from "sonner";
 import { Form, Submit } from "@/components/forms/form";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
@@ -13,7 +13,7 @@ import { chooseEmailsAction } from "@/web/actions/account";
 export function EmailChoicesSection({ choices, available }: { choices: EmailChoices; available: boolean }) {
   return (
     <Section title="Notifications" description="What you are emailed about, among the reviews that you may see.">
-      {!available && <Notice>No email is sent yet. An admin can add an email channel in the settings.</Notice>}
+      {!available && <Callout>No email is sent yet. An admin can add an email channel in the settings.</Callout>}
       <Form
         className="max-w-sm"
         submit={(value) =>

@@ -19,7 +19,7 @@ const ACTORS: Record<ActorType, string> = {
   command: "By",
   system: "By",
 };
-const CHANNELS = { web: "Browser", api: "API", slack: "Slack" };
+const VIA_NAMES = { web: "Browser", api: "API", slack: "Slack" };
 
 function Shortcut({ href, children }: { href: string; children: string }) {
   return (
@@ -38,7 +38,7 @@ export function EventDetails({ row }: { row: TitledRow }) {
         <Facts className="lg:grid-cols-[5.25rem_minmax(0,1fr)]">
           <TextFact label={ACTORS[row.actor.type]} text={row.actor.name} />
           <Fact label="Role">{decision?.role}</Fact>
-          <Fact label="Through">{decision?.channel && CHANNELS[decision.channel]}</Fact>
+          <Fact label="Through">{decision?.channel && VIA_NAMES[decision.channel]}</Fact>
           <Fact label="Confirmed">{decision?.confirmed && "Yes"}</Fact>
           <Fact label="In bulk">{decision?.bulk && "Yes"}</Fact>
           <Fact label="Action">

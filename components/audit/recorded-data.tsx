@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { StaleFields } from "@/components/labels/stale-fields";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import type { AuditRow } from "@/lib/audit/types";
@@ -40,10 +40,10 @@ function contentOf(row: AuditRow, medium: Medium): ReactNode {
   if (row.action === "audit.damaged") {
     return (
       <>
-        <Notice tone="danger" title="This row is damaged">
+        <Callout tone="danger" title="This row is damaged">
           It is not as Holdshort writes it, so none of it can be relied on. Verify the history to learn what else
           changed.
-        </Notice>
+        </Callout>
         <Facts>
           <TextFact label="Damaged columns" text={row.data.damaged_columns.join(", ")} />
           <TextFact label="Stored action" text={row.data.stored_action} />

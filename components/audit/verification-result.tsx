@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Section } from "@/components/ui/section";
 import type { Fault, VerifyLine } from "@/lib/audit/chain/types";
@@ -21,9 +21,9 @@ function FaultMessage({ fault }: { fault: Fault }) {
 export function VerificationResult({ line }: { line: VerifyLine }) {
   if ("error" in line)
     return (
-      <Notice role="alert" tone="warning" title="Nothing was verified">
+      <Callout role="alert" tone="warning" title="Nothing was verified">
         {line.error}
-      </Notice>
+      </Callout>
     );
 
   if ("checked" in line)
@@ -38,7 +38,7 @@ export function VerificationResult({ line }: { line: VerifyLine }) {
 
   if (!line.ok)
     return (
-      <Notice role="alert" tone="danger" title="The history does not verify">
+      <Callout role="alert" tone="danger" title="The history does not verify">
         <ol className="space-y-1.5">
           {line.faults.map((fault) => (
             <li key={`${fault.kind} ${fault.audit_id} ${fault.position}`}>
@@ -46,15 +46,15 @@ export function VerificationResult({ line }: { line: VerifyLine }) {
             </li>
           ))}
         </ol>
-      </Notice>
+      </Callout>
     );
 
-  if (!line.head) return <Notice role="status" tone="warning" title="No row has been sealed" />;
+  if (!line.head) return <Callout role="status" tone="warning" title="No row has been sealed" />;
   return (
     <>
-      <Notice role="status" tone="success" title="The history is whole">
+      <Callout role="status" tone="success" title="The history is whole">
         {line.rows === 1 ? "Its one row is as it was" : `All ${formatCount(line.rows)} rows are as they were`} sealed.
-      </Notice>
+      </Callout>
       <Section level={3} title="Public key" description="An export of the chain verifies offline against it.">
         <CodeBlock code={line.head.public_key} copyLabel="Copy the public key" />
       </Section>

@@ -1,5 +1,6 @@
 import { del, get, keys, set } from "idb-keyval";
 
+/** Browsers already hold text under this name. */
 const PREFIX = "holdshort.draft.";
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 /** Local storage holds about 5 MB in all, and blocks the page while it writes. Longer arguments go to IndexedDB. */
@@ -19,7 +20,7 @@ export type Lifetime = "tab" | "browser";
 const waiting = new Map<string, { write: () => void; timer: number }>();
 
 /** Whatever is kept under such a key is removed at sign-out. */
-export const draftKey = (userId: string, subject: string): string => `${PREFIX}${userId}.${subject}`;
+export const unsentKey = (userId: string, subject: string): string => `${PREFIX}${userId}.${subject}`;
 
 function read(storage: Storage, key: string): Stored | null {
   try {
@@ -49,7 +50,7 @@ function writeWaiting(): void {
   for (const { write } of [...waiting.values()]) write();
 }
 
-export function loadDraft(key: string): Stored {
+export function loadUnsent(key: string): Stored {
   try {
     const lasting = read(localStorage, key);
     return read(sessionStorage, key) ?? (lasting && isFresh(lasting) ? lasting : {});
@@ -58,27 +59,27 @@ export function loadDraft(key: string): Stored {
   }
 }
 
-/** The arguments of a draft that is stored `apart`. */
+/** The arguments of unsent text that is stored `apart`. */
 export function loadArguments(key: string): Promise<string | undefined> {
   writeWaiting();
   return attempt(() => get<string>(key));
 }
 
-/** Null removes the draft. `onFailure` is called, at once or later, where the browser has no room or allows no storage. */
-export function saveDraft(key: string, draft: Stored | null, lifetime: Lifetime, onFailure: () => void): void {
-  const text = draft?.arguments ?? "";
+/** Null removes what is stored. `onFailure` is called, at once or later, where the browser has no room or allows no storage. */
+export function saveUnsent(key: string, unsent: Stored | null, lifetime: Lifetime, onFailure: () => void): void {
+  const text = unsent?.arguments ?? "";
   const apart = lifetime === "browser" && text.length > LONGEST_INLINE;
   cancel(key);
   try {
-    if (!apart && !draft?.apart && read(localStorage, key)?.apart) void attempt(() => del(key));
-    // An older draft must not outlive a newer one that does not fit.
+    if (!apart && !unsent?.apart && read(localStorage, key)?.apart) void attempt(() => del(key));
+    // Older text must not outlive newer text that does not fit.
     sessionStorage.removeItem(key);
     localStorage.removeItem(key);
-    if (!draft) return;
-    const stored = { ...draft, ...(apart && { arguments: null, apart }), at: Date.now() };
+    if (!unsent) return;
+    const stored = { ...unsent, ...(apart && { arguments: null, apart }), at: Date.now() };
     (lifetime === "tab" ? sessionStorage : localStorage).setItem(key, JSON.stringify(stored));
   } catch {
-    if (draft) onFailure();
+    if (unsent) onFailure();
     return;
   }
   if (!apart) return;
@@ -92,7 +93,7 @@ export function saveDraft(key: string, draft: Stored | null, lifetime: Lifetime,
   document.addEventListener("visibilitychange", writeWaiting);
 }
 
-async function removeDrafts(keep: (key: string, storage: Storage) => boolean): Promise<void> {
+async function removeUnsent(keep: (key: string, storage: Storage) => boolean): Promise<void> {
   await attempt(async () => {
     for (const storage of [localStorage, sessionStorage]) {
       for (const key of Object.keys(storage)) {
@@ -107,11 +108,11 @@ async function removeDrafts(keep: (key: string, storage: Storage) => boolean): P
 }
 
 /** For signing out: what was typed may be a secret, and the next person may use the same browser. */
-export const forgetDrafts = (): Promise<void> => removeDrafts(() => false);
+export const forgetUnsent = (): Promise<void> => removeUnsent(() => false);
 
-/** Removes drafts that are old, and those of anyone else who left without signing out. */
-export const tidyDrafts = (userId: string): Promise<void> =>
-  removeDrafts(
+/** Removes unsent text that is old, and that of anyone else who left without signing out. */
+export const tidyUnsent = (userId: string): Promise<void> =>
+  removeUnsent(
     (key, storage) =>
-      key.startsWith(draftKey(userId, "")) && (storage === sessionStorage || isFresh(read(storage, key))),
+      key.startsWith(unsentKey(userId, "")) && (storage === sessionStorage || isFresh(read(storage, key))),
   );

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { ActionDialog } from "@/components/forms/action-dialog";
-import { type Secret, useSecretRequest } from "@/components/forms/credential-dialog";
+import { type ShownOnce, useCredentialRequest } from "@/components/forms/credential-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
 import {
@@ -18,7 +18,7 @@ interface RowDialogProps {
   onClose: () => void;
 }
 
-const secretsOf = (title: string, { generated }: SavedChannel): Secret[] =>
+const credentialsOf = (title: string, { generated }: SavedChannel): ShownOnce[] =>
   generated.map(({ label, hint, value }) => ({ title, description: hint, noun: label.toLowerCase(), value }));
 
 function TypeList({ types, onChoose }: { types: ChannelType[]; onChoose: (type: ChannelType) => void }) {
@@ -51,7 +51,7 @@ interface ChannelDialogProps {
 
 export function ChannelDialog({ channel, choices, onClose }: ChannelDialogProps) {
   const [type, setType] = useState(choices.types.find(({ type }) => type === channel?.type));
-  const withSecrets = useSecretRequest(onClose);
+  const withCredentials = useCredentialRequest(onClose);
   return (
     <Dialog
       open
@@ -66,8 +66,9 @@ export function ChannelDialog({ channel, choices, onClose }: ChannelDialogProps)
           channel={channel}
           choices={choices}
           save={(input) =>
-            withSecrets(channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input), (saved) =>
-              secretsOf("The channel is saved", saved),
+            withCredentials(
+              channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input),
+              (saved) => credentialsOf("The channel is saved", saved),
             )
           }
           onSaved={({ generated }) => generated.length > 0 || onClose()}
@@ -87,7 +88,7 @@ export function RotateDialog({ channel, onClose }: RowDialogProps) {
       confirmLabel="Replace secret"
       danger
       submit={() => rotateSecretAction(channel.id)}
-      reveal={(saved) => secretsOf(`The new secret of ${channel.name}`, saved)}
+      reveal={(saved) => credentialsOf(`The new secret of ${channel.name}`, saved)}
       onClose={onClose}
     />
   );

@@ -1,7 +1,7 @@
 import { type FormEvent, useState } from "react";
 import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
@@ -10,12 +10,12 @@ import type {
   ChannelChoices,
   ChannelInput,
   ChannelType,
+  Filter,
   ListedChannel,
-  Route,
   SavedChannel,
 } from "@/lib/notifications/types";
 import type { ActionResult } from "@/web/action";
-import { RouteFields } from "./filter-fields";
+import { FilterFields } from "./filter-fields";
 import { SettingInput } from "./setting-input";
 
 interface ChannelFormProps {
@@ -27,7 +27,7 @@ interface ChannelFormProps {
   onSaved: (saved: SavedChannel) => void;
 }
 
-function startingInput(type: ChannelType, channel: ListedChannel | null): ChannelInput & Route {
+function startingInput(type: ChannelType, channel: ListedChannel | null): ChannelInput & Filter {
   if (channel) {
     const { name, agent, queues, priorities, kinds, settings } = channel;
     return { name, agent, queues, priorities, kinds, settings };
@@ -74,16 +74,16 @@ export function ChannelForm({ type, channel, choices, save, onSaved }: ChannelFo
             onChange={(value) => setInput((now) => ({ ...now, settings: { ...now.settings, [field.name]: value } }))}
           />
         ))}
-        <RouteFields
-          route={input}
+        <FilterFields
+          filter={input}
           queues={choices.queues}
           agents={type.mayBelongToAgent ? choices.agents : null}
           onChange={(change) => setInput({ ...input, ...change })}
         />
         {failure && !shownAtField && (
-          <Notice tone="danger" role="alert">
+          <Callout tone="danger" role="alert">
             {failure.message}
-          </Notice>
+          </Callout>
         )}
         <DialogFooter>
           <DialogCancel />

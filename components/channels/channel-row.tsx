@@ -4,13 +4,13 @@ import { type RowAction, RowMenu } from "@/components/forms/row-menu";
 import { useAction } from "@/components/forms/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Td } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { ChannelChoices, ListedChannel, TestResult } from "@/lib/notifications/types";
 import { testChannelAction } from "@/web/actions/channels";
 import { ChannelDialog, DeleteDialog, RotateDialog, SwitchDialog } from "./channel-dialogs";
-import { deliveriesHref, describeRoute } from "./words";
+import { deliveriesHref, describeFilter } from "./words";
 
 const LINK = "inline-block py-1 underline underline-offset-2";
 
@@ -24,7 +24,7 @@ function Gets({ channel, queues }: PartProps) {
   const named = channel.queues.map((queue) => (queues.includes(queue) ? queue : `${queue} (removed)`));
   return (
     <ul className="wrap-anywhere text-muted">
-      {describeRoute({ ...channel, queues: named }).map((part) => (
+      {describeFilter({ ...channel, queues: named }).map((part) => (
         <li key={part}>{part}</li>
       ))}
     </ul>
@@ -125,13 +125,13 @@ export function ChannelRow({ channel, choices }: { channel: ListedChannel; choic
       {result && !pending && (
         <tr className="border-t-0!">
           <Td colSpan={4} className="pt-0">
-            <Notice
+            <Callout
               role="status"
               tone={result.delivered ? "success" : "danger"}
               title={result.delivered ? "The test was delivered" : "The test was not delivered"}
             >
               {result.detail}
-            </Notice>
+            </Callout>
           </Td>
         </tr>
       )}

@@ -4,7 +4,7 @@ import { Send } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useOptimistic, useTransition } from "react";
 import { ButtonLink } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
@@ -73,9 +73,9 @@ export function DeliveryLog({ page: { items, next_cursor }, filters, channels }:
   return (
     <Section title="Deliveries" description="Each notice of the last 30 days, newest first." className="space-y-4">
       {failing.map(({ id, name, enabled, last_error }) => (
-        <Notice key={id} tone="danger" title={`${name} is failing${enabled ? "" : " and disabled"}`}>
+        <Callout key={id} tone="danger" title={`${name} is failing${enabled ? "" : " and disabled"}`}>
           {last_error}
-        </Notice>
+        </Callout>
       ))}
       <Filters filters={filters} channels={channels} />
       {items.length === 0 ? (

@@ -3,7 +3,7 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { Select } from "@/components/ui/select";
-import type { Route } from "@/lib/notifications/types";
+import type { Filter } from "@/lib/notifications/types";
 import { PRIORITY_NAMES } from "./words";
 
 interface TicksProps<Value extends string> {
@@ -34,18 +34,18 @@ function Ticks<Value extends string>({ legend, names, ticked, onChange }: TicksP
   );
 }
 
-interface RouteFieldsProps {
-  route: Route;
+interface FilterFieldsProps {
+  filter: Filter;
   queues: string[];
   /** Null for a type that cannot belong to an agent. */
   agents: string[] | null;
-  onChange: (change: Partial<Route>) => void;
+  onChange: (change: Partial<Filter>) => void;
 }
 
-export function RouteFields({ route, queues, agents, onChange }: RouteFieldsProps) {
+export function FilterFields({ filter, queues, agents, onChange }: FilterFieldsProps) {
   const queueNames = Object.fromEntries([
     ...queues.map((queue) => [queue, queue]),
-    ...route.queues.filter((queue) => !queues.includes(queue)).map((queue) => [queue, `${queue} (removed)`]),
+    ...filter.queues.filter((queue) => !queues.includes(queue)).map((queue) => [queue, `${queue} (removed)`]),
   ]);
   return (
     <Section
@@ -55,18 +55,18 @@ export function RouteFields({ route, queues, agents, onChange }: RouteFieldsProp
       className="border-t pt-4"
     >
       <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
-        <Ticks legend="Queue" names={queueNames} ticked={route.queues} onChange={(queues) => onChange({ queues })} />
+        <Ticks legend="Queue" names={queueNames} ticked={filter.queues} onChange={(queues) => onChange({ queues })} />
         <Ticks
           legend="Priority"
           names={PRIORITY_NAMES}
-          ticked={route.priorities}
+          ticked={filter.priorities}
           onChange={(priorities) => onChange({ priorities })}
         />
-        <Ticks legend="Kind" names={KIND_NAMES} ticked={route.kinds} onChange={(kinds) => onChange({ kinds })} />
+        <Ticks legend="Kind" names={KIND_NAMES} ticked={filter.kinds} onChange={(kinds) => onChange({ kinds })} />
       </div>
       {agents && (
         <Field label="Belongs to" hint="An agent's channel gets only the reviews that this agent may see.">
-          <Select value={route.agent ?? ""} onChange={({ target }) => onChange({ agent: target.value || null })}>
+          <Select value={filter.agent ?? ""} onChange={({ target }) => onChange({ agent: target.value || null })}>
             <option value="">The whole install</option>
             {agents.map((agent) => (
               <option key={agent}>{agent}</option>

@@ -1,6 +1,6 @@
 import { KIND_NAMES } from "@/components/labels/kind-words";
 import type { Tone } from "@/components/ui/tone";
-import type { DeliveryState, ListedDelivery, Route } from "@/lib/notifications/types";
+import type { DeliveryState, Filter, ListedDelivery } from "@/lib/notifications/types";
 import type { Level } from "@/lib/reviews/types";
 
 export const PRIORITY_NAMES: Record<Level, string> = {
@@ -39,7 +39,7 @@ const REASONS: Record<ListedDelivery["reason"] | "invitation" | "reset", string>
 export const noticeName = ({ reason, action }: ListedDelivery): string =>
   (reason === "changed" && action) || REASONS[reason];
 
-export function describeRoute({ agent, queues, priorities, kinds }: Route): string[] {
+export function describeFilter({ agent, queues, priorities, kinds }: Filter): string[] {
   const parts = [
     agent && `Agent: ${agent}`,
     queues.length > 0 && `Queue: ${queues.join(", ")}`,

@@ -1,50 +1,50 @@
-import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
-import { type Move, wordingOf } from "@/components/labels/verbs";
-import { Notice } from "@/components/ui/callout";
+import { Defaults, InspectionCallouts } from "@/components/kinds/inspection";
+import { type Verb, wordingOf } from "@/components/labels/verbs";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import { JsonValue } from "@/components/values/json-value";
 import type { EditPreview, ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { type Draft, textsOf } from "./unsent";
+import { textsOf, type Unsent } from "./unsent";
 
 interface ConfirmationProps {
-  move: Move;
+  verb: Verb;
   state: ReviewState;
   body: ReviewBody;
-  draft: Draft;
+  unsent: Unsent;
   preview?: EditPreview;
 }
 
 /** Says once more what is about to happen, from the very values that will be sent. */
-export function Confirmation({ move, state, body, draft, preview }: ConfirmationProps) {
+export function Confirmation({ verb, state, body, unsent, preview }: ConfirmationProps) {
   const { review } = state;
   const { risk } = preview ?? review;
   const { inspection } = preview ?? body;
   const risky = risk === "high" || risk === "critical";
-  const call = move === "approve" || move === "edit" ? body.tool_call : null;
-  const answering = move === "answer";
-  const { note, context } = textsOf(draft, move);
+  const call = verb === "approve" || verb === "edit" ? body.tool_call : null;
+  const answering = verb === "answer";
+  const { note, context } = textsOf(unsent, verb);
   const said = [
-    ["Choice", answering && review.options.find((option) => option.id === draft.option)?.label],
-    ["Answer", answering && draft.answer],
+    ["Choice", answering && review.options.find((option) => option.id === unsent.option)?.label],
+    ["Answer", answering && unsent.answer],
     ["New context", context],
     ["Note", note],
   ] as const;
   return (
     <>
-      <Notice
+      <Callout
         tone={risk === "critical" ? "danger" : "warning"}
         title={risky ? `This review is ${risk} risk` : "This review asks for confirmation"}
       >
         <AgentLine
-          text={`${wordingOf(move, state, draft.toAgent, preview).consequence} ${move === "lift" ? "This" : "Once the agent resumes, it"} cannot be taken back.`}
+          text={`${wordingOf(verb, state, unsent.toAgent, preview).consequence} ${verb === "lift" ? "This" : "Once the agent resumes, it"} cannot be taken back.`}
         />
-      </Notice>
+      </Callout>
       {call && (
         <div className="space-y-2 rounded-lg border bg-surface px-3 py-2.5">
           <AgentText mono text={call.name} className="block font-semibold" />
-          <InspectionNotices inspection={inspection} />
+          <InspectionCallouts inspection={inspection} />
           {preview ? <Changes changes={preview.changes} /> : <JsonValue json={call.arguments} />}
           <Defaults inspection={inspection} />
         </div>

@@ -16,7 +16,7 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { holdForm } from "@/components/keyboard/listen";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { dropHeldKey, dropRepeatedClick } from "@/components/keyboard/one-step";
-import { isOffered, MOVE_KEYS, MOVES, type Move, wordingOf } from "@/components/labels/verbs";
+import { isOffered, VERB_KEYS, VERBS, type Verb, wordingOf } from "@/components/labels/verbs";
 import { approvalsOf, endingOf, progressOf } from "@/components/labels/words";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
@@ -27,12 +27,12 @@ import { LastDecision } from "./last-decision";
 import { textsOf, withTexts } from "./unsent";
 import { UnsentText } from "./unsent-text";
 import { useArrival } from "./use-arrival";
-import type { Drafting } from "./use-unsent";
+import type { Forms } from "./use-unsent";
 
 const useForm = onDemand(() => import("./decision-form"));
 
 /** In the order of the buttons. */
-const ICONS: [Move, LucideIcon][] = [
+const ICONS: [Verb, LucideIcon][] = [
   ["approve", Check],
   ["requeue", RotateCw],
   ["edit", Pencil],
@@ -47,18 +47,18 @@ interface DecisionBarProps {
   state: ReviewState;
   /** Nothing can be decided until it is on screen. */
   body: ReviewBody | undefined;
-  drafting: Drafting;
+  forms: Forms;
 }
 
-export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
+export function DecisionBar({ state, body, forms }: DecisionBarProps) {
   const { next, search, setFrozen } = useWorkspace();
   const { review } = state;
-  const { move } = drafting.draft;
+  const { verb } = forms.unsent;
   const pending = review.status === "pending";
   const approvals = approvalsOf(review);
   const offered = ICONS.filter(([name]) => isOffered(name, state));
-  const hasMoves = offered.length > 0;
-  const writing = move !== null;
+  const hasVerbs = offered.length > 0;
+  const writing = verb !== null;
 
   useEffect(() => {
     setFrozen(writing);
@@ -69,18 +69,18 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
   const form = useForm(true);
   const ready = form && body && body.version >= review.version;
   useLoadingReview(!ready && isOffered("reject", state) && !(writing && form && body));
-  function open(name: Move, typed = "") {
-    const { draft } = drafting;
-    if (!ready) return holdForm(MOVE_KEYS[name]);
+  function open(name: Verb, typed = "") {
+    const { unsent } = forms;
+    if (!ready) return holdForm(VERB_KEYS[name]);
     const after = (text: string) => [text, typed].filter(Boolean).join(" ");
-    const note = after(textsOf(draft, name).note);
-    const change = name === "answer" ? { answer: after(draft.answer) } : withTexts(draft, name, { note });
-    drafting.open(name, body.version, change);
+    const note = after(textsOf(unsent, name).note);
+    const change = name === "answer" ? { answer: after(unsent.answer) } : withTexts(unsent, name, { note });
+    forms.open(name, body.version, change);
   }
   useCommands(
     ICONS.map(([name]) => ({
       label: wordingOf(name, state).label,
-      key: MOVE_KEYS[name],
+      key: VERB_KEYS[name],
       group: "Decide",
       disabled: !ready || writing || !isOffered(name, state),
       stake: name === "reject" ? "text" : "decision",
@@ -90,7 +90,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
 
   // When the form goes, the focus comes to the bar and never to a button on it.
   const bar = useRef<HTMLElement>(null);
-  useArrival(bar, drafting);
+  useArrival(bar, forms);
   const wasWriting = useRef(false);
   useEffect(() => {
     if (wasWriting.current && !writing) bar.current?.focus();
@@ -109,11 +109,11 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
         writing && "shadow-[0_-8px_24px_-12px_rgb(0_0_0/0.18)]",
       )}
     >
-      {move && body && form ? (
-        <form.DecisionForm key={move} move={move} state={state} body={body} drafting={drafting} />
+      {verb && body && form ? (
+        <form.DecisionForm key={verb} verb={verb} state={state} body={body} forms={forms} />
       ) : (
         <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
-          <UnsentText drafting={drafting} moves={MOVES.filter((name) => !isOffered(name, state))} />
+          <UnsentText forms={forms} verbs={VERBS.filter((name) => !isOffered(name, state))} />
           <LastDecision shownId={review.id} />
           <div
             role="status"
@@ -130,7 +130,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
                 <AgentLine text={`${approvals}.`} className="block font-medium" />{" "}
               </>
             )}
-            {pending && (state.can.withheld || !hasMoves) && (
+            {pending && (state.can.withheld || !hasVerbs) && (
               <span className="text-muted">{state.can.withheld ?? "Waiting for a decision."}</span>
             )}
           </div>
@@ -143,12 +143,12 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
                 disabled={!ready && name !== "reject"}
                 aria-disabled={!ready}
                 className="aria-disabled:opacity-50"
-                aria-keyshortcuts={MOVE_KEYS[name]}
+                aria-keyshortcuts={VERB_KEYS[name]}
                 onClick={() => open(name)}
               >
                 <Icon aria-hidden className={cn(offered.length > 3 && "max-sm:hidden")} />
                 {wordingOf(name, state).label}
-                <KeyHint of={MOVE_KEYS[name]} className="-mr-1" />
+                <KeyHint of={VERB_KEYS[name]} className="-mr-1" />
               </Button>
             ))}
             {!pending && next && (
@@ -158,7 +158,7 @@ export function DecisionBar({ state, body, drafting }: DecisionBarProps) {
               </ButtonLink>
             )}
           </div>
-          {pending && hasMoves && review.requires_confirmation && !state.can.withheld && (
+          {pending && hasVerbs && review.requires_confirmation && !state.can.withheld && (
             <p className="order-first -mb-0.5 w-full text-right text-xs text-muted max-sm:hidden">
               You will be asked to confirm
             </p>

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ChangeEvent, useState } from "react";
 import { wordsOf } from "@/components/labels/kind-words";
-import { isDecision, type Move } from "@/components/labels/verbs";
+import { isDecision, type Verb } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/select";
@@ -11,7 +11,7 @@ import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
 import { textMayHoldSecret } from "./may-hold-secret";
 import { allTexts, textsOf, withTexts } from "./unsent";
-import type { Drafting } from "./use-unsent";
+import type { Forms } from "./use-unsent";
 
 const OUTCOMES = [
   { id: "succeeded", label: "It succeeded" },
@@ -19,28 +19,21 @@ const OUTCOMES = [
 ];
 
 interface DecisionFieldsProps {
-  move: Move;
+  verb: Verb;
   review: ReviewHead;
   body: ReviewBody;
-  drafting: Drafting;
-  /** While the server has the draft, nothing may be typed that it would not get. */
+  forms: Forms;
+  /** While the server has the form's text, nothing may be typed that it would not get. */
   locked: boolean;
   /** In the edited arguments. */
   errors: Issue[];
 }
 
-export function DecisionFields({
-  move,
-  review,
-  body,
-  drafting: { draft, update },
-  locked,
-  errors,
-}: DecisionFieldsProps) {
-  const texts = { ...textsOf(draft, move), answer: draft.answer };
+export function DecisionFields({ verb, review, body, forms: { unsent, update }, locked, errors }: DecisionFieldsProps) {
+  const texts = { ...textsOf(unsent, verb), answer: unsent.answer };
   const [contextAdded, setContextAdded] = useState(texts.context !== "");
   function write(name: keyof typeof texts, value: string) {
-    const next = name === "answer" ? { ...draft, answer: value } : withTexts(draft, move, { [name]: value });
+    const next = name === "answer" ? { ...unsent, answer: value } : withTexts(unsent, verb, { [name]: value });
     update({ ...next, secretText: allTexts(next).some(textMayHoldSecret) });
   }
   const text = (name: keyof typeof texts) => ({
@@ -51,43 +44,43 @@ export function DecisionFields({
     "data-text": true,
     onChange: (event: ChangeEvent<HTMLTextAreaElement>) => write(name, event.target.value),
   });
-  const mayAddContext = isDecision(move) && move !== "requeue";
+  const mayAddContext = isDecision(verb) && verb !== "requeue";
   const words = wordsOf(review);
   const others = body.agents.filter((name) => name !== review.agent);
 
   return (
     <>
-      {move === "edit" && body.tool_call && (
+      {verb === "edit" && body.tool_call && (
         <ArgumentsEditor
           reviewId={review.id}
           body={body}
-          draft={draft}
+          unsent={unsent}
           update={update}
           locked={locked}
           errors={errors}
         />
       )}
-      {move === "answer" && review.options.length > 0 && (
+      {verb === "answer" && review.options.length > 0 && (
         <Choices
           legend="The agent's alternatives"
           options={[...review.options, { id: "", label: "None of these: I will write an answer" }]}
-          value={draft.option}
+          value={unsent.option}
           onChange={(option) => locked || update({ option })}
         />
       )}
-      {move === "answer" && (
-        <Field label={draft.option ? "Anything to add (optional)" : (words.answer?.field ?? "Your answer")}>
+      {verb === "answer" && (
+        <Field label={unsent.option ? "Anything to add (optional)" : (words.answer?.field ?? "Your answer")}>
           <Textarea {...text("answer")} />
         </Field>
       )}
-      {move === "requeue" && (
+      {verb === "requeue" && (
         <Field label="New context for the agent">
           <Textarea {...text("context")} placeholder="What was fixed, or what to do differently" />
         </Field>
       )}
-      {move === "requeue" && words.requeue?.choosesAgent && others.length > 0 && (
+      {verb === "requeue" && words.requeue?.choosesAgent && others.length > 0 && (
         <Field label="Who goes on" className="sm:max-w-72">
-          <Select value={draft.toAgent} onChange={(event) => locked || update({ toAgent: event.target.value })}>
+          <Select value={unsent.toAgent} onChange={(event) => locked || update({ toAgent: event.target.value })}>
             <option value="">{review.agent} (the same agent)</option>
             {others.map((name) => (
               <option key={name}>{name}</option>
@@ -95,11 +88,11 @@ export function DecisionFields({
           </Select>
         </Field>
       )}
-      {move === "settle" && (
+      {verb === "settle" && (
         <Choices
           legend="How it ended"
           options={OUTCOMES}
-          value={draft.outcome}
+          value={unsent.outcome}
           onChange={(outcome) => locked || update({ outcome })}
         />
       )}
@@ -108,7 +101,7 @@ export function DecisionFields({
           {...text("note")}
           rows={1}
           className="field-sizing-content max-h-40 min-h-8"
-          placeholder={isDecision(move) ? "For the agent and the audit history" : "For the audit history"}
+          placeholder={isDecision(verb) ? "For the agent and the audit history" : "For the audit history"}
         />
       </Field>
       {mayAddContext &&
@@ -126,8 +119,8 @@ export function DecisionFields({
             Add context for the agent
           </Button>
         ))}
-      {(draft.secret || draft.secretText) && (
-        <p className="text-xs text-muted">This draft may hold a secret, so it lasts only until the tab closes.</p>
+      {(unsent.secret || unsent.secretText) && (
+        <p className="text-xs text-muted">This text may hold a secret, so it lasts only until the tab closes.</p>
       )}
     </>
   );

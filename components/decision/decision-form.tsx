@@ -4,11 +4,11 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, isTyping, keyOf } from "@/components/keyboard/keys";
 import { doubtForm } from "@/components/keyboard/listen";
 import { COMMIT_KEY } from "@/components/keyboard/one-step";
-import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
-import { isOffered, type Move, wordingOf } from "@/components/labels/verbs";
+import { Defaults, InspectionCallouts } from "@/components/kinds/inspection";
+import { isOffered, type Verb, wordingOf } from "@/components/labels/verbs";
 import { endingOf } from "@/components/labels/words";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
@@ -17,42 +17,42 @@ import { DecisionFields } from "./decision-fields";
 import { Landing } from "./landing";
 import { hasEdit, textsOf } from "./unsent";
 import { useCommit } from "./use-commit";
-import type { Drafting } from "./use-unsent";
+import type { Forms } from "./use-unsent";
 
 const COLUMN = "mx-auto w-full max-w-3xl px-4 group-has-data-editor:max-w-7xl md:px-8";
 const FIRST_FIELD = "[data-control], input[name]:checked:not([value='']), textarea";
 
 interface DecisionFormProps {
-  move: Move;
+  verb: Verb;
   state: ReviewState;
   body: ReviewBody;
-  drafting: Drafting;
+  forms: Forms;
 }
 
 /** Why a form that was open can no longer be sent. */
-function overtakenBy(move: Move, { review, can }: ReviewState): string {
-  if (move === "settle") return "The outcome is known now";
-  if (move === "lift" && !review.halting) return "The halt has been lifted";
+function overtakenBy(verb: Verb, { review, can }: ReviewState): string {
+  if (verb === "settle") return "The outcome is known now";
+  if (verb === "lift" && !review.halting) return "The halt has been lifted";
   if (review.status === "pending")
-    return move === "revoke" || move === "lift"
+    return verb === "revoke" || verb === "lift"
       ? "This review is pending again"
       : (can.withheld ?? "You can no longer make this decision");
-  return move === "revoke" ? "The agent has already moved on" : endingOf(review);
+  return verb === "revoke" ? "The agent has already moved on" : endingOf(review);
 }
 
-export function DecisionForm({ move, state, body, drafting }: DecisionFormProps) {
+export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
   const { review } = state;
-  const { draft } = drafting;
+  const { unsent } = forms;
   // An agent that has lost its last key since it was chosen is not in the list, which then shows the same agent.
-  const toAgent = body.agents.includes(draft.toAgent) ? draft.toAgent : "";
-  const { step, following, preview, failure, busy, advance, back } = useCommit(move, review, drafting, toAgent);
-  const wording = wordingOf(move, state, toAgent, preview);
+  const toAgent = body.agents.includes(unsent.toAgent) ? unsent.toAgent : "";
+  const { step, following, preview, failure, busy, advance, back } = useCommit(verb, review, forms, toAgent);
+  const wording = wordingOf(verb, state, toAgent, preview);
   const titleId = useId();
 
-  const overtaken = !isOffered(move, state);
-  const changed = !overtaken && (draft.version !== body.version || body.version < review.version);
+  const overtaken = !isOffered(verb, state);
+  const changed = !overtaken && (unsent.version !== body.version || body.version < review.version);
   const blocked = overtaken || changed;
-  const editorFailure = move === "edit" && step === "write" && failure?.errors.length ? failure : null;
+  const editorFailure = verb === "edit" && step === "write" && failure?.errors.length ? failure : null;
 
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
@@ -66,18 +66,18 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
   useLayoutEffect(() => {
     const focused = document.activeElement;
     if (!form.current?.contains(focused) && !isTyping(focused)) form.current?.focus();
-  }, [busy, draft.option]);
+  }, [busy, unsent.option]);
 
-  // Stray letters outlast Esc and a reload with the draft. A rejection runs nothing, and an edit shows its changes first.
+  // Stray letters outlast Esc and a reload with the unsent text. A rejection runs nothing, and an edit shows its changes first.
   const doubtEarlierText = useEffectEvent(() => {
-    const { note, context } = textsOf(draft, move);
-    if (move !== "reject" && move !== "edit" && (note || context || (move === "answer" && draft.answer))) doubtForm();
+    const { note, context } = textsOf(unsent, verb);
+    if (verb !== "reject" && verb !== "edit" && (note || context || (verb === "answer" && unsent.answer))) doubtForm();
   });
   useLayoutEffect(() => doubtEarlierText(), []);
 
   const submit = (onward: boolean) => blocked || advance(onward);
   const title = {
-    write: move === "edit" ? "Edit the arguments" : wording.label,
+    write: verb === "edit" ? "Edit the arguments" : wording.label,
     compare: "Check your changes",
     confirm: "Confirm",
   }[step];
@@ -94,7 +94,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
   usePausedKeys(busy);
   useCommands([
     { label, key: COMMIT_KEY, group: "Decide", disabled: blocked, run: () => submit(true) },
-    { label: "Close the form", key: "escape", group: "Decide", run: drafting.close },
+    { label: "Close the form", key: "escape", group: "Decide", run: forms.close },
   ]);
 
   return (
@@ -113,7 +113,7 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
         if (event.nativeEvent.isComposing || (key !== "escape" && key !== COMMIT_KEY)) return;
         event.preventDefault();
         if (key === COMMIT_KEY) submit(true);
-        else if (!busy) drafting.close();
+        else if (!busy) forms.close();
       }}
     >
       <div className="relative min-h-0 overflow-y-auto" tabIndex={step === "write" ? undefined : 0}>
@@ -126,10 +126,10 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           </div>
           {step === "write" && (
             <DecisionFields
-              move={move}
+              verb={verb}
               review={review}
               body={body}
-              drafting={drafting}
+              forms={forms}
               locked={busy}
               errors={editorFailure?.errors ?? []}
             />
@@ -137,63 +137,63 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           {step === "compare" && preview && (
             <>
               <Changes changes={preview.changes} />
-              <InspectionNotices inspection={preview.inspection} />
+              <InspectionCallouts inspection={preview.inspection} />
               <Defaults inspection={preview.inspection} />
               <Landing review={review} preview={preview} />
             </>
           )}
           {step === "confirm" && (
-            <Confirmation move={move} state={state} body={body} draft={{ ...draft, toAgent }} preview={preview} />
+            <Confirmation verb={verb} state={state} body={body} unsent={{ ...unsent, toAgent }} preview={preview} />
           )}
         </div>
       </div>
       <div className={`${COLUMN} shrink-0 space-y-3 py-3 max-md:border-t`}>
-        {move === "approve" && hasEdit(draft) && !blocked && (
-          <Notice
+        {verb === "approve" && hasEdit(unsent) && !blocked && (
+          <Callout
             tone="warning"
             role="alert"
             title="You have an unsent edit"
             action={
               isOffered("edit", state) && (
-                <Button size="sm" disabled={busy} onClick={() => drafting.open("edit", body.version)}>
+                <Button size="sm" disabled={busy} onClick={() => forms.open("edit", body.version)}>
                   Open the edit
                 </Button>
               )
             }
           >
             This approves the call as it is shown above, without your changes.
-          </Notice>
+          </Callout>
         )}
         {overtaken && !busy && (
-          <Notice tone="warning" role="alert" title={<AgentLine text={overtakenBy(move, state)} />}>
+          <Callout tone="warning" role="alert" title={<AgentLine text={overtakenBy(verb, state)} />}>
             {failure?.code === "lost"
               ? "The timeline shows what was recorded."
               : "That came first, so this form was not applied."}{" "}
             What you typed is kept.
-          </Notice>
+          </Callout>
         )}
         {changed && !busy && (
-          <Notice tone="warning" role="alert" title="This review changed while you were deciding">
+          <Callout tone="warning" role="alert" title="This review changed while you were deciding">
             <p>Read it again before you go on. What you typed is kept.</p>
             <Button
               size="sm"
               disabled={body.version < review.version}
               onClick={() => {
                 back();
-                drafting.update({ version: body.version });
+                forms.update({ version: body.version });
               }}
             >
               I have read it again
             </Button>
-          </Notice>
+          </Callout>
         )}
         {failure && !blocked && !editorFailure && (
-          <Notice
+          <Callout
             tone="danger"
             role="alert"
             action={
               failure.code === "lost" &&
-              drafting.saved && (
+              forms.saved && (
                 <Button size="sm" onClick={() => location.reload()}>
                   Reload
                 </Button>
@@ -202,27 +202,27 @@ export function DecisionForm({ move, state, body, drafting }: DecisionFormProps)
           >
             <AgentLine text={failure.message} />
             {failure.code === "lost" && " What you typed is kept."}
-          </Notice>
+          </Callout>
         )}
-        {!drafting.saved && (
-          <p className="text-xs text-warning">This browser cannot store the draft, so a reload would lose it.</p>
+        {!forms.saved && (
+          <p className="text-xs text-warning">This browser cannot store what you typed, so a reload would lose it.</p>
         )}
         <div className="flex items-center gap-2">
           <Button
             type="submit"
-            variant={move === "reject" ? "danger" : "primary"}
+            variant={verb === "reject" ? "danger" : "primary"}
             pending={busy}
             disabled={blocked}
             className="max-sm:flex-1"
           >
             {label}
           </Button>
-          <Button disabled={busy} onClick={step === "write" ? drafting.close : back}>
+          <Button disabled={busy} onClick={step === "write" ? forms.close : back}>
             {step !== "write" ? "Back" : overtaken ? "Close" : "Cancel"}
           </Button>
           <span className="ml-auto flex items-center gap-1.5 text-xs text-muted max-md:hidden">
             <KeyHint of={COMMIT_KEY} className="opacity-100" />
-            {following ? "continues" : move === "revoke" ? "commits" : "commits, and opens the next review"}
+            {following ? "continues" : verb === "revoke" ? "commits" : "commits, and opens the next review"}
           </span>
         </div>
       </div>

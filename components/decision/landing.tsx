@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import { plural } from "@/lib/base/text";
 import type { EditPreview, ReviewHead } from "@/lib/reviews/types";
@@ -20,12 +20,12 @@ export function Landing({ review, preview }: { review: ReviewHead; preview: Edit
   const title =
     rule && rule !== review.policy.rule ? `These arguments fall under the rule “${rule}”` : "With these changes";
   return (
-    <Notice tone="warning" title={<AgentLine text={title} />}>
+    <Callout tone="warning" title={<AgentLine text={title} />}>
       <ul className="list-disc space-y-0.5 pl-4">
         {news.map((line) => (
           <li key={line}>{line}</li>
         ))}
       </ul>
-    </Notice>
+    </Callout>
   );
 }

@@ -17,7 +17,7 @@ test.each([
   [`{"password": "${MASK}", "amount": 5}`, false],
   ['{"password": "", "amount": 5', true],
   ['{"order": "A-17", "amount": 5', false],
-])("a draft of %s may hold a secret: %s", (text, expected) => {
+])("the text %s may hold a secret: %s", (text, expected) => {
   expect(secretCheckFor(null)(text)).toBe(expected);
 });
 
@@ -26,6 +26,6 @@ test.each([
   ['{"word": "x', true],
   ['{"hosts": [{"login": "x"}]}', true],
   [`{"word": "${MASK}", "hosts": [{"name": "x"}]}`, false],
-])("under a schema that marks fields, a draft of %s may hold a secret: %s", (text, expected) => {
+])("under a schema that marks fields, the text %s may hold a secret: %s", (text, expected) => {
   expect(secretCheckFor(SCHEMA)(text)).toBe(expected);
 });

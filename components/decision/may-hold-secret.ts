@@ -1,4 +1,4 @@
-// The person who decides sees and types values that may be secrets. A draft that holds one must not outlast the tab.
+// The person who decides sees and types values that may be secrets. Unsent text that holds one must not outlast the tab.
 import { isJson, withStandIns } from "@/components/editor/source";
 import { hintOfName, namesSecret } from "@/lib/masking/names";
 import { findPossibleSecrets } from "@/lib/masking/possible-secrets";

@@ -1,30 +1,30 @@
-import type { Move } from "@/components/labels/verbs";
+import type { Verb } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { AgentText } from "@/components/values/agent-text";
-import { type Draft, textsOf } from "./unsent";
-import type { Drafting } from "./use-unsent";
+import { textsOf, type Unsent } from "./unsent";
+import type { Forms } from "./use-unsent";
 
 interface UnsentTextProps {
-  drafting: Drafting;
+  forms: Forms;
   /** Those whose forms cannot be opened now. */
-  moves: readonly Move[];
+  verbs: readonly Verb[];
   comment?: string;
 }
 
-function writtenFor(move: Move, draft: Draft) {
-  const { note, context } = textsOf(draft, move);
+function writtenFor(verb: Verb, unsent: Unsent) {
+  const { note, context } = textsOf(unsent, verb);
   return [
-    { label: "Edited arguments", text: move === "edit" ? (draft.arguments ?? "") : "", mono: true },
-    { label: "Answer", text: move === "answer" ? draft.answer : "" },
-    { label: `Context, to ${move}`, text: context },
-    { label: `Note, to ${move}`, text: note },
+    { label: "Edited arguments", text: verb === "edit" ? (unsent.arguments ?? "") : "", mono: true },
+    { label: "Answer", text: verb === "answer" ? unsent.answer : "" },
+    { label: `Context, to ${verb}`, text: context },
+    { label: `Note, to ${verb}`, text: note },
   ];
 }
 
 /** Keeps within reach what was typed into a form that is no longer offered. */
-export function UnsentText({ drafting: { draft, discard }, moves, comment = "" }: UnsentTextProps) {
-  const written = moves.flatMap((move) => writtenFor(move, draft)).filter(({ text }) => text);
+export function UnsentText({ forms: { unsent, discard }, verbs, comment = "" }: UnsentTextProps) {
+  const written = verbs.flatMap((verb) => writtenFor(verb, unsent)).filter(({ text }) => text);
   const all = comment ? [...written, { label: "Comment", text: comment, mono: false }] : written;
   if (all.length === 0) return null;
   return (
@@ -32,7 +32,7 @@ export function UnsentText({ drafting: { draft, discard }, moves, comment = "" }
       <div className="flex min-h-7 items-center justify-between gap-3">
         <h2 className="font-medium">Your unsent text</h2>
         {written.length > 0 && (
-          <Button variant="ghost" size="sm" className="-mr-1.5" onClick={() => discard(moves)}>
+          <Button variant="ghost" size="sm" className="-mr-1.5" onClick={() => discard(verbs)}>
             Discard
           </Button>
         )}

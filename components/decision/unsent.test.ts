@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readDraft, textsOf } from "./unsent";
+import { readUnsent, textsOf } from "./unsent";
 
 test.each([
   [{ move: "approve" }, "approve"],
@@ -7,15 +7,15 @@ test.each([
   [{ move: null, apart: true }, "edit"],
   [{ move: null, answer: "Yes" }, "answer"],
   [{ move: null }, "reject"],
-])("the one note of a 0.1.0 draft with %j goes to %s", (stored, move) => {
-  const draft = readDraft({ ...stored, note: "Sample note", context: "" });
-  expect(textsOf(draft, move).note).toBe("Sample note");
-  expect(JSON.stringify(draft).match(/Sample note/g)).toHaveLength(1);
+])("the one note that 0.1.0 stored with %j goes to %s", (stored, verb) => {
+  const unsent = readUnsent({ ...stored, note: "Sample note", context: "" });
+  expect(textsOf(unsent, verb).note).toBe("Sample note");
+  expect(JSON.stringify(unsent).match(/Sample note/g)).toHaveLength(1);
 });
 
 test("its context goes to a form that shows one", () => {
-  const draft = readDraft({ move: "revoke", note: "Why", context: "Fixed" });
-  expect([textsOf(draft, "revoke"), textsOf(draft, "requeue")]).toEqual([
+  const unsent = readUnsent({ move: "revoke", note: "Why", context: "Fixed" });
+  expect([textsOf(unsent, "revoke"), textsOf(unsent, "requeue")]).toEqual([
     { note: "Why", context: "" },
     { note: "", context: "Fixed" },
   ]);

@@ -1,5 +1,5 @@
 import type { Lifetime } from "@/components/browser/unsent-store";
-import { isDecision, MOVES, type Move } from "@/components/labels/verbs";
+import { isDecision, VERBS, type Verb } from "@/components/labels/verbs";
 
 /** The fields that several forms have. Each form has its own, so that what was written for one never goes with another. */
 export interface Texts {
@@ -7,12 +7,12 @@ export interface Texts {
   context: string;
 }
 
-export interface Draft {
+export interface Unsent {
   /** The form that is open. */
-  move: Move | null;
+  verb: Verb | null;
   /** The version that the user was looking at when they opened it. */
   version: number;
-  texts: Partial<Record<Move, Texts>>;
+  texts: Partial<Record<Verb, Texts>>;
   answer: string;
   option: string;
   toAgent: string;
@@ -29,8 +29,8 @@ export interface Draft {
   secretText: boolean;
 }
 
-export const BLANK: Draft = {
-  move: null,
+export const BLANK: Unsent = {
+  verb: null,
   version: 0,
   texts: {},
   answer: "",
@@ -45,46 +45,52 @@ export const BLANK: Draft = {
 };
 
 /** The fields that only one form has, when empty. */
-const OWN_FIELDS: Partial<Record<Move, Partial<Draft>>> = {
+const OWN_FIELDS: Partial<Record<Verb, Partial<Unsent>>> = {
   edit: { arguments: null, apart: false, secret: false },
   answer: { answer: "", option: "" },
   requeue: { toAgent: "" },
   settle: { outcome: "" },
 };
 
-export const textsOf = (draft: Draft, move: Move): Texts => draft.texts[move] ?? { note: "", context: "" };
+export const textsOf = (unsent: Unsent, verb: Verb): Texts => unsent.texts[verb] ?? { note: "", context: "" };
 
-export const withTexts = (draft: Draft, move: Move, change: Partial<Texts>): Draft => ({
-  ...draft,
-  texts: { ...draft.texts, [move]: { ...textsOf(draft, move), ...change } },
+export const withTexts = (unsent: Unsent, verb: Verb, change: Partial<Texts>): Unsent => ({
+  ...unsent,
+  texts: { ...unsent.texts, [verb]: { ...textsOf(unsent, verb), ...change } },
 });
 
-export const allTexts = ({ texts, answer }: Draft): string[] =>
+export const allTexts = ({ texts, answer }: Unsent): string[] =>
   [answer, ...Object.values(texts).flatMap(({ note, context }) => [note, context])].filter(Boolean);
 
-export const hasEdit = (draft: Draft): boolean => draft.arguments !== null || draft.apart;
+export const hasEdit = (unsent: Unsent): boolean => unsent.arguments !== null || unsent.apart;
 
-const hasText = (draft: Draft) => hasEdit(draft) || allTexts(draft).length > 0;
+const hasText = (unsent: Unsent) => hasEdit(unsent) || allTexts(unsent).length > 0;
 
 /** Closes the open form, and empties these. */
-export function without(draft: Draft, moves: readonly Move[]): Draft {
-  let rest: Draft = { ...draft, move: null };
-  for (const move of moves) rest = withTexts({ ...rest, ...OWN_FIELDS[move] }, move, { note: "", context: "" });
+export function without(unsent: Unsent, verbs: readonly Verb[]): Unsent {
+  let rest: Unsent = { ...unsent, verb: null };
+  for (const verb of verbs) rest = withTexts({ ...rest, ...OWN_FIELDS[verb] }, verb, { note: "", context: "" });
   return hasText(rest) ? rest : BLANK;
 }
 
 /** A decision supersedes what was written for the others. A revoke, a lift or a settlement does not. */
-export const afterSending = (draft: Draft, move: Move): Draft => (isDecision(move) ? BLANK : without(draft, [move]));
+export const afterSending = (unsent: Unsent, verb: Verb): Unsent =>
+  isDecision(verb) ? BLANK : without(unsent, [verb]);
 
 /** A form that is merely open is not worth keeping, and a secret must not rest on the disk. */
-export const lifetimeOf = (draft: Draft): Lifetime =>
-  hasText(draft) && !draft.secret && !draft.secretText ? "browser" : "tab";
+export const lifetimeOf = (unsent: Unsent): Lifetime =>
+  hasText(unsent) && !unsent.secret && !unsent.secretText ? "browser" : "tab";
 
-/** Release 0.1.0 stored one note and one context for all forms. They never go to Approve on a guess. */
-export function readDraft({ note = "", context = "", ...stored }: Partial<Draft & Texts>): Draft {
-  const draft: Draft = { ...BLANK, ...stored, move: MOVES.find((move) => move === stored.move) ?? null };
-  if (!note && !context) return draft;
-  const owner = draft.move ?? (hasEdit(draft) ? "edit" : draft.answer || draft.option ? "answer" : null);
-  const noted = withTexts(draft, owner ?? (context ? "requeue" : "reject"), { note });
+/** Release 0.1.0 stored the open form as `move`, and one note and one context for all forms. They never go to Approve on a guess. */
+export function readUnsent({
+  note = "",
+  context = "",
+  move,
+  ...stored
+}: Partial<Unsent & Texts & { move: string }>): Unsent {
+  const unsent: Unsent = { ...BLANK, ...stored, verb: VERBS.find((verb) => verb === (stored.verb ?? move)) ?? null };
+  if (!note && !context) return unsent;
+  const owner = unsent.verb ?? (hasEdit(unsent) ? "edit" : unsent.answer || unsent.option ? "answer" : null);
+  const noted = withTexts(unsent, owner ?? (context ? "requeue" : "reject"), { note });
   return withTexts(noted, owner && isDecision(owner) ? owner : "requeue", { context });
 }

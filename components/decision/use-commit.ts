@@ -1,92 +1,92 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { callAction, type Failure } from "@/components/browser/requests";
-import { type Move, needsConfirmation, resultOf } from "@/components/labels/verbs";
+import { needsConfirmation, resultOf, type Verb } from "@/components/labels/verbs";
 import { stateQuery, useMovedTo, useRefresh } from "@/components/workspace/use-review";
 import { useWorkspace } from "@/components/workspace/workspace";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
 import type { ActionResult } from "@/web/action";
 import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/web/actions/reviews";
-import { type Draft, textsOf } from "./unsent";
-import type { Drafting } from "./use-unsent";
+import { textsOf, type Unsent } from "./unsent";
+import type { Forms } from "./use-unsent";
 
 export type Step = "write" | "compare" | "confirm";
 
 const orNull = (text: string) => (text.trim() ? text : null);
 const problem = (message: string): Failure => ({ ok: false, code: "incomplete", message, errors: [] });
 
-function missing(move: Move, draft: Draft, review: ReviewHead): string | null {
-  if (move === "answer" && !draft.option && !draft.answer.trim()) {
+function missing(verb: Verb, unsent: Unsent, review: ReviewHead): string | null {
+  if (verb === "answer" && !unsent.option && !unsent.answer.trim()) {
     return review.options.length ? "Choose an alternative or write an answer." : "Write an answer first.";
   }
-  if (move === "requeue" && !textsOf(draft, move).context.trim()) return "Tell the agent what is different now.";
-  if (move === "settle" && !draft.outcome) return "Choose how it ended.";
-  if (move === "edit" && draft.arguments === null)
+  if (verb === "requeue" && !textsOf(unsent, verb).context.trim()) return "Tell the agent what is different now.";
+  if (verb === "settle" && !unsent.outcome) return "Choose how it ended.";
+  if (verb === "edit" && unsent.arguments === null)
     return "Nothing is changed yet. To run the call as it is, cancel and approve it.";
   return null;
 }
 
 function send(
   { id, summary }: ReviewHead,
-  move: Move,
-  draft: Draft,
+  verb: Verb,
+  unsent: Unsent,
   confirm: boolean,
 ): Promise<ActionResult<{ status: Status; movedTo: string | null } | undefined>> {
-  const { version } = draft;
-  const texts = textsOf(draft, move);
+  const { version } = unsent;
+  const texts = textsOf(unsent, verb);
   const note = orNull(texts.note);
-  if (move === "revoke") return revokeAction(id, { version, note });
-  if (move === "lift") return liftAction(id, { note, confirm });
-  if (move === "settle")
-    return settleAction(id, { status: draft.outcome === "succeeded" ? "succeeded" : "failed", note });
+  if (verb === "revoke") return revokeAction(id, { version, note });
+  if (verb === "lift") return liftAction(id, { note, confirm });
+  if (verb === "settle")
+    return settleAction(id, { status: unsent.outcome === "succeeded" ? "succeeded" : "failed", note });
   return decideAction(id, {
-    type: move,
+    type: verb,
     version,
     summary_id: summary.id ?? "template",
     note,
     context: orNull(texts.context),
     confirm,
-    ...(move === "edit" && { arguments: draft.arguments ?? "" }),
-    ...(move === "answer" && { answer: orNull(draft.answer), option: draft.option || null }),
-    ...(move === "requeue" && { to_agent: draft.toAgent || null }),
+    ...(verb === "edit" && { arguments: unsent.arguments ?? "" }),
+    ...(verb === "answer" && { answer: orNull(unsent.answer), option: unsent.option || null }),
+    ...(verb === "requeue" && { to_agent: unsent.toAgent || null }),
   });
 }
 
 /** Takes a form through its steps, and to the server after the last. `toAgent` is the receiver that it shows. */
-export function useCommit(move: Move, review: ReviewHead, { draft, sent }: Drafting, toAgent: string) {
-  const [reached, setReached] = useState<{ step: Step; draft: Draft; preview?: EditPreview } | null>(null);
+export function useCommit(verb: Verb, review: ReviewHead, { unsent, sent }: Forms, toAgent: string) {
+  const [reached, setReached] = useState<{ step: Step; unsent: Unsent; preview?: EditPreview } | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
   const client = useQueryClient();
-  const { moveOn } = useWorkspace();
+  const { goOn } = useWorkspace();
   const refresh = useRefresh(review.id);
   const { setMovedTo } = useMovedTo(review.id);
 
-  // A later step vouches for one draft. Any change to it, or to the version that it is for, starts over.
-  const step = reached?.draft === draft ? reached.step : "write";
+  // A later step vouches for one state of the form. Any change to it, or to the version that it is for, starts over.
+  const step = reached?.unsent === unsent ? reached.step : "write";
   const preview = step === "write" ? undefined : reached?.preview;
   const steps: Step[] = ["write"];
-  if (move === "edit") steps.push("compare");
-  if (needsConfirmation(move, review) || preview?.requires_confirmation) steps.push("confirm");
+  if (verb === "edit") steps.push("compare");
+  if (needsConfirmation(verb, review) || preview?.requires_confirmation) steps.push("confirm");
   const following = steps[steps.indexOf(step) + 1];
 
   async function attempt(onward: boolean): Promise<Failure | null> {
-    const lack = missing(move, draft, review);
+    const lack = missing(verb, unsent, review);
     if (lack) return problem(lack);
     if (following === "compare") {
-      const result = await callAction(() => previewEditAction(review.id, { arguments: draft.arguments ?? "" }));
+      const result = await callAction(() => previewEditAction(review.id, { arguments: unsent.arguments ?? "" }));
       if (!result.ok) return result;
       if (!result.value.changes.length)
         return problem("These are the same arguments. To run the call as it is, cancel and approve it.");
-      setReached({ step: following, draft, preview: result.value });
+      setReached({ step: following, unsent, preview: result.value });
       return null;
     }
     if (following) {
-      setReached({ step: following, draft, preview });
+      setReached({ step: following, unsent, preview });
       return null;
     }
-    const result = await callAction(() => send(review, move, { ...draft, toAgent }, step === "confirm"));
+    const result = await callAction(() => send(review, verb, { ...unsent, toAgent }, step === "confirm"));
     if (!result.ok) {
       await refresh();
       return result;
@@ -95,13 +95,13 @@ export function useCommit(move: Move, review: ReviewHead, { draft, sent }: Draft
     // A review that was just reopened is there to be decided, so the page stays on it.
     const leaves =
       onward &&
-      move !== "revoke" &&
-      moveOn({ review, result: resultOf(move, review, result.value?.status === "pending") });
+      verb !== "revoke" &&
+      goOn({ review, result: resultOf(verb, review, result.value?.status === "pending") });
     if (movedTo) setMovedTo(movedTo);
     // The queue is left to the stream. Starting its read over after each decision, it might never finish.
     else if (leaves) void client.invalidateQueries({ queryKey: stateQuery(review.id).queryKey });
     else await refresh();
-    sent(move);
+    sent(verb);
     return null;
   }
 

@@ -1,38 +1,38 @@
 import { useEffect, useState } from "react";
-import { draftKey, loadArguments, loadDraft, saveDraft, tidyDrafts } from "@/components/browser/unsent-store";
-import type { Move } from "@/components/labels/verbs";
-import { afterSending, BLANK, type Draft, lifetimeOf, readDraft, without } from "./unsent";
+import { loadArguments, loadUnsent, saveUnsent, tidyUnsent, unsentKey } from "@/components/browser/unsent-store";
+import type { Verb } from "@/components/labels/verbs";
+import { afterSending, BLANK, lifetimeOf, readUnsent, type Unsent, without } from "./unsent";
 
 /** What a user has typed about one review. It outlives a reload, a closed tab and a sign-in that ran out. */
-export function useDraft(userId: string, reviewId: string) {
-  const key = draftKey(userId, reviewId);
-  const [draft, setDraft] = useState(() => readDraft(loadDraft(key)));
+export function useUnsent(userId: string, reviewId: string) {
+  const key = unsentKey(userId, reviewId);
+  const [unsent, setUnsent] = useState(() => readUnsent(loadUnsent(key)));
   const [saved, setSaved] = useState(true);
 
-  useEffect(() => void tidyDrafts(userId), [userId]);
+  useEffect(() => void tidyUnsent(userId), [userId]);
   useEffect(() => {
-    if (!draft.apart) return;
+    if (!unsent.apart) return;
     void loadArguments(key).then((text) =>
-      setDraft((now) => (now.apart ? { ...now, apart: false, arguments: text ?? null } : now)),
+      setUnsent((now) => (now.apart ? { ...now, apart: false, arguments: text ?? null } : now)),
     );
-  }, [key, draft.apart]);
+  }, [key, unsent.apart]);
 
-  function replace(next: Draft) {
-    setDraft(next);
+  function replace(next: Unsent) {
+    setUnsent(next);
     setSaved(true);
-    saveDraft(key, next === BLANK ? null : next, lifetimeOf(next), () => setSaved(false));
+    saveUnsent(key, next === BLANK ? null : next, lifetimeOf(next), () => setSaved(false));
   }
-  const update = (change: Partial<Draft>) => replace({ ...draft, ...change });
+  const update = (change: Partial<Unsent>) => replace({ ...unsent, ...change });
   return {
-    draft,
+    unsent,
     saved,
     update,
-    open: (move: Move, version: number, change?: Partial<Draft>) =>
-      update({ ...change, move, version: draft.move ? draft.version : version }),
-    close: () => update({ move: null }),
-    sent: (move: Move) => replace(afterSending(draft, move)),
-    discard: (moves: readonly Move[]) => replace(without(draft, moves)),
+    open: (verb: Verb, version: number, change?: Partial<Unsent>) =>
+      update({ ...change, verb, version: unsent.verb ? unsent.version : version }),
+    close: () => update({ verb: null }),
+    sent: (verb: Verb) => replace(afterSending(unsent, verb)),
+    discard: (verbs: readonly Verb[]) => replace(without(unsent, verbs)),
   };
 }
 
-export type Drafting = ReturnType<typeof useDraft>;
+export type Forms = ReturnType<typeof useUnsent>;

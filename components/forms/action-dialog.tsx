@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
-import { type Secret, useSecretRequest } from "./credential-dialog";
+import { type ShownOnce, useCredentialRequest } from "./credential-dialog";
 import { Form, type FormProps, Submit } from "./form";
 
 interface ActionDialogProps<T> extends Pick<FormProps<T>, "submit"> {
@@ -12,7 +12,7 @@ interface ActionDialogProps<T> extends Pick<FormProps<T>, "submit"> {
   confirmLabel: string;
   danger?: boolean;
   /** For an action whose result is seen only once. */
-  reveal?: (result: T) => Secret | Secret[];
+  reveal?: (result: T) => ShownOnce | ShownOnce[];
   onClose: () => void;
   children?: ReactNode;
 }
@@ -20,11 +20,13 @@ interface ActionDialogProps<T> extends Pick<FormProps<T>, "submit"> {
 /** Open for as long as it is rendered. Success closes it. */
 export function ActionDialog<T>(props: ActionDialogProps<T>) {
   const { title, description, submit, confirmLabel, danger, reveal, onClose, children } = props;
-  const withSecrets = useSecretRequest(onClose);
+  const withCredentials = useCredentialRequest(onClose);
   return (
     <Dialog open onOpenChange={onClose} title={title} description={description}>
       <Form
-        submit={(value) => (reveal ? withSecrets(submit(value), (result) => [reveal(result)].flat()) : submit(value))}
+        submit={(value) =>
+          reveal ? withCredentials(submit(value), (result) => [reveal(result)].flat()) : submit(value)
+        }
         onDone={reveal ? undefined : onClose}
       >
         {children}

@@ -11,7 +11,7 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
@@ -50,9 +50,9 @@ export function Form<T>({ submit, onDone, className, children }: FormProps<T>) {
       className={cn("flex flex-col gap-4", className)}
     >
       {failure && !shownAtField && (
-        <Notice tone="danger" role="alert" className={cn(pending && "opacity-60")}>
+        <Callout tone="danger" role="alert" className={cn(pending && "opacity-60")}>
           {failure.message}
-        </Notice>
+        </Callout>
       )}
       <FormState value={{ pending, failure }}>
         <LockedFields locked={pending}>{children}</LockedFields>

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { Section } from "@/components/ui/section";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -33,7 +33,7 @@ export function Alerts({ health }: { health: Health }) {
     <ul aria-label="Alerts" className="space-y-2">
       {alerts.map(({ agent, signal, text, since, count, filters }) => (
         <li key={`${agent} ${signal}`}>
-          <Notice tone="warning">
+          <Callout tone="warning">
             <p>
               <strong className="font-semibold">{SIGNAL_NAMES[signal]}:</strong> {text}{" "}
               {since && (
@@ -45,7 +45,7 @@ export function Alerts({ health }: { health: Health }) {
                 See the {count} reviews
               </ListLink>
             </p>
-          </Notice>
+          </Callout>
         </li>
       ))}
     </ul>

@@ -6,7 +6,7 @@ import dynamic from "next/dynamic";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { isOutage, readJson } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
@@ -106,9 +106,9 @@ export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: b
       {data ? (
         <div aria-busy={isPlaceholderData} className="space-y-6 aria-busy:opacity-60">
           {error && (
-            <Notice tone="danger" role="alert" action={retry}>
+            <Callout tone="danger" role="alert" action={retry}>
               These figures could not be brought up to date.
-            </Notice>
+            </Callout>
           )}
           <Alerts health={data.health} />
           <Figures insights={data.insights} />

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { MOVE_KEYS, MOVES } from "@/components/labels/verbs";
+import { VERB_KEYS, VERBS } from "@/components/labels/verbs";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { Dialog } from "@/components/ui/dialog";
@@ -11,7 +11,7 @@ import { singleKeys } from "./preference";
 
 /** Listed wherever the queue is, though they are commands only while a review or its form is open. */
 const DECIDING = [
-  ...MOVES.map((move) => ({ label: move.charAt(0).toUpperCase() + move.slice(1), key: MOVE_KEYS[move] })),
+  ...VERBS.map((verb) => ({ label: verb.charAt(0).toUpperCase() + verb.slice(1), key: VERB_KEYS[verb] })),
   { label: "Commit, and go to the next review", key: COMMIT_KEY },
   { label: "Close the form, and keep the text", key: "escape" },
 ].map((shortcut) => ({ ...shortcut, group: "Decide" }));

@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { useClock } from "@/components/ui/clock";
 import { Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
@@ -16,7 +16,7 @@ export function Staleness({ content, review }: { content: CheckpointContent; rev
   const old = useClock((now) => review.status === "pending" && isOutdated(content, now));
   if (!staleness_indicator && !old) return null;
   return (
-    <Notice tone="warning" title="This checkpoint may be stale">
+    <Callout tone="warning" title="This checkpoint may be stale">
       <p>
         {staleness_indicator && "The agent says that its context may be out of date. "}
         {old && timestamp && (
@@ -26,7 +26,7 @@ export function Staleness({ content, review }: { content: CheckpointContent; rev
         )}
         {review.status === "pending" && "Check that what it describes still holds."}
       </p>
-    </Notice>
+    </Callout>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
@@ -20,7 +20,7 @@ interface InspectionProps {
 const nameOf = (pointer: string) => toPath(pointer).join(" › ");
 
 /** Why the arguments may not do what they seem to. It goes above them, since a row's own mark can be folded away. */
-export function InspectionNotices({ inspection, className }: InspectionProps) {
+export function InspectionCallouts({ inspection, className }: InspectionProps) {
   const [limit, setLimit] = useState(FIRST_UNLISTED);
   const { unchecked, unlisted = [] } = inspection ?? {};
   if (!unchecked && !unlisted.length) return null;
@@ -28,13 +28,13 @@ export function InspectionNotices({ inspection, className }: InspectionProps) {
   return (
     <div className={cn("space-y-2", className)}>
       {unchecked && (
-        <Notice tone="warning" title="Unchecked: the arguments could not be checked against the tool's schema">
+        <Callout tone="warning" title="Unchecked: the arguments could not be checked against the tool's schema">
           <AgentText text={unchecked} className="block" />
           <p>The tool may refuse them, or use defaults that are not shown here.</p>
-        </Notice>
+        </Callout>
       )}
       {unlisted.length > 0 && (
-        <Notice tone="warning" title={`The tool's schema does not list ${one ? "this argument" : "these arguments"}`}>
+        <Callout tone="warning" title={`The tool's schema does not list ${one ? "this argument" : "these arguments"}`}>
           <ul className="flex flex-wrap gap-x-4">
             {unlisted.slice(0, limit).map((pointer) => (
               <li key={pointer} className="min-w-0">
@@ -48,7 +48,7 @@ export function InspectionNotices({ inspection, className }: InspectionProps) {
           <p>
             The tool may ignore {one ? "it" : "them"}, and run as if the call had left {one ? "it" : "them"} out.
           </p>
-        </Notice>
+        </Callout>
       )}
     </div>
   );

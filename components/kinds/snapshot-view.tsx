@@ -12,7 +12,7 @@ import { Aside, Topic, Value, ValueFact } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 const GOAL_STATES = { completed: "done", in_progress: "current", blocked: "blocked", not_started: "ahead" } as const;
-const NOTICE_TONES = { error: "danger", warning: "warning", info: "info" } as const;
+const CALLOUT_TONES = { error: "danger", warning: "warning", info: "info" } as const;
 
 type Descriptions = Map<string | null, string | null>;
 
@@ -130,7 +130,7 @@ export function SnapshotView({ content }: { content: SnapshotContent }) {
           {({ severity, message, related_action_id }) => (
             <>
               <Headline text={message}>
-                {severity && <Badge tone={NOTICE_TONES[severity]}>{labelOf(severity)}</Badge>}
+                {severity && <Badge tone={CALLOUT_TONES[severity]}>{labelOf(severity)}</Badge>}
               </Headline>
               <Aside label="About:" text={related_action_id && resolve([related_action_id], actions)} />
             </>

@@ -9,10 +9,10 @@ import {
 import { wordsOf } from "./kind-words";
 
 /** What a person can do to a review: a decision, or one of the things that come after one. */
-export const MOVES = [...DECISION_TYPES, "revoke", "lift", "settle"] as const;
-export type Move = (typeof MOVES)[number];
+export const VERBS = [...DECISION_TYPES, "revoke", "lift", "settle"] as const;
+export type Verb = (typeof VERBS)[number];
 
-export const MOVE_KEYS: Record<Move, string> = {
+export const VERB_KEYS: Record<Verb, string> = {
   approve: "a",
   edit: "e",
   reject: "r",
@@ -23,7 +23,7 @@ export const MOVE_KEYS: Record<Move, string> = {
   settle: "s",
 };
 
-const DONE: Record<Move, string> = {
+const DONE: Record<Verb, string> = {
   approve: "Approved",
   edit: "Edited and approved",
   reject: "Rejected",
@@ -34,8 +34,8 @@ const DONE: Record<Move, string> = {
   settle: "Settled",
 };
 
-export const resultOf = (move: Move, { number }: ReviewHead, stillPending: boolean): string =>
-  stillPending ? `#${number} now waits for another approval.` : `${DONE[move]} #${number}.`;
+export const resultOf = (verb: Verb, { number }: ReviewHead, stillPending: boolean): string =>
+  stillPending ? `#${number} now waits for another approval.` : `${DONE[verb]} #${number}.`;
 
 export interface Wording {
   /** On the button that opens the form. */
@@ -45,18 +45,18 @@ export interface Wording {
   consequence: string;
 }
 
-export const isDecision = (move: Move): move is DecisionType => DECISION_TYPES.some((type) => type === move);
+export const isDecision = (verb: Verb): verb is DecisionType => DECISION_TYPES.some((type) => type === verb);
 
-export const isOffered = (move: Move, { can }: ReviewState): boolean =>
-  isDecision(move) ? can.decide.includes(move) : Boolean(can[move]);
+export const isOffered = (verb: Verb, { can }: ReviewState): boolean =>
+  isDecision(verb) ? can.decide.includes(verb) : Boolean(can[verb]);
 
-export const needsConfirmation = (move: Move, review: ReviewHead): boolean =>
-  review.requires_confirmation && move !== "reject" && move !== "revoke" && move !== "settle";
+export const needsConfirmation = (verb: Verb, review: ReviewHead): boolean =>
+  review.requires_confirmation && verb !== "reject" && verb !== "revoke" && verb !== "settle";
 
 /** For an approval or an edit that leaves the review pending. It must stay true if someone else approves meanwhile. */
-function partialWording(move: Move, review: ReviewHead, preview?: EditPreview): Wording | null {
+function partialWording(verb: Verb, review: ReviewHead, preview?: EditPreview): Wording | null {
   const { needed, by } = review.approvals;
-  if (move === "approve" && by.length + 1 < needed) {
+  if (verb === "approve" && by.length + 1 < needed) {
     return {
       label: "Approve",
       commit: `Give approval ${by.length + 1} of ${needed}`,
@@ -64,7 +64,7 @@ function partialWording(move: Move, review: ReviewHead, preview?: EditPreview): 
     };
   }
   const lacking = preview ? preview.approvals.needed - preview.approvals.have : needed - 1;
-  if (move !== "edit" || lacking < 1) return null;
+  if (verb !== "edit" || lacking < 1) return null;
   return {
     label: "Edit",
     commit: "Send for approval",
@@ -116,15 +116,15 @@ const ofKind = (label: string, wording: Omit<Wording, "label"> | undefined, more
 });
 
 /** `toAgent` is the receiver chosen for a requeue, if any. `preview` is of an edit that has been checked. */
-export function wordingOf(move: Move, state: ReviewState, toAgent = "", preview?: EditPreview): Wording {
+export function wordingOf(verb: Verb, state: ReviewState, toAgent = "", preview?: EditPreview): Wording {
   const { review } = state;
-  const partial = partialWording(move, review, preview);
+  const partial = partialWording(verb, review, preview);
   if (partial) return partial;
   const { agent } = review;
   const words = wordsOf(review);
   const stillHalted = stillHaltedBy(state);
   const lifts = review.halting ? ` ${stillHalted ?? "This lifts the halt on its task."}` : "";
-  switch (move) {
+  switch (verb) {
     case "approve":
       return ofKind("Approve", words.approval?.wording(review.to_agent ?? agent));
     case "edit":

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { readJson } from "@/components/browser/requests";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { RefusedReply } from "@/lib/model/types";
 import type { ReviewState } from "@/lib/reviews/types";
@@ -35,29 +35,29 @@ function RefusedReplies({ id }: { id: string }) {
 }
 
 /** Who wrote the payload of a review that was posted as raw context. */
-export function DraftNotice({ state: { review, timeline } }: { state: ReviewState }) {
+export function DraftCallout({ state: { review, timeline } }: { state: ReviewState }) {
   const { draft } = review;
   if (!draft || draft.status === "skipped") return null;
   if (draft.status === "pending") {
     return (
-      <Notice title={<AgentLine text={`${draft.model} is drafting this handoff`} />}>
+      <Callout title={<AgentLine text={`${draft.model} is drafting this handoff`} />}>
         Until it is done, you see what code built from the agent's raw context. You can decide on that.
-      </Notice>
+      </Callout>
     );
   }
   if (draft.status === "failed") {
     return (
-      <Notice title={<AgentLine text={`${draft.model} could not draft this handoff`} />}>
+      <Callout title={<AgentLine text={`${draft.model} could not draft this handoff`} />}>
         <p>You see what code built from the agent's raw context, with none of the model's words.</p>
         <RefusedReplies id={review.id} />
-      </Notice>
+      </Callout>
     );
   }
   const trimmed = timeline.some((row) => row.action === "review.drafted" && row.data.trimmed);
   return (
-    <Notice tone="info" title={<AgentLine text={`Drafted by ${draft.model}`} />}>
+    <Callout tone="info" title={<AgentLine text={`Drafted by ${draft.model}`} />}>
       The prose and the judgements are the model's, and may be wrong. Code copied the facts from the agent's raw
       context.{trimmed && " That context was trimmed to fit, so the model did not read all of it."}
-    </Notice>
+    </Callout>
   );
 }

@@ -4,7 +4,7 @@ import { FlaskConical } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
@@ -21,9 +21,9 @@ function TestOutcome({ result, attempts, ms, errors, summary }: TestResult) {
   const { tone, sentence } = RESULTS[result];
   const passed = `The test passed in ${formatMs(ms)}${attempts > 1 ? ", after one repair" : ""}`;
   return (
-    <Notice role="status" tone={tone} title={summary ? passed : sentence}>
+    <Callout role="status" tone={tone} title={summary ? passed : sentence}>
       {summary ? <AgentText text={summary} className="block" /> : <CallErrors errors={errors} />}
-    </Notice>
+    </Callout>
   );
 }
 
@@ -70,9 +70,9 @@ export function ModelOverview({ state }: { state: ModelState }) {
         }
       >
         {failure && (
-          <Notice role="alert" tone="danger">
+          <Callout role="alert" tone="danger">
             {failure.message}
-          </Notice>
+          </Callout>
         )}
         {tested && !pending && !failure && <TestOutcome {...tested} />}
         <Facts className="rounded-lg border px-4 py-3">

@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Section } from "@/components/ui/section";
 
@@ -15,10 +15,10 @@ export function NoModel() {
       title="Model"
       description="A model writes summaries and drafts handoffs from raw context. It never decides, and it sees payloads with their secrets masked."
     >
-      <Notice title="No model is configured">
+      <Callout title="No model is configured">
         Reviews get a summary from a template, and raw context a payload built by code. To add a model, put one of these
         in the environment or in <code>.env</code>, and restart.
-      </Notice>
+      </Callout>
       {Object.entries(EXAMPLES).map(([name, code]) => (
         <Section key={name} level={3} title={name} className="pt-2">
           <CodeBlock code={code} copyLabel={`Copy the settings for ${name}`} />

@@ -12,7 +12,7 @@ export const splitList = (text: string): string[] =>
     .map((item) => item.trim())
     .filter(Boolean);
 
-/** A value that the draft holds is always on show, even one that is not on offer. */
+/** A value that the working copy holds is always on show, even one that is not on offer. */
 const including = (options: Option[], values: string[]) => [
   ...options,
   ...asOptions(values.filter((value) => !options.some(([known]) => known === value))),

@@ -2,7 +2,7 @@ import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { useAction } from "@/components/forms/use-action";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/section";
@@ -115,22 +115,22 @@ export function DryRunDialog({
       <div tabIndex={0} className="flex flex-col gap-3 outline-none">
         {suggested && <SuggestedRule suggested={suggested} result={result} />}
         {queueChanges.map(({ detail }) => (
-          <Notice key={detail} tone="warning">
+          <Callout key={detail} tone="warning">
             {detail}.
-          </Notice>
+          </Callout>
         ))}
         {tried > 0 && !overruled && (
-          <Notice tone="success">
+          <Callout tone="success">
             {Object.values(differences).some(({ count }) => count > 0)
               ? "It lets nothing pass that a person rejected, edited or answered, beyond what passes today."
               : "Each of them would get the same effect, queue, risk and approvals as it would today."}
-          </Notice>
+          </Callout>
         )}
         <Differences differences={differences} />
         {warnings.length > 0 && (
-          <Notice tone="warning" title={plural(warnings.length, "warning")}>
+          <Callout tone="warning" title={plural(warnings.length, "warning")}>
             {warnings.map(describe)}
-          </Notice>
+          </Callout>
         )}
         {standing.length > 0 && (
           <details className="space-y-1.5 text-muted">
@@ -149,23 +149,23 @@ export function DryRunDialog({
       </div>
       <div className="sticky -bottom-3 -mx-5 -mb-5 space-y-2 rounded-b-xl border-t bg-surface px-5 pt-2 pb-3">
         {overtaken && !pending && (
-          <Notice
+          <Callout
             tone="warning"
             role="alert"
             title={`${inForce.applied_by?.name} applied version ${inForce.version} after you began`}
           >
-            <p>Your draft is kept. The changes above now include what it would undo.</p>
+            <p>Your working copy is kept. The changes above now include what it would undo.</p>
             <Checkbox
-              label={`Replace version ${inForce.version} with my draft`}
+              label={`Replace version ${inForce.version} with my working copy`}
               checked={replaces === inForce.version}
               onChange={({ target }) => setReplaces(target.checked ? inForce.version : basedOn)}
             />
-          </Notice>
+          </Callout>
         )}
         {failure && !(overtaken && failure.code === "version_conflict") && (
-          <Notice tone="danger" role="alert">
-            {failure.message} Your draft is kept.
-          </Notice>
+          <Callout tone="danger" role="alert">
+            {failure.message} Your working copy is kept.
+          </Callout>
         )}
         <DialogFooter>
           <DialogCancel>Keep editing</DialogCancel>

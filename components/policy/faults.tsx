@@ -1,6 +1,6 @@
 import { useQueryState } from "nuqs";
 import { useEffect, useRef } from "react";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import type { PolicyIssue } from "@/lib/policy/types";
 import type { Outline } from "./outline";
 import { placeOf } from "./words";
@@ -14,16 +14,16 @@ interface FaultsProps {
 /** It takes the focus when it appears. */
 export function Faults({ issues, outline, onShow }: FaultsProps) {
   const [tab] = useQueryState("tab");
-  const notice = useRef<HTMLDivElement>(null);
-  useEffect(() => notice.current?.focus(), []);
+  const callout = useRef<HTMLDivElement>(null);
+  useEffect(() => callout.current?.focus(), []);
   return (
-    <Notice
-      ref={notice}
+    <Callout
+      ref={callout}
       tabIndex={-1}
       tone="danger"
       role="alert"
       className="scroll-mt-20"
-      title="The draft is not valid. The policy in force has not changed."
+      title="The working copy is not valid. The policy in force has not changed."
     >
       <ul>
         {issues.map((issue, index) => (
@@ -35,6 +35,6 @@ export function Faults({ issues, outline, onShow }: FaultsProps) {
           </li>
         ))}
       </ul>
-    </Notice>
+    </Callout>
   );
 }

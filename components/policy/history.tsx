@@ -4,7 +4,7 @@ import { useState } from "react";
 import { readJson } from "@/components/browser/requests";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { cn } from "@/components/ui/cn";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -26,7 +26,7 @@ export function History({ inForce, onRestore }: { inForce: number; onRestore: (v
     getNextPageParam: (page) => page.next_cursor,
   });
   const failure = error && (
-    <Notice
+    <Callout
       tone="danger"
       role="alert"
       action={
@@ -36,7 +36,7 @@ export function History({ inForce, onRestore }: { inForce: number; onRestore: (v
       }
     >
       The history did not load.
-    </Notice>
+    </Callout>
   );
   if (!data) return failure || <Skeleton className="h-32" />;
 

@@ -15,13 +15,13 @@ export const SETTINGS = [
 export type Setting = (typeof SETTINGS)[number];
 
 /** A rule as it is written, right or wrong. Lists of settings are joined with commas. */
-export interface DraftRule extends Record<"name" | "effect" | Setting, string> {
+export interface RuleFields extends Record<"name" | "effect" | Setting, string> {
   when: Record<(typeof TESTS)[number], string[]> & { condition: string };
 }
 
 export interface Outline {
   queues: Queue[];
-  rules: DraftRule[];
+  rules: RuleFields[];
 }
 
 type Fields = Record<string, unknown>;
@@ -35,7 +35,7 @@ const wordsOf = (value: unknown) => listOf(value).map((word) => word.toLowerCase
 const lineOf = (value: unknown) => listOf(value).join(", ");
 const wordOf = (value: unknown) => lineOf(value).toLowerCase();
 
-export function toDraftRule(rule: Fields): DraftRule {
+export function toRuleFields(rule: Fields): RuleFields {
   const when = isFields(rule.when) ? rule.when : {};
   return {
     name: lineOf(rule.name),
@@ -72,7 +72,7 @@ export function outlineOf(source: string): Outline | null {
     if (!isSection(queues) || !isSection(rules) || !rules.every(({ when }) => isFields(when ?? {}))) return null;
     return {
       queues: queues.map(({ name, members }) => ({ name: wordOf(name), members: wordsOf(members) })),
-      rules: rules.map(toDraftRule),
+      rules: rules.map(toRuleFields),
     };
   } catch {
     return null;

@@ -5,7 +5,7 @@ import { flushSync } from "react-dom";
 import { toast } from "sonner";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { TabLink, Tabs } from "@/components/ui/tabs";
 import type { User } from "@/lib/accounts/types";
@@ -20,7 +20,7 @@ import { QueueList } from "./queue-list";
 import { RuleList } from "./rule-list";
 import { addSuggestion } from "./suggestion";
 import { useDryRun } from "./use-dry-run";
-import { usePolicyDraft } from "./use-working-copy";
+import { useWorkingCopy } from "./use-working-copy";
 import { selectLine, YamlEditor } from "./yaml-editor";
 
 const TABS = ["rules", "yaml", "history"] as const;
@@ -36,25 +36,25 @@ interface PolicyEditorProps {
 export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorProps) {
   const [tab, setTab] = useQueryState("tab", parseAsStringLiteral(TABS).withDefault("rules"));
   const [suggestion, setSuggestion] = useQueryState("suggest");
-  const draft = usePolicyDraft(userId, inForce);
-  const dryRun = useDryRun(draft.source);
-  const outline = useMemo(() => outlineOf(draft.source), [draft.source]);
+  const copy = useWorkingCopy(userId, inForce);
+  const dryRun = useDryRun(copy.source);
+  const outline = useMemo(() => outlineOf(copy.source), [copy.source]);
   const [openRule, setOpenRule] = useState<number | null>(null);
-  /** The version that is about to take the draft's place. */
+  /** The version that is about to take the working copy's place. */
   const [loading, setLoading] = useState<PolicyVersion | null>(null);
-  /** The draft takes no edits meanwhile, since the suggestion's place is worked out for this text. */
+  /** The working copy takes no edits meanwhile, since the suggestion's place is worked out for this text. */
   const [placing, setPlacing] = useState(false);
   const yaml = useRef<HTMLTextAreaElement>(null);
   const { issues } = dryRun;
-  const onEdit = (edit: Edit) => draft.write(edit(draft.source));
+  const onEdit = (edit: Edit) => copy.write(edit(copy.source));
 
   const suggest = useEffectEvent(async (json: string) => {
     setPlacing(true);
-    const added = await addSuggestion(draft.source, json);
+    const added = await addSuggestion(copy.source, json);
     setPlacing(false);
     void setSuggestion(null);
     if ("problem" in added) return dryRun.setProblem(added.problem);
-    draft.write(added.source);
+    copy.write(added.source);
     setOpenRule(null);
     void dryRun.start(added);
   });
@@ -63,13 +63,13 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
   }, [suggestion]);
 
   function load({ version, source }: PolicyVersion) {
-    draft.write(source, inForce.version);
+    copy.write(source, inForce.version);
     setLoading(null);
     setOpenRule(null);
     dryRun.setProblem(null);
     if (version === inForce.version) return;
     void setTab("rules");
-    toast(`Version ${version} is now your draft.`);
+    toast(`Version ${version} is now your working copy.`);
   }
 
   /** Goes to the fault's field if the form has one for it, and otherwise to its line. */
@@ -105,9 +105,9 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
         </Tabs>
         <span role="status" className="flex items-center gap-2 text-xs text-muted">
           {inForce.version ? `Version ${inForce.version} is in force` : "No policy yet"}
-          {draft.changed && <Badge tone="warning">Draft not applied</Badge>}
+          {copy.changed && <Badge tone="warning">Changes not applied</Badge>}
         </span>
-        {draft.changed && (
+        {copy.changed && (
           <div className="flex gap-2 max-sm:w-full max-sm:*:flex-auto">
             <Button onClick={() => setLoading(inForce)}>Discard</Button>
             <Button variant="primary" pending={dryRun.pending} onClick={() => dryRun.start()}>
@@ -119,17 +119,19 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
       </div>
       {issues.length > 0 && <Faults key={dryRun.refusals} issues={issues} outline={outline} onShow={show} />}
       {dryRun.problem && (
-        <Notice tone="danger" role="alert">
+        <Callout tone="danger" role="alert">
           {dryRun.problem}
-        </Notice>
+        </Callout>
       )}
-      {draft.changed && draft.basedOn !== inForce.version && (
-        <Notice tone="warning">
-          {inForce.applied_by?.name} applied version {inForce.version} after you began this draft. The history shows
-          what they changed.
-        </Notice>
+      {copy.changed && copy.basedOn !== inForce.version && (
+        <Callout tone="warning">
+          {inForce.applied_by?.name} applied version {inForce.version} after you began this working copy. The history
+          shows what they changed.
+        </Callout>
       )}
-      {!draft.saved && <Notice tone="warning">This browser cannot store the draft, so a reload would lose it.</Notice>}
+      {!copy.saved && (
+        <Callout tone="warning">This browser cannot store the working copy, so a reload would lose it.</Callout>
+      )}
 
       {tab === "rules" && outline && (
         <div className="space-y-8">
@@ -154,9 +156,9 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
         </div>
       )}
       {tab === "rules" && !outline && (
-        <Notice
+        <Callout
           tone="warning"
-          title="The draft cannot be shown as rules"
+          title="The working copy cannot be shown as rules"
           action={
             <Button size="sm" onClick={() => setTab("yaml")}>
               Open the YAML
@@ -164,21 +166,21 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
           }
         >
           Its text is not a policy yet. A dry run names the line.
-        </Notice>
+        </Callout>
       )}
-      {tab === "yaml" && <YamlEditor ref={yaml} source={draft.source} issues={issues} onChange={draft.write} />}
-      {tab === "history" && <History inForce={inForce.version} onRestore={draft.changed ? setLoading : load} />}
+      {tab === "yaml" && <YamlEditor ref={yaml} source={copy.source} issues={issues} onChange={copy.write} />}
+      {tab === "history" && <History inForce={inForce.version} onRestore={copy.changed ? setLoading : load} />}
 
       {dryRun.trial && (
         <DryRunDialog
           trial={dryRun.trial}
           inForce={inForce}
-          basedOn={draft.basedOn}
+          basedOn={copy.basedOn}
           onClose={dryRun.close}
           onApplied={(version) => {
             // What was typed while the dry run was on its way has not been applied.
-            if (draft.source === dryRun.trial?.source) draft.discard();
-            else draft.write(draft.source, version);
+            if (copy.source === dryRun.trial?.source) copy.discard();
+            else copy.write(copy.source, version);
             dryRun.close();
             setOpenRule(null);
             toast(`Version ${version} is in force.`);
@@ -190,9 +192,13 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
           open
           danger
           onOpenChange={() => setLoading(null)}
-          title={loading === inForce ? "Discard your draft?" : `Replace your draft with version ${loading.version}?`}
+          title={
+            loading === inForce
+              ? "Discard your working copy?"
+              : `Replace your working copy with version ${loading.version}?`
+          }
           description="What you have changed is lost. The policy in force stays as it is."
-          confirmLabel={loading === inForce ? "Discard draft" : "Replace draft"}
+          confirmLabel={loading === inForce ? "Discard working copy" : "Replace working copy"}
           onConfirm={() => load(loading)}
         />
       )}

@@ -55,7 +55,7 @@ export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, 
       open
       onOpenChange={onClose}
       title={queue.name ? `Edit the queue ${queue.name}` : "Add a queue"}
-      description="This changes your draft only. The dry run says what it does to waiting reviews and to channels."
+      description="This changes your working copy only. The dry run says what it does to waiting reviews and to channels."
     >
       <form onSubmit={submit} className="flex flex-col gap-4">
         {!isBuiltIn && (

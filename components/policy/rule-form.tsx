@@ -5,12 +5,12 @@ import { Input } from "@/components/ui/input";
 import type { PolicyIssue } from "@/lib/policy/types";
 import { type Edit, setSettings } from "./edits";
 import { EffectFields } from "./effect-fields";
-import type { DraftRule } from "./outline";
+import type { RuleFields } from "./outline";
 import { WhenFields } from "./when-fields";
 import { issuesAt } from "./words";
 
 export interface FieldsProps {
-  rule: DraftRule;
+  rule: RuleFields;
   index: number;
   errorAt: (field: string) => string | undefined;
   onEdit: (edit: Edit) => void;
@@ -24,7 +24,7 @@ interface RuleFormProps extends Omit<FieldsProps, "errorAt"> {
   onRemove: () => void;
 }
 
-/** Every keystroke goes into the draft. Text fields hold their own text, so that tidying never disturbs typing. */
+/** Every keystroke goes into the working copy. Text fields hold their own text, so that tidying never disturbs typing. */
 export function RuleForm({ rule, index, queues, agents, issues, onEdit, onClose, onRemove }: RuleFormProps) {
   const errorAt = (field: string) => issuesAt(issues, `/rules/${index}/${field}`)[0]?.detail;
   const fields = { rule, index, errorAt, onEdit };

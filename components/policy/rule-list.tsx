@@ -6,13 +6,13 @@ import { cn } from "@/components/ui/cn";
 import { Section } from "@/components/ui/section";
 import type { PolicyIssue } from "@/lib/policy/types";
 import { type Edit, insertRule, moveRule, removeItem } from "./edits";
-import type { DraftRule } from "./outline";
+import type { RuleFields } from "./outline";
 import { RuleForm } from "./rule-form";
 import { RuleSummary } from "./rule-summary";
 import { issuesAt, ruleName } from "./words";
 
 interface RuleListProps {
-  rules: DraftRule[];
+  rules: RuleFields[];
   queues: string[];
   agents: string[];
   issues: PolicyIssue[];
@@ -43,16 +43,16 @@ export function RuleList({ rules, queues, agents, issues, open, onOpen, onEdit }
     onOpen(rules.length);
   }
 
-  function move(rule: DraftRule, from: number, to: number) {
+  function move(rule: RuleFields, from: number, to: number) {
     onEdit(moveRule(from, to));
     onOpen(null);
     setSaid(`${ruleName(rule)} is now rule ${to + 1} of ${rules.length}.`);
   }
 
-  function remove(rule: DraftRule, index: number) {
+  function remove(rule: RuleFields, index: number) {
     onEdit(removeItem("rules", index));
     onOpen(null);
-    setSaid(`${ruleName(rule)} is removed from the draft.`);
+    setSaid(`${ruleName(rule)} is removed from the working copy.`);
   }
 
   return (

@@ -1,11 +1,11 @@
 import { Badge } from "@/components/ui/badge";
 import { AgentLine } from "@/components/values/agent-text";
 import { MarkedText } from "@/components/values/marked-text";
-import type { DraftRule } from "./outline";
+import type { RuleFields } from "./outline";
 import { describeEffect, describeTests, EFFECT_WORDS, ruleName } from "./words";
 
 /** What a rule catches and what it does. It holds no control, so it can sit in a button. */
-export function RuleSummary({ rule }: { rule: DraftRule }) {
+export function RuleSummary({ rule }: { rule: RuleFields }) {
   const effect = EFFECT_WORDS[rule.effect];
   return (
     <span className="block min-w-0 flex-1 space-y-0.5">

@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import type { DryRun } from "@/lib/policy/types";
 import { RuleSummary } from "./rule-summary";
@@ -14,7 +14,7 @@ export function SuggestedRule({
   const isIdle = result.tried > 0 && result.rules[index]?.caught === 0;
   const earlier = new Intl.ListFormat("en").format(behind.map((name) => `“${name}”`));
   return (
-    <Notice tone={isIdle ? "warning" : "info"} title={`The link that you opened suggests rule ${index + 1}`}>
+    <Callout tone={isIdle ? "warning" : "info"} title={`The link that you opened suggests rule ${index + 1}`}>
       <RuleSummary rule={rule} />
       {behind.length > 0 && (
         <p>
@@ -23,6 +23,6 @@ export function SuggestedRule({
         </p>
       )}
       {isIdle && <p className="font-medium">It would have had no effect on any of the reviews that were tried.</p>}
-    </Notice>
+    </Callout>
   );
 }

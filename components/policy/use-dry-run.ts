@@ -21,7 +21,7 @@ export function useDryRun(source: string) {
   /** How many dry runs were refused. */
   const [refusals, setRefusals] = useState(0);
 
-  // Once faults are shown, they follow the draft until the last one is mended.
+  // Once faults are shown, they follow the working copy until the last one is mended.
   const faulty = issues.length > 0;
   useEffect(() => {
     if (!faulty) return;

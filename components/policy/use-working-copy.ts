@@ -1,14 +1,14 @@
 import { useState } from "react";
-import { draftKey } from "@/components/browser/unsent-store";
+import { unsentKey } from "@/components/browser/unsent-store";
 import type { PolicyVersion } from "@/lib/policy/types";
 
-interface Draft {
+interface WorkingCopy {
   source: string;
-  /** The version that was in force when the draft was begun. */
+  /** The version that was in force when the working copy was begun. */
   basedOn: number;
 }
 
-function load(key: string): Draft | null {
+function load(key: string): WorkingCopy | null {
   try {
     const { source, basedOn } = JSON.parse(sessionStorage.getItem(key) ?? "{}");
     return typeof source === "string" && typeof basedOn === "number" ? { source, basedOn } : null;
@@ -18,22 +18,22 @@ function load(key: string): Draft | null {
 }
 
 /** False where the browser has no room for it, or allows no storage. */
-function save(key: string, draft: Draft | null): boolean {
+function save(key: string, copy: WorkingCopy | null): boolean {
   try {
     sessionStorage.removeItem(key);
-    if (draft) sessionStorage.setItem(key, JSON.stringify(draft));
+    if (copy) sessionStorage.setItem(key, JSON.stringify(copy));
     return true;
   } catch {
-    return draft === null;
+    return copy === null;
   }
 }
 
 /** The one text that the forms and the YAML both edit. It lasts as long as the tab, through reloads, or until sign-out. */
-export function usePolicyDraft(userId: string, inForce: PolicyVersion) {
-  const key = draftKey(userId, "policy");
-  const [{ draft, saved }, setState] = useState(() => ({ draft: load(key), saved: true }));
-  const store = (next: Draft | null) => setState({ draft: next, saved: save(key, next) });
-  const { source, basedOn } = draft ?? { source: inForce.source, basedOn: inForce.version };
+export function useWorkingCopy(userId: string, inForce: PolicyVersion) {
+  const key = unsentKey(userId, "policy");
+  const [{ copy, saved }, setState] = useState(() => ({ copy: load(key), saved: true }));
+  const store = (next: WorkingCopy | null) => setState({ copy: next, saved: save(key, next) });
+  const { source, basedOn } = copy ?? { source: inForce.source, basedOn: inForce.version };
   return {
     source,
     basedOn,

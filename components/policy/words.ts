@@ -2,7 +2,7 @@ import type { Tone } from "@/components/ui/tone";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import { plural } from "@/lib/base/text";
 import type { PolicyIssue, Treatment } from "@/lib/policy/types";
-import { type DraftRule, type Outline, TESTS } from "./outline";
+import { type Outline, type RuleFields, TESTS } from "./outline";
 
 export const EFFECT_WORDS: Record<string, { label: string; detail: string; tone: Tone }> = {
   review: { label: "Review", detail: "A person decides.", tone: "neutral" },
@@ -19,17 +19,17 @@ export const EFFECT_WORDS: Record<string, { label: string; detail: string; tone:
   },
 };
 
-export const ruleName = ({ name }: DraftRule): string => name || "Unnamed rule";
+export const ruleName = ({ name }: RuleFields): string => name || "Unnamed rule";
 
 /** The tests of a rule, apart from its condition. */
-export function describeTests({ when, effect }: DraftRule): string {
+export function describeTests({ when, effect }: RuleFields): string {
   const tests = TESTS.filter((test) => when[test].length).map((test) => `${test} is ${when[test].join(" or ")}`);
   if (tests.length) return `When ${tests.join(", ")}${when.condition ? ", and" : ""}`;
   if (when.condition) return "When";
   return effect === "allow" ? "Every call" : effect === "forward" ? "Every incomplete task" : "Everything";
 }
 
-export function describeEffect(rule: DraftRule): string {
+export function describeEffect(rule: RuleFields): string {
   const validity = rule.valid_for && `valid for ${rule.valid_for}`;
   const then = { escalate: `, then to ${rule.escalate_to || "managers"}`, default: ", then the default answer" }[
     rule.on_timeout

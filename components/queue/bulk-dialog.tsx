@@ -5,7 +5,7 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { keyOf } from "@/components/keyboard/keys";
 import { COMMIT_KEY, dropHeldKey, dropRepeatedClick } from "@/components/keyboard/one-step";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -64,9 +64,9 @@ export function BulkDialog(props: BulkProps) {
       {data ? (
         <BulkForm {...props} calls={data} busy={busy} onBusy={setBusy} />
       ) : error ? (
-        <Notice tone="danger" role="alert" title="The calls did not load">
+        <Callout tone="danger" role="alert" title="The calls did not load">
           {isOutage(error) ? "The server did not answer. Close this and try again." : error.message}
-        </Notice>
+        </Callout>
       ) : (
         <div role="status" aria-label="Loading the calls">
           <Skeleton className="h-40" />
@@ -171,9 +171,9 @@ function BulkForm({ bulk: { type, ids }, calls, note, busy, onNote, onBusy, onDe
         </Field>
       )}
       {failure && (
-        <Notice tone="danger" role="alert">
+        <Callout tone="danger" role="alert">
           {failure} Sending it again decides none twice.
-        </Notice>
+        </Callout>
       )}
       <DialogFooter>
         <p role="status" className="mr-auto self-center text-muted empty:hidden max-sm:w-full">

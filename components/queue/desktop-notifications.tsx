@@ -9,7 +9,7 @@ import { POLL_MS, QUEUE_KEY } from "@/components/workspace/use-queue";
 import { escapeHidden } from "@/lib/base/hidden-characters";
 import type { QueuePage, ReviewHead } from "@/lib/reviews/types";
 
-/** Of a burst, only so many get a notice. */
+/** Of a burst, only so many get a notification. */
 const NEWEST = 3;
 
 const wanted = preference("desktop-notices", false);
@@ -21,16 +21,16 @@ async function turnOn(): Promise<void> {
   const { toast } = await import("sonner");
   toast(
     isSecureContext
-      ? "This browser does not allow notices from this site. Allow them in its site settings."
-      : "A browser shows desktop notices only for a site that it reaches over HTTPS.",
+      ? "This browser does not allow notifications from this site. Allow them in its site settings."
+      : "A browser shows desktop notifications only for a site that it reaches over HTTPS.",
   );
 }
 
-/** A switch for notices of the reviews that arrive, in any view, while the user is in another window. */
-export function DesktopNotices({ onOpen }: { onOpen: (id: string) => void }) {
+/** A switch for notifications of the reviews that arrive, in any view, while the user is in another window. */
+export function DesktopNotifications({ onOpen }: { onOpen: (id: string) => void }) {
   const on = wanted.useValue() && isPermitted();
   const toggle = () => (on ? wanted.set(false) : void turnOn());
-  useCommands([{ label: `Turn desktop notices ${on ? "off" : "on"}`, group: "Preferences", run: toggle }]);
+  useCommands([{ label: `Turn desktop notifications ${on ? "off" : "on"}`, group: "Preferences", run: toggle }]);
 
   const { data: newest } = useQuery({
     queryKey: [...QUEUE_KEY, "newest"],
@@ -45,13 +45,13 @@ export function DesktopNotices({ onOpen }: { onOpen: (id: string) => void }) {
   const lastSeen = useRef<number | null>(null);
   useEffect(() => {
     function show({ id, number, title, agent, risk }: ReviewHead) {
-      // The tag makes one notice of those from several tabs.
+      // The tag makes one notification of those from several tabs.
       const options = { tag: id, body: `#${number} from ${agent}, ${risk} risk` };
-      const notice = new Notification(escapeHidden(title), options);
-      notice.onclick = () => {
+      const notification = new Notification(escapeHidden(title), options);
+      notification.onclick = () => {
         window.focus();
         open(id);
-        notice.close();
+        notification.close();
       };
     }
     if (!newest) return;
@@ -70,8 +70,8 @@ export function DesktopNotices({ onOpen }: { onOpen: (id: string) => void }) {
     <Button
       variant="ghost"
       size="icon"
-      aria-label="Desktop notices"
-      title="Desktop notices"
+      aria-label="Desktop notifications"
+      title="Desktop notifications"
       aria-pressed={on}
       className="max-md:hidden"
       onClick={toggle}

@@ -4,7 +4,7 @@ import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { Button } from "@/components/ui/button";
 import { useWorkspace } from "@/components/workspace/workspace";
-import { DesktopNotices } from "./desktop-notifications";
+import { DesktopNotifications } from "./desktop-notifications";
 import { FilterChips } from "./filter-chips";
 import { type Filters, type Listing, searchOf } from "./filters";
 import { QueueTabs } from "./queue-tabs";
@@ -55,7 +55,7 @@ export function QueueHeader({ listing: { view, filters }, go, held, onShowHeld }
           <ListFilter aria-hidden />
           Filter
         </Button>
-        <DesktopNotices onOpen={(arrived) => go({ id: arrived, search })} />
+        <DesktopNotifications onOpen={(arrived) => go({ id: arrived, search })} />
       </div>
       <QueueTabs listing={{ view, filters }} onChange={(to) => go({ id, search: to })} />
       <FilterChips filters={filters} onChange={setFilters} />

@@ -97,6 +97,6 @@ export function useStepping({ userId, view, address: { id, search, go }, queue: 
     stepped: steppedTo !== null && steppedTo === id,
     decided,
     goBack,
-    moveOn: (done: Decided) => now.current?.(done) ?? false,
+    goOn: (done: Decided) => now.current?.(done) ?? false,
   };
 }

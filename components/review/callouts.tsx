@@ -1,37 +1,37 @@
 import { useState } from "react";
 import { ReviewLink } from "@/components/labels/review-link";
 import { StaleFields } from "@/components/labels/stale-fields";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
 import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
-import { HaltNotices } from "./halt-callouts";
+import { HaltCallouts } from "./halt-callouts";
 import { UncheckedRules } from "./routing";
 
 const FIRST_WARNINGS = 5;
 
 /** It stays after the review has ended, since a rejection does not undo what may have run. */
-export function RestoredNotice({ review: { reopening, status } }: { review: ReviewHead }) {
+export function RestoredCallout({ review: { reopening, status } }: { review: ReviewHead }) {
   if (!reopening?.restored_at) return null;
   return (
-    <Notice tone={status === "pending" ? "danger" : "neutral"} title="This may already have run">
+    <Callout tone={status === "pending" ? "danger" : "neutral"} title="This may already have run">
       <p>
         The database was restored from a backup <Time at={reopening.restored_at} />, and what happened to this review
         after that backup is lost.{status === "pending" && " Check the system that it acts on before you decide."}
       </p>
-    </Notice>
+    </Callout>
   );
 }
 
-export function PurgedNotice({ at }: { at: string }) {
+export function PurgedCallout({ at }: { at: string }) {
   return (
-    <Notice title="The payload was purged">
+    <Callout title="The payload was purged">
       <p>
         Retention removed it <Time at={at} />, with its summary and its result. The history remains.
       </p>
-    </Notice>
+    </Callout>
   );
 }
 
@@ -39,17 +39,17 @@ function Reopened({ reopening }: { reopening: Reopening }) {
   if (reopening.reason === "restored") return null;
   if (reopening.reason === "uncollected") {
     return (
-      <Notice tone="warning" title="Reopened: nobody collected the work">
+      <Callout tone="warning" title="Reopened: nobody collected the work">
         <p>
           It came back <Time at={reopening.at} />, since <AgentLine text={reopening.note ?? ""} />. Decide who goes on.
         </p>
-      </Notice>
+      </Callout>
     );
   }
   if (reopening.reason === "stale") {
     const isAboutWho = reopening.stale.every(({ field }) => field === "decided_by");
     return (
-      <Notice
+      <Callout
         tone="warning"
         title={`Reopened: ${isAboutWho ? "the decision no longer counts" : "the approval went stale"}`}
       >
@@ -57,16 +57,16 @@ function Reopened({ reopening }: { reopening: Reopening }) {
           The agent tried to resume <Time at={reopening.at} />, but things had changed. Nothing ran.
         </p>
         <StaleFields fields={reopening.stale} />
-      </Notice>
+      </Callout>
     );
   }
   return (
-    <Notice tone="info" title={<AgentLine text={`Reopened by ${reopening.by.name}`} />}>
+    <Callout tone="info" title={<AgentLine text={`Reopened by ${reopening.by.name}`} />}>
       <p>
         What was decided before was revoked <Time at={reopening.at} />, so this needs a new decision.
       </p>
       {reopening.note && <AgentText text={reopening.note} className="quoted block" />}
-    </Notice>
+    </Callout>
   );
 }
 
@@ -74,7 +74,7 @@ function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHea
   const [limit, setLimit] = useState(FIRST_WARNINGS);
   const fault = draft?.status === "failed" ? "the draft failed" : "the payload breaks its format";
   return (
-    <Notice
+    <Callout
       tone={degraded ? "warning" : "neutral"}
       title={degraded ? `Degraded: ${fault}` : "The payload came with warnings"}
     >
@@ -90,12 +90,12 @@ function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHea
       {warnings.length > limit && (
         <ShowMore left={warnings.length - limit} noun="warning" onClick={() => setLimit(limit * 10)} />
       )}
-    </Notice>
+    </Callout>
   );
 }
 
 /** What the reader must know before deciding, or about how it ended. */
-export function Notices({ state }: { state: ReviewState }) {
+export function Callouts({ state }: { state: ReviewState }) {
   const { review, rejected_before, void_approvals } = state;
   const pending = review.status === "pending";
   const { outcome } = review;
@@ -108,12 +108,12 @@ export function Notices({ state }: { state: ReviewState }) {
       <UncheckedRules review={review} />
       {pending && review.reopening && <Reopened reopening={review.reopening} />}
       {void_approvals.length > 0 && (
-        <Notice tone="warning" title="An earlier approval no longer counts">
+        <Callout tone="warning" title="An earlier approval no longer counts">
           <StaleFields fields={void_approvals} />
-        </Notice>
+        </Callout>
       )}
       {review.status === "withdrawn" && (
-        <Notice title="The agent withdrew this review">
+        <Callout title="The agent withdrew this review">
           {review.withdrawal_reason ? (
             <p>
               Its reason: <AgentText text={review.withdrawal_reason} className="quoted" />
@@ -121,28 +121,28 @@ export function Notices({ state }: { state: ReviewState }) {
           ) : (
             <p>It gave no reason.</p>
           )}
-        </Notice>
+        </Callout>
       )}
       {outcome?.status === "unknown" && (
-        <Notice tone="warning" title="The outcome is unknown">
+        <Callout tone="warning" title="The outcome is unknown">
           The agent resumed and never reported back, so this may or may not have happened. Nothing runs again by itself.
           Check the system that it acts on, then settle the outcome.
-        </Notice>
+        </Callout>
       )}
       {outcome?.status === "failed" && (
-        <Notice tone="danger" title="It failed after the agent resumed">
+        <Callout tone="danger" title="It failed after the agent resumed">
           {outcome.error && <JsonValue json={outcome.error} />}
-        </Notice>
+        </Callout>
       )}
-      <HaltNotices state={state} />
+      <HaltCallouts state={state} />
       {pending && rejected_before && (
-        <Notice tone="warning" title="Rejected before">
+        <Callout tone="warning" title="Rejected before">
           <p>
             <AgentLine text={rejected_before.by} /> rejected this very call <Time at={rejected_before.at} />, in{" "}
             <ReviewLink {...rejected_before} />.
           </p>
           {rejected_before.note && <AgentText text={rejected_before.note} className="quoted block" />}
-        </Notice>
+        </Callout>
       )}
       {!review.purged_at && (review.degraded || warnings.length > 0) && <Warnings review={{ ...review, warnings }} />}
     </div>

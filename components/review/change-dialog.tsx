@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { LockedFields } from "@/components/ui/locked-fields";
 import type { ActionResult } from "@/web/action";
@@ -37,9 +37,9 @@ export function ChangeDialog({ id, title, description, confirmLabel, action, onC
       >
         <LockedFields locked={pending}>{children}</LockedFields>
         {error && (
-          <Notice tone="danger" role="alert">
+          <Callout tone="danger" role="alert">
             {error}
-          </Notice>
+          </Callout>
         )}
         <DialogFooter>
           <DialogCancel />

@@ -1,4 +1,4 @@
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { useWorkspace } from "@/components/workspace/workspace";
@@ -17,7 +17,7 @@ export function ColleagueComment({ state }: { state: ReviewState }) {
   if (!latest || !isOpen) return null;
   const quoted = truncate(latest.text.replace(/\s+/g, " "), QUOTED_LENGTH);
   return (
-    <Notice
+    <Callout
       role="note"
       tone="warning"
       title={
@@ -29,6 +29,6 @@ export function ColleagueComment({ state }: { state: ReviewState }) {
       <AgentText text={quoted} className="quoted block" />
       {latest.text.length > QUOTED_LENGTH && <p>The whole comment is in the timeline.</p>}
       {comments.length > 1 && <p>The timeline has {plural(comments.length - 1, "earlier comment")} by colleagues.</p>}
-    </Notice>
+    </Callout>
   );
 }

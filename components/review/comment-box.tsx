@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useRef, useState } from "react";
-import { draftKey } from "@/components/browser/unsent-store";
+import { unsentKey } from "@/components/browser/unsent-store";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, keyOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
@@ -33,7 +33,7 @@ function save(key: string, text: string): void {
   }
 }
 
-const commentKey = (userId: string, id: string) => draftKey(userId, `comment.${id}`);
+const commentKey = (userId: string, id: string) => unsentKey(userId, `comment.${id}`);
 
 export const unsentComment = (userId: string, id: string): string => load(commentKey(userId, id));
 

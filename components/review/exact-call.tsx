@@ -1,4 +1,4 @@
-import { Defaults, InspectionNotices } from "@/components/kinds/inspection";
+import { Defaults, InspectionCallouts } from "@/components/kinds/inspection";
 import { Section } from "@/components/ui/section";
 import { AgentText } from "@/components/values/agent-text";
 import { Changes } from "@/components/values/changes";
@@ -32,7 +32,7 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
             </p>
           )}
         </div>
-        <InspectionNotices inspection={body.inspection} className="px-4 pt-3" />
+        <InspectionCallouts inspection={body.inspection} className="px-4 pt-3" />
         <JsonValue
           json={reveal.json ?? call.arguments}
           schema={body.input_schema}

@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import { wordsOf } from "@/components/labels/kind-words";
 import { ReviewLink } from "@/components/labels/review-link";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
 import type { ReviewHead, ReviewState } from "@/lib/reviews/types";
 
@@ -19,7 +19,7 @@ function OtherHalts({ state: { review, other_halts } }: { state: ReviewState }) 
   const isOne = other_halts.length === 1;
   const others = `${isOne ? "Another review halts" : "Other reviews halt"} this task${review.halting ? " too" : ""}`;
   return (
-    <Notice tone="warning" title={isCall ? "This call's task is halted" : others}>
+    <Callout tone="warning" title={isCall ? "This call's task is halted" : others}>
       <p>
         {isCall ? "Even if approved, it cannot run" : "None of its calls can run"} until the {isOne ? "halt" : "halts"}{" "}
         of{" "}
@@ -31,22 +31,22 @@ function OtherHalts({ state: { review, other_halts } }: { state: ReviewState }) 
         ))}{" "}
         {isOne ? "is" : "are"} lifted.
       </p>
-    </Notice>
+    </Callout>
   );
 }
 
-export function HaltNotices({ state }: { state: ReviewState }) {
+export function HaltCallouts({ state }: { state: ReviewState }) {
   const { review } = state;
   const pending = review.status === "pending";
   return (
     <>
       {review.halting && (
-        <Notice
+        <Callout
           tone={pending ? "neutral" : "warning"}
           title={pending ? "This review halts its task" : "The task is still halted"}
         >
           <AgentLine text={aboutOwnHalt(review)} />
-        </Notice>
+        </Callout>
       )}
       {state.other_halts.length > 0 && <OtherHalts state={state} />}
     </>

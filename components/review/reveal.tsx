@@ -12,7 +12,7 @@ import { plural } from "@/lib/base/text";
 import type { JsonText, ReviewHead } from "@/lib/reviews/types";
 import { revealAction } from "@/web/actions/reviews";
 
-/** Revealed text lives in this hook's state alone: never in the query cache, a draft or storage. */
+/** Revealed text lives in this hook's state alone: never in the query cache, unsent text or storage. */
 export function useReveal(id: string, part: "arguments" | "payload") {
   const [json, setJson] = useState<JsonText | null>(null);
   const [error, setError] = useState<string | null>(null);

@@ -4,13 +4,13 @@ import { CircleAlert } from "lucide-react";
 import dynamic from "next/dynamic";
 import { DecisionBar } from "@/components/decision/decision-bar";
 import { UnsentText } from "@/components/decision/unsent-text";
-import { type Drafting, useDraft } from "@/components/decision/use-unsent";
+import { type Forms, useUnsent } from "@/components/decision/use-unsent";
 import { currentWait, useLoadingReview } from "@/components/keyboard/commands";
 import { holdForm } from "@/components/keyboard/listen";
 import { wordsOf } from "@/components/labels/kind-words";
-import { MOVE_KEYS, MOVES } from "@/components/labels/verbs";
+import { VERB_KEYS, VERBS } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { DeadEnd } from "@/components/ui/dead-end";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -19,7 +19,7 @@ import { useWorkspace } from "@/components/workspace/workspace";
 import { isRefusal } from "@/lib/base/errors";
 import { can } from "@/lib/base/permissions";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { Notices, PurgedNotice, RestoredNotice } from "./callouts";
+import { Callouts, PurgedCallout, RestoredCallout } from "./callouts";
 import { CommentBox, unsentComment } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
@@ -37,7 +37,7 @@ const COLUMN = "mx-auto w-full max-w-3xl space-y-7 px-4 py-5 md:px-8 md:py-7";
 export function ReviewPane({ id }: { id: string }) {
   const { state, body, movedTo } = useReview(id);
   const { user } = useWorkspace();
-  const drafting = useDraft(user.id, id);
+  const forms = useUnsent(user.id, id);
   const unseen = isRefusal(state.error) && state.error.code === "not_found";
   useLoadingReview(!state.data && state.errorUpdateCount === 0);
   if (unseen || (state.data && movedTo)) {
@@ -53,12 +53,12 @@ export function ReviewPane({ id }: { id: string }) {
           )}
         </div>
         <div className="mx-auto w-full max-w-3xl px-4 pb-6 empty:hidden md:px-8">
-          <UnsentText drafting={drafting} moves={MOVES} comment={unsentComment(user.id, id)} />
+          <UnsentText forms={forms} verbs={VERBS} comment={unsentComment(user.id, id)} />
         </div>
       </div>
     );
   }
-  if (state.data) return <LoadedReview state={withBody(state.data, body.data)} body={body} drafting={drafting} />;
+  if (state.data) return <LoadedReview state={withBody(state.data, body.data)} body={body} forms={forms} />;
   if (state.errorUpdateCount > 0) {
     return (
       <EmptyState
@@ -94,10 +94,10 @@ function withBody(state: ReviewState, body: ReviewBody | undefined): ReviewState
 interface LoadedReviewProps {
   state: ReviewState;
   body: ReturnType<typeof useReview>["body"];
-  drafting: Drafting;
+  forms: Forms;
 }
 
-function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
+function LoadedReview({ state, body, forms }: LoadedReviewProps) {
   const { user, firstAgent } = useWorkspace();
   const { review } = state;
   const data = review.purged_at ? undefined : body.data;
@@ -109,9 +109,9 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
     : review.number === 1 && wordsOf(review).holdsCall && review.status === "decided" && can(user, "install.configure");
 
   function pick(option: string, version: number) {
-    if (currentWait() !== "loading") return drafting.open("answer", version, { option });
-    drafting.update({ option, move: null });
-    holdForm(MOVE_KEYS.answer);
+    if (currentWait() !== "loading") return forms.open("answer", version, { option });
+    forms.update({ option, verb: null });
+    holdForm(VERB_KEYS.answer);
   }
 
   return (
@@ -121,7 +121,7 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2">
         <div className={COLUMN}>
           <ReviewHeader review={review} />
-          <RestoredNotice review={review} />
+          <RestoredCallout review={review} />
           {data ? (
             <ReviewSections
               state={state}
@@ -132,15 +132,15 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
           ) : (
             <>
               {review.purged_at ? (
-                <PurgedNotice at={review.purged_at} />
+                <PurgedCallout at={review.purged_at} />
               ) : body.error ? (
-                <Notice tone="warning" title="The payload cannot be shown">
+                <Callout tone="warning" title="The payload cannot be shown">
                   {isRefusal(body.error) ? body.error.message : "The server did not answer. This page keeps trying."}
-                </Notice>
+                </Callout>
               ) : (
                 <Skeleton className="h-40" />
               )}
-              <Notices state={state} />
+              <Callouts state={state} />
             </>
           )}
           <Routing review={review} />
@@ -148,7 +148,7 @@ function LoadedReview({ state, body, drafting }: LoadedReviewProps) {
           <Identifiers review={review} />
         </div>
       </div>
-      <DecisionBar state={state} body={data} drafting={drafting} />
+      <DecisionBar state={state} body={data} forms={forms} />
     </article>
   );
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { KindLead, KindView } from "@/components/kinds/kind-view";
-import { DraftNotice } from "@/components/model/draft-callout";
+import { DraftCallout } from "@/components/model/draft-callout";
 import { SummarySection } from "@/components/model/summary-section";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
-import { Notices } from "./callouts";
+import { Callouts } from "./callouts";
 import { ColleagueComment } from "./colleague-comment";
 import { ExactCall } from "./exact-call";
 import { Precedent } from "./precedent";
@@ -29,9 +29,9 @@ export function ReviewSections({ state, body, guide, onPickOption }: ReviewSecti
           <Precedent id={review.id} />
         </div>
       )}
-      <DraftNotice state={state} />
+      <DraftCallout state={state} />
       <KindLead content={body.content} review={review} onPickOption={onPickOption} />
-      <Notices state={state} />
+      <Callouts state={state} />
       {guide}
       <Turn id={review.id} />
       <SummarySection state={state} />

@@ -1,5 +1,5 @@
 import { approvalsOf } from "@/components/labels/words";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
@@ -10,10 +10,10 @@ export function UncheckedRules({ review: { policy, status } }: { review: ReviewH
   const names = policy.unchecked.map((name) => `“${name}”`).join(", ");
   const title = `The ${policy.unchecked.length === 1 ? "rule" : "rules"} ${names} could not be checked`;
   return (
-    <Notice tone="warning" title={<AgentText text={title} />}>
+    <Callout tone="warning" title={<AgentText text={title} />}>
       <p>An argument may be missing, or of a type that the rule does not expect. Apply the rule yourself.</p>
       {policy.reason && <AgentText text={policy.reason} className="quoted block" />}
-    </Notice>
+    </Callout>
   );
 }
 

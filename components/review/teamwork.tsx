@@ -7,7 +7,7 @@ import { KeyHint } from "@/components/keyboard/key-hint";
 import { onDemand } from "@/components/keyboard/on-demand";
 import { sessionHref } from "@/components/labels/session-address";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
 import type { ReviewHead } from "@/lib/reviews/types";
@@ -64,7 +64,7 @@ export function Teamwork({ review }: { review: ReviewHead }) {
       )}
       {offered.length > 0 && <CommandMenu commands={offered} />}
       {error && (
-        <Notice
+        <Callout
           tone="danger"
           role="alert"
           className="absolute inset-x-3 top-14 z-10 shadow-lg"
@@ -75,7 +75,7 @@ export function Teamwork({ review }: { review: ReviewHead }) {
           }
         >
           {error}
-        </Notice>
+        </Callout>
       )}
       {dialogs && open === "assign" && <dialogs.AssignDialog review={review} onClose={close} />}
       {dialogs && open === "move" && <dialogs.MoveDialog review={review} onClose={close} />}

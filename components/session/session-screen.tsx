@@ -8,7 +8,7 @@ import { Fragment } from "react";
 import { isOutage, readJson } from "@/components/browser/requests";
 import { sessionHref, sessionIdFrom, sessionQuery } from "@/components/labels/session-address";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { DeadEnd } from "@/components/ui/dead-end";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
@@ -89,9 +89,9 @@ function Session({ agent, id }: { agent: string; id: string }) {
         }
       />
       {query.error && (
-        <Notice tone="warning" role="status" title="The server is out of reach">
+        <Callout tone="warning" role="status" title="The server is out of reach">
           What is shown may be out of date. This page keeps trying.
-        </Notice>
+        </Callout>
       )}
       <ol aria-label="Reviews of this session">
         {reviews.map((review, index) => (

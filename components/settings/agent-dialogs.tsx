@@ -1,6 +1,6 @@
 import { ActionDialog } from "@/components/forms/action-dialog";
 import { Choices } from "@/components/forms/choices";
-import type { Secret } from "@/components/forms/credential-dialog";
+import type { ShownOnce } from "@/components/forms/credential-dialog";
 import { TextField } from "@/components/forms/form";
 import type { Agent, AgentKey, IssuedKey } from "@/lib/agents/types";
 import { addAgentAction, revokeKeyAction, rotateKeyAction } from "@/web/actions/agents";
@@ -12,7 +12,7 @@ const GRACE_CHOICES = [
   { value: "168", label: "In 7 days", detail: "For an agent that runs in many places." },
 ];
 
-const revealKey = ({ name, key }: IssuedKey): Secret => ({
+const revealKey = ({ name, key }: IssuedKey): ShownOnce => ({
   title: `The key for ${name}`,
   description: "The agent sends it as a Bearer credential in the Authorization header.",
   noun: "key",

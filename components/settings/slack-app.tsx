@@ -1,5 +1,5 @@
 import Link from "next/link";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Section } from "@/components/ui/section";
 
@@ -20,10 +20,10 @@ export function SlackApp({ manifest, publicUrl }: { manifest: string; publicUrl:
         </li>
       </ol>
       {!publicUrl.startsWith("https:") && (
-        <Notice tone="warning" title="Buttons need a public HTTPS address">
+        <Callout tone="warning" title="Buttons need a public HTTPS address">
           Slack cannot send clicks to {publicUrl}. Set <code>HOLDSHORT_URL</code>, or leave out the manifest's{" "}
           <code>interactivity</code> and the channel's signing secret.
-        </Notice>
+        </Callout>
       )}
       <CodeBlock code={manifest} copyLabel="Copy manifest" />
     </Section>

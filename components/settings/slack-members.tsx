@@ -6,7 +6,7 @@ import { AddButton } from "@/components/forms/add-button";
 import { TextField } from "@/components/forms/form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { LinkedMember } from "@/lib/notifications/drivers/slack/types";
@@ -21,7 +21,7 @@ export function SlackMembers({ members, emails }: { members: LinkedMember[]; ema
       aside={<AddButton onClick={() => setLinking(true)}>Link member</AddButton>}
     >
       {members.length === 0 ? (
-        <Notice>Nobody is linked yet. Whoever presses a button in Slack is told the two IDs to give you.</Notice>
+        <Callout>Nobody is linked yet. Whoever presses a button in Slack is told the two IDs to give you.</Callout>
       ) : (
         <Table label="Slack members">
           <thead>

@@ -1,7 +1,7 @@
 import { EmailField } from "@/components/accounts/fields";
 import { ActionDialog } from "@/components/forms/action-dialog";
 import { Choices } from "@/components/forms/choices";
-import type { Secret } from "@/components/forms/credential-dialog";
+import type { ShownOnce } from "@/components/forms/credential-dialog";
 import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
 import type { Role } from "@/lib/base/actors";
 import { plural } from "@/lib/base/text";
@@ -25,7 +25,7 @@ const ROLE_CHOICES: { value: Role; label: string; detail: string }[] = [
   { value: "admin", label: "Admin", detail: "A manager who also manages users, agents and settings." },
 ];
 
-const revealLink = ({ email, purpose, url, emailed }: IssuedLink): Secret => ({
+const revealLink = ({ email, purpose, url, emailed }: IssuedLink): ShownOnce => ({
   title: purpose === "reset" ? "Reset link" : "Invitation link",
   description: `${emailed ? `It is being emailed to ${email}. Give it to` : `Send it to ${email} and`} nobody else. It works once, within ${plural(LINK_HOURS[purpose] / 24, "day")}.`,
   noun: "link",

@@ -5,7 +5,7 @@ import Link from "next/link";
 import { useTheme } from "next-themes";
 import { type ReactNode, startTransition, useEffect } from "react";
 import { setSigningOut } from "@/components/browser/requests";
-import { forgetDrafts } from "@/components/browser/unsent-store";
+import { forgetUnsent } from "@/components/browser/unsent-store";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import type { Role } from "@/lib/base/actors";
 
@@ -27,7 +27,7 @@ export function UserMenu({ trigger, email, userRole, signOut }: UserMenuProps) {
   useEffect(() => () => setSigningOut(false), []);
   function leave() {
     setSigningOut(true);
-    startTransition(async () => void (await forgetDrafts().then(signOut)));
+    startTransition(async () => void (await forgetUnsent().then(signOut)));
   }
   return (
     <Menu trigger={trigger} startsOpen>

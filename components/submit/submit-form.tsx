@@ -11,7 +11,7 @@ import { Textarea } from "@/components/ui/textarea";
 import { AgentLine } from "@/components/values/agent-text";
 import { formatCount } from "@/lib/base/text";
 import { checkPayloadAction, postPayloadAction } from "@/web/actions/submit";
-import { type Verdict, VerdictNotice } from "./verdict";
+import { type Verdict, VerdictCallout } from "./verdict";
 
 type Step = "check" | "post";
 
@@ -175,8 +175,8 @@ export function SubmitForm({ agents, maxBytes }: { agents: string[]; maxBytes: n
         </Button>
       </div>
       {verdict && (
-        <div ref={(notice) => notice?.scrollIntoView({ block: "nearest" })} className="scroll-mb-4">
-          <VerdictNotice verdict={verdict} />
+        <div ref={(callout) => callout?.scrollIntoView({ block: "nearest" })} className="scroll-mb-4">
+          <VerdictCallout verdict={verdict} />
         </div>
       )}
     </form>

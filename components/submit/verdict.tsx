@@ -1,5 +1,5 @@
 import { ReviewLink } from "@/components/labels/review-link";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { fieldName } from "@/components/values/changes";
 import type { Checked, Issue } from "@/lib/reviews/types";
@@ -23,30 +23,30 @@ function Issues({ issues }: { issues: Issue[] }) {
   );
 }
 
-function CheckedNotice({ degraded, warnings, replay_of, denied_by, passed_by }: Checked) {
+function CheckedCallout({ degraded, warnings, replay_of, denied_by, passed_by }: Checked) {
   if (replay_of) {
     return (
-      <Notice role="status" tone="warning" title="This payload has been posted before">
+      <Callout role="status" tone="warning" title="This payload has been posted before">
         <p>
           Its key belongs to <ReviewLink {...replay_of} />, which is {replay_of.status}. Posting it would open that
           review and make no new one.
         </p>
-      </Notice>
+      </Callout>
     );
   }
   if (denied_by) {
     return (
-      <Notice role="status" tone="warning" title="This payload would be denied">
+      <Callout role="status" tone="warning" title="This payload would be denied">
         <p>
           <AgentLine text={`The rule “${denied_by}” would reject it as it arrives.`} /> Nothing has been stored yet.
         </p>
         <Issues issues={warnings} />
-      </Notice>
+      </Callout>
     );
   }
   const passer = passed_by?.rule ? `The rule “${passed_by.rule}”` : "The policy";
   return (
-    <Notice
+    <Callout
       role="status"
       tone={degraded ? "warning" : "success"}
       title={degraded ? "This payload can be posted, but it is degraded" : "This payload can be posted"}
@@ -57,17 +57,17 @@ function CheckedNotice({ degraded, warnings, replay_of, denied_by, passed_by }: 
         Nothing has been stored yet.
       </p>
       <Issues issues={warnings} />
-    </Notice>
+    </Callout>
   );
 }
 
 /** What the server made of a payload. */
-export function VerdictNotice({ verdict }: { verdict: Verdict }) {
-  if (verdict.type === "checked") return <CheckedNotice {...verdict} />;
+export function VerdictCallout({ verdict }: { verdict: Verdict }) {
+  if (verdict.type === "checked") return <CheckedCallout {...verdict} />;
   const placed = verdict.errors.some(({ pointer }) => pointer);
   return (
-    <Notice tone="danger" role="alert" title={placed ? "This payload cannot be posted" : undefined}>
+    <Callout tone="danger" role="alert" title={placed ? "This payload cannot be posted" : undefined}>
       {placed ? <Issues issues={verdict.errors} /> : <AgentText text={verdict.message} />}
-    </Notice>
+    </Callout>
   );
 }

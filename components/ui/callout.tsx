@@ -5,14 +5,14 @@ import { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 
 const ICONS = { neutral: Info, info: Info, success: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
 
-interface NoticeProps extends Omit<ComponentProps<"div">, "title"> {
+interface CalloutProps extends Omit<ComponentProps<"div">, "title"> {
   tone?: Tone;
   title?: ReactNode;
   action?: ReactNode;
 }
 
 /** Give it `role="alert"` or `role="status"` when it appears in answer to something that the user did. */
-export function Notice({ tone = "neutral", title, action, className, children, ...props }: NoticeProps) {
+export function Callout({ tone = "neutral", title, action, className, children, ...props }: CalloutProps) {
   const Icon = ICONS[tone];
   return (
     <div

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Button } from "./button";
-import { Notice } from "./callout";
+import { Callout } from "./callout";
 import { Dialog, DialogCancel, DialogFooter, type DialogProps } from "./dialog";
 
 interface ConfirmDialogProps extends DialogProps {
@@ -28,9 +28,9 @@ export function ConfirmDialog({
     <Dialog {...dialog} busy={pending}>
       {children}
       {error && (
-        <Notice tone="danger" role="alert">
+        <Callout tone="danger" role="alert">
           {error}
-        </Notice>
+        </Callout>
       )}
       <DialogFooter>
         <DialogCancel />

@@ -22,7 +22,7 @@ export interface Workspace {
   stepped: boolean;
   decided: Decided | null;
   /** Announces a decision, and turns to the next review if there is one. Says whether it did. */
-  moveOn: (decided: Decided) => boolean;
+  goOn: (decided: Decided) => boolean;
   /** Returns to the review that was last decided. */
   goBack: () => void;
   /** Keeps the current view and filters when added to an address. */

@@ -5,7 +5,7 @@ import type { Actor } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
-import { newSecret, USER_TOKEN_PREFIX } from "@/lib/credentials/new-credential";
+import { newCredential, USER_TOKEN_PREFIX } from "@/lib/credentials/new-credential";
 import { authorizeOwnAccount } from "@/lib/credentials/user-actor";
 import * as field from "./schemas";
 import { lockUser, refuseIfDisabled } from "./users";
@@ -17,10 +17,10 @@ function issueToken(actor: Actor, input: z.input<typeof newToken>): Promise<{ to
   return runtime().db.transaction(async (tx) => {
     const user = await lockUser(tx, email);
     refuseIfDisabled(user);
-    const { secret, hash, hint } = newSecret(USER_TOKEN_PREFIX);
+    const { credential, hash, hint } = newCredential(USER_TOKEN_PREFIX);
     await tx.insert(tokens).values({ userId: user.id, name, hash, hint });
     await recordAudit(tx, actor, { action: "token.created", data: { email, name, hint } });
-    return { token: secret };
+    return { token: credential };
   });
 }
 

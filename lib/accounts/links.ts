@@ -3,16 +3,20 @@ import type { Transaction } from "@/db/client";
 import { accountLinks } from "@/db/schema";
 import { digest } from "@/lib/base/digest";
 import { runtime } from "@/lib/base/runtime";
-import { newSecret } from "@/lib/credentials/new-credential";
+import { newCredential } from "@/lib/credentials/new-credential";
 import { LINK_HOURS, type LinkPurpose } from "./types";
 
 /** A user has one link at most: a new one ends the last. */
 export async function issueLink(tx: Transaction, purpose: LinkPurpose, userId: string | null): Promise<string> {
-  const { secret, hash } = newSecret();
+  const { credential, hash } = newCredential();
   const link = { hash, purpose, userId, expiresAt: sql`now() + make_interval(hours => ${LINK_HOURS[purpose]})` };
   await tx.insert(accountLinks).values(link).onConflictDoUpdate({ target: accountLinks.userId, set: link });
-  return `${runtime().publicUrl}/${purpose}/${secret}`;
+  return `${runtime().publicUrl}/${purpose}/${credential}`;
 }
 
-export const isLiveLink = (purpose: LinkPurpose, secret: string) =>
-  and(eq(accountLinks.hash, digest(secret)), eq(accountLinks.purpose, purpose), gt(accountLinks.expiresAt, sql`now()`));
+export const isLiveLink = (purpose: LinkPurpose, credential: string) =>
+  and(
+    eq(accountLinks.hash, digest(credential)),
+    eq(accountLinks.purpose, purpose),
+    gt(accountLinks.expiresAt, sql`now()`),
+  );

@@ -24,7 +24,7 @@ test("signing in and out is audited, and the address may be typed in any case", 
   const { email } = await newSignedInUser();
   const rows = await auditOf(async () => {
     const signInId = await attempt(` ${email.toUpperCase()} `);
-    expect(await findSignedInUser(signInId)).toMatchObject({ email, channel: "web" });
+    expect(await findSignedInUser(signInId)).toMatchObject({ email, via: "web" });
     await Promise.all([endSignIn(signInId), endSignIn(signInId)]);
     expect(await findSignedInUser(signInId)).toBeNull();
   });

@@ -8,7 +8,7 @@ import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
 import { bypassCaches } from "@/lib/base/cache";
 import { Refusal } from "@/lib/base/errors";
-import { followSecret } from "@/lib/base/keyring/claim-database";
+import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { unusable } from "./format";
@@ -118,7 +118,7 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
     await applyWithin(client, later);
     await client.unsafe(`analyze ${quoted(...(await listTables(client, names)).map(({ table }) => table))}`);
 
-    await followSecret(tx);
+    await followInstallSecret(tx);
     await renewHead(tx);
     bypassCaches();
     const { checksum, made_at } = backup;

@@ -6,7 +6,7 @@ export const DEFAULT_QUEUE = "default";
 export const MANAGERS_QUEUE = "managers";
 
 /** The way by which a request came in. */
-export type Channel = "web" | "api" | "slack";
+export type Via = "web" | "api" | "slack";
 
 export interface UserActor {
   type: "user";
@@ -16,7 +16,7 @@ export interface UserActor {
   role: Role;
   /** The queues that the user is a member of. Managers, admins and auditors reach further by their role. */
   queues: string[];
-  channel: Channel;
+  via: Via;
 }
 
 export interface AgentActor {

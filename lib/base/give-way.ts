@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 
 /** Work on less text than this is over before anyone notices. */
 const LARGE = 50_000;
-const NOTICED_MS = 25;
+const LONG_SLICE_MS = 25;
 /** Long enough for a small request to make all of its round trips to the database. */
 const LONGEST_PAUSE_MS = 250;
 
@@ -13,7 +13,7 @@ async function pauseAfterWork(): Promise<void> {
   const start = performance.now();
   await nextTurn();
   const busyMs = performance.now() - start;
-  if (busyMs > NOTICED_MS) await sleep(Math.min(busyMs, LONGEST_PAUSE_MS));
+  if (busyMs > LONG_SLICE_MS) await sleep(Math.min(busyMs, LONGEST_PAUSE_MS));
 }
 
 /**

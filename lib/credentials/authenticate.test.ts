@@ -12,7 +12,7 @@ test("a key names its agent and a token its user", async () => {
   const { key } = await newAgent("billing-bot");
   const { token, email } = await newUser("operator");
   expect(await authenticate(key)).toEqual({ type: "agent", id: expect.any(String), name: "billing-bot" });
-  expect(await authenticate(token)).toMatchObject({ email, role: "operator", queues: ["default"], channel: "api" });
+  expect(await authenticate(token)).toMatchObject({ email, role: "operator", queues: ["default"], via: "api" });
 });
 
 test("anything else names nobody", async () => {

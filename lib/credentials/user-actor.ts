@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { users } from "@/db/schema";
-import { type Actor, type Channel, DEFAULT_QUEUE, type UserActor } from "@/lib/base/actors";
+import { type Actor, DEFAULT_QUEUE, type UserActor, type Via } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 
@@ -20,9 +20,9 @@ export const actorColumns = {
 
 export function toUserActor(
   { id, name, email, role, queues = [] }: Pick<UserActor, "id" | "name" | "email" | "role"> & { queues?: string[] },
-  channel: Channel,
+  via: Via,
 ): UserActor {
-  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], channel };
+  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], via };
 }
 
 /** For what users do to their own account. */

@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findSessionFault, type SessionFault } from "@/db/connection-settings";
+import { findSettingFault, type SettingFault } from "@/db/connection-settings";
 import { runtime } from "@/lib/base/runtime";
 import { findWriteFault, type WriteFault } from "./write-fault";
 
-const NOTICE_PATIENCE_MS = 2000;
+const NOTIFY_TIMEOUT_MS = 2000;
 
 export interface DatabaseFacts {
   major: number;
   encoding: string;
   writeFault: WriteFault | null;
-  sessionFault: SessionFault | null;
+  settingFault: SettingFault | null;
   /** Holdshort's own, except behind a pooler. */
   isolation: string;
   mayCreate: boolean;
@@ -24,7 +24,7 @@ export interface DatabaseFacts {
 /** Needs none of Holdshort's tables. */
 export async function inspectDatabase(): Promise<DatabaseFacts> {
   const client = runtime().db.$client;
-  const faults = { writeFault: await findWriteFault(client), sessionFault: await findSessionFault(client) };
+  const faults = { writeFault: await findWriteFault(client), settingFault: await findSettingFault(client) };
   const asked = Date.now();
   const [row] = await client<(Omit<DatabaseFacts, "writeFault" | "sessionFault"> & { now: number })[]>`
     select
@@ -44,17 +44,17 @@ export async function inspectDatabase(): Promise<DatabaseFacts> {
   return { ...facts, ...faults, clockGapSeconds: Math.max(0, now - Date.now(), asked - now) / 1000 };
 }
 
-/** Whether a NOTIFY from one connection reaches a listener on another. It uses a channel that nothing else does. */
-export async function noticesArrive(): Promise<boolean> {
+/** Whether a NOTIFY from one connection reaches a listener on another. It uses a topic that nothing else does. */
+export async function notifyWorks(): Promise<boolean> {
   const client = runtime().db.$client;
-  const channel = `holdshort_doctor_${randomUUID().slice(0, 8)}`;
+  const topic = `holdshort_doctor_${randomUUID().slice(0, 8)}`;
   let hear = () => {};
   const heard = new Promise<boolean>((resolve) => {
     hear = () => resolve(true);
   });
-  const { unlisten } = await client.listen(channel, hear);
-  await client.notify(channel, "");
-  return Promise.race([heard, sleep(NOTICE_PATIENCE_MS, false, { ref: false })]).finally(unlisten);
+  const { unlisten } = await client.listen(topic, hear);
+  await client.notify(topic, "");
+  return Promise.race([heard, sleep(NOTIFY_TIMEOUT_MS, false, { ref: false })]).finally(unlisten);
 }
 
 /** Those of the tables that must be append-only whose trigger is missing or not always in force. */

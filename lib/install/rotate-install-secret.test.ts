@@ -9,29 +9,29 @@ import { seal } from "@/lib/audit/chain/seal";
 import { storeHeads } from "@/lib/audit/chain/stored-heads";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { verifyFile } from "@/lib/audit/chain/verify-file";
-import { claimDatabase, fingerprintOf, followSecret } from "@/lib/base/keyring/claim-database";
+import { claimDatabase, fingerprintOf, followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { decrypt } from "@/lib/base/keyring/encrypt";
-import { otherSecrets } from "@/lib/base/keyring/install-secrets";
+import { otherInstallSecrets } from "@/lib/base/keyring/install-secrets";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { withApi } from "@/test/api";
 import { ok } from "@/test/client";
 import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { checkpoint } from "@/test/payloads";
-import { rotateSecret } from "./rotate-install-secret";
+import { rotateInstallSecret } from "./rotate-install-secret";
 
 const t = withApi();
 withDeliveries();
 beforeAll(() => claimDatabase());
 
 async function rotateTo(secret) {
-  otherSecrets().offered = () => [secret];
-  await rotateSecret(COMMAND_LINE, secret);
+  otherInstallSecrets().offered = () => [secret];
+  await rotateInstallSecret(COMMAND_LINE, secret);
   await seal();
 }
 
 /** Leaves the process with nothing but the secret in force. */
-const forgetOthers = () => Object.assign(otherSecrets(), { earlier: [], stored: null, offered: () => [] });
+const forgetOthers = () => Object.assign(otherInstallSecrets(), { earlier: [], stored: null, offered: () => [] });
 
 async function verifyOffline(secret) {
   let text = "";
@@ -57,7 +57,7 @@ test("after two rotations, the newest secret alone serves old tokens, channels, 
   forgetOthers();
   const [channel] = await runtime().db.select().from(channels);
   expect(decrypt(channel.secrets, channel.id)).toContain(hook.generated.secret);
-  await followSecret();
+  await followInstallSecret();
 
   ok(await t.operator.decide(review, "approve"));
   expect(ok(await t.agent.resume(review))).toMatchObject({ action: "run" });
@@ -86,7 +86,7 @@ test("an old secret can neither end the chain, nor vouch for a new key, nor come
     expect(await verifyOffline("fourth")).toMatchObject({ ok: false });
   }
 
-  otherSecrets().offered = () => [leaked];
+  otherInstallSecrets().offered = () => [leaked];
   await db.update(install).set({ secretFingerprint: fingerprintOf(leaked) });
-  await expect(followSecret()).rejects.toThrow("another secret");
+  await expect(followInstallSecret()).rejects.toThrow("another secret");
 });

@@ -6,9 +6,9 @@ import { signerOf, signHandover } from "@/lib/audit/chain/keys";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
-import { EARLIER_SECRETS, fingerprintOf, followSecret } from "@/lib/base/keyring/claim-database";
+import { EARLIER_SECRETS, fingerprintOf, followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { decrypt, encrypt } from "@/lib/base/keyring/encrypt";
-import { otherSecrets } from "@/lib/base/keyring/install-secrets";
+import { otherInstallSecrets } from "@/lib/base/keyring/install-secrets";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 
@@ -28,16 +28,16 @@ async function encryptChannelsAnew(tx: Transaction, secret: string): Promise<voi
 }
 
 /** Puts `next` in force in one transaction. Running replicas follow, if it is among the secrets that they are offered. */
-export async function rotateSecret(actor: Actor, next: string): Promise<Rotation> {
+export async function rotateInstallSecret(actor: Actor, next: string): Promise<Rotation> {
   authorize(actor, "install.configure");
   const to = signerOf(next);
   const rotated = await runtime().db.transaction(
     async (tx) => {
       // Sealers look at the secret under this lock, so none signs with the old key afterwards.
       await tx.execute(sql`select pg_advisory_xact_lock(${SEALER_LOCK})`);
-      await followSecret(tx);
+      await followInstallSecret(tx);
       const { secret } = runtime();
-      const { earlier } = otherSecrets();
+      const { earlier } = otherInstallSecrets();
       if (next === secret) return false;
       if (earlier.includes(next))
         throw new Refusal("conflict", "That secret was rotated out before, and cannot be used again.");
@@ -57,6 +57,6 @@ export async function rotateSecret(actor: Actor, next: string): Promise<Rotation
     },
     { isolationLevel: "read committed" },
   );
-  await followSecret();
+  await followInstallSecret();
   return { rotated, public_key: to.publicKey };
 }

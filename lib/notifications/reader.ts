@@ -8,5 +8,5 @@ export const READER: UserActor = {
   name: "",
   email: "",
   queues: [],
-  channel: "api",
+  via: "api",
 };

@@ -99,14 +99,14 @@ export interface ChannelType {
 }
 
 /** Which reviews a channel gets. An empty list lets everything through. */
-export interface Route {
+export interface Filter {
   agent: string | null;
   queues: string[];
   priorities: Level[];
   kinds: Kind[];
 }
 
-export interface ChannelInput extends Partial<Route> {
+export interface ChannelInput extends Partial<Filter> {
   name: string;
   /** On an edit, a secret that is blank or left out is kept, and one that is null is removed. */
   settings: Record<string, string | boolean | null>;
@@ -118,7 +118,7 @@ export interface SavedChannel {
   generated: { name: string; label: string; hint?: string; value: string }[];
 }
 
-export interface ListedChannel extends Route {
+export interface ListedChannel extends Filter {
   id: string;
   type: string;
   name: string;

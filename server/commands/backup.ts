@@ -41,7 +41,7 @@ export function backup(file: string, flags: OutputFlags): Promise<void> {
 }
 
 /** It makes no secret, since a new one could never be the backup's. */
-function requireSecretOf({ file, secret_fingerprint }: Backup, settings: Settings): void {
+function requireInstallSecretOf({ file, secret_fingerprint }: Backup, settings: Settings): void {
   const { dataFolder } = settings;
   const secret = settings.secret ?? readSecret(dataFolder, "secret");
   if (secret && fingerprintOf(secret) === secret_fingerprint) return;
@@ -57,7 +57,7 @@ export async function restore(file: string, { replace, ...flags }: OutputFlags &
   // All that the file alone can show is checked before any database is touched or made.
   const checked = await checkBackup(file);
   splitMigrations(checked, migrations);
-  requireSecretOf(checked, loadSettings());
+  requireInstallSecretOf(checked, loadSettings());
 
   return withInstall(
     { ...flags, anySecret: true },

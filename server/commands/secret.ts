@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { type Rotation, rotateSecret } from "@/lib/install/rotate-install-secret";
+import { type Rotation, rotateInstallSecret } from "@/lib/install/rotate-install-secret";
 import { keptSecret, promoteNextSecret } from "@/server/process/data-folder";
 import { Failure } from "@/server/process/failure";
 import { loadSettings } from "@/server/process/settings";
@@ -9,7 +9,7 @@ import { type OutputFlags, withInstall } from "./with-install";
 
 /** The new secret is on disk before the database depends on it, so a crash at any step loses nothing. */
 async function rotateGenerated(dataFolder: string): Promise<Rotation> {
-  const rotation = await rotateSecret(COMMAND_LINE, keptSecret(dataFolder, "next-secret"));
+  const rotation = await rotateInstallSecret(COMMAND_LINE, keptSecret(dataFolder, "next-secret"));
   promoteNextSecret(dataFolder);
   return rotation;
 }
@@ -27,7 +27,7 @@ export function rotate(flags: OutputFlags) {
 
   return withInstall(
     flags,
-    () => (secret ? rotateSecret(COMMAND_LINE, secret) : rotateGenerated(dataFolder)),
+    () => (secret ? rotateInstallSecret(COMMAND_LINE, secret) : rotateGenerated(dataFolder)),
     ({ rotated, public_key }) =>
       [
         rotated

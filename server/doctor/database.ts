@@ -32,18 +32,18 @@ export function unreachable(error: unknown): Finding {
   return problem("database", `Cannot reach the database: ${reasonOf(error)}.`, fix);
 }
 
-export function checkDatabase({ major, encoding, writeFault, sessionFault }: DatabaseFacts): Finding {
+export function checkDatabase({ major, encoding, writeFault, settingFault }: DatabaseFacts): Finding {
   const check = "database";
   if (major < OLDEST_POSTGRES)
     return problem(check, `It runs PostgreSQL ${major}.`, `Upgrade it to ${OLDEST_POSTGRES} or later.`);
   if (encoding !== "UTF8")
     return problem(check, `Its encoding is ${encoding}.`, "Use a database that was created with ENCODING 'UTF8'.");
   if (writeFault) return problem(check, writeFault.detail, WRITE_FIXES[writeFault.cause]);
-  if (sessionFault)
+  if (settingFault)
     return problem(
       check,
-      `Behind the pooler, ${sessionFault.cause}.`,
-      `Run ${sessionFault.statement}, and restart the pooler.`,
+      `Behind the pooler, ${settingFault.cause}.`,
+      `Run ${settingFault.statement}, and restart the pooler.`,
     );
   return ok(check, `PostgreSQL ${major}.`);
 }
@@ -73,7 +73,7 @@ export function checkClock({ clockGapSeconds }: DatabaseFacts): Finding {
   return warning("clock", detail, "Run NTP on both.");
 }
 
-export function checkNotices(arrive: boolean, pooled: boolean): Finding {
+export function checkNotify(arrive: boolean, pooled: boolean): Finding {
   if (arrive) return ok("notices", "NOTIFY arrives, so a decision wakes its agent at once.");
   const cause = pooled ? "A pooler such as PgBouncer drops NOTIFY" : "NOTIFY does not arrive";
   return warning(

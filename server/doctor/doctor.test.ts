@@ -4,7 +4,7 @@ import { openSql } from "@/db/sql";
 import { startDatabaseProxy } from "@/test/database-proxy";
 import { newInstall } from "@/test/install";
 import { startReceiver } from "@/test/notifications";
-import { checkNotices } from "./database";
+import { checkNotify } from "./database";
 import { checkAddress, checkServer } from "./machine";
 
 async function examine(install, env) {
@@ -67,5 +67,5 @@ test("it says what stands at the public address, and why a pooler is slower", as
   expect((await checkServer({ publicUrl: receiver.url })).detail).toContain("The database does not answer.");
   expect((await checkServer({ publicUrl: receiver.url })).detail).toContain("answers 502");
   expect(checkAddress({ publicUrl: "http://holdshort.example.com" }).status).toBe("warning");
-  expect(checkNotices(false, true)).toMatchObject({ status: "warning", detail: expect.stringContaining("PgBouncer") });
+  expect(checkNotify(false, true)).toMatchObject({ status: "warning", detail: expect.stringContaining("PgBouncer") });
 });

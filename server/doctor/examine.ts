@@ -4,7 +4,7 @@ import { isPooled } from "@/db/client";
 import { latestApplied } from "@/db/migrate";
 import { storedFingerprint } from "@/lib/base/keyring/stored-fingerprint";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
-import { inspectDatabase, noticesArrive } from "@/lib/install/inspect-database";
+import { inspectDatabase, notifyWorks } from "@/lib/install/inspect-database";
 import { reasonOf } from "@/server/process/failure";
 import type { Lifetime } from "@/server/process/lifetime";
 import { loadSettings, type Settings } from "@/server/process/settings";
@@ -18,13 +18,13 @@ import {
   checkDurability,
   checkIsolation,
   checkMigrations,
-  checkNotices,
+  checkNotify,
   unreachable,
 } from "./database";
 import { type Finding, ok, problem, warning } from "./finding";
 import { checkInstall } from "./install";
 import { checkAddress, checkDataFolder, checkPages, checkServer } from "./machine";
-import { checkSecret } from "./secret";
+import { checkInstallSecret } from "./secret";
 
 const PATIENCE_MS = 30_000;
 
@@ -67,11 +67,11 @@ async function* examineDatabase(
   yield database;
   if (database.status !== "ok") return;
   yield* [checkDurability(facts), checkIsolation(facts), checkConnections(facts), checkClock(facts)];
-  yield checkNotices(!pooled && (await noticesArrive()), pooled);
+  yield checkNotify(!pooled && (await notifyWorks()), pooled);
   const latest = await latestApplied(db.$client);
   const migrations = checkMigrations(latest, facts);
   yield migrations;
-  yield checkSecret(settings, latest ? await storedFingerprint() : undefined);
+  yield checkInstallSecret(settings, latest ? await storedFingerprint() : undefined);
   if (migrations.status === "ok") yield* checkInstall(serving);
 }
 

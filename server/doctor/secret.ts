@@ -7,7 +7,7 @@ import { FIND_THE_SECRET } from "../open-install";
 import { type Finding, ok, problem, warning } from "./finding";
 
 /** `fingerprint` is that of the secret which the database is tied to, if it is tied to one. */
-export function checkSecret({ secret, previousSecret, dataFolder }: Settings, fingerprint?: string): Finding {
+export function checkInstallSecret({ secret, previousSecret, dataFolder }: Settings, fingerprint?: string): Finding {
   const check = "secret";
   const source = secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret");
   let secrets: string[];

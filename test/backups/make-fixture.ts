@@ -7,10 +7,10 @@ import { seal } from "@/lib/audit/chain/seal";
 import { newestHead } from "@/lib/audit/chain/stored-heads";
 import { createBackup } from "@/lib/backups/create";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
-import { otherSecrets } from "@/lib/base/keyring/install-secrets";
+import { otherInstallSecrets } from "@/lib/base/keyring/install-secrets";
 import { closeRuntime, openRuntime, runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { rotateSecret } from "@/lib/install/rotate-install-secret";
+import { rotateInstallSecret } from "@/lib/install/rotate-install-secret";
 import { joinCluster } from "@/server/postgres/cluster";
 import { withLifetime } from "@/server/process/lifetime";
 import { fillInstall, SAMPLE_SECRET } from "./sample-install";
@@ -37,8 +37,8 @@ await withLifetime(async ({ defer }) => {
 
   const { reviews, ...credentials } = await fillInstall();
   await seal();
-  otherSecrets().offered = () => [SAMPLE_SECRET];
-  await rotateSecret(COMMAND_LINE, SAMPLE_SECRET);
+  otherInstallSecrets().offered = () => [SAMPLE_SECRET];
+  await rotateInstallSecret(COMMAND_LINE, SAMPLE_SECRET);
   await seal();
   const facts = Object.entries(reviews).map(([label, { id, number, kind, status, checksum, resume_token }]) => [
     label,

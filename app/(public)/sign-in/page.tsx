@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { EntryCard } from "@/components/accounts/entry-card";
 import { SignInForm, SsoForm } from "@/components/accounts/entry-forms";
-import { Notice } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { returnPath } from "@/lib/accounts/return-path";
 import { needsSetup } from "@/lib/accounts/setup";
 import { runtime } from "@/lib/base/runtime";
@@ -20,10 +20,10 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
     <>
       <EntryCard title="Sign in">
         {!sso && (await needsSetup()) && (
-          <Notice tone="info" title="There is no admin yet">
+          <Callout tone="info" title="There is no admin yet">
             Open the setup link that Holdshort printed in its terminal or log when it started. A restart prints a new
             one.
-          </Notice>
+          </Callout>
         )}
         {sso && <SsoForm next={next} provider={sso.name} />}
         {sso && passwords && (

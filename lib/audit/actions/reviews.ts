@@ -16,7 +16,8 @@ const side = text.refine(isJson).nullable();
 const changes = z.object({ pointer: text, before: side, after: side }).array();
 const stale = z.object({ field: text, was: text.nullable(), now: text.nullable() }).array();
 const status = z.enum(STATUSES);
-const channel = z.enum(["web", "api", "slack"]);
+/** Stored as `channel`, which is part of the signed history. */
+const via = z.enum(["web", "api", "slack"]);
 const note = text.nullable();
 
 /** What was seen and what was done. Secrets are masked in all of it. */
@@ -42,7 +43,7 @@ const decision = z.object({
   bulk: flag,
   queue: text,
   role: z.enum(ROLES).nullable(),
-  channel: channel.nullable(),
+  channel: via.nullable(),
   /** For an approval or an edit by a person. The review stays pending while `have` is less than `needed`. */
   approvals: z.object({ have: count, needed: count }).nullable(),
   /** The queue that took an edit over. */
@@ -107,7 +108,7 @@ export const REVIEW_EVENTS = {
     uncollected: text.optional(),
   }),
   "review.withdrawn": z.object({ was: status, reason: text.nullable() }),
-  "review.revealed": z.object({ part: z.enum(["original", "payload", "arguments"]), channel }),
+  "review.revealed": z.object({ part: z.enum(["original", "payload", "arguments"]), channel: via }),
   /** `digest` is of what was released: the arguments of a run, else the payload. */
   "review.resumed": z.object({ action: z.enum(["run", "continue"]), digest: text, version: count }),
   "review.resume_refused": z.object({ code: word<RefusalCode>(), detail: text }),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
-import { followSecret } from "@/lib/base/keyring/claim-database";
+import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { headShape, isSignedBy } from "./heads";
@@ -13,7 +13,7 @@ import type { Head } from "./types";
 export async function signedHead(): Promise<Head> {
   const head = await newestHead(runtime().db);
   if (!head) throw new Refusal("not_found", "The audit chain has no head: no row has been sealed.");
-  await followSecret();
+  await followInstallSecret();
   if (!isSignedBy([signerOf(runtime().secret).publicKey], head))
     throw new Refusal("conflict", "The newest head is not signed by this install's key. Verify the audit history.");
   return head;

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from "node:crypto";
-import { firstSecret } from "@/lib/base/keyring/install-secrets";
+import { firstInstallSecret } from "@/lib/base/keyring/install-secrets";
 import type { Link } from "./types";
 
 // A mark is one AES block: a seal's position and the start of its hash. Signatures prove that a block of rows is
@@ -8,7 +8,7 @@ export const MARK_BYTES = 16;
 const POSITION_BYTES = 6;
 const CIPHER = "aes-256-ecb";
 
-const key = () => Buffer.from(hkdfSync("sha256", firstSecret(), "", "holdshort audit marks", 32));
+const key = () => Buffer.from(hkdfSync("sha256", firstInstallSecret(), "", "holdshort audit marks", 32));
 
 /** The marks, end to end, of the seals that follow position `after`. */
 export function makeMarks(after: number, hashes: string[]): Buffer {

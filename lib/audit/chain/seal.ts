@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { audit, auditSeals, sealerProgress } from "@/db/schema";
-import { followSecret } from "@/lib/base/keyring/claim-database";
+import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { logFailure } from "@/lib/base/log-failure";
 import { repeat } from "@/lib/base/repeat";
 import { processState, runtime } from "@/lib/base/runtime";
@@ -68,7 +68,7 @@ async function sealBatch(tx: Transaction): Promise<{ due: boolean; head?: Head }
       set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`);
   if (!turn?.taken) return { due: false };
 
-  await followSecret(tx);
+  await followInstallSecret(tx);
   const end = await findEnd(tx);
   const now = await sight(tx);
   // Only the signed bound counts: a row that turns up below it was slipped in, and is never sealed.

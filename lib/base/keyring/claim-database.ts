@@ -3,7 +3,7 @@ import type { Queryable } from "@/db/client";
 import { install } from "@/db/schema";
 import { runtime } from "@/lib/base/runtime";
 import { decrypt } from "./encrypt";
-import { otherSecrets } from "./install-secrets";
+import { otherInstallSecrets } from "./install-secrets";
 
 export const fingerprintOf = (secret: string): string =>
   createHmac("sha256", secret).update("holdshort secret fingerprint").digest("hex");
@@ -12,10 +12,10 @@ export const fingerprintOf = (secret: string): string =>
 export const EARLIER_SECRETS = "earlier secrets";
 
 /** Takes up the secret that the database is tied to, if this process has it. It never goes back to an earlier one. */
-async function adoptSecret(db: Queryable): Promise<boolean> {
+async function adoptInstallSecret(db: Queryable): Promise<boolean> {
   const [row] = await db.select().from(install);
   if (!row) return true;
-  const others = otherSecrets();
+  const others = otherInstallSecrets();
   const fits = (secret: string) => fingerprintOf(secret) === row.secretFingerprint && !others.earlier.includes(secret);
   const secret = fits(runtime().secret) ? runtime().secret : others.offered().find(fits);
   if (!secret) return false;
@@ -34,11 +34,11 @@ export async function claimDatabase(): Promise<boolean> {
     .insert(install)
     .values({ secretFingerprint: fingerprintOf(secret) })
     .onConflictDoNothing();
-  return adoptSecret(db);
+  return adoptInstallSecret(db);
 }
 
 /** Catches up with a rotation. */
-export async function followSecret(db: Queryable = runtime().db): Promise<void> {
-  if (!(await adoptSecret(db)))
+export async function followInstallSecret(db: Queryable = runtime().db): Promise<void> {
+  if (!(await adoptInstallSecret(db)))
     throw new Error("The database is now tied to another secret. Restart this process with it in HOLDSHORT_SECRET.");
 }

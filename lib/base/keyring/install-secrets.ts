@@ -1,7 +1,7 @@
 import { processState, runtime } from "@/lib/base/runtime";
 
 /** What this process knows beside `runtime().secret`, which is the secret in force. */
-export const otherSecrets = () =>
+export const otherInstallSecrets = () =>
   processState("other secrets", () => ({
     /** Those that were rotated out, oldest first. */
     earlier: [] as string[],
@@ -12,11 +12,11 @@ export const otherSecrets = () =>
   }));
 
 /** The secret that the install began with. What is derived from it stays the same through every rotation. */
-export const firstSecret = (): string => otherSecrets().earlier[0] ?? runtime().secret;
+export const firstInstallSecret = (): string => otherInstallSecrets().earlier[0] ?? runtime().secret;
 
 /** The likeliest first. */
 export function* knownSecrets(): Generator<string> {
-  const { earlier, offered } = otherSecrets();
+  const { earlier, offered } = otherInstallSecrets();
   yield runtime().secret;
   yield* earlier.toReversed();
   yield* offered();

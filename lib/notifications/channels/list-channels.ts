@@ -7,7 +7,7 @@ import { runtime } from "@/lib/base/runtime";
 import { DRIVERS } from "@/lib/notifications/drivers";
 import type { ChannelChoices, DeliveryState, ListedChannel } from "@/lib/notifications/types";
 import { currentPolicy } from "@/lib/policy/current";
-import { driverOf, secretsOf } from "./read-channels";
+import { decryptSecrets, driverOf } from "./read-channels";
 import { hostsOf } from "./settings";
 
 export async function listChannels(actor: Actor): Promise<ListedChannel[]> {
@@ -22,7 +22,7 @@ export async function listChannels(actor: Actor): Promise<ListedChannel[]> {
 
   return rows.map((row) => {
     const { id, type, name, agent, queues, priorities, kinds, settings } = row;
-    const secrets = secretsOf(row);
+    const secrets = decryptSecrets(row);
     const tally = (state: DeliveryState) =>
       tallies.find((tally) => tally.channelId === id && tally.state === state)?.count ?? 0;
     return {

@@ -32,10 +32,10 @@ export async function lockChannel(db: Queryable, id: string): Promise<ChannelRow
   return row;
 }
 
-export const secretsOf = (row: ChannelRow): Record<string, string> => JSON.parse(decrypt(row.secrets, row.id));
+export const decryptSecrets = (row: ChannelRow): Record<string, string> => JSON.parse(decrypt(row.secrets, row.id));
 
 /** Every setting, secrets included. */
-export const valuesOf = (row: ChannelRow): SettingValues => ({ ...row.settings, ...secretsOf(row) });
+export const valuesOf = (row: ChannelRow): SettingValues => ({ ...row.settings, ...decryptSecrets(row) });
 
 export function toColumns(driver: Driver, id: string, values: SettingValues): Pick<ChannelRow, "settings" | "secrets"> {
   const secret = new Set(driver.fields.filter((field) => field.secret).map(({ name }) => name));

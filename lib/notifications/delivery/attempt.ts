@@ -2,7 +2,7 @@ import { itemsWith, runBatched } from "@/db/batch";
 import type { Queryable } from "@/db/client";
 import { toStoredText } from "@/db/columns";
 import { truncate } from "@/lib/base/text";
-import { type ChannelRow, driverOf, secretsOf } from "@/lib/notifications/channels/read-channels";
+import { type ChannelRow, decryptSecrets, driverOf } from "@/lib/notifications/channels/read-channels";
 import { withoutSecrets } from "@/lib/notifications/channels/settings";
 import type { Result, Sending } from "@/lib/notifications/driver";
 import type { EventNotice, HeadNotice, Notice } from "@/lib/notifications/types";
@@ -30,7 +30,7 @@ export async function attempt(channel: ChannelRow, what: Attempt, stopping?: Abo
     stopping?.throwIfAborted();
     const { id, name, agent } = channel;
     const driver = driverOf(channel);
-    secrets = secretsOf(channel);
+    secrets = decryptSecrets(channel);
     const settings = driver.settings.parse({ ...channel.settings, ...secrets });
     const { notice } = what;
     const sending = { ...what, channel: { id, name, agent }, settings, signal };

@@ -19,9 +19,9 @@ const world = withApi();
 withDeliveries();
 withSampleDrivers();
 
-async function listening(type, route, usual) {
+async function listening(type, filter, usual) {
   const receiver = await startReceiver(usual);
-  const channel = await newChannel(type, { url: receiver.url }, route);
+  const channel = await newChannel(type, { url: receiver.url }, filter);
   const sent = () => receiver.requests.map(({ body }) => JSON.parse(body));
   const heard = async () => {
     await channel.settle();

@@ -13,7 +13,7 @@ import { notificationFollower } from "./follower";
 const t = withApi();
 withSampleDrivers();
 
-const channelOf = (type, route) => newChannel(type, { url: "http://127.0.0.1:1" }, route);
+const channelOf = (type, filter) => newChannel(type, { url: "http://127.0.0.1:1" }, filter);
 const create = () => t.agent.create(call("pay", {}));
 const logged = async (channel) => (await channel.log()).map(({ action, state }) => `${action} ${state}`);
 

@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { deliveries } from "@/db/schema";
 import type { Followed, Follower } from "@/lib/events/follow";
-import { enabledChannels, type RoutedChannel } from "@/lib/notifications/channels/filters";
+import { type EnabledChannel, enabledChannels } from "@/lib/notifications/channels/filters";
 import type { Audience } from "@/lib/notifications/driver";
 import { queueNames } from "@/lib/policy/check";
 import { loadVersion } from "@/lib/policy/versions";
@@ -15,10 +15,10 @@ const TURNS = [
   [plan.renewsWait, REOPENED_FIRST],
 ] as const;
 
-export const recipientsOf = async (tx: Transaction, { driver }: RoutedChannel, audience: Audience) =>
+export const recipientsOf = async (tx: Transaction, { driver }: EnabledChannel, audience: Audience) =>
   driver.recipients ? [...new Set(await driver.recipients(tx, audience))] : [null];
 
-type FindRecipients = (channel: RoutedChannel, audience: Audience) => Promise<(string | null)[]>;
+type FindRecipients = (channel: EnabledChannel, audience: Audience) => Promise<(string | null)[]>;
 
 /** A burst of arrivals asks the same question many times. */
 function askingOnce(tx: Transaction): FindRecipients {
@@ -30,7 +30,7 @@ function askingOnce(tx: Transaction): FindRecipients {
   };
 }
 
-async function planForPeople(channel: RoutedChannel, write: plan.Write, history: plan.Known[], find: FindRecipients) {
+async function planForPeople(channel: EnabledChannel, write: plan.Write, history: plan.Known[], find: FindRecipients) {
   const own = history.filter(({ channelId }) => channelId === channel.id);
   const told = plan.endsWait(write) ? plan.toldIn(own) : [];
   const reason = told.length ? "ended" : plan.attentionReason(channel, write);
@@ -43,7 +43,7 @@ async function planForPeople(channel: RoutedChannel, write: plan.Write, history:
   return reason === "ended" ? notices : [...notices, ...plan.planUpdate(channel, write, own)];
 }
 
-/** A rename has changed the channels' routes and the reviews already, so rows from just before it take the new name. */
+/** A rename has changed the channels' filters and the reviews already, so rows from just before it take the new name. */
 async function followRenames(tx: Transaction, events: Followed[]): Promise<void> {
   const moved = events.filter(({ after, review }) => after.queue !== review.queue);
   const queues = moved.length ? queueNames((await loadVersion(tx)).document) : [];
@@ -79,7 +79,7 @@ async function readHistories(tx: Transaction, events: Followed[], forPeople: boo
   return histories;
 }
 
-async function queueNotices(tx: Transaction, channels: RoutedChannel[], events: Followed[]): Promise<void> {
+async function queueNotices(tx: Transaction, channels: EnabledChannel[], events: Followed[]): Promise<void> {
   await followRenames(tx, events);
   const histories = await readHistories(
     tx,

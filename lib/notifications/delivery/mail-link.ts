@@ -8,7 +8,7 @@ import { decrypt } from "@/lib/base/keyring/encrypt";
 import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
 import type { Job } from "@/lib/jobs/enqueue";
-import { secretsOf, valuesOf } from "@/lib/notifications/channels/read-channels";
+import { decryptSecrets, valuesOf } from "@/lib/notifications/channels/read-channels";
 import { withoutSecrets } from "@/lib/notifications/channels/settings";
 import { emailDriver } from "@/lib/notifications/drivers/email/driver";
 import { sendMail } from "@/lib/notifications/drivers/email/smtp";
@@ -39,7 +39,7 @@ async function mailLink(job: LinkJob, stopping: AbortSignal): Promise<void> {
   if (result.status === "retry") stopping.throwIfAborted();
   if ("error" in result) {
     // A filter that refuses a message may quote the link in it.
-    const said = withoutSecrets(result.error, [secret, ...Object.values(secretsOf(channel))]).replace(/\s+/g, " ");
+    const said = withoutSecrets(result.error, [secret, ...Object.values(decryptSecrets(channel))]).replace(/\s+/g, " ");
     result.error = truncate(`The ${purpose} link for ${email} was not sent. ${said}`, MAX_ERROR_LENGTH);
     log.warn({ channel_id: channel.id, user_id: user.id }, "link_mail.failed");
   }

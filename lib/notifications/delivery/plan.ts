@@ -1,7 +1,7 @@
 // Which deliveries one audit row calls for. Nothing here reads or writes the database.
 import type { Standing } from "@/db/types";
 import type { Followed } from "@/lib/events/follow";
-import { isRouted, maySee, type Routed, type RoutedChannel } from "@/lib/notifications/channels/filters";
+import { type EnabledChannel, type Filtered, maySee, passesFilter } from "@/lib/notifications/channels/filters";
 import type { DeliveryRow, Reason } from "@/lib/notifications/types";
 import { isForAttention, isWaiting, type NewDelivery } from "./deliveries";
 
@@ -16,7 +16,7 @@ export interface Write extends Followed {
   firstAuditId: number;
 }
 
-export const routed = ({ review: { agent, kind } }: Followed, { handedTo, queue, priority }: Standing): Routed => ({
+export const filtered = ({ review: { agent, kind } }: Followed, { handedTo, queue, priority }: Standing): Filtered => ({
   agent,
   kind,
   handedTo,
@@ -31,24 +31,24 @@ export const renewsWait = ({ before, after }: Followed): boolean =>
   Boolean(before) && before?.status !== "pending" && after.status === "pending";
 
 /** A program that has had one event of a review gets the rest, wherever the review moves. */
-export function planForProgram(channel: RoutedChannel, event: Followed, own: Known[]): Planned[] {
-  const review = routed(event, event.after);
-  const follows = isRouted(channel, review) || (own.length > 0 && maySee(channel, review));
+export function planForProgram(channel: EnabledChannel, event: Followed, own: Known[]): Planned[] {
+  const review = filtered(event, event.after);
+  const follows = passesFilter(channel, review) || (own.length > 0 && maySee(channel, review));
   if (!follows || !channel.driver.events?.types.includes(event.action)) return [];
   // It cannot go before those ahead of it, so it is not due before them either.
   return [{ recipient: null, reason: "changed", auditId: event.auditId, dueAt: own.findLast(isWaiting)?.dueAt }];
 }
 
-export function attentionReason(channel: RoutedChannel, write: Write): Reason | null {
+export function attentionReason(channel: EnabledChannel, write: Write): Reason | null {
   const { before, after, action } = write;
-  if (after.status !== "pending" || !isRouted(channel, routed(write, after))) return null;
+  if (after.status !== "pending" || !passesFilter(channel, filtered(write, after))) return null;
   if (!before) return "arrived";
   if (before.status !== "pending") return "reopened";
   if (action === "review.escalated") return "escalated";
   if (before.queue !== after.queue) return "moved";
   // A draft or an edit has raised its priority to one that this channel is for, or that more of its readers are.
   const mayReachMore = channel.driver.recipients !== undefined && before.priority !== after.priority;
-  return mayReachMore || !isRouted(channel, routed(write, before)) ? "arrived" : null;
+  return mayReachMore || !passesFilter(channel, filtered(write, before)) ? "arrived" : null;
 }
 
 /** Who may have heard that the review needs a person, and has not heard since that it has ended. */
@@ -75,7 +75,7 @@ const shown = ({ status, version, queue, approvals }: Standing): string =>
  * Updates a channel's message for the changes that need nobody's attention, such as an edit or a first approval, and
  * for those whose notice may go into a digest or to other channels.
  */
-export function planUpdate({ driver }: RoutedChannel, { before, after, auditId }: Write, own: Known[]): Planned[] {
+export function planUpdate({ driver }: EnabledChannel, { before, after, auditId }: Write, own: Known[]): Planned[] {
   const hasMessage = own.some(({ state }) => state !== "gathered");
   const isOutdated = driver.updatesMessages && hasMessage && before && shown(before) !== shown(after);
   return isOutdated ? [{ recipient: null, reason: "changed", auditId }] : [];

@@ -3,7 +3,7 @@ import type { Transaction } from "@/db/client";
 import { audit, reminders, reviews } from "@/db/schema";
 import { logFailure } from "@/lib/base/log-failure";
 import { runtime } from "@/lib/base/runtime";
-import { enabledChannels, isRouted, type RoutedChannel } from "@/lib/notifications/channels/filters";
+import { type EnabledChannel, enabledChannels, passesFilter } from "@/lib/notifications/channels/filters";
 import { addDeliveries } from "./deliveries";
 import { recipientsOf } from "./follower";
 
@@ -16,7 +16,7 @@ const DUE = sql`
   and deadline <= now() + timeout_ms / 4 * interval '1 millisecond'
   and not exists (select from reminders where review_id = reviews.id and reminders.deadline = reviews.deadline)`;
 
-async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): Promise<void> {
+async function remind(tx: Transaction, id: string, channels: EnabledChannel[]): Promise<void> {
   const [review] = await tx
     .select()
     .from(reviews)
@@ -43,7 +43,7 @@ async function remind(tx: Transaction, id: string, channels: RoutedChannel[]): P
     .limit(1);
   const auditId = cause?.id ?? null;
   const reason = "reminder";
-  for (const channel of channels.filter((channel) => isRouted(channel, review))) {
+  for (const channel of channels.filter((channel) => passesFilter(channel, review))) {
     const recipients = await recipientsOf(tx, channel, { reason, review });
     await addDeliveries(
       tx,

@@ -23,7 +23,7 @@ async function requireShownInList(user: Caller, id: string, version: number): Pr
   if (review.row.version < version) throw versionConflict(review.row);
   if (review.row.status !== "pending" || review.row.version !== version) return;
   // The dialog left these out when it opened, but one may have come since. A program has shown no list.
-  const inDialog = user.type === "user" && user.channel === "web";
+  const inDialog = user.type === "user" && user.via === "web";
   const caution = inDialog ? cautionAbout(user, review, await readState(user, id)) : null;
   const onPage = caution ?? (await shownOnlyOnPage(db, review));
   if (onPage) throw new Refusal("decision_not_allowed", `${asSentence(onPage)} It has to be approved on its own.`);

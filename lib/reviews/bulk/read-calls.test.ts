@@ -56,7 +56,7 @@ test.each([
   ]);
 
   // The same holds where it came after the dialog was read.
-  const inDialog = { ...t.operator.actor, channel: "web" };
+  const inDialog = { ...t.operator.actor, via: "web" };
   const reviews = [{ id: review.id, version: review.version }];
   expect(await decideMany(inDialog, { type: "approve", reviews })).toMatchObject([{ ok: false }]);
 });

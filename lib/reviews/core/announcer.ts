@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { processState, runtime } from "@/lib/base/runtime";
 
-const CHANNEL = "holdshort_reviews";
-/** A notice holds 8,000 bytes. */
-const IDS_PER_NOTICE = 200;
-/** Under load, the ids of this long share a notice. */
+const TOPIC = "holdshort_reviews";
+/** A NOTIFY holds 8,000 bytes. */
+const IDS_PER_NOTIFY = 200;
+/** Under load, the ids that arrive within this time share one NOTIFY. */
 const GATHER_MS = 20;
 
 /**
- * Passes review ids between replicas. A notice goes after the commit, since PostgreSQL commits transactions that
+ * Passes review ids between replicas. A NOTIFY goes after the commit, since PostgreSQL commits transactions that
  * carry one in single file. So one can be lost, and whoever listens must also poll.
  */
 function createAnnouncer() {
@@ -19,7 +19,7 @@ function createAnnouncer() {
   async function flush(): Promise<void> {
     telling = true;
     while (untold.length) {
-      await client.notify(CHANNEL, untold.splice(0, IDS_PER_NOTICE).join()).catch(() => {});
+      await client.notify(TOPIC, untold.splice(0, IDS_PER_NOTIFY).join()).catch(() => {});
       await sleep(GATHER_MS);
     }
     telling = false;
@@ -33,7 +33,7 @@ function createAnnouncer() {
       if (!telling) flush();
     },
     listen: (heard: (id: string) => void) =>
-      client.listen(CHANNEL, (ids) => {
+      client.listen(TOPIC, (ids) => {
         for (const id of ids.split(",")) heard(id);
       }),
   };

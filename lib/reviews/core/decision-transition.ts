@@ -97,7 +97,7 @@ function auditData(
     bulk: choice.bulk ?? false,
     queue: row.queue,
     role: by.type === "user" ? by.role : null,
-    channel: by.type === "user" ? by.channel : null,
+    channel: by.type === "user" ? by.via : null,
     approvals: approvals && { have: approvals.length, needed: landed.approvalsNeeded },
     moved_to: landed.queue === row.queue ? null : landed.queue,
     rule: row.routing.rule,

@@ -26,7 +26,7 @@ export function denial(review: StoredReview, routing: Routing): Transition {
 }
 
 /** Takes the place of an approval that a deny rule forbids. */
-export async function refuseIfDenied(db: Queryable, review: StoredReview): Promise<Transition | null> {
+export async function rejectIfDenied(db: Queryable, review: StoredReview): Promise<Transition | null> {
   if (!(await currentPolicy(db)).rules.some(({ effect }) => effect === "deny")) return null;
   const routing = await routingNow(db, review);
   if (routing.effect !== "deny") return null;

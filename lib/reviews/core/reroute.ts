@@ -64,7 +64,7 @@ function takeOver({ row, now }: StoredReview, route: Route, match: Match): Rerou
   };
 }
 
-function refuseIfDenied({ decidedBy, candidates }: Match, reason: string): void {
+function requireNotDenied({ decidedBy, candidates }: Match, reason: string): void {
   if (decidedBy?.effect === "deny") {
     throw new Refusal("denied_by_policy", `The rule "${decidedBy.name}" denies these arguments. ${reason}`);
   }
@@ -85,7 +85,7 @@ export async function rerouteEdit(
 ): Promise<Rerouting> {
   const { route, match } = await matchAgain(db, review, args, secrets);
   const { routing } = route;
-  refuseIfDenied(match, routing.reason);
+  requireNotDenied(match, routing.reason);
   const { routing: was, escalated } = review.row;
   await giveWayFor(review);
   const before = await matchAgain(db, review, parseObject(unmasked(review.payload.arguments)), secrets);

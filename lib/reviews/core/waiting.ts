@@ -25,7 +25,7 @@ export function announce(id: string): void {
   announcer().tell(id);
 }
 
-/** One query for all waiters. It catches what a notice missed, as behind a pooler that drops them. */
+/** One query for all waiters. It catches what NOTIFY missed, as behind a pooler that drops it. */
 async function poll(): Promise<void> {
   const ids = [...waiting().byReview.keys()];
   if (ids.length === 0) return;

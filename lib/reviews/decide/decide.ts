@@ -15,7 +15,7 @@ import { type Edit, prepareEdit } from "@/lib/reviews/core/edit";
 import { lastEditor } from "@/lib/reviews/core/editor";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
 import { presentReview } from "@/lib/reviews/core/present";
-import { refuseIfDenied } from "@/lib/reviews/core/recheck";
+import { rejectIfDenied } from "@/lib/reviews/core/recheck";
 import { refuseUnlessOpen } from "@/lib/reviews/core/time-out";
 import { advance, changeReview, type Transition } from "@/lib/reviews/core/transition";
 import { isAgent } from "@/lib/reviews/post/admit";
@@ -115,7 +115,7 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     if (request.version !== row.version) throw versionConflict(row);
     requireOffered(user, row, request.type);
     if (request.type === "approve" && approvalBy(user, row)) return null;
-    const denied = request.type === "approve" && (await refuseIfDenied(db, review));
+    const denied = request.type === "approve" && (await rejectIfDenied(db, review));
     if (denied) return denied;
     return decisionTransition(user, review, { requestDigest, bulk, ...(await checkChoice(db, user, review, request)) });
   }

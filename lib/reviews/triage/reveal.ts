@@ -19,7 +19,7 @@ function open(caller: Caller, id: string, part: "original" | "payload" | "argume
   return changeReview(caller, id, ({ row, payload }) => {
     refuseIfPurged(row);
     if (part === "arguments" && payload.arguments === null) throw new Refusal("not_found", "This review has no call.");
-    return { by: caller, event: { action: "review.revealed", data: { part, channel: caller.channel } } };
+    return { by: caller, event: { action: "review.revealed", data: { part, channel: caller.via } } };
   });
 }
 

@@ -10,9 +10,9 @@ import { toolFailure } from "@/test/payloads";
 const t = withApi();
 withDeliveries();
 
-async function setUp(route) {
+async function setUp(filter) {
   const pager = await startPagerDuty();
-  return { pager, channel: await newChannel("pagerduty", pager.settings, route) };
+  return { pager, channel: await newChannel("pagerduty", pager.settings, filter) };
 }
 
 test("a high-priority failure pages with its links, the rest do not, and a decision resolves it", async () => {
