@@ -25,9 +25,9 @@ export function newCycle(number: number, random: Random): Cycle {
 }
 
 /** Cut from the reply's text, so that nothing here can round or reorder them. */
-function argumentsIn(text: string): string {
+function argumentsIn(text: string, ...within: string[]): string {
   const root = parseTree(text);
-  const node = root && findNodeAtLocation(root, ["tool_call", "arguments"]);
+  const node = root && findNodeAtLocation(root, [...within, "tool_call", "arguments"]);
   return node ? text.slice(node.offset, node.offset + node.length) : "";
 }
 
@@ -44,8 +44,10 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
   const deadline = expires ? '"timeout_threshold":1,' : "";
   const action = `{"tool":"${call.tool}","arguments":${call.arguments}}`;
   const payload = `{"correlation_id":"${key}",${deadline}"pending_action":${action}}`;
-  const created = await post(agentKey, "/reviews", payload, { "idempotency-key": key });
-  const { id, version, resume_token } = JSON.parse(expect("the post", created, 200, 201).text);
+  // Half of the posts claim what the policy allows, as the clients' do.
+  const path = random() < 0.5 ? `/reviews?attempt_id=${key}-attempt-a` : "/reviews";
+  const created = await post(agentKey, path, payload, { "idempotency-key": key });
+  const { id, version, resume_token, continuation } = JSON.parse(expect("the post", created, 200, 201).text);
   cycle.reviewId = id;
 
   async function decide(type: Decision["type"], afterMs: number, operator = pick(random, cast.operators)) {
@@ -68,14 +70,16 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
     // Nothing is left pending for two whole waits.
     if (reply.status === 202) reply = await ask();
     expect("the resume", reply, 200, ...(scenario === "competing resumes" ? ["already_resumed"] : []));
-    if (reply.status !== 200) return;
-    const told = JSON.parse(reply.text);
+    if (reply.status === 200) await obey(attemptId, JSON.parse(reply.text), argumentsIn(reply.text));
+  }
+
+  async function obey(attemptId: string, told: { action: string; tool_call: { name: string } }, args: string) {
     if (told.action === "abort") {
       cycle.aborted = true;
       return;
     }
     const tool = told.tool_call.name;
-    const run: Run = { attemptId, tool, arguments: argumentsIn(reply.text), at: performance.now() };
+    const run: Run = { attemptId, tool, arguments: args, at: performance.now() };
     cycle.runs.push(run);
     const status = random() < 0.9 ? "succeeded" : "failed";
     const report = JSON.stringify({ attempt_id: attemptId, status });
@@ -98,7 +102,10 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
     "denied by a rule": () => [],
   };
   const attempts = scenario === "competing resumes" ? ["a", "b", "c"] : ["a"];
-  const parts = [...people[scenario](), ...attempts.map((name) => resume(`${key}-attempt-${name}`))];
+  const agents = continuation
+    ? [obey(`${key}-attempt-a`, continuation, argumentsIn(created.text, "continuation"))]
+    : attempts.map((name) => resume(`${key}-attempt-${name}`));
+  const parts = [...people[scenario](), ...agents];
   for (const part of await Promise.allSettled(parts))
     if (part.status === "rejected") cycle.surprises.push(String(part.reason.message));
 }

@@ -1,19 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { desc, gt, sql } from "drizzle-orm";
 import { audit } from "@/db/schema";
-import { addUser } from "@/lib/accounts/add-user";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { runtime } from "@/lib/base/runtime";
-import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { findSignedInUser } from "@/lib/credentials/sign-ins";
+import { addSampleUser, PASSWORD } from "./password";
 
-export const PASSWORD = "sample pass phrase";
+export { PASSWORD };
 
 export const newAddress = () => `user-${randomBytes(4).toString("hex")}@example.com`;
 
 /** A user who has signed in with PASSWORD. */
 export async function newSignedInUser(role = "operator") {
-  const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role, password: PASSWORD });
+  const { email } = await addSampleUser(newAddress(), role);
   const signInId = await signInWithPassword({ email, password: PASSWORD });
   return { ...(await findSignedInUser(signInId)), signInId };
 }

@@ -1,11 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { addTokenFor } from "../../lib/accounts/add-token";
-import { addUser } from "../../lib/accounts/add-user";
 import { addAgent } from "../../lib/agents/add-agent";
+import { addSampleUser } from "../../test/password";
 import { unique } from "../../test/server";
 
 /**
@@ -26,11 +25,7 @@ export function makeAccountsHere(install, publicUrl) {
   Object.assign(install, {
     addAgent: (name = unique("agent")) => addAgent(COMMAND_LINE, name),
     addToken: async (email) => (await addTokenFor(COMMAND_LINE, email)).token,
-    async addUser(role, email = `${unique(role)}@example.com`) {
-      const password = randomBytes(12).toString("hex");
-      await addUser(COMMAND_LINE, { email, role, password });
-      return { email, role, password };
-    },
+    addUser: (role, email = `${unique(role)}@example.com`) => addSampleUser(email, role),
   });
   return closeRuntime;
 }
