@@ -122,12 +122,11 @@ def test_the_review_shows_what_a_validator_makes_of_the_call(call, operator):
 @pytest.mark.parametrize(
     ("hint", "value"),
     [
-        (SecretStr, "hunter2"),
         (DropAll, {"table": "carts", "ids": [4]}),
         (Ticket, {}),
         (Annotated[int, AfterValidator(lambda number: number * 2)], 1),
     ],
-    ids=["secret", "ignored field", "computed default", "changed each time"],
+    ids=["ignored field", "computed default", "changed each time"],
 )
 def test_what_cannot_make_the_round_trip_asks_nobody(call, operator, hint, value):
     def act(value: hint, other: int = 0):
@@ -135,6 +134,18 @@ def test_what_cannot_make_the_round_trip_asks_nobody(call, operator, hint, value
 
     assert "act did not run" in call(act, {"value": value})()
     assert operator.reviews() == []
+
+
+def test_a_secret_that_the_model_wrote_is_in_the_review(call, operator):
+    def act(value: SecretStr):
+        return f"Got {value.get_secret_value()}."
+
+    told = call(act, {"value": "sample-word"})
+    [review] = operator.pending()
+    revealed = operator.http.get(f"/reviews/{review['id']}/payload").json()
+    assert revealed["pending_action"]["arguments"] == {"value": "sample-word"}
+    operator.decide("approve", review)
+    assert told() == "Got sample-word."
 
 
 def test_a_bad_edit_is_refused_before_it_uses_up_the_approval(call, operator):

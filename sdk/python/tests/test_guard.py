@@ -143,7 +143,7 @@ def test_a_replay_gives_the_recorded_result_in_its_type(holdshort, operator, ran
     operator.decide("edit", arguments='{"value": 1.10}')
     assert repr(first()) == repr(step(Decimal(5)))
     assert ran == [Decimal("1.10")]
-    assert 'ran earlier, with {"value":1.10}' in told[1]
+    assert 'ran earlier, with arguments that a person edited: {"value":1.10}' in told[1]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_the_registry_is_merged_and_repaired(server, refund):
         httpx.put(url, headers=headers, json={"tools": [theirs]}).raise_for_status()
         refund.suspend(1, 80)
         ours, kept = httpx.get(url, headers=headers).json()["tools"]
-        assert kept == theirs
+        assert kept == {**theirs, "read_only_hint": False}
         assert ours["input_schema"]["required"] == ["order", "amount"]
 
 

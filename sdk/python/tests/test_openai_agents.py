@@ -20,7 +20,7 @@ from agents.tool_context import ToolContext
 from conftest import background
 from pydantic import BaseModel
 
-from holdshort.openai_agents import guard_tools
+from holdshort.openai_agents import guard_tools, release_decided
 
 
 @pytest.fixture
@@ -42,8 +42,12 @@ def pay(amount: int):
     return f"Paid {amount}."
 
 
+def released(given):
+    return given if isinstance(given, str) else asyncio.run(release_decided(given))
+
+
 def run(agent, given="Go."):
-    return asyncio.run(Runner.run(agent, given))
+    return asyncio.run(Runner.run(agent, released(given)))
 
 
 def told(script):
@@ -60,10 +64,10 @@ def test_a_streamed_run_suspends_until_holdshort_decides(build, script, operator
         return result
 
     first = asyncio.run(stream("Go."))
-    second = asyncio.run(stream(first.to_state()))
+    second = asyncio.run(stream(released(first.to_state())))
     assert (len(second.interruptions), script.told) == (1, {})
     review = operator.read(operator.decide("edit", arguments='{"amount": 2}'))
-    assert asyncio.run(stream(second.to_state())).final_output == "Done."
+    assert asyncio.run(stream(released(second.to_state()))).final_output == "Done."
     assert "Paid 2." in told(script)
     assert (review["session_id"], bool(review["group_id"])) == (script.run_id, True)
 

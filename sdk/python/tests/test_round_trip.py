@@ -222,7 +222,8 @@ def test_an_edit_that_would_not_run_as_written_is_recorded_as_failed(taking, ope
     review = operator.decide("edit", arguments=f'{{"it": {edit}}}')
     message = refusal(result)
     outcome = operator.read(review)["outcome"]
-    assert (outcome["status"], outcome["error"]) == ("failed", message)
+    assert (outcome["status"], outcome["error"]) == ("failed", message.split("\n\n")[-1])
+    assert "edited" in message
 
 
 @pytest.mark.parametrize(

@@ -125,9 +125,13 @@ class GuardedCall:
         """Gives the result that a finished review recorded, and the message for the model."""
         return verdict.replay(self._tool.name, review, rebuild)
 
+    @property
+    def edited(self) -> bool:
+        return bool(self.review and verdict.is_edited(self.review))
+
     def notice(self, message: str) -> str | None:
         """The message of the release, or None after a plain approval, when the result should go back untouched."""
-        return message if self.review and (verdict.is_edited(self.review) or verdict.remarks(self.review)) else None
+        return message if self.review and (self.edited or verdict.remarks(self.review)) else None
 
     def wait(self, review: Review, deadline: float) -> Flow[Review]:
         with self._failing_closed():

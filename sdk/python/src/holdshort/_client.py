@@ -9,6 +9,7 @@ from ._flow import awaitable, blocking
 from ._guard import guard
 from ._guard_types import Decorator, Guarded, GuardOptions, ModelDecorator
 from ._registry import Registry, Tool
+from .types import Attempt
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -36,9 +37,9 @@ class Client:
     @overload
     def guard(  # type: ignore[overload-overlap]
         self, function: Callable[P, Coroutine[Any, Any, T]], /, **options: Unpack[GuardOptions]
-    ) -> Guarded[P, Coroutine[Any, Any, T], Coroutine[Any, Any, str]]: ...
+    ) -> Guarded[P, Coroutine[Any, Any, T], Coroutine[Any, Any, str], Coroutine[Any, Any, Attempt[T]]]: ...
     @overload
-    def guard(self, function: Callable[P, T], /, **options: Unpack[GuardOptions]) -> Guarded[P, T, str]: ...
+    def guard(self, function: Callable[P, T], /, **options: Unpack[GuardOptions]) -> Guarded[P, T, str, Attempt[T]]: ...
     @overload
     def guard(self, /, **options: Unpack[GuardOptions]) -> Decorator: ...
     @overload

@@ -51,6 +51,10 @@ class Released:
     arguments: dict[str, Any]
     message: str
 
+    @property
+    def notice(self) -> str | None:
+        return self.call.notice(self.message)
+
     async def run(self, prepare: Prepare, judge: Judge) -> Any:
         return await drive_async(self.call.run((self.arguments, self.message), prepare, judge))
 

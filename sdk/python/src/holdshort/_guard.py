@@ -130,8 +130,9 @@ class _Guard:
             return bool(failed and failed(result)), self.signature.recordable(result)
 
         result = yield from call.run(released, prepare, judge)
-        edited = bool(call.review and is_edited(call.review))
-        return Attempt(True, released[1], plain(call.review), result, edited=edited, continuation=call.continuation)
+        return Attempt(
+            True, released[1], plain(call.review), result, edited=call.edited, continuation=call.continuation
+        )
 
     def using(
         self, *, key: str | None = None, wait: float | None = None, keep_open: bool = False, **fields: Any

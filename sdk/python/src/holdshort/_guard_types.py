@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)
 Id_co = TypeVar("Id_co", covariant=True)
+Attempt_co = TypeVar("Attempt_co", covariant=True)
 T = TypeVar("T")
 
 
@@ -31,21 +32,15 @@ class GuardOptions(TypedDict, total=False):
     on_release: Callable[[str], object]
 
 
-class Guarded(Protocol[P, R_co, Id_co]):
+class Guarded(Protocol[P, R_co, Id_co, Attempt_co]):
     """A guarded function. If the function is async, so are `attempt`, `suspend` and `resume`."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R_co:
         """Waits for the decision, and runs what was decided."""
 
-    def __get__(self, instance: object, owner: type | None = None) -> Guarded[..., R_co, Id_co]: ...
+    def __get__(self, instance: object, owner: type | None = None) -> Guarded[..., R_co, Id_co, Attempt_co]: ...
 
-    @overload
-    def attempt(  # type: ignore[overload-overlap]
-        self: Callable[..., Coroutine[Any, Any, T]], *args: P.args, **kwargs: P.kwargs
-    ) -> Coroutine[Any, Any, Attempt[T]]: ...
-    @overload
-    def attempt(self, *args: P.args, **kwargs: P.kwargs) -> Attempt[R_co]: ...
-    def attempt(self, *args: P.args, **kwargs: P.kwargs) -> Any:
+    def attempt(self, *args: P.args, **kwargs: P.kwargs) -> Attempt_co:
         """The same, but says what happened. Only the function's own exceptions are raised."""
 
     def suspend(self, *args: P.args, **kwargs: P.kwargs) -> Id_co:
@@ -72,15 +67,15 @@ class Decorator(Protocol):
     @overload
     def __call__(  # type: ignore[overload-overlap]
         self, function: Callable[P, Coroutine[Any, Any, T]], /
-    ) -> Guarded[P, Coroutine[Any, Any, T], Coroutine[Any, Any, str]]: ...
+    ) -> Guarded[P, Coroutine[Any, Any, T], Coroutine[Any, Any, str], Coroutine[Any, Any, Attempt[T]]]: ...
     @overload
-    def __call__(self, function: Callable[P, T], /) -> Guarded[P, T, str]: ...
+    def __call__(self, function: Callable[P, T], /) -> Guarded[P, T, str, Attempt[T]]: ...
 
 
 class ModelDecorator(Protocol):
     @overload
     def __call__(
         self, function: Callable[P, Coroutine[Any, Any, Any]], /
-    ) -> Guarded[P, Coroutine[Any, Any, str], Coroutine[Any, Any, str]]: ...
+    ) -> Guarded[P, Coroutine[Any, Any, str], Coroutine[Any, Any, str], Coroutine[Any, Any, Attempt[Any]]]: ...
     @overload
-    def __call__(self, function: Callable[P, Any], /) -> Guarded[P, str, str]: ...
+    def __call__(self, function: Callable[P, Any], /) -> Guarded[P, str, str, Attempt[Any]]: ...

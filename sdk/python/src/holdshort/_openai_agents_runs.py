@@ -1,14 +1,29 @@
 """What is known about a run of the OpenAI Agents SDK, which shows a tool only the run's first input."""
 
+import json
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from agents import AgentHooks, ModelResponse, RunContextWrapper
+from agents import AgentHooks, ModelResponse, RunContextWrapper, ToolApprovalItem
 
-from ._gate import Verdict
 from ._transcript import for_operator
+
+IsPending = Callable[[RunContextWrapper[Any], dict[str, Any], str], Awaitable[bool]]
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not JSON.")
+
+
+def parse_arguments(text: str | None) -> dict[str, Any] | None:
+    """None unless the model wrote a JSON object, or nothing at all."""
+    try:
+        written = json.loads((text or "").strip() or "{}", parse_constant=_refuse_constant)
+    except ValueError:
+        return None
+    return written if isinstance(written, dict) else None
 
 
 def _text_of(content: Any) -> Any:
@@ -39,10 +54,10 @@ class Turn:
 
 @dataclass
 class Run:
-    # The rest are by call id, and this is by the id of the context, since runs of an agent as a tool share a Run.
+    # By the id of the context, since runs of an agent as a tool share a Run.
     inputs: dict[int, Sequence[Any]] = field(default_factory=dict)
+    # By call id.
     turns: dict[str, Turn] = field(default_factory=dict)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
 
 
 class Runs:
@@ -62,7 +77,8 @@ class Runs:
 class TurnHooks(AgentHooks[Any]):
     """Keeps the conversation that led to each call, and passes every event on to the agent's own hooks."""
 
-    def __init__(self, runs: Runs, own: Any) -> None:
+    def __init__(self, runs: Runs, own: Any, suspending: Mapping[str, IsPending]) -> None:
+        self._suspending = suspending
         self._runs = runs
         self._own = own or AgentHooks()
         for name in dir(AgentHooks):
@@ -80,4 +96,14 @@ class TurnHooks(AgentHooks[Any]):
         call_ids = [item.call_id for item in response.output if item.type == "function_call"]
         turn = Turn([*run.inputs.pop(id(context), ()), *response.output], call_ids)
         run.turns |= dict.fromkeys(call_ids, turn)
+        # The SDK interrupts the run for blank or malformed arguments without asking the tool, so it is asked here.
+        # Otherwise no review would ever end the wait.
+        for item in response.output:
+            if item.type != "function_call" or item.name not in self._suspending:
+                continue
+            written = parse_arguments(item.arguments)
+            if written is not None and item.arguments.strip():
+                continue
+            if written is None or not await self._suspending[item.name](context, written, item.call_id):
+                context.approve_tool(ToolApprovalItem(agent, item, tool_namespace=item.namespace))
         await self._own.on_llm_end(context, agent, response)

@@ -71,7 +71,7 @@ def server_of(tool: FunctionTool) -> Any:
 
 async def _call_watched(call_tool: Any, *args: Any, **kwargs: Any) -> Any:
     result = await call_tool(*args, **kwargs)
-    is_error = getattr(result, "is_error", False) or getattr(result, "isError", False)
+    is_error = result.is_error if hasattr(result, "is_error") else result.isError
     if is_error and (invocation := _mcp_invocation.get()):
         texts = [part.text for part in result.content if part.type == "text"]
         invocation.failure = "\n".join(texts) or "The MCP server reported an error."

@@ -18,6 +18,10 @@ def keep_out(tool: str) -> None:
     _unrecorded.add(tool)
 
 
+def is_kept_out(tool: str) -> bool:
+    return tool in _unrecorded
+
+
 def _shorten(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         return "[nested too deeply to include]"

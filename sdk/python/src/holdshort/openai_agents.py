@@ -1,13 +1,12 @@
 """Puts the function tools of an OpenAI Agents SDK agent behind Holdshort. Needs the `openai-agents` extra."""
 
 import copy
-import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from agents import Agent, FunctionTool, ItemHelpers, RunContextWrapper, ToolInputGuardrail, ToolOutputText
+from agents import Agent, FunctionTool, ItemHelpers, RunContextWrapper, RunState, ToolInputGuardrail, ToolOutputText
 from agents import Tool as AgentTool
 from agents.mcp import MCPServer, MCPUtil
 from agents.tool_context import ToolContext
@@ -16,13 +15,13 @@ from ._call_options import CallOptions, FieldsOption, PreconditionsOption, Recor
 from ._client import Client
 from ._flow import drive_async
 from ._gate import Gate, Proposal, Released, Replayed, Verdict, check_names, digest
-from ._openai_agents_runs import Runs, TurnHooks, conversation
+from ._openai_agents_runs import Runs, TurnHooks, conversation, parse_arguments
 from ._openai_agents_tool import Invocation, JsonArguments, invoke, server_of
 from ._registry import Tool
 from .errors import NotRunError, PendingError
 from .types import Level
 
-__all__ = ["guard_tools", "mcp_tools"]
+__all__ = ["guard_tools", "mcp_tools", "release_decided"]
 
 RunId = str | Callable[[RunContextWrapper[Any]], str]
 
@@ -42,7 +41,7 @@ def guard_tools(
     """Gives `agent` a guarded copy of each of `tools`, in place of any tool of the same name.
 
     `run_id` must be the same when a run is restarted, and different for every other run. A call waits for its
-    decision. With `suspend=True` the run is interrupted instead, and asks Holdshort again when it is resumed.
+    decision. With `suspend=True` the run is interrupted instead, and `release_decided` lets it go on.
     """
     checked = [_check(tool, agent, suspend) for tool in tools]
     names = [tool.qualified_name for tool in checked]
@@ -54,9 +53,27 @@ def guard_tools(
     for name, tool in zip(names, checked, strict=True):
         arguments = JsonArguments(tool)
         described = Tool(name, tool.description, arguments.schema(), risk=(risk or {}).get(name))
-        guarded.append(_GuardedTool(tool, described, arguments, gate, runs, run_id, agent.name).wrap(suspend))
-    agent.tools = [*(tool for tool in agent.tools if getattr(tool, "qualified_name", None) not in names), *guarded]
-    agent.hooks = TurnHooks(runs, agent.hooks)
+        guarded.append(_GuardedTool(tool, described, arguments, gate, runs, run_id, agent.name))
+    others = [tool for tool in agent.tools if getattr(tool, "qualified_name", None) not in names]
+    agent.tools = [*others, *(each.wrap(suspend) for each in guarded)]
+    agent.hooks = TurnHooks(runs, agent.hooks, {each.tool.name: each.is_pending for each in guarded if suspend})
+
+
+async def release_decided(state: RunState[Any, Any]) -> RunState[Any, Any]:
+    """Claims each suspended call whose review has ended, and lets it go on. Give the state to `Runner.run` at once."""
+    for item in state.get_interruptions():
+        tools = (
+            tool
+            for tool in item.agent.tools
+            if isinstance(tool, FunctionTool) and tool.qualified_name == item.qualified_name
+        )
+        for guarded in (getattr(tool.needs_approval, "__self__", None) for tool in tools):
+            if not (isinstance(guarded, _GuardedTool) and state._context and item.call_id):
+                continue
+            written = parse_arguments(item.arguments)
+            if written is None or not await guarded.is_pending(state._context, written, item.call_id):
+                state.approve(item)
+    return state
 
 
 async def mcp_tools(server: MCPServer, agent: Agent[Any], context: Any = None) -> list[AgentTool]:
@@ -93,6 +110,8 @@ class _GuardedTool:
     runs: Runs
     run_id: RunId
     agent_name: str
+    # By run and call, what was claimed just before the call is run.
+    verdicts: dict[tuple[str, str], Verdict] = field(default_factory=dict)
 
     def wrap(self, suspend: bool) -> FunctionTool:
         wrapper = copy.copy(self.tool)
@@ -100,17 +119,21 @@ class _GuardedTool:
         # The tool keeps both. Its time limit must not cover the wait, and a notice would not fit its schema.
         wrapper.timeout_seconds = wrapper.output_json_schema = wrapper._output_type_adapter = None
         if suspend:
-            wrapper.needs_approval = self._is_pending
+            wrapper.needs_approval = self.is_pending
             wrapper.tool_input_guardrails = [
                 replace(each, name=each.get_name(), guardrail_function=partial(self._screen, each))
                 for each in self.tool.tool_input_guardrails or ()
             ]
         return wrapper
 
-    async def _ask(self, context: RunContextWrapper[Any], written: Any, call_id: str, *, wait: bool) -> Verdict:
+    def _key(self, context: RunContextWrapper[Any], call_id: str) -> tuple[str, str]:
         run_id = self.run_id(context) if callable(self.run_id) else self.run_id
         if not (isinstance(run_id, str) and run_id):
             raise TypeError("guard_tools needs a run_id, to tell a replay of this run from another run.")
+        return run_id, call_id
+
+    async def _ask(self, context: RunContextWrapper[Any], written: Any, call_id: str, *, wait: bool) -> Verdict:
+        run_id, _ = self._key(context, call_id)
         # A restored run has no turn. Its calls were posted with their conversation before it was saved.
         turn = self.runs.of(context).turns.get(call_id)
         fields = {"session_id": run_id, "messages": conversation(turn.items if turn else context.turn_input)}
@@ -121,12 +144,12 @@ class _GuardedTool:
         proposal = Proposal(self.described, partial(self.arguments.show, written), fields, place)
         return await self.gate.ask(proposal, context, wait=wait)
 
-    async def _is_pending(self, context: RunContextWrapper[Any], written: dict[str, Any], call_id: str) -> bool:
+    async def is_pending(self, context: RunContextWrapper[Any], written: dict[str, Any], call_id: str) -> bool:
         """Claims here, since only a claim shows a stale approval, and only here can the run be interrupted."""
-        verdicts = self.runs.of(context).verdicts
+        key = self._key(context, call_id)
         try:
-            if call_id not in verdicts:
-                verdicts[call_id] = await self._ask(context, written, call_id, wait=False)
+            if key not in self.verdicts:
+                self.verdicts[key] = await self._ask(context, written, call_id, wait=False)
         except PendingError:
             return True
         return False
@@ -139,18 +162,15 @@ class _GuardedTool:
             allowed = output.behavior["type"] == "allow"
             return output
         finally:
-            verdicts = self.runs.of(data.context).verdicts
-            if not allowed and isinstance(verdict := verdicts.pop(data.context.tool_call_id, None), Released):
+            key = self._key(data.context, data.context.tool_call_id)
+            if not allowed and isinstance(verdict := self.verdicts.pop(key, None), Released):
                 await drive_async(verdict.call.abandon())
 
     async def _call(self, context: ToolContext[Any], text: str) -> Any:
-        verdict = self.runs.of(context).verdicts.pop(context.tool_call_id, None)
+        verdict = self.verdicts.pop(self._key(context, context.tool_call_id), None)
         if verdict is None:
-            try:
-                written = json.loads(text or "{}")
-            except ValueError:
-                written = None
-            if not isinstance(written, dict):
+            written = parse_arguments(text)
+            if written is None:
                 return f"{self.described.name} did not run. Its arguments must be a JSON object."
             verdict = await self._ask(context, written, context.tool_call_id, wait=True)
         if isinstance(verdict, NotRunError):
@@ -167,8 +187,17 @@ class _GuardedTool:
             return partial(invoke, self.tool, context, text)
 
         try:
-            output = (await released.run(prepare, _judge)).output
+            invocation = await released.run(prepare, _judge)
         except NotRunError as error:
             return error.message
-        notice = released.call.notice
+        output = invocation.output
+        if self.tool.output_json_schema is not None and context.tool_call and invocation.failure is None:
+            # The wrapper has no output type, so the result is written here as the SDK would have written it.
+            output = ItemHelpers.tool_call_output_item(
+                context.tool_call,
+                output,
+                output_json_schema=self.tool.output_json_schema,
+                output_type_adapter=self.tool._output_type_adapter,
+            )["output"]
+        notice = released.notice
         return _tell(output, notice) if notice else output

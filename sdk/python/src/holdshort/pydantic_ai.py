@@ -95,7 +95,7 @@ class HoldshortToolset(WrapperToolset[AgentDepsT]):
         def prepare(decided: dict[str, Any], _message: str) -> Callable[[], Any]:
             return partial(execute, arguments.release(decided))
 
-        notice = released.call.notice
+        notice = released.notice
         try:
             result = await released.run(prepare, lambda result: (False, recordable(result)))
         except NotRunError as error:
@@ -117,4 +117,6 @@ def _propose(tool: Tool, arguments: CallArguments, ctx: RunContext[Any]) -> Prop
     session = ctx.conversation_id or ctx.run_id
     turn = digest(session, turns)
     fields = {"session_id": session, "group_id": turn, "messages": conversation(ctx.messages)}
-    return Proposal(tool, partial(arguments.show, call and call.args_as_dict()), fields, (turn, ctx.tool_call_id))
+    return Proposal(
+        tool, partial(arguments.show, call.args_as_dict() if call else None), fields, (turn, ctx.tool_call_id)
+    )

@@ -2,7 +2,7 @@ from agents import Agent, RunContextWrapper, Runner, RunState, function_tool, se
 from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
 
 from adapters import Amount
-from holdshort.openai_agents import guard_tools
+from holdshort.openai_agents import guard_tools, release_decided
 
 set_tracing_disabled(True)
 
@@ -28,7 +28,7 @@ async def run(script, resuming):
     guard_tools(script.client, agent, [pay], run_id=script.run_id, **script.options)
     file = script.folder / "state"
     if resuming:
-        result = await Runner.run(agent, await RunState.from_string(agent, file.read_text()))
+        result = await Runner.run(agent, await release_decided(await RunState.from_string(agent, file.read_text())))
     else:
         result = await Runner.run(agent, script.prompt, context={"bank": "open"})
     if result.interruptions:
