@@ -6,7 +6,7 @@ import { payloads, reviews } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { Refusal } from "@/lib/base/errors";
 import { giveWay } from "@/lib/base/give-way";
-import { FOR_OPERATORS, isId, type Scope, scopeOf, visibleReview } from "./visible";
+import { IN_SCOPE, isId, type Scope, scopeOf, visibleReview } from "./visible";
 
 export type ReviewRow = typeof reviews.$inferSelect;
 export type PayloadRow = Omit<typeof payloads.$inferSelect, "original">;
@@ -33,8 +33,7 @@ const readingBy = (match: string, type: string, lock = "") => `
     select reviews.xmin, ${reviewRows.list}, ${payloadRows.list}
     from reviews join payloads on payloads.review_id = reviews.id where item.key = ${match} offset 0 ${lock}
   ) as stored
-  where (item.agent is null or item.agent in (stored.agent, stored.handed_to))
-    and (item.queues is null or (stored.queue = any (item.queues) and ${FOR_OPERATORS}))`;
+  where ${IN_SCOPE}`;
 
 const READ = {
   id: readingBy("reviews.id", "uuid"),

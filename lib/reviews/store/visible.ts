@@ -10,7 +10,7 @@ export interface Scope {
   queues?: string[];
 }
 
-/** Who sees which reviews. `visibleTo` applies it to lists, and `readStored` to one review. */
+/** The one rule for who sees which reviews. The rest of this file spells a scope as SQL. */
 export function scopeOf(actor: Actor): Scope {
   if (actor.type === "agent") return { agent: actor.name };
   return actor.type === "user" && !can(actor, "review.read_all") ? { queues: actor.queues } : {};
@@ -24,6 +24,10 @@ export function visibleTo(actor: Actor): SQL | undefined {
   if (agent !== undefined) return or(eq(reviews.agent, agent), eq(reviews.handedTo, agent));
   return queues && and(inArray(reviews.queue, queues), sql.raw(FOR_OPERATORS));
 }
+
+/** The same for a batched read, in which each `item` has the scope of its own request, and `stored` is its review. */
+export const IN_SCOPE = `(item.agent is null or item.agent in (stored.agent, stored.handed_to))
+  and (item.queues is null or (stored.queue = any (item.queues) and ${FOR_OPERATORS}))`;
 
 export const isId = (text: string): boolean => z.regexes.guid.test(text);
 
