@@ -9,8 +9,8 @@ export const PASSWORD = "sample pass phrase";
 
 const SALT = Buffer.from("sample salt");
 /** A hash carries its own cost, so this one is as cheap to check as it was to make. */
-const KEY = scryptSync(PASSWORD, SALT, 32, { N: 2, r: 1, p: 1 });
-const HASH = ["scrypt", 2, 1, 1, SALT.toString("base64"), KEY.toString("base64")].join("$");
+const KEY = scryptSync(PASSWORD, SALT, 32, { N: 16, r: 1, p: 1 });
+const HASH = ["scrypt", 16, 1, 1, SALT.toString("base64"), KEY.toString("base64")].join("$");
 
 /** Stores what `addUser` would for PASSWORD, without the time that a real hash takes. */
 export async function addSampleUser(email, role) {

@@ -14,7 +14,7 @@ test("a linked member acts as their user until unlinked, and each change is audi
     await linkMember(admin, { email, workspace_id: " t0sample ", member_id: "u0one" });
     await linkMember(admin, { email, ...ids("U0ONE") });
     expect(await listMembers(admin)).toEqual([{ email, role: "operator", disabled: false, ...ids("U0ONE") }]);
-    expect(await authenticateMember(ids("U0ONE"))).toMatchObject({ id, channel: "slack" });
+    expect(await authenticateMember(ids("U0ONE"))).toMatchObject({ id, via: "slack" });
     await expect(authenticateMember({ ...ids("U0ONE"), workspace_id: "T0OTHER" })).rejects.toThrow("not linked");
     await unlinkMember(admin, ids("U0ONE"));
     await unlinkMember(admin, ids("U0ONE"));
