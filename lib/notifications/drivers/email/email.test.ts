@@ -101,7 +101,10 @@ test("users get what they chose, of the reviews in their queues", async () => {
   await sweep();
   await box.settle();
 
-  expect(subjects(box.to(everything))).toEqual(["Review needs a decision", "High priority: Review needs a decision"]);
+  expect(subjects(box.to(everything)).sort()).toEqual([
+    "High priority: Review needs a decision",
+    "Review needs a decision",
+  ]);
   expect(subjects(box.to(urgent))).toEqual(["High priority: Review needs a decision"]);
   expect(subjects(box.to(late))).toEqual(["Review is near its deadline", "Review was escalated"]);
 });

@@ -26,6 +26,11 @@ async function serveChat({ folder, options, resume, replay }, prompt, tools, rep
   if (!response.ok) throw new Error(await response.text());
 }
 
+const streamed = (part) =>
+  part.type === "text"
+    ? ["start", "delta", "end"].map((step) => ({ type: `text-${step}`, id: "text", delta: part.text }))
+    : part;
+
 /** Runs the script, and returns the tool results that the model was shown. */
 export async function drive(job) {
   const { framework, pay, script, options, signal, stream, needsApproval, suspend } = job;
@@ -49,13 +54,14 @@ export async function drive(job) {
       input: JSON.stringify(args),
     }));
     const finishReason = { unified: content.length ? "tool-calls" : "stop" };
+    if (suspended) content.push({ type: "text", text: "A payment is waiting." });
     return { content, finishReason, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] };
   }
   const model = new MockLanguageModelV3({
     doGenerate: reply,
     doStream(request) {
       const { content, ...end } = reply(request);
-      return { stream: ReadableStream.from([...content, { type: "finish", ...end }]) };
+      return { stream: ReadableStream.from([...content.flatMap(streamed), { type: "finish", ...end }]) };
     },
   });
   const own = ai.tool({ description: pay.description, inputSchema: pay.schema, execute: pay.execute, needsApproval });
