@@ -1,3 +1,4 @@
+import { giveWay } from "@/lib/base/give-way";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 import { FOR_DECIDER } from "./for-decider";
 import { FOR_OTHERS } from "./for-others";
@@ -13,7 +14,14 @@ const VOCABULARY = new Set(["kind", "handoff_type", "risk_level", "severity", "u
 
 export type MaskedPayload = Findings & { payload: JsonObject };
 
-function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[], registered?: Json[]): MaskedPayload {
+/** Finds the secrets, and returns the second pass, which also hides their repeats. */
+function firstPass(
+  aim: Aim,
+  payload: JsonObject,
+  schemas: Json[],
+  given: string[],
+  registered?: Json[],
+): () => MaskedPayload {
   const action = payload.get(ACTION);
   const [tool, args, schema] = ["tool", "arguments", "input_schema"].map((key) =>
     isObject(action) ? action.get(key) : undefined,
@@ -51,16 +59,29 @@ function maskWith(aim: Aim, payload: JsonObject, schemas: Json[], given: string[
   const secrets = [...new Set([...first.secrets, ...given])].filter(
     (secret) => typeof tool !== "string" || !tool.includes(secret),
   );
-  return { ...(secrets.length ? maskAll(secrets) : first), secrets };
+  return () => ({ ...(secrets.length ? maskAll(secrets) : first), secrets });
 }
 
 /** A whole payload, for all that leaves or lasts. `schemas` describe its arguments. */
 export const maskPayload = (payload: JsonObject, schemas: Json[], known: string[] = []): MaskedPayload =>
-  maskWith(FOR_OTHERS, payload, schemas, known);
+  firstPass(FOR_OTHERS, payload, schemas, known)();
+
+/** The same while serving: other requests get in before each pass over a payload of this length. */
+export async function maskPayloadInTurns(
+  length: number,
+  payload: JsonObject,
+  schemas: Json[],
+  known: string[] = [],
+): Promise<MaskedPayload> {
+  await giveWay(length);
+  const secondPass = firstPass(FOR_OTHERS, payload, schemas, known);
+  await giveWay(length);
+  return secondPass();
+}
 
 /** A whole payload, for the person who decides. */
 export const maskPayloadForDecider = (
   payload: JsonObject,
   { posted = [], registered }: Marks,
   known: string[] = [],
-): MaskedPayload => maskWith(FOR_DECIDER, payload, posted, known, registered);
+): MaskedPayload => firstPass(FOR_DECIDER, payload, posted, known, registered)();

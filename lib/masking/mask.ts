@@ -1,3 +1,4 @@
+import { giveWay } from "@/lib/base/give-way";
 import { parseStored } from "@/lib/base/json/parse";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { Json } from "@/lib/base/json/value";
@@ -16,12 +17,22 @@ function maskOnce(aim: Aim, value: Json, guide: Guide | undefined, known?: strin
   return { value: masker.value(value, "none", guide), ...masker.findings };
 }
 
-/** For all that leaves or lasts: hides whatever may be a secret, and every repeat of it. */
-export function maskJson(value: Json, { schemas = [], known = [] }: MaskOptions = {}): Masked {
+/** Finds the secrets, and returns the second pass, which also hides their repeats. */
+function firstPass(value: Json, { schemas = [], known = [] }: MaskOptions): () => Masked {
   const aim = recalling(FOR_OTHERS);
   const first = maskOnce(aim(), value, guideOf(schemas), known);
-  if (first.secrets.length === 0) return first;
-  return maskOnce(aim(), value, guideOf(schemas), [...known, ...first.secrets]);
+  return () => (first.secrets.length ? maskOnce(aim(), value, guideOf(schemas), [...known, ...first.secrets]) : first);
+}
+
+/** For all that leaves or lasts: hides whatever may be a secret, and every repeat of it. */
+export const maskJson = (value: Json, options: MaskOptions = {}): Masked => firstPass(value, options)();
+
+/** The same while serving: other requests get in before each pass over a value of this length. */
+export async function maskJsonInTurns(length: number, value: Json, options: MaskOptions = {}): Promise<Masked> {
+  await giveWay(length);
+  const secondPass = firstPass(value, options);
+  await giveWay(length);
+  return secondPass();
 }
 
 /** A random word is hidden by its own look wherever it stands, so only names and context count here. */

@@ -1,7 +1,5 @@
-import { parseStored } from "@/lib/base/json/parse";
 import { valueAt } from "@/lib/base/json/pointer";
-import { stringifyJson } from "@/lib/base/json/stringify";
-import { isSame, type Json, type JsonObject } from "@/lib/base/json/value";
+import type { Json, JsonObject } from "@/lib/base/json/value";
 import { type Findings, MAX_ITEMS } from "@/lib/payloads/fields/findings";
 import { isBlank } from "@/lib/payloads/fields/read-fields";
 import { scalarText } from "@/lib/payloads/fields/spelling";
@@ -56,5 +54,4 @@ export function checkSnapshot(payload: JsonObject, findings: Findings): void {
   for (const list of payload.has("session_metadata") ? [] : ["unresolved_dependencies", "errors_and_warnings"]) {
     if (!payload.has(list)) findings.flaw(`/${list}`, "Required");
   }
-  if (!isSame(payload, parseStored(stringifyJson(payload)))) findings.flaw("", "It changes when stored and read again");
 }

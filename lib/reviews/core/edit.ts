@@ -4,7 +4,7 @@ import { parseJson } from "@/lib/base/json/parse";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { isObject, type JsonObject } from "@/lib/base/json/value";
 import { MAX_BODY_BYTES } from "@/lib/base/limits";
-import { maskJson } from "@/lib/masking/mask";
+import { maskJsonInTurns } from "@/lib/masking/mask";
 import { keepMasks, restoreMasks } from "@/lib/masking/restore";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import type { PayloadRow, ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
@@ -20,7 +20,7 @@ import {
   requireValidArguments,
 } from "./arguments";
 import { argumentsForDecider, marksOf } from "./decider-view";
-import { giveWayFor } from "./give-way-for";
+import { giveWayFor, lengthOf } from "./give-way-for";
 import { describe, inToolCall, secretsOf } from "./masked-copies";
 import { type Rerouting, rerouteEdit } from "./reroute";
 import { searchedValues } from "./searched-values";
@@ -70,8 +70,7 @@ export async function prepareEdit(db: Queryable, review: StoredReview, text: Jso
   requireValidArguments(value, schemas);
 
   const known = await secretsOf(db, review);
-  await giveWay();
-  const found = maskJson(value, { schemas: marked, known });
+  const found = await maskJsonInTurns(lengthOf(review, text), value, { schemas: marked, known });
   await giveWay();
   const masked = keepMasks(value, found, { whole: stored, masked: shown });
   const secrets = [...known, ...masked.secrets];

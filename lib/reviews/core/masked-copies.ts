@@ -6,8 +6,8 @@ import { parseStored } from "@/lib/base/json/parse";
 import { toPointer } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { JsonObject } from "@/lib/base/json/value";
-import { maskJson, maskText, secretsIn } from "@/lib/masking/mask";
-import { maskPayload } from "@/lib/masking/mask-payload";
+import { maskJsonInTurns, maskText, secretsIn } from "@/lib/masking/mask";
+import { maskPayload, maskPayloadInTurns } from "@/lib/masking/mask-payload";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import { describePayload } from "@/lib/payloads/describe";
 import type { Reading } from "@/lib/payloads/kinds/reading";
@@ -16,7 +16,7 @@ import { asWhole, shownArguments, shownPayload, unmasked } from "@/lib/reviews/s
 import type { JsonText, Kind, Option, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, PROPOSAL_PATH, parseObject, proposalOf } from "./arguments";
-import { giveWayFor } from "./give-way-for";
+import { giveWayFor, lengthOf } from "./give-way-for";
 import { searchedValues } from "./searched-values";
 
 const PROPOSAL = toPointer(PROPOSAL_PATH);
@@ -97,11 +97,12 @@ export async function secretsOf(db: Queryable, review: StoredReview): Promise<st
   if (row.maskedPaths.length === 0) return [...answered, ...inState];
   const schemas = parseMarked(await currentSchemas(db, review));
   await giveWayFor(review);
-  const inCall = payload.maskedArguments ? maskJson(parseObject(unmasked(payload.arguments)), { schemas }).secrets : [];
+  const args = payload.maskedArguments ? parseObject(unmasked(payload.arguments)) : null;
+  const inCall = await maskJsonInTurns(lengthOf(review), args, { schemas });
   await giveWayFor(review);
-  const { secrets } = maskPayload(parseObject(unmasked(payload.payload)), schemas);
+  const inWhole = await maskPayloadInTurns(lengthOf(review), parseObject(unmasked(payload.payload)), schemas);
   await giveWayFor(review);
-  return [...answered, ...secrets, ...inCall, ...inState];
+  return [...answered, ...inWhole.secrets, ...inCall.secrets, ...inState];
 }
 
 /** Text about a review, masked for the audit table, which can never be cleaned afterwards. */

@@ -9,7 +9,7 @@ import { stringifyJson } from "@/lib/base/json/stringify";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { secretsIn } from "@/lib/masking/mask";
-import { maskPayload } from "@/lib/masking/mask-payload";
+import { maskPayloadInTurns } from "@/lib/masking/mask-payload";
 import { parseMarked } from "@/lib/masking/schema-guide";
 import type { Reading } from "@/lib/payloads/kinds/reading";
 import { readPayloadInTurns } from "@/lib/payloads/read-payload";
@@ -180,8 +180,7 @@ export function circumstancesOf(agent: string, { envelope, action }: Reading, ke
 async function showInTurns({ reading, schemas }: Admission, length: number) {
   await giveWay(length);
   const inState = secretsIn(reading.state ?? null);
-  await giveWay(length);
-  const masked = maskPayload(reading.payload, parseMarked(schemas), inState);
+  const masked = await maskPayloadInTurns(length, reading.payload, parseMarked(schemas), inState);
   await giveWay(length);
   return storeAndShow(reading, schemas, masked);
 }
