@@ -76,3 +76,11 @@ test("a post claims nothing in a halted task, and needs a usable attempt id", as
   expect(refusal(await postFor("a", call("read", {}, { task_id: "stopped" })))).toBe("409 task_halted");
   expect(refusal(await postFor("", call("read", {})))).toBe("422 invalid_request");
 });
+
+test.each([{}, MINIMAL])("a conflict hides as much from a user as a change does, with %j", async (headers) => {
+  const review = await t.agent.create(call("shell", { command: "PGPASSWORD=sample-Zq9x7k2m psql" }));
+  const decide = (type) => t.operator.send("POST", `/reviews/${review.id}/decision`, { type, version: 1 }, { headers });
+  const replies = [await decide("reject"), await decide("approve")];
+  expect(replies[1].json).toMatchObject({ code: "already_decided", review: { id: review.id } });
+  for (const { text } of replies) expect(text).not.toContain("Zq9x7k2m");
+});

@@ -4,7 +4,7 @@ import { isRefusal, type Refusal } from "@/lib/base/errors";
 import { statusOf } from "@/lib/base/http-status";
 import { serialize } from "@/lib/base/json/serialize";
 import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/base/log-failure";
-import { getReview } from "@/lib/reviews/queries/get";
+import { getReviewAfterRefusal } from "@/lib/reviews/queries/get";
 import { type Reply, reply } from "./endpoint";
 import { wireReview } from "./wire";
 
@@ -18,7 +18,8 @@ const unavailable = (detail: string) => problem(503, "unavailable", detail, {}, 
 
 async function refusalReply({ code, message, details }: Refusal, caller: Caller | undefined): Promise<Reply> {
   // The conflict may have moved the review out of the caller's sight.
-  const review = caller && details.reviewId ? await getReview(caller, details.reviewId).catch(() => null) : null;
+  const review =
+    caller && details.reviewId ? await getReviewAfterRefusal(caller, details.reviewId).catch(() => null) : null;
   const members = {
     errors: details.errors,
     stale_fields: details.staleFields,

@@ -18,3 +18,9 @@ export async function getReview(caller: Caller, id: string, wait: Wait = { secon
   const review = presentReview(reader, stored);
   return reader.type === "agent" ? review : { ...review, ...(await deciderView(runtime().db, stored)) };
 }
+
+/** For the reply to a change that was refused. Like any reply to a change, it hides from a user whatever may be a secret. */
+export async function getReviewAfterRefusal(caller: Caller, id: string): Promise<Review> {
+  authorize(caller, "review.read");
+  return presentReview(caller, await loadReview(runtime().db, caller, id));
+}

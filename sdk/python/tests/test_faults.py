@@ -95,3 +95,16 @@ def test_an_allowed_call_needs_one_request_and_outlives_a_lost_reply(stand_in, o
     before_it_ran = Holdshort(stand_in(answer)).guard(lambda: [*paths], name="allowed_read")()
     assert before_it_ran == (["reviews", "reviews", "resume"] if lost else ["reviews"])
     assert [review["outcome"]["status"] for review in operator.reviews()] == ["succeeded"]
+
+
+def test_an_allowed_call_that_is_kept_open_outlives_an_abandoned_post(stand_in, holdshort, unique):
+    def answer(path, forward):
+        reply = forward()
+        return None if "/reviews" in path else reply
+
+    def read(client):
+        return client.guard(lambda: "read", name="allowed_read").using(key=unique, keep_open=True)()
+
+    with pytest.raises(NotRunError):
+        read(Holdshort(stand_in(answer), retry_for=0.2))
+    assert read(holdshort) == "read"

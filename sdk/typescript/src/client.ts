@@ -93,19 +93,21 @@ export class Holdshort {
     // Hashed, since a header cannot carry every string.
     const key = idempotencyKey ? sha256(idempotencyKey) : hasOwnKey ? undefined : randomUUID();
     const headers = { ...(key && { "idempotency-key": key }), ...(claimant?.minimal && MINIMAL) };
-    const path = claimant ? `/reviews?attempt_id=${claimant.attemptId}` : "/reviews";
+    // A claim whose reply is abandoned would use up the call that `keepOpen` is meant to keep.
+    const isClaiming = claimant && !keepOpen;
+    const path = isClaiming ? `/reviews?attempt_id=${claimant.attemptId}` : "/reviews";
     const send = (how: RequestOptions) =>
       request<Posted>(this.#connection, "POST", path, { body: payload, headers, ...how });
     signal?.throwIfAborted();
     const { value: review, text } = await send({ signal }).catch((error: unknown) => {
-      if (!signal?.aborted || (keepOpen && !claimant)) throw error;
+      if (!signal?.aborted || keepOpen) throw error;
       // It may have been stored all the same, and only its key can find it to be withdrawn.
       return send(TIDY_UP()).catch(() => Promise.reject(error));
     });
     if (!review.resume_token) throw new HoldshortError({ code: "unexpected_reply", detail: "The reply is no review." });
     if (review.continuation)
       review.continuation.argumentsText = textAt(text, ["continuation", "tool_call", "arguments"]);
-    if (signal?.aborted && claimant && review.status === "resumed") {
+    if (signal?.aborted && isClaiming && review.status === "resumed") {
       const body = { ...CANCELLED, attempt_id: claimant.attemptId };
       await request(this.#connection, "POST", `/reviews/${review.id}/outcome`, { body, ...TIDY_UP() }).catch(() => {});
     } else if (signal?.aborted && !keepOpen) await withdrawQuietly(this.#connection, review.id);

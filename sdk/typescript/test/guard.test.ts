@@ -292,16 +292,30 @@ describe("a call that a rule allows", () => {
     expect(await t.reviews(query)).toMatchObject([{ outcome: { status: "succeeded" } }]);
   });
 
-  test("is recorded as failed if the run is cancelled while its post is under way", async () => {
+  /** A tool whose first post is stored, and then cancelled before its reply arrives. */
+  async function cancelledDuringPost() {
     const cancel = new AbortController();
     const url = await standIn(async (request, response) => {
       const { method, url, headers } = request;
-      const reply = await fetch(t.server.url + url, { method, body: await buffer(request), headers });
-      if (url.includes("attempt_id")) cancel.abort();
+      const body = method === "GET" ? undefined : await buffer(request);
+      const reply = await fetch(t.server.url + url, { method, body, headers });
+      if (url.startsWith("/api/v1/reviews")) cancel.abort();
       response.writeHead(reply.status).end(await reply.text());
     });
-    const { guarded, run, query } = allowedTool(vi.fn(), new Holdshort({ url, apiKey: t.env.HOLDSHORT_API_KEY }));
-    await expect(guarded({ n: 1 }, { signal: cancel.signal })).rejects.toThrow("aborted");
+    return { ...allowedTool(vi.fn(), new Holdshort({ url, apiKey: t.env.HOLDSHORT_API_KEY })), signal: cancel.signal };
+  }
+
+  test("is recorded as failed if the run is cancelled while its post is under way", async () => {
+    const { guarded, run, query, signal } = await cancelledDuringPost();
+    await expect(guarded({ n: 1 }, { signal })).rejects.toThrow("aborted");
     expect([run.mock.calls, await t.reviews(query)]).toMatchObject([[], [{ outcome: { status: "failed" } }]]);
+  });
+
+  test("runs when it is asked for again after such a cancellation with keepOpen", async () => {
+    const { guarded, run, query, signal } = await cancelledDuringPost();
+    const idempotencyKey = randomUUID();
+    await expect(guarded({ n: 1 }, { signal, idempotencyKey, keepOpen: true })).rejects.toThrow("aborted");
+    await guarded({ n: 1 }, { idempotencyKey });
+    expect([run.mock.calls.length, await t.reviews(query)]).toMatchObject([1, [{ outcome: { status: "succeeded" } }]]);
   });
 });

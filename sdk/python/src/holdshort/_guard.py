@@ -40,7 +40,8 @@ class _Guard:
         call = self.start()
         deadline = deadline_after(self.wait)
         try:
-            review = yield from call.propose(show, {}, self.key, self.fields, claiming=True)
+            # A claim whose reply is abandoned would use up the call that `keep_open` is meant to keep.
+            review = yield from call.propose(show, {}, self.key, self.fields, claiming=not self.keep_open)
             if review["status"] == "finished":
                 return self._replay(call, review)
             released = yield from call.claim(review, deadline)

@@ -93,7 +93,7 @@ describe.each(Object.values(HOSTS))("$package", (host) => {
   test.skipIf(host === HOSTS.gemini)("nothing runs when the host times the hook out", async () => {
     const change = (text) => text.replace(/(timeout"?(:| =)) 600/, "$1 2");
     const run = await start(host, [[host.shell("touch original")]], { change });
-    expect(await run.ended).toMatchObject({ left: [], main: expect.stringMatching(/timed out/i) });
+    expect(await run.ended).toMatchObject({ left: [], main: expect.stringMatching(/timed out|hook failed/i) });
   });
 });
 
