@@ -24,8 +24,7 @@ export function rowsOf<Table extends PgTable, LeftOut extends keyof Table["$infe
     .map(([key, column]) => ({ key, column, name: `"${toSnakeCase(key)}"`, type: column.getSQLType() }));
   const byKey = new Map(all.map((each) => [each.key, each]));
 
-  // Parsed, because V8 makes an object that gets this many keys one by one a slow dictionary, and so its copies.
-  const blank: Row = JSON.parse(JSON.stringify(Object.fromEntries(all.map(({ key }) => [key, null]))));
+  const blank = Object.fromEntries(all.map(({ key }) => [key, null])) as Row;
 
   return {
     count: all.length,

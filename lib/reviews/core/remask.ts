@@ -74,7 +74,7 @@ async function remasked(db: Queryable, review: StoredReview): Promise<StoredRevi
     ...stored,
     maskedPayload: textOf(whole),
     maskedArguments: textOf(call),
-    maskedOutcomeData: (outcome && maskedOutcome(outcome, secrets)) ?? stored.maskedOutcomeData,
+    maskedOutcomeData: (outcome && (await maskedOutcome(outcome, secrets))) ?? stored.maskedOutcomeData,
   };
 
   const next = { ...row, maskedOptions: maskOptions(row.options, secrets) ?? row.maskedOptions };

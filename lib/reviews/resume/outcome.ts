@@ -4,7 +4,6 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { refOf } from "@/lib/base/system-actors";
 import { conflict } from "@/lib/reviews/core/conflicts";
-import { giveWayFor } from "@/lib/reviews/core/give-way-for";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
 import { isSameData, maskedOutcome } from "@/lib/reviews/core/masked-outcome";
 import { presentReview } from "@/lib/reviews/core/present";
@@ -60,8 +59,7 @@ export async function reportOutcome(agent: Caller, id: string, input: z.input<ty
       throw alreadyFinished(row);
     }
     const known = await secretsOf(db, review);
-    await giveWayFor(review, data.result ?? data.error);
-    const setPayload = { outcomeData: asWhole(data), maskedOutcomeData: maskedOutcome(data, known) };
+    const setPayload = { outcomeData: asWhole(data), maskedOutcomeData: await maskedOutcome(data, known) };
     return { ...finish(agent, review, request.status, null), setPayload };
   });
   return presentReview(agent, finished);
