@@ -16,13 +16,23 @@ async function pauseAfterWork(): Promise<void> {
   if (busyMs > LONG_SLICE_MS) await sleep(Math.min(busyMs, LONGEST_PAUSE_MS));
 }
 
+export const isLarge = (length: number): boolean => length >= LARGE;
+
 /**
  * Await this just before computing on text of this length. Work on large text takes turns, with a pause after each long
  * stretch, so a small request waits for one stretch at most, however many large ones are under way.
  */
 export async function giveWay(length: number): Promise<void> {
-  if (length < LARGE) return;
+  if (!isLarge(length)) return;
   const turn = shared.holdshortLargeWork ?? Promise.resolve();
   shared.holdshortLargeWork = turn.then(pauseAfterWork);
   await turn;
+}
+
+/** Does work in two passes, of which the first returns the second, and gives way before each. */
+export async function inTurns<Result>(length: number, firstPass: () => () => Result): Promise<Result> {
+  await giveWay(length);
+  const secondPass = firstPass();
+  await giveWay(length);
+  return secondPass();
 }

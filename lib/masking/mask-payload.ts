@@ -1,4 +1,4 @@
-import { giveWay } from "@/lib/base/give-way";
+import { inTurns } from "@/lib/base/give-way";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 import { FOR_DECIDER } from "./for-decider";
 import { FOR_OTHERS } from "./for-others";
@@ -67,21 +67,17 @@ export const maskPayload = (payload: JsonObject, schemas: Json[], known: string[
   firstPass(FOR_OTHERS, payload, schemas, known)();
 
 /** The same while serving: other requests get in before each pass over a payload of this length. */
-export async function maskPayloadInTurns(
+export const maskPayloadInTurns = (
   length: number,
   payload: JsonObject,
   schemas: Json[],
   known: string[] = [],
-): Promise<MaskedPayload> {
-  await giveWay(length);
-  const secondPass = firstPass(FOR_OTHERS, payload, schemas, known);
-  await giveWay(length);
-  return secondPass();
-}
+): Promise<MaskedPayload> => inTurns(length, () => firstPass(FOR_OTHERS, payload, schemas, known));
 
-/** A whole payload, for the person who decides. */
+/** A whole payload, for the person who decides. It too lets other requests in before each pass. */
 export const maskPayloadForDecider = (
+  length: number,
   payload: JsonObject,
   { posted = [], registered }: Marks,
   known: string[] = [],
-): MaskedPayload => firstPass(FOR_DECIDER, payload, posted, known, registered)();
+): Promise<MaskedPayload> => inTurns(length, () => firstPass(FOR_DECIDER, payload, posted, known, registered));

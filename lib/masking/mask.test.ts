@@ -174,10 +174,10 @@ describe("a payload", () => {
     expect(paths).toEqual(["/pending_action/arguments/password", "/messages/0/content"]);
   });
 
-  test("cannot hide the call from the decider by calling parts of it secret", () => {
+  test("cannot hide the call from the decider by calling parts of it secret", async () => {
     const pending_action = { tool: "drop_table", arguments: { table: "customers" } };
     const posted = { kind: "checkpoint", passwords: ["drop_table", "customers", "checkpoint"], pending_action };
-    const { payload, secrets } = maskPayloadForDecider(fromPlain(posted), {});
+    const { payload, secrets } = await maskPayloadForDecider(0, fromPlain(posted), {});
     expect(toPlain(payload)).toMatchObject({ kind: "checkpoint", pending_action });
     expect(secrets).not.toContain("drop_table");
   });

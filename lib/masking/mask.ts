@@ -1,4 +1,4 @@
-import { giveWay } from "@/lib/base/give-way";
+import { inTurns } from "@/lib/base/give-way";
 import { parseStored } from "@/lib/base/json/parse";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { Json } from "@/lib/base/json/value";
@@ -28,12 +28,8 @@ function firstPass(value: Json, { schemas = [], known = [] }: MaskOptions): () =
 export const maskJson = (value: Json, options: MaskOptions = {}): Masked => firstPass(value, options)();
 
 /** The same while serving: other requests get in before each pass over a value of this length. */
-export async function maskJsonInTurns(length: number, value: Json, options: MaskOptions = {}): Promise<Masked> {
-  await giveWay(length);
-  const secondPass = firstPass(value, options);
-  await giveWay(length);
-  return secondPass();
-}
+export const maskJsonInTurns = (length: number, value: Json, options: MaskOptions = {}): Promise<Masked> =>
+  inTurns(length, () => firstPass(value, options));
 
 /** A random word is hidden by its own look wherever it stands, so only names and context count here. */
 const BY_NAME: Aim = { ...FOR_OTHERS, find: (text) => findPossibleSecrets(text, { random: false }) };

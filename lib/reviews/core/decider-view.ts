@@ -11,7 +11,7 @@ import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { JsonText, Option, Review, ToolCall } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
 import { parseObject, proposalOf, schemasOf } from "./arguments";
-import { giveWayFor } from "./give-way-for";
+import { giveWayFor, lengthOf } from "./give-way-for";
 import { inPayload, inToolCall } from "./masked-copies";
 
 /** The parts of a review that the person who decides sees more of than anyone else. */
@@ -35,6 +35,7 @@ export async function argumentsForDecider(args: JsonObject, review: StoredReview
   if (review.row.maskedPaths.length === 0) return masked;
   await giveWayFor(review);
   const proposal = proposalOf(parseObject(unmasked(review.payload.payload)));
+  await giveWayFor(review);
   const earlier = { whole: proposal, masked: maskForDecider(proposal, marks).value };
   await giveWayFor(review);
   return keepMasks(args, masked, earlier);
@@ -69,7 +70,12 @@ export async function deciderView(db: Queryable, review: StoredReview): Promise<
       ? null
       : await argumentsForDecider(parseObject(unmasked(payload.arguments)), review, marks);
   await giveWayFor(review);
-  const masked = maskPayloadForDecider(parseObject(unmasked(payload.payload)), marks, call?.secrets);
+  const masked = await maskPayloadForDecider(
+    lengthOf(review),
+    parseObject(unmasked(payload.payload)),
+    marks,
+    call?.secrets,
+  );
   await giveWayFor(review);
   return {
     payload: stringifyJson(masked.payload),

@@ -37,6 +37,8 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     ? maskSchema(parseStored(registered.inputSchema), FOR_DECIDER, { isRegistered: true }).value
     : payload.inputSchema && valueAt(shown, ["pending_action", "input_schema"]);
   const takesReceiver = !traitsOf(row).handsOnState && row.allowedDecisions.includes("requeue");
+  const content = contentOf(row.kind, shown);
+  await giveWayFor(review);
   return {
     version: row.version,
     ...view,
@@ -44,7 +46,7 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     tool_description: registered?.description ? maskTextForDecider(registered.description) : null,
     input_schema: schema ? stringifyJson(schema) : null,
     inspection,
-    content: contentOf(row.kind, shown),
+    content,
     agents: takesReceiver ? await listReachableAgents(db) : [],
   };
 }
