@@ -186,7 +186,8 @@ test("a flood becomes a digest", async () => {
   await box.settle();
   expect(box.mails).toHaveLength(FLOOD + 1);
   expect(box.mails.at(-1).subject).toBe("2 reviews need a decision");
-  for (const { url } of reviews.slice(FLOOD)) expect(box.mails.at(-1).html).toContain(url);
+  // Several mails go at once, so any two of the reviews may be the ones that are gathered.
+  for (const { url } of reviews) expect(box.mails.filter(({ html }) => html.includes(url))).toHaveLength(1);
 }, 60_000);
 
 test("the test button mails the admin who pressed it", async () => {
