@@ -161,6 +161,7 @@ test("channels that overlap mail each person once, of the arrival and of the rem
   const review = await t.agent.create(refund({ timeout_threshold: "1h" }));
   await age(review, "59 minutes");
   await second.logOnce((log) => log.length === 4 && log.every(({ state }) => state === "dropped"));
+  await first.received(4);
   const expected = ["Review needs a decision", "Review is near its deadline"];
   expect(readers.map((reader) => subjects(first.to(reader)))).toEqual([expected, expected]);
   expect(second.mails).toEqual([]);
