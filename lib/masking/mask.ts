@@ -1,4 +1,4 @@
-import { inTurns } from "@/lib/base/give-way";
+import { giveWay, inTurns } from "@/lib/base/give-way";
 import { parseStored } from "@/lib/base/json/parse";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { Json } from "@/lib/base/json/value";
@@ -37,9 +37,14 @@ const BY_NAME: Aim = { ...FOR_OTHERS, find: (text) => findPossibleSecrets(text, 
 /** The secrets in a value that is never shown, to hide them where something else repeats them. */
 export const secretsIn = (value: Json): string[] => maskOnce(BY_NAME, value, undefined).secrets;
 
-/** The same as `maskJson` for JSON as it is stored. */
-export const maskJsonText = (json: string, known: string[]): string =>
-  stringifyJson(maskJson(parseStored(json), { known }).value);
+/** The same as `maskJsonInTurns` for JSON as it is stored. */
+export async function maskJsonText(json: string | null, known: string[]): Promise<string | null> {
+  if (!json) return json;
+  await giveWay(json.length);
+  const { value } = await maskJsonInTurns(json.length, parseStored(json), { known });
+  await giveWay(json.length);
+  return stringifyJson(value);
+}
 
 /** The same for one text. One that is itself a known secret is hidden however short it is. */
 export function maskText(text: string, known?: string[]): string {

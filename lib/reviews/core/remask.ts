@@ -13,7 +13,7 @@ import { parseMarked } from "@/lib/masking/schema-guide";
 import { loadReview, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { shownDecision, shownOutcome, unmasked } from "@/lib/reviews/store/secrets";
 import { updateReview } from "@/lib/reviews/store/write-review";
-import type { Decision, JsonText, Summary } from "@/lib/reviews/types";
+import type { Change, Decision, JsonText, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { describe, inPayload, inToolCall, maskOptions, shownNow, stateOf } from "./masked-copies";
@@ -33,18 +33,22 @@ function overEarlier(whole: JsonText, earlier: JsonText | null, fresh: Masked): 
 
 const textOf = (masked: Masked | null): JsonText | null => (masked?.paths.length ? stringifyJson(masked.value) : null);
 
-function maskDecision(row: ReviewRow, secrets: string[]): Decision | null {
+async function maskDecision(row: ReviewRow, secrets: string[]): Promise<Decision | null> {
   const decision = shownDecision(row);
   if (!decision) return null;
   const mask = (text: string | null) => text && maskText(text, secrets);
-  const maskValue = (text: JsonText | null) => text && maskJsonText(text, secrets);
+  const maskChange = async ({ pointer, before, after }: Change) => ({
+    pointer,
+    before: await maskJsonText(before, secrets),
+    after: await maskJsonText(after, secrets),
+  });
   const masked = {
     ...decision,
     note: mask(decision.note),
     context: mask(decision.context),
     answer: mask(decision.answer),
     option: shownOption(row, row.decision?.option ?? null)?.id ?? null,
-    changes: decision.changes.map((it) => ({ ...it, before: maskValue(it.before), after: maskValue(it.after) })),
+    changes: await Promise.all(decision.changes.map(maskChange)),
   };
   return isDeepStrictEqual(masked, row.decision) ? null : masked;
 }
@@ -78,7 +82,7 @@ async function remasked(db: Queryable, review: StoredReview): Promise<StoredRevi
   };
 
   const next = { ...row, maskedOptions: maskOptions(row.options, secrets) ?? row.maskedOptions };
-  next.maskedDecision = maskDecision(next, secrets);
+  next.maskedDecision = await maskDecision(next, secrets);
   next.searchedValues = call && searchedValues(call.value, proposalOf(asObject(whole.value)));
   if (payload.maskedPayload !== stored.maskedPayload || payload.maskedArguments !== stored.maskedArguments) {
     const { title, summary } = describe(row.kind, shownNow({ ...review, payload }));

@@ -1,6 +1,4 @@
 import { v7 as orderedId } from "uuid";
-import { rowsOf } from "@/db/rows";
-import { reviews } from "@/db/schema";
 import type { Caller } from "@/lib/base/actors";
 import { digest } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
@@ -54,7 +52,30 @@ function firstDraft(): Draft {
   return { status: model ? "pending" : "skipped", model: model?.name ?? null, attempts: 0 };
 }
 
-const BLANK = rowsOf(reviews).blank;
+/** The columns that later steps fill, and those that each write derives. No other part of a new row has any of them. */
+const UNTOUCHED = {
+  decisionType: null,
+  decidedBy: null,
+  decidedAt: null,
+  outcomeStatus: null,
+  handedTo: null,
+  assigneeId: null,
+  assigneeName: null,
+  assignedUntil: null,
+  decision: null,
+  maskedDecision: null,
+  decisionDigest: null,
+  reopening: null,
+  withdrawalReason: null,
+  attemptId: null,
+  resumedAt: null,
+  abortDeliveredAt: null,
+  outcome: null,
+  purgedAt: null,
+  summaryText: "",
+  searchedIds: "",
+  drafting: false,
+} satisfies Partial<ReviewRow>;
 
 export function newReview(
   caller: Caller,
@@ -86,7 +107,7 @@ export function newReview(
   // Ids that rise with time go to the end of each index, so a write costs the same however long the history is.
   const id = orderedId();
   const row: ReviewRow = {
-    ...BLANK,
+    ...UNTOUCHED,
     ...facts,
     ...route,
     ...keys,
