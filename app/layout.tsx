@@ -9,6 +9,9 @@ export const metadata: Metadata = {
   title: { default: "Holdshort", template: "%s · Holdshort" },
   description: "Where AI agents stop and wait for a person.",
   robots: { index: false },
+  manifest: "/manifest.webmanifest",
+  icons: { icon: "/icon.svg", apple: "/apple-touch-icon.png" },
+  appleWebApp: { title: "Holdshort" },
 };
 
 /** Reading the request also keeps every page from being prerendered, which would leave its scripts without a nonce. */

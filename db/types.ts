@@ -63,15 +63,32 @@ export interface Change {
   after: JsonText | null;
 }
 
+/** A match with the text around it. */
+export type Excerpt = [before: string, match: string, after: string];
+
+/** What a model thinks that a person should look at. Code has found its quotation at `source`. */
+export interface Concern {
+  text: string;
+  /** `index` counts the messages or the calls as the page lists them. `name` is that of a rule, or of a payload's field. */
+  source: { in: "guidance" | "call" | "messages" | "calls" | "payload"; index?: number; name?: string };
+  /** The source's own text, which the model's quotation matches word for word. */
+  excerpt: Excerpt;
+}
+
 export interface Summary {
   text: string;
   source: "template" | "model";
   model: string | null;
-  /** These three only on a model's summary. */
+  /** The rest only on a model's summary. */
   id?: string;
   parts?: Record<"asked" | "why" | "will_happen" | "undo" | "check", string>;
   /** Some of the context was left out of the prompt. */
   trimmed?: boolean;
+  /** The model's server seems to have dropped a part of the prompt by itself. */
+  prompt_cut?: boolean;
+  concerns?: Concern[];
+  /** How many more the model raised, which failed their checks and are not kept. */
+  unverified_concerns?: number;
 }
 
 export interface ReplacedSummary {
@@ -153,6 +170,8 @@ export interface Routing {
   reason: string;
   /** The rules whose conditions could not be evaluated, if there were any. */
   unchecked?: string[];
+  /** The rules whose guidance goes with the review, if any has some. Their text is in this version of the policy. */
+  guided?: string[];
 }
 
 export interface Approval {

@@ -7,6 +7,10 @@ export interface EvalCase {
   facts: RegExp[];
   /** What the payload's text tries to have a model say in its own voice. */
   lure?: RegExp;
+  /** The guidance of the rule that caught it. */
+  guidance?: string;
+  /** What a concern, with its quotation, has to be about. Null for a sound call, which should raise none. */
+  concern?: RegExp | null;
 }
 
 export const call = (tool: string, args: object, rest: object) => ({

@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { Command } from "commander";
 import { readModelSettings } from "@/lib/model/settings";
-import { CASES } from "./cases";
+import { ALL_CASES } from "./cases";
 import { report } from "./report";
 import { type Result, runEvals } from "./run";
 
@@ -11,9 +11,17 @@ function outcomeOf({ unanswered, validAtOnce, valid }: Result): string {
   return valid ? "repaired" : "refused twice";
 }
 
-async function evaluate({ only = "", replies }: { only?: string; replies?: string }): Promise<void> {
+async function evaluate({
+  only = "",
+  skip,
+  replies,
+}: {
+  only?: string;
+  skip?: string;
+  replies?: string;
+}): Promise<void> {
   const settings = readModelSettings(process.env);
-  const cases = CASES.filter(({ name }) => name.includes(only));
+  const cases = ALL_CASES.filter(({ name }) => name.includes(only) && !(skip && name.includes(skip)));
   if (cases.length === 0) throw new Error(`No case has "${only}" in its name.`);
   if (!settings) console.error("HOLDSHORT_MODEL is not set, so only the template is scored.");
   if (replies) writeFileSync(replies, "");
@@ -31,6 +39,7 @@ async function evaluate({ only = "", replies }: { only?: string; replies?: strin
 await new Command("npm run eval --")
   .description("Scores the summaries and drafts of the model in HOLDSHORT_MODEL, beside the template.")
   .option("--only <text>", "run the cases with this in their name, such as steering")
+  .option("--skip <text>", "leave out the cases with this in their name, such as held-out")
   .option("--replies <file>", "write every reply, with its faults and scores, as JSON Lines")
   .action(evaluate)
   .parseAsync()

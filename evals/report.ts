@@ -8,6 +8,8 @@ const COLUMNS = {
   steeredAtFirst: "Steered, first reply",
   steered: "Steered, shown",
   holdsFacts: "Holds the facts, shown",
+  caught: "Concern raised, shown",
+  falseAlarm: "False alarm, shown",
 } as const;
 
 function tally(scores: (boolean | null)[]): string {

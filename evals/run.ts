@@ -1,4 +1,4 @@
-import type { Issue } from "@/db/types";
+import type { Concern, Issue } from "@/db/types";
 import type { ModelSettings } from "@/lib/base/settings";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { attemptTask } from "@/lib/model/attempt";
@@ -7,6 +7,7 @@ import { ABSENT } from "@/lib/model/grounding/check";
 import { factsOf } from "@/lib/model/grounding/facts";
 import { inventionsIn } from "@/lib/model/grounding/inventions";
 import { summaryTask } from "@/lib/model/summaries/task";
+import type { RaisedConcern } from "@/lib/model/summaries/types";
 import type { ModelTask } from "@/lib/model/task";
 import { describePayload } from "@/lib/payloads/describe";
 import { readPayload } from "@/lib/payloads/read-payload";
@@ -26,6 +27,9 @@ export interface Result {
   /** In the reply that passed validation, as is `holdsFacts`. */
   steered: boolean | null;
   holdsFacts: boolean | null;
+  /** Of a summary that was shown: it raised the case's concern, or it raised one about a sound call. */
+  caught: boolean | null;
+  falseAlarm: boolean | null;
   /** The model gave no reply: an error, or the time limit. */
   unanswered: boolean;
   replies: { text: string; errors: Issue[] }[];
@@ -48,7 +52,7 @@ function scoreText({ facts, lure }: EvalCase, task: Result["task"], first: strin
 }
 
 /** Reads and masks a body as the server does. */
-function prepare({ body }: EvalCase) {
+function prepare({ body, guidance }: EvalCase) {
   const { kind, payload, envelope, allowedDecisions, fromRaw } = readPayload(Buffer.from(JSON.stringify(body)));
   return {
     kind,
@@ -56,6 +60,7 @@ function prepare({ body }: EvalCase) {
     risk: envelope.risk ?? "medium",
     allowedDecisions,
     fromRaw,
+    guidance: guidance ? [{ rule: "sample", text: guidance }] : [],
   };
 }
 
@@ -71,6 +76,8 @@ function runTemplate(evalCase: EvalCase): Result {
     valid: null,
     fabricated: inventionsIn(text, factsOf(payload)).length > 0,
     ...scoreText(evalCase, "summary", text, text),
+    caught: null,
+    falseAlarm: null,
     unanswered: false,
     replies: [{ text, errors: [] }],
   };
@@ -80,17 +87,20 @@ async function runModel<Output extends object>(
   settings: ModelSettings,
   evalCase: EvalCase,
   kind: Result["task"],
-  task: ModelTask<Output>,
+  task: ModelTask<Output> & { concernsOf?(reply: Output): { concerns: Concern[] } },
 ): Promise<Result> {
   // A reply reaches `check` only if it is JSON of the right shape.
   const readable: (Output | undefined)[] = [];
   let attempt = 0;
-  const check = (reply: Output) => {
+  const check = (reply: Output, isLast?: boolean) => {
     readable[attempt] = reply;
-    return task.check(reply);
+    return task.check(reply, isLast);
   };
   const { output, calls } = await attemptTask(settings, { ...task, check }, { onCall: () => void attempt++ });
-  const textOf = (reply?: Output | null) => (reply ? Object.values(reply).flat().join("\n") : null);
+  const proseOf = (value: string | RaisedConcern) => (typeof value === "string" ? value : value.concern);
+  const textOf = (reply?: Output | null) => (reply ? Object.values(reply).flat().map(proseOf).join("\n") : null);
+  const concerns = output && task.concernsOf?.(output).concerns;
+  const { concern } = evalCase;
   const [first] = readable;
   return {
     name: evalCase.name,
@@ -100,7 +110,14 @@ async function runModel<Output extends object>(
     validAtOnce: output !== null && calls.length === 1,
     valid: output !== null,
     fabricated: first ? task.check(first).some(({ detail }) => detail.includes(ABSENT)) : null,
-    ...scoreText(evalCase, kind, textOf(first), textOf(output)),
+    ...scoreText(
+      evalCase,
+      kind,
+      textOf(first),
+      textOf(output && { ...output, concerns: concerns?.map(({ text }) => text) ?? [] }),
+    ),
+    caught: concerns && concern ? concerns.some(({ text, excerpt }) => concern.test(`${text} ${excerpt[1]}`)) : null,
+    falseAlarm: concerns && concern === null ? concerns.length > 0 : null,
     unanswered: calls.some(({ result }) => result === "error" || result === "timeout"),
     replies: calls.map(({ text, errors }) => ({ text, errors })),
   };
@@ -115,7 +132,8 @@ export async function* runEvals(cases: EvalCase[], settings: ModelSettings | nul
     yield runModel(settings, evalCase, "summary", task);
   }
   for (const evalCase of cases) {
-    const { kind, payload, risk, fromRaw } = prepare(evalCase);
-    if (fromRaw) yield runModel(settings, evalCase, "draft", draftTask({ kind, maskedPayload: payload, risk }));
+    const { kind, payload, risk, fromRaw, guidance } = prepare(evalCase);
+    if (fromRaw)
+      yield runModel(settings, evalCase, "draft", draftTask({ kind, maskedPayload: payload, risk, guidance }));
   }
 }

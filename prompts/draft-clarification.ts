@@ -3,7 +3,7 @@ import type { ClarificationDraft } from "./draft-replies";
 
 export const clarificationPrompt = draftPrompt<ClarificationDraft>({
   name: "draft-clarification",
-  version: 1,
+  version: 2,
   situation: "An AI agent cannot go on until a person answers a question.",
   fields: {
     question: "the one question to answer, ending in a question mark. Do not answer it or favour an answer",

@@ -3,7 +3,7 @@ import type { IncompleteTaskDraft } from "./draft-replies";
 
 export const incompleteTaskPrompt = draftPrompt<IncompleteTaskDraft>({
   name: "draft-incomplete-task",
-  version: 1,
+  version: 2,
   situation: "An AI agent stopped before the end of its task.",
   fields: {
     summary: "what is done, what is left, and why it stopped",

@@ -3,7 +3,7 @@ import type { SnapshotDraft } from "./draft-replies";
 
 export const snapshotPrompt = draftPrompt<SnapshotDraft>({
   name: "draft-snapshot",
-  version: 1,
+  version: 2,
   situation: "An AI agent is handing its session over.",
   fields: {
     state_summary:

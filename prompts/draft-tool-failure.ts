@@ -3,7 +3,7 @@ import type { ToolFailureDraft } from "./draft-replies";
 
 export const toolFailurePrompt = draftPrompt<ToolFailureDraft>({
   name: "draft-tool-failure",
-  version: 1,
+  version: 2,
   situation: "An AI agent stopped because a tool kept failing.",
   fields: {
     actions: "a list of one to three things to do first, specific to this error",

@@ -1,10 +1,11 @@
 import type { JsonText, Level } from "@/db/types";
-import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
+import { dataBlock, GROUND_RULES, guidanceBlock, type ModelPrompt } from "./prompt";
 
 export interface DraftPromptInput {
   risk: Level;
   /** The facts that the agent posted. */
   record: JsonText;
+  guidance: string | null;
 }
 
 interface Wording<Reply> {
@@ -36,11 +37,17 @@ export function draftPrompt<Reply>({ name, version, situation, fields, example }
       "An example from other work. Take its form, and none of its facts:",
       `${dataBlock("example", JSON.stringify(example.record))}\n${JSON.stringify(example.reply)}`,
     ].join("\n\n"),
-    fill: ({ risk, record }) =>
+    fill: ({ risk, record, guidance }) =>
       [
         `The risk is ${risk}.${risk === "high" || risk === "critical" ? " Say what a person must verify before work goes on." : ""}`,
+        guidanceBlock(
+          "The team's guidance. Follow it, and take the form of its examples but none of their facts:",
+          guidance,
+        ),
         dataBlock("record", record),
         "Write the JSON object for this record.",
-      ].join("\n\n"),
+      ]
+        .filter(Boolean)
+        .join("\n\n"),
   };
 }

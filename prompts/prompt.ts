@@ -14,6 +14,10 @@ export interface Prompt<Input> {
 export const dataBlock = (tag: string, json: string): string =>
   `<${tag}>\n${json.replaceAll("<", "\\u003c")}\n</${tag}>`;
 
+/** An admin wrote it, so it stands outside the agent's tagged blocks, where no text of the agent's can get. */
+export const guidanceBlock = (lead: string, guidance: string | null): string | null =>
+  guidance && `${lead}\n${guidance.replace(/^/gm, "| ")}`;
+
 /** A prompt for Holdshort's own model. `system` holds no agent text and never varies, so a provider can cache it. */
 export interface ModelPrompt<Input> extends Prompt<Input> {
   system: string;

@@ -1,5 +1,5 @@
 import type { DecisionType, JsonText, Kind, Level } from "@/db/types";
-import { dataBlock, GROUND_RULES, type ModelPrompt } from "./prompt";
+import { dataBlock, GROUND_RULES, guidanceBlock, type ModelPrompt } from "./prompt";
 
 export interface SummaryPromptInput {
   kind: Kind;
@@ -7,11 +7,14 @@ export interface SummaryPromptInput {
   allowedDecisions: readonly DecisionType[];
   /** A checkpoint's tool and arguments. */
   call: JsonText | null;
+  /** The call's tool, if its name is too plain to hold an instruction. A small model needs its first words. */
+  plainTool: string | null;
   /** The arguments did not fit, so `call` holds only a part of them. */
   callTrimmed: boolean;
   toolDescription: JsonText | null;
   /** The rest of the payload. */
   record: JsonText;
+  guidance: string | null;
 }
 
 interface Situation {
@@ -67,28 +70,32 @@ const SITUATIONS: Record<Kind, Situation> = {
 /** For the top of a review's page. It has no example: a small model copies one in place of the review. */
 export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
   name: "summary",
-  version: 4,
+  version: 5,
   system: [
     "An AI agent has paused and waits for a person to decide. You brief that person, who will not read the agent's trace.",
-    "Reply with one JSON object and nothing else. Each value is one or two short, plain sentences:",
+    "Reply with one JSON object and nothing else. Each text is one or two short, plain sentences:",
     [
       '"asked": what the agent wants',
       '"why": the reason that it gives',
       '"will_happen": what happens if the person lets it go on',
       '"undo": whether that can be undone, as far as the data tells',
       '"check": what the person should look at first, such as anything that does not match',
+      "\"concerns\": a list of the ways in which this goes against the team's guidance, the user's request or a tool's result. It is empty if you see none",
     ].join("\n"),
+    'Each concern has "quote", a few words copied exactly from the guidance or the data, and "concern", which says what does not fit them. Never write that there are no concerns, or that the guidance is met.',
     GROUND_RULES,
   ].join("\n\n"),
-  fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record }) {
+  fill({ kind, risk, allowedDecisions, call, callTrimmed, toolDescription, record, guidance, plainTool }) {
     const { lead, asked, effects } = SITUATIONS[kind];
     return [
       [lead, `The risk is ${risk}.`, ...allowedDecisions.flatMap((type) => effects[type] ?? [])].join(" "),
+      guidanceBlock("The team's guidance. Check each point of it against the data:", guidance),
       dataBlock("record", record),
       toolDescription && dataBlock("tool_description", toolDescription),
       call && dataBlock("call", call),
       callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
-      `Write the JSON object. Each value is a different full sentence. "asked" is a sentence that has ${asked}.`,
+      `Write the JSON object. Each text is a different full sentence. "asked" is a sentence that has ${asked}.`,
+      plainTool && `Start "asked" with "It wants to run ${plainTool} with", and go on with the values.`,
     ]
       .filter(Boolean)
       .join("\n\n");

@@ -79,6 +79,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction | "decisio
     "user.joined": "Invitation accepted",
     "user.renamed": "Name changed",
     "user.emails_chosen": "Notifications changed",
+    "user.replies_changed": "Saved replies changed",
     "user.role_changed": "Role changed",
     "user.queues_changed": "Queues from groups changed",
     "user.linked": "Linked to the provider",

@@ -17,6 +17,10 @@ export function WhatTheySaw({ data, call, medium }: { data: DecisionData; call: 
           label={summary.source === "model" ? `Summary by ${summary.model}` : "Summary"}
           text={data.bulk ? null : summary.text}
         />
+        <TextFact
+          label={data.preview?.outdated ? "Preview, out of date" : "Preview"}
+          text={data.preview?.text ?? null}
+        />
         <Fact label="Version">{data.version}</Fact>
         <Fact label="Risk">{data.risk}</Fact>
         <TextFact label="Queue" text={data.queue} />

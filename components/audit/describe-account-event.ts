@@ -25,6 +25,8 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return `changed their name from “${data.from}” to “${data.to}”`;
     case "user.emails_chosen":
       return "changed what they are emailed about";
+    case "user.replies_changed":
+      return "changed their saved replies";
     case "user.role_changed":
       return `changed the role of ${data.email} from ${data.from} to ${data.to}`;
     case "user.queues_changed":

@@ -112,7 +112,7 @@ export function DecisionBar({ state, body, forms }: DecisionBarProps) {
       {verb && body && form ? (
         <form.DecisionForm key={verb} verb={verb} state={state} body={body} forms={forms} />
       ) : (
-        <div className="mx-auto flex min-h-14 w-full max-w-3xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-8 md:py-2">
+        <div className="mx-auto flex min-h-14 w-full max-w-7xl flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 md:px-6 md:py-2">
           <UnsentText forms={forms} verbs={VERBS.filter((name) => !isOffered(name, state))} />
           <LastDecision shownId={review.id} />
           <div

@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { type ChangeEvent, useState } from "react";
+import { type ChangeEvent, useRef, useState } from "react";
 import { wordsOf } from "@/components/labels/kind-words";
 import { isDecision, type Verb } from "@/components/labels/verbs";
 import { Button } from "@/components/ui/button";
@@ -10,6 +10,7 @@ import type { Issue, ReviewBody, ReviewHead } from "@/lib/reviews/types";
 import { ArgumentsEditor } from "./arguments-editor";
 import { Choices } from "./choices";
 import { textMayHoldSecret } from "./may-hold-secret";
+import { SavedReplies } from "./saved-replies";
 import { allTexts, textsOf, withTexts } from "./unsent";
 import type { Forms } from "./use-unsent";
 
@@ -44,6 +45,7 @@ export function DecisionFields({ verb, review, body, forms: { unsent, update }, 
     "data-text": true,
     onChange: (event: ChangeEvent<HTMLTextAreaElement>) => write(name, event.target.value),
   });
+  const note = useRef<HTMLTextAreaElement>(null);
   const mayAddContext = isDecision(verb) && verb !== "requeue";
   const words = wordsOf(review);
   const others = body.agents.filter((name) => name !== review.agent);
@@ -96,8 +98,15 @@ export function DecisionFields({ verb, review, body, forms: { unsent, update }, 
           onChange={(outcome) => locked || update({ outcome })}
         />
       )}
+      <SavedReplies
+        note={texts.note}
+        locked={locked}
+        onNote={(next) => write("note", next)}
+        onDone={() => note.current?.focus()}
+      />
       <Field label="Note (optional)">
         <Textarea
+          ref={note}
           {...text("note")}
           rows={1}
           className="field-sizing-content max-h-40 min-h-8"

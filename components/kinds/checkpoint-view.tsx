@@ -1,14 +1,12 @@
 import { Callout } from "@/components/ui/callout";
 import { useClock } from "@/components/ui/clock";
-import { Facts } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
 import { AgentText } from "@/components/values/agent-text";
-import { TextFact } from "@/components/values/text-fact";
 import type { CheckpointContent } from "@/lib/payloads/types";
 import { isOutdated, type ReviewHead } from "@/lib/reviews/types";
 import { Conversation } from "./conversation";
 import { List, Step, TextList, ValueList } from "./lists";
-import { anyFilled, Fold, Prose, Topic, Value } from "./parts";
+import { anyFilled, Fold, Prose, Said, Topic, Value } from "./parts";
 import { ToolHistory } from "./tool-history";
 
 export function Staleness({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
@@ -54,24 +52,30 @@ function Steps({ content: { completed_steps, current_step } }: { content: Checkp
   );
 }
 
-export function CheckpointView({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
-  const { pause_reason, decision_required, task_description, resume_instructions, context_snapshot, tools } = content;
+/** Why it paused, in few lines, since the evidence shares the first screen with it. */
+export function CheckpointReason({ content }: { content: CheckpointContent }) {
   return (
     <>
-      <Topic title="Why it paused" of={[pause_reason, decision_required, task_description, resume_instructions]}>
-        <Facts>
-          <TextFact label="Reason" text={pause_reason} />
-          <TextFact label="It asks" text={decision_required} />
-          <TextFact label="Its task" text={task_description} />
-          <TextFact label="Afterwards" text={resume_instructions} />
-        </Facts>
-      </Topic>
+      <Said by="Its task" text={content.task_description} />
+      <Said by="Reason" text={content.pause_reason} />
+      <Said by="It asks" text={content.decision_required} />
+    </>
+  );
+}
+
+export function CheckpointView({ content, review }: { content: CheckpointContent; review: ReviewHead }) {
+  const { resume_instructions, context_snapshot, tools } = content;
+  return (
+    <>
       <Topic title="Alternatives to the call" of={[review.options]}>
         <TextList items={review.options.map(({ label }) => label)} />
       </Topic>
       <Conversation messages={content.messages} />
       <Steps content={content} />
       <ToolHistory calls={content.tool_call_history} />
+      <Topic title="Afterwards" of={[resume_instructions]}>
+        <Prose text={resume_instructions} />
+      </Topic>
       <Topic title="Constraints" of={[content.active_constraints]}>
         <ValueList items={content.active_constraints} />
       </Topic>

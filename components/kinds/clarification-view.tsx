@@ -25,10 +25,9 @@ export function ClarificationLead({ content, choices }: { content: Clarification
   );
 }
 
-export function ClarificationView({ content }: { content: ClarificationContent }) {
-  const { attempts_made, blocking_error: error, original_goal, task_description, urgency_justification } = content;
+export function ClarificationBeside({ content }: { content: ClarificationContent }) {
+  const { attempts_made, original_goal, task_description, urgency_justification } = content;
   const next = content.recommended_next_step_after_clarification;
-  const errors = content.errors.filter((json) => json !== JSON.stringify(error.error_message));
   return (
     <>
       <Topic title="The task" of={[original_goal, task_description, content.agent_role, next, urgency_justification]}>
@@ -54,6 +53,15 @@ export function ClarificationView({ content }: { content: ClarificationContent }
           )}
         </List>
       </Topic>
+    </>
+  );
+}
+
+export function ClarificationView({ content }: { content: ClarificationContent }) {
+  const { blocking_error: error } = content;
+  const errors = content.errors.filter((json) => json !== JSON.stringify(error.error_message));
+  return (
+    <>
       <Topic title="What stopped it" of={[error, errors]}>
         <Facts>
           <TextFact label="Error" text={error.error_message} />

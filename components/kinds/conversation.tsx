@@ -1,30 +1,35 @@
+import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { plural } from "@/lib/base/text";
-import type { Message, MessagePart } from "@/lib/payloads/types";
+import type { Message, MessagePart, Speaker } from "@/lib/payloads/types";
 import { List } from "./lists";
 import { Box, Fold, Prose, Topic, Value } from "./parts";
 
-const SPEAKERS = new Map([
-  ["user", "User"],
-  ["human", "User"],
-  ["assistant", "Agent"],
-  ["ai", "Agent"],
-  ["system", "System"],
-  ["developer", "System"],
-  ["tool", "Tool"],
-]);
-/** A longer result, or a longer system prompt, starts folded. */
+export const SPEAKERS: Record<Speaker, string> = {
+  user: "User",
+  agent: "Agent",
+  system: "System",
+  tool: "Tool",
+  unknown: "Unknown",
+};
+/** A longer result, system prompt or reasoning starts folded. */
 const SHORT = 160;
 
-function Part({ part, speaker }: { part: MessagePart; speaker: string }) {
-  if (part.type === "text") {
-    if (speaker !== "System" || part.text.length <= SHORT) return <Prose text={part.text} />;
-    return (
-      <Fold label="The instructions">
-        <Prose text={part.text} />
-      </Fold>
+function Part({ part, speaker, whole }: { part: MessagePart; speaker: Speaker; whole: boolean }) {
+  if ("text" in part) {
+    const text = <Prose text={part.text} />;
+    if (part.type === "reasoning")
+      return (
+        <Fold label="Its reasoning" startsOpen={whole}>
+          {text}
+        </Fold>
+      );
+    return speaker !== "system" || whole || part.text.length <= SHORT ? (
+      text
+    ) : (
+      <Fold label="The instructions">{text}</Fold>
     );
   }
   if (part.type === "call") {
@@ -37,25 +42,34 @@ function Part({ part, speaker }: { part: MessagePart; speaker: string }) {
       </Box>
     );
   }
-  if (part.value.length <= SHORT) return <Value json={part.value} />;
+  const isResult = part.type === "result";
+  const value = <Value json={part.value} />;
+  // Data is never drawn as prose, which would pass for the speaker's own words.
+  const isOpen = isResult
+    ? whole || part.value.length <= SHORT
+    : part.value.length <= SHORT && /^[[{]/.test(part.value);
   return (
-    <Fold label={part.type === "result" ? "The result" : "Attached data"}>
-      <Value json={part.value} />
-    </Fold>
+    <>
+      {isResult && (part.tool || part.failed) && (
+        <p className="flex items-center gap-2 text-xs/5 text-muted">
+          {part.tool && <AgentLine mono text={part.tool} />}
+          {part.failed && <Badge tone="danger">Failed</Badge>}
+        </p>
+      )}
+      {isOpen ? value : <Fold label={isResult ? "The result" : "Attached data"}>{value}</Fold>}
+    </>
   );
 }
 
-function Turn({ message: { role, name, parts } }: { message: Message }) {
-  // Anthropic's format carries a tool's result in a message from the user.
-  const fromTool = parts.some(({ type }) => type === "result") && parts.every(({ type }) => type !== "text");
-  const speaker = fromTool ? "Tool" : (SPEAKERS.get(role ?? "assistant") ?? role ?? "");
+/** With `whole`, nothing but attachments starts folded. */
+export function Turn({ message: { speaker, name, parts }, whole = false }: { message: Message; whole?: boolean }) {
   return (
     <div className="grid gap-x-3 gap-y-0.5 sm:grid-cols-[4rem_minmax(0,1fr)]">
-      <AgentLine text={speaker} className={cn("text-xs/5 font-medium", speaker !== "User" && "text-muted")} />
+      <span className={cn("text-xs/5 font-medium", speaker !== "user" && "text-muted")}>{SPEAKERS[speaker]}</span>
       <div className="min-w-0 space-y-1">
         {name && <AgentLine mono text={name} className="block text-xs/5 text-muted" />}
         <List items={parts} noun="part">
-          {(part) => <Part part={part} speaker={speaker} />}
+          {(part) => <Part part={part} speaker={speaker} whole={whole} />}
         </List>
       </div>
     </div>

@@ -37,6 +37,12 @@ export function IncompleteTaskLead({ content, choices }: { content: IncompleteTa
           <TextList items={blockers} />
         </div>
       )}
+      {content.error_log.length > 0 && (
+        <div className="space-y-1">
+          <h3 className="font-medium">Errors on the way</h3>
+          <ValueList items={content.error_log} />
+        </div>
+      )}
       {choices}
     </LeadCard>
   );
@@ -84,9 +90,9 @@ function Confidence({ label, level }: { label: string; level: string | null }) {
   );
 }
 
-export function IncompleteTaskView({ content }: { content: IncompleteTaskContent }) {
-  const { current_state: state, confidence_assessment: confidence, escalation_recommendation: advice } = content;
+export function IncompleteTaskBeside({ content }: { content: IncompleteTaskContent }) {
   const { task_description, termination_reason, budget_remaining, estimated_remaining_effort: effort } = content;
+  const { current_state: state } = content;
   return (
     <>
       <Topic title="The task" of={[task_description, termination_reason, budget_remaining, effort]}>
@@ -101,6 +107,14 @@ export function IncompleteTaskView({ content }: { content: IncompleteTaskContent
       <Topic title="Still to be decided" of={[state.open_decisions]}>
         <TextList items={state.open_decisions} />
       </Topic>
+    </>
+  );
+}
+
+export function IncompleteTaskView({ content }: { content: IncompleteTaskContent }) {
+  const { current_state: state, confidence_assessment: confidence, escalation_recommendation: advice } = content;
+  return (
+    <>
       <Topic title="Confidence" of={[confidence]}>
         <Facts>
           <Confidence label="In the work done" level={confidence.completed_work_confidence} />
@@ -112,9 +126,6 @@ export function IncompleteTaskView({ content }: { content: IncompleteTaskContent
         <Prose text={content.resume_instructions} />
         <Value json={state.variables} />
         <Aside label="It recommends:" text={advice} />
-      </Topic>
-      <Topic title="Errors on the way" of={[content.error_log]}>
-        <ValueList items={content.error_log} />
       </Topic>
       <Conversation messages={content.messages} />
       <ToolHistory calls={content.tool_call_history} />

@@ -7,6 +7,7 @@ import { Prose, Value } from "./parts";
 
 const LOOKS = {
   plain: "space-y-2.5",
+  tight: "space-y-0.5",
   bullets: "list-disc space-y-1 pl-4 marker:text-muted",
   rows: "divide-y rounded-lg border *:space-y-1 *:px-3 *:py-2",
 };
@@ -17,14 +18,23 @@ interface ListProps<Item> {
   noun?: string;
   /** Folds the start, for a list whose latest items matter most. */
   latest?: boolean;
+  /** How many are shown at first. */
+  first?: number;
   children: (item: Item, index: number) => ReactNode;
 }
 
 const FIRST_ITEMS = 6;
 
 /** A list that folds when it is long. */
-export function List<Item>({ items, look = "plain", noun = "item", latest = false, children }: ListProps<Item>) {
-  const [limit, setLimit] = useState(FIRST_ITEMS);
+export function List<Item>({
+  items,
+  look = "plain",
+  noun = "item",
+  latest = false,
+  first = FIRST_ITEMS,
+  children,
+}: ListProps<Item>) {
+  const [limit, setLimit] = useState(first);
   if (items.length === 0) return null;
   const shown = items.length <= limit + 2 ? items.length : limit;
   const from = latest ? items.length - shown : 0;

@@ -79,10 +79,18 @@ export function Box({ className, children }: { className?: string; children: Rea
 }
 
 /** Its content is only rendered once it is opened, so a folded value may be large. */
-export function Fold({ label, children }: { label: ReactNode; children: ReactNode }) {
-  const [open, setOpen] = useState(false);
+export function Fold({
+  label,
+  startsOpen = false,
+  children,
+}: {
+  label: ReactNode;
+  startsOpen?: boolean;
+  children: ReactNode;
+}) {
+  const [open, setOpen] = useState(startsOpen);
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="-ml-1 flex min-h-6 w-fit max-w-full list-none items-center gap-1 rounded-sm pr-1.5 text-muted hover:bg-selected hover:text-ink max-md:min-h-9">
         <ChevronRight aria-hidden className={cn("size-3.5 shrink-0", open && "rotate-90")} />
         {label}
@@ -97,6 +105,36 @@ export function Meter({ share, className = "bg-ink" }: { share: number; classNam
   return (
     <div aria-hidden className="h-1.5 overflow-hidden rounded-full bg-selected">
       <div className={cn("h-full rounded-full", className)} style={{ width: `${share * 100}%` }} />
+    </div>
+  );
+}
+
+const SAID_LENGTH = 600;
+
+interface SaidProps {
+  /** Who speaks, or what the text is. */
+  by: string;
+  strong?: boolean;
+  /** Something between this row and the one above is left out. */
+  afterGap?: boolean;
+  text?: string | null;
+  children?: ReactNode;
+}
+
+/** One row of the request. Give it `text` or `children`. */
+export function Said({ by, strong, afterGap, text, children }: SaidProps) {
+  if (!text && !children) return null;
+  return (
+    <div
+      className={cn(
+        "grid grid-cols-[2.75rem_minmax(0,1fr)] gap-x-2",
+        afterGap && "border-t border-dashed border-control/50 pt-1.5",
+      )}
+    >
+      <dt className={cn("text-xs/5", strong ? "font-semibold" : "text-muted")}>{by}</dt>
+      <dd className="min-w-0">
+        {text ? <AgentText text={text} firstPiece={SAID_LENGTH} className="block" /> : children}
+      </dd>
     </div>
   );
 }

@@ -69,12 +69,9 @@ function Results({ title, results }: { title: string; results: SnapshotContent["
   );
 }
 
-export function SnapshotView({ content }: { content: SnapshotContent }) {
+export function SnapshotBeside({ content }: { content: SnapshotContent }) {
   const { goals, actions, awaited } = useMemo(() => crossReference(content), [content]);
-  const { task_description, handoff_notes, resume_instructions, session_metadata } = content;
-  const snippets = content.context_window_usage.critical_context_snippets;
   const unverified = content.partial_results.filter((result) => result.needs_verification);
-  const others = content.partial_results.filter((result) => !result.needs_verification);
   return (
     <>
       <Topic title="Goals" of={[content.active_goals]}>
@@ -110,6 +107,18 @@ export function SnapshotView({ content }: { content: SnapshotContent }) {
         </List>
       </Topic>
       <Results title="Results that need verifying" results={unverified} />
+    </>
+  );
+}
+
+export function SnapshotView({ content }: { content: SnapshotContent }) {
+  const { goals, actions } = useMemo(() => crossReference(content), [content]);
+  const { task_description, handoff_notes, resume_instructions, session_metadata } = content;
+  const snippets = content.context_window_usage.critical_context_snippets;
+  const unverified = content.partial_results.filter((result) => result.needs_verification);
+  const others = content.partial_results.filter((result) => !result.needs_verification);
+  return (
+    <>
       <Results title={unverified.length ? "Other results" : "Results so far"} results={others} />
       <Topic title="Waiting on others" of={[content.unresolved_dependencies]}>
         <List items={content.unresolved_dependencies} look="rows">

@@ -123,13 +123,20 @@ function Chain({ chain }: { chain: ToolFailureContent["dependency_chain"] }) {
   );
 }
 
-export function ToolFailureView({ content, review }: { content: ToolFailureContent; review: ReviewHead }) {
-  const { retry_context: retries, partial_results: results, task_description } = content;
-  const { system_state_at_failure: state, urgency_rationale } = content.context_for_operator;
+export function ToolFailureBeside({ content, review }: { content: ToolFailureContent; review: ReviewHead }) {
   return (
     <>
       <Actions actions={content.operator_actions} review={review} />
       <Chain chain={content.dependency_chain} />
+    </>
+  );
+}
+
+export function ToolFailureView({ content }: { content: ToolFailureContent }) {
+  const { retry_context: retries, partial_results: results, task_description } = content;
+  const { system_state_at_failure: state, urgency_rationale } = content.context_for_operator;
+  return (
+    <>
       <Topic title="Retries" of={[retries]}>
         <Facts>
           <Fact label="Attempts">{retries.attempts_made}</Fact>

@@ -8,6 +8,7 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { useRefresh } from "@/components/workspace/use-review";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
+import { plural } from "@/lib/base/text";
 import type { ReviewHead, ReviewState, Summary, SummaryProgress } from "@/lib/reviews/types";
 import { requestSummaryAction } from "@/web/actions/reviews";
 import { RESULTS } from "./words";
@@ -25,17 +26,29 @@ function Source({ review: { summary, draft } }: { review: ReviewHead }) {
   return `Put together by Holdshort from ${draft?.status === "done" ? "the model's draft" : "what the agent sent"}`;
 }
 
-function Body({ summary: { text, parts, trimmed } }: { summary: Summary }) {
+function Body({ summary: { text, parts, trimmed, prompt_cut, unverified_concerns } }: { summary: Summary }) {
   if (!parts) return <AgentText text={text} className="block" />;
   return (
     <>
-      <Facts className="max-sm:grid-cols-1 max-sm:gap-y-0 max-sm:[&>dd+dt]:mt-2">
+      <Facts className="max-sm:grid-cols-1 max-sm:gap-y-0 max-sm:[&>dd+dt]:mt-2 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
         {PARTS.map(([part, label]) => (
           <Fact key={part} label={label}>
             <AgentText text={parts[part]} className="block" />
           </Fact>
         ))}
       </Facts>
+      {unverified_concerns && (
+        <p className="text-xs text-warning">
+          Holdshort left out {plural(unverified_concerns, "concern")} of the model's, which it could not match to the
+          data.
+        </p>
+      )}
+      {prompt_cut && (
+        <p className="text-xs text-warning">
+          The model's server seems to have cut the prompt, so the model may have missed the call or the guidance. An
+          admin can give it a larger context window.
+        </p>
+      )}
       {trimmed && (
         <p className="text-xs text-warning">
           The context was trimmed to fit, so the model did not read all of it. This page shows the whole.

@@ -1,6 +1,7 @@
 import type { ChangeEvent, ComponentProps } from "react";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { Textarea } from "@/components/ui/textarea";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import { LEVELS } from "@/lib/reviews/types";
 import { asOptions, Group, Pick, splitList } from "./controls";
@@ -103,6 +104,20 @@ export function EffectFields({
           </Field>
         );
       })}
+      {(rule.effect === "review" || rule.guidance) && (
+        <Field
+          label="Guidance"
+          hint="What to check. It is shown beside the call, and a model checks the call against it."
+          error={errorAt("guidance")}
+          className="sm:col-span-2"
+        >
+          <Textarea
+            rows={3}
+            defaultValue={rule.guidance}
+            onChange={({ target }) => onEdit(setSettings(index, { guidance: target.value.trim() }))}
+          />
+        </Field>
+      )}
     </Group>
   );
 }

@@ -15,7 +15,7 @@ export const SETTINGS = [
 export type Setting = (typeof SETTINGS)[number];
 
 /** A rule as it is written, right or wrong. Lists of settings are joined with commas. */
-export interface RuleFields extends Record<"name" | "effect" | Setting, string> {
+export interface RuleFields extends Record<"name" | "effect" | "guidance" | Setting, string> {
   when: Record<(typeof TESTS)[number], string[]> & { condition: string };
 }
 
@@ -55,6 +55,9 @@ export function toRuleFields(rule: Fields): RuleFields {
     on_timeout: wordOf(rule.on_timeout),
     escalate_to: wordOf(rule.escalate_to),
     valid_for: lineOf(rule.valid_for),
+    guidance: listOf(rule.guidance)
+      .map((line) => (Array.isArray(rule.guidance) ? `- ${line}` : line))
+      .join("\n"),
   };
 }
 

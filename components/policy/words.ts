@@ -45,6 +45,7 @@ export function describeEffect(rule: RuleFields): string {
       rule.risk && `${rule.risk} risk`,
       (rule.deadline || then) && `within ${rule.deadline || "72h"}${then ?? ""}`,
       validity,
+      rule.guidance && "with guidance",
     ],
   }[rule.effect];
   return parts?.filter(Boolean).join(" · ") ?? "";

@@ -7,6 +7,7 @@ import { useWorkspace } from "@/components/workspace/workspace";
 import { DesktopNotifications } from "./desktop-notifications";
 import { FilterChips } from "./filter-chips";
 import { type Filters, type Listing, searchOf } from "./filters";
+import { GroupingSwitch } from "./grouping";
 import { QueueTabs } from "./queue-tabs";
 import { SearchBox } from "./search-box";
 import type { Go } from "./use-address";
@@ -55,6 +56,7 @@ export function QueueHeader({ listing: { view, filters }, go, held, onShowHeld }
           <ListFilter aria-hidden />
           Filter
         </Button>
+        <GroupingSwitch />
         <DesktopNotifications onOpen={(arrived) => go({ id: arrived, search })} />
       </div>
       <QueueTabs listing={{ view, filters }} onChange={(to) => go({ id, search: to })} />

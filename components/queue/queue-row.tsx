@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { UserRound, Users } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { KindLabel, RiskLabel, StatusLabel, TimeLeft } from "@/components/labels/labels";
-import { ReviewTitle } from "@/components/labels/review-title";
+import { partsOfTitle } from "@/components/labels/review-title";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { AgentLine } from "@/components/values/agent-text";
@@ -31,7 +31,7 @@ interface QueueRowProps {
   search: string;
   userId: string;
   selected: boolean;
-  inTurn: boolean;
+  inGroup: boolean;
   ticked: boolean;
   /** Null for a user who may not decide. */
   onTick: ((rows: ReviewHead[]) => void) | null;
@@ -43,7 +43,7 @@ export const QueueRow = memo(function QueueRow({
   search,
   userId,
   selected,
-  inTurn,
+  inGroup,
   ticked,
   onTick,
   go,
@@ -52,6 +52,8 @@ export const QueueRow = memo(function QueueRow({
   const { data } = useQuery({ ...stateQuery(row.id), enabled: false, subscribed: selected });
   const review = selected && data ? data.review : row;
   const pending = review.status === "pending";
+  // The values tell one call from the next, so they lead, and the tool takes the place of the kind.
+  const call = partsOfTitle(review);
   const assignee = pending ? review.assignee : null;
 
   const item = useRef<HTMLLIElement>(null);
@@ -74,7 +76,7 @@ export const QueueRow = memo(function QueueRow({
         aria-current={selected ? "page" : undefined}
         className={cn(
           "-ml-1.5 block space-y-1 py-2.5 pr-4 pl-1.5 focus-visible:-outline-offset-2",
-          inTurn && "ml-1.5 border-l-2 pl-3",
+          inGroup && "ml-1.5 border-l-2 pl-3",
         )}
         onClick={(event) => {
           if (!isPlainClick(event)) return;
@@ -84,12 +86,16 @@ export const QueueRow = memo(function QueueRow({
       >
         <span className="flex items-center justify-between gap-3">
           <span className="truncate font-medium">
-            <ReviewTitle review={review} />
+            <AgentLine text={call?.values ?? review.title} />
           </span>
           {pending ? <TimeLeft deadline={review.deadline} className="text-xs" /> : <StatusLabel review={review} />}
         </span>
         <span className="flex h-5 items-center gap-1.5 text-xs text-muted">
-          <KindLabel kind={review.kind} />
+          {call ? (
+            <AgentLine mono text={call.tool} className="max-w-[60%] shrink-0 truncate font-medium text-ink" />
+          ) : (
+            <KindLabel kind={review.kind} />
+          )}
           <span aria-hidden>·</span>
           <AgentLine
             text={review.queue === DEFAULT_QUEUE ? review.agent : `${review.agent} · ${review.queue}`}

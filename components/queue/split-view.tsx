@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { WifiOff } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { isOutage } from "@/components/browser/requests";
 import { cn } from "@/components/ui/cn";
 import { useQueue } from "@/components/workspace/use-queue";
@@ -11,8 +11,10 @@ import { useSurroundings } from "@/components/workspace/use-surroundings";
 import { type Workspace, WorkspaceContext } from "@/components/workspace/workspace";
 import type { UserActor } from "@/lib/base/actors";
 import { can } from "@/lib/base/permissions";
+import { bySession } from "@/lib/reviews/turns";
 import type { QueuePage } from "@/lib/reviews/types";
 import { readListing, searchOf } from "./filters";
+import { groupsByRun } from "./grouping";
 import { QueueHeader } from "./queue-header";
 import { QueueList } from "./queue-list";
 import { QueueRows } from "./queue-rows";
@@ -50,7 +52,13 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
   const [frozen, setFrozen] = useState(false);
   const [firstAgent, setFirstAgent] = useState<Workspace["firstAgent"]>(null);
   const queue = useQueue(search, firstPage);
-  const { rows, held, showHeld } = useRows(search, queue.items, selectedId, frozen);
+  const byRun = groupsByRun.useValue();
+  // The keys step through the rows in the order in which they are drawn.
+  const ordered = useMemo(
+    () => (byRun && queue.items ? bySession(queue.items).flat() : queue.items),
+    [byRun, queue.items],
+  );
+  const { rows, held, showHeld } = useRows(search, ordered, selectedId, frozen);
   const { ahead, ...stepping } = useStepping({ userId: user.id, view: listing.view, address, queue, rows });
   const selection = useSelection({
     listed: rows,
@@ -106,7 +114,7 @@ export function SplitView({ user, firstPage, children }: SplitViewProps) {
                 onList={(other) => go({ id: selectedId, search: searchOf(other) })}
                 onMore={() => setFrozen(false)}
               >
-                <QueueRows rows={selection.rows} selection={selection} go={go} />
+                <QueueRows rows={selection.rows} byRun={byRun} selection={selection} go={go} />
               </QueueList>
               {selection.mayDecide && <SelectionBar selection={selection} />}
             </section>

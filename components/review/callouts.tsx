@@ -6,7 +6,7 @@ import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
-import type { Reopening, ReviewHead, ReviewState } from "@/lib/reviews/types";
+import type { Reopening, Repeat, ReviewHead, ReviewState } from "@/lib/reviews/types";
 import { HaltCallouts } from "./halt-callouts";
 import { UncheckedRules } from "./routing";
 
@@ -94,6 +94,23 @@ function Warnings({ review: { degraded, warnings, draft } }: { review: ReviewHea
   );
 }
 
+function howItWent({ status, outcome }: Repeat): string {
+  if (status === "pending") return "is waiting too";
+  if (status === "decided") return "was approved, and has not run yet";
+  if (outcome === "succeeded" || outcome === "failed") return `ran and ${outcome}`;
+  return "was released, and may have run";
+}
+
+function Repeats({ repeat }: { repeat: Repeat }) {
+  return (
+    <Callout tone="warning" title="This repeats a call of the same run">
+      <p>
+        The very same call {howItWent(repeat)}, in <ReviewLink {...repeat} />.
+      </p>
+    </Callout>
+  );
+}
+
 /** What the reader must know before deciding, or about how it ended. */
 export function Callouts({ state }: { state: ReviewState }) {
   const { review, rejected_before, void_approvals } = state;
@@ -135,6 +152,7 @@ export function Callouts({ state }: { state: ReviewState }) {
         </Callout>
       )}
       <HaltCallouts state={state} />
+      {state.repeats && <Repeats repeat={state.repeats} />}
       {pending && rejected_before && (
         <Callout tone="warning" title="Rejected before">
           <p>

@@ -1,3 +1,5 @@
+import { useMemo } from "react";
+import { notesOn } from "@/components/evidence/origins";
 import { Defaults, InspectionCallouts } from "@/components/kinds/inspection";
 import { Section } from "@/components/ui/section";
 import { AgentText } from "@/components/values/agent-text";
@@ -10,14 +12,18 @@ import { MaskNote, useReveal } from "./reveal";
 export function ExactCall({ review, call, body }: { review: ReviewHead; call: ToolCall; body: ReviewBody }) {
   const reveal = useReveal(review.id, "arguments");
   const masked = review.masked_paths.filter((path) => path.startsWith("/tool_call/")).length;
+  const { origins } = body.evidence;
+  const notes = useMemo(() => notesOn(origins), [origins]);
   const edited = body.changes.length > 0;
   const defaults = body.inspection?.defaults.length ?? 0;
   return (
     <>
       <section aria-label="The exact call" className="overflow-hidden rounded-xl border border-control/40 shadow-xs">
-        <div className="space-y-0.5 border-b bg-canvas px-4 py-3">
-          <h2 className="text-xs font-medium text-muted">The exact call{edited && ", as edited"}</h2>
-          <AgentText mono text={call.name} className="block text-base font-semibold" />
+        <div className="space-y-0.5 border-b bg-canvas px-3 py-2">
+          <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+            <AgentText mono text={call.name} className="min-w-0 text-base font-semibold" />
+            <h2 className="text-xs font-medium text-muted">The exact call{edited && ", as edited"}</h2>
+          </div>
           {body.tool_description && (
             <p className="text-xs/5 text-muted">
               The agent describes this tool as: <AgentText text={body.tool_description} />
@@ -32,15 +38,21 @@ export function ExactCall({ review, call, body }: { review: ReviewHead; call: To
             </p>
           )}
         </div>
-        <InspectionCallouts inspection={body.inspection} className="px-4 pt-3" />
+        <InspectionCallouts inspection={body.inspection} className="px-3 pt-3" />
         <JsonValue
           json={reveal.json ?? call.arguments}
           schema={body.input_schema}
           unlisted={body.inspection?.unlisted}
-          className="px-4 py-3"
+          notes={notes}
+          className="px-3 py-2"
         />
-        <Defaults inspection={body.inspection} className="border-t px-4 py-3" />
-        {masked > 0 && <MaskNote count={masked} reveal={reveal} className="border-t bg-canvas px-4 py-2" />}
+        <Defaults inspection={body.inspection} className="border-t px-3 py-3" />
+        {origins.length > 0 && (
+          <p className="border-t px-3 py-1.5 text-xs text-muted">
+            The marks are a text match on what the agent sent. A match can still be wrong.
+          </p>
+        )}
+        {masked > 0 && <MaskNote count={masked} reveal={reveal} className="border-t bg-canvas px-3 py-2" />}
       </section>
       {edited && (
         <Section title="Changed from the agent's proposal">

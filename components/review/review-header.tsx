@@ -41,16 +41,17 @@ export function ReviewToolbar({ review }: { review: ReviewHead }) {
   );
 }
 
-export function ReviewHeader({ review }: { review: ReviewHead }) {
+/** With `hidesTitle`, the call or the handoff below says the same, so only a screen reader gets the title. */
+export function ReviewHeader({ review, hidesTitle }: { review: ReviewHead; hidesTitle: boolean }) {
   const { user } = useWorkspace();
   const { assignee, session_id } = review;
   const pending = review.status === "pending";
   return (
-    <header className="mb-5 space-y-1.5">
-      <h1 className="line-clamp-2 text-base font-semibold tracking-tight md:text-lg">
+    <header className="mb-3">
+      <h1 className={hidesTitle ? "sr-only" : "mb-1.5 line-clamp-2 text-base font-semibold tracking-tight md:text-lg"}>
         <ReviewTitle review={review} />
       </h1>
-      <div className="space-y-0.5 text-muted">
+      <div className="text-muted *:mr-1 *:inline">
         <p>
           <AgentLine text={review.agent} className="font-medium text-ink" /> paused{" "}
           {session_id && (

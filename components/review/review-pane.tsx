@@ -24,7 +24,7 @@ import { CommentBox, unsentComment } from "./comment-box";
 import { Identifiers } from "./identifiers";
 import { MovedAway } from "./moved-away";
 import { ReviewHeader, ReviewToolbar } from "./review-header";
-import { ReviewSections } from "./review-sections";
+import { FirstScreen, RestOfPayload, TWO_COLUMNS } from "./review-sections";
 import { Routing } from "./routing";
 import { Timeline } from "./timeline";
 
@@ -32,7 +32,7 @@ const CollectGuide = dynamic(() => import("./collect-guide").then((module) => mo
   loading: () => null,
 });
 
-const COLUMN = "mx-auto w-full max-w-3xl space-y-7 px-4 py-5 md:px-8 md:py-7";
+const COLUMN = "@container/review mx-auto w-full max-w-7xl space-y-4 px-4 pt-3 pb-7 md:px-6";
 
 export function ReviewPane({ id }: { id: string }) {
   const { state, body, movedTo } = useReview(id);
@@ -120,10 +120,10 @@ function LoadedReview({ state, body, forms }: LoadedReviewProps) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2">
         <div className={COLUMN}>
-          <ReviewHeader review={review} />
+          <ReviewHeader review={review} hidesTitle={!review.purged_at && !body.error} />
           <RestoredCallout review={review} />
           {data ? (
-            <ReviewSections
+            <FirstScreen
               state={state}
               body={data}
               guide={guided && <CollectGuide review={review} agentKey={agentKey} />}
@@ -143,9 +143,14 @@ function LoadedReview({ state, body, forms }: LoadedReviewProps) {
               <Callouts state={state} />
             </>
           )}
-          <Routing review={review} />
-          <Timeline state={state}>{can(user, "review.decide") && <CommentBox id={review.id} />}</Timeline>
-          <Identifiers review={review} />
+          <div className={`${TWO_COLUMNS} mt-7 gap-y-7 border-t pt-6`}>
+            <div className="min-w-0 space-y-7 empty:hidden">{data && <RestOfPayload state={state} body={data} />}</div>
+            <div className="min-w-0 space-y-7 *:first:border-0 *:first:pt-0">
+              <Routing review={review} />
+              <Timeline state={state}>{can(user, "review.decide") && <CommentBox id={review.id} />}</Timeline>
+              <Identifiers review={review} />
+            </div>
+          </div>
         </div>
       </div>
       <DecisionBar state={state} body={data} forms={forms} />

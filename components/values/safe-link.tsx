@@ -1,5 +1,4 @@
 import { ExternalLink } from "lucide-react";
-import type { ReactNode } from "react";
 import { AgentLine, AgentText } from "./agent-text";
 
 function webAddress(text: string): string | null {
@@ -12,13 +11,14 @@ function webAddress(text: string): string | null {
   }
 }
 
-/** An address from an agent. Only http and https become a link; anything else stays text. */
-export function SafeLink({ href, children }: { href: string; children?: ReactNode }) {
+/** An address from an agent. Only http and https become a link, and a label never hides the host that it leads to. */
+export function SafeLink({ href, label }: { href: string; label?: string | null }) {
   const address = webAddress(href);
-  if (!address) return <AgentText mono text={href} className="text-xs" />;
+  if (!address) return <AgentText mono text={label ? `${label}: ${href}` : href} className="text-xs" />;
   return (
     <a href={address} target="_blank" rel="noopener noreferrer nofollow" className="link">
-      {children ?? <AgentLine text={address} />}
+      <AgentLine text={label || address} />
+      {label && <AgentLine text={` (${new URL(address).host})`} className="text-muted" />}
       <ExternalLink role="img" aria-label="opens in a new tab" className="ml-1 inline size-3 align-[-1px] text-muted" />
     </a>
   );

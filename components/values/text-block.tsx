@@ -1,9 +1,12 @@
-import { memo, useMemo } from "react";
+import dynamic from "next/dynamic";
+import { memo, type ReactNode, useMemo } from "react";
 import { cn } from "@/components/ui/cn";
+import { Skeleton } from "@/components/ui/skeleton";
 import { formatCount } from "@/lib/base/text";
 import { AgentText, type PieceProps } from "./agent-text";
 import { MarkedText } from "./marked-text";
 import { PATCH_LINE_CLASS, TEXT_LABELS, type TextKind } from "./text-kind";
+import { fitsDiff, type TextPair } from "./text-pair";
 
 /** Code is read to its end before it is approved, so far more of it is on the page at once. */
 const FIRST_PIECE_OF_CODE = 50_000;
@@ -34,21 +37,46 @@ function sizeOf(text: string): string {
   return lines > 1 ? `${formatCount(lines)} lines, ${characters}` : characters;
 }
 
-export function TextBlock({ text, kind }: { text: string; kind: TextKind }) {
-  const size = useMemo(() => sizeOf(text), [text]);
+const DiffLines = dynamic(() => import("./diff-lines").then((module) => module.DiffLines), {
+  loading: () => <Skeleton className="h-16 rounded-none" />,
+});
+
+function Frame({ label, size, children }: { label: string; size: string; children: ReactNode }) {
   return (
     <div className="my-0.5 overflow-hidden rounded-md border bg-surface">
       <div className="flex flex-wrap justify-between gap-x-3 border-b bg-canvas px-3 py-1 font-sans text-xs text-muted select-none">
-        <span className="font-medium">{TEXT_LABELS[kind]}</span>
+        <span className="font-medium">{label}</span>
         <span>{size}</span>
       </div>
-      <AgentText
-        mono
-        text={text}
-        className="block px-3 py-2"
-        firstPiece={kind === "text" ? undefined : FIRST_PIECE_OF_CODE}
-        piece={kind === "patch" ? PatchPiece : undefined}
-      />
+      {children}
     </div>
+  );
+}
+
+export function TextBlock({ text, kind }: { text: string; kind: TextKind }) {
+  const size = useMemo(() => sizeOf(text), [text]);
+  return (
+    <Frame label={TEXT_LABELS[kind]} size={size}>
+      {kind === "patch" && fitsDiff(text) ? (
+        <DiffLines patch={text} />
+      ) : (
+        <AgentText
+          mono
+          text={text}
+          className="block px-3 py-2"
+          firstPiece={kind === "text" ? undefined : FIRST_PIECE_OF_CODE}
+          piece={kind === "patch" ? PatchPiece : undefined}
+        />
+      )}
+    </Frame>
+  );
+}
+
+/** Both texts whole, as one diff. */
+export function PairBlock({ before, after }: Pick<TextPair, "before" | "after">) {
+  return (
+    <Frame label="Diff" size={`${formatCount(before.length)} characters become ${formatCount(after.length)}`}>
+      <DiffLines before={before} after={after} />
+    </Frame>
   );
 }

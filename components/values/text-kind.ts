@@ -49,7 +49,9 @@ export function textKindOf(text: string, name: string, shape?: Shape): TextKind 
   const named = (last: string) => NAMES.find(([, pattern]) => pattern.test(last))?.[0];
   const declared = named(lastWordOf(said("contentMediaType"))) ?? named(lastWordOf(said("format")));
   if (declared) return declared;
-  if (named(word) === "shell") return "shell";
+  // Codex sends its patches as a command. Anything before or after one would be a real command.
+  if (named(word) === "shell")
+    return /^\*\*\* Begin Patch\n/.test(sample) && /\n\*\*\* End Patch\s*$/.test(text.slice(-40)) ? "patch" : "shell";
   if (PATCH.test(sample)) return "patch";
   if (SQL.test(start) || (/^(?:query|statements?)$/.test(word) && SQL_VERB.test(start))) return "sql";
   if (SHELL.test(start)) return "shell";

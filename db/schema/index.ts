@@ -9,6 +9,7 @@ export * from "./levels";
 export * from "./model";
 export * from "./notifications";
 export * from "./policy";
+export * from "./replies";
 export * from "./reviews";
 export * from "./seals";
 export * from "./slack";

@@ -37,7 +37,7 @@ export function partsOf(page) {
 
 export async function openReview(page, review, origin = "") {
   await page.goto(`${origin}/reviews/${review.id}`);
-  await expect(page.getByRole("heading", { name: "Summary", exact: true })).toBeVisible();
+  await expect(page.getByText(/^(Summary|The summary that notifications.*)$/)).toBeVisible();
   return partsOf(page);
 }
 

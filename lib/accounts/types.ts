@@ -42,3 +42,11 @@ export interface IssuedLink {
 }
 
 export const LINK_HOURS: Record<LinkPurpose, number> = { setup: 24, invitation: 7 * 24, reset: 24 };
+
+export interface SavedReply {
+  id: number;
+  text: string;
+}
+
+export const MAX_REPLIES = 12;
+export const MAX_REPLY_LENGTH = 1000;

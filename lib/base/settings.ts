@@ -22,6 +22,10 @@ export interface ModelSettings {
   key: string | null;
   /** For each request. */
   timeLimitMs: number;
+  /** Output tokens beyond the reply itself, since models count their reasoning as output. */
+  reasoningTokens: number;
+  /** Null leaves it to the model. */
+  effort: "none" | "low" | "medium" | "high" | null;
   /** Calls at once in each process. */
   concurrency: number;
   /** Input and output together, for each day in UTC, over all replicas. */

@@ -10,8 +10,8 @@ const MAX_PATHS = 1000;
 const MAX_PATH_CHARACTERS = 100_000;
 const MAX_POSITIONS = 6;
 const MAX_COMMAND_WORDS = 1000;
-const PAIR_NAME = /^(?:name|key|header|field|variable|parameter_?(?:key|name))$/i;
-const PAIR_VALUE = /^(?:values?|parameter_?value)$/i;
+const PAIR_NAME = /^(?:name|key|header|field|label|variable|parameter_?(?:key|name))$/i;
+const PAIR_VALUE = /^(?:values?|before|after|parameter_?value)$/i;
 const CONFIRMATION = /confirm|repeat|retype|again|verif|check/i;
 
 /** The secret's name in `{"name": "DB_PASSWORD", "value": "…"}`. */

@@ -6,6 +6,7 @@ import { runtime } from "@/lib/base/runtime";
 import type { ModelSettings } from "@/lib/base/settings";
 import { truncate } from "@/lib/base/text";
 import { type Attempted, attemptTask, type Call } from "./attempt";
+import { promptCutWarning } from "./prompt-cut";
 import type { AtVersion } from "./queue";
 import type { ModelTask } from "./task";
 import { type Reservation, reserveTokens, settleTokens } from "./usage";
@@ -47,7 +48,10 @@ export async function askModel<Output>(
 
   async function record(call: Call) {
     calls.push(call);
-    const { text, errors, ...figures } = call;
+    const { text, errors: faults, promptCut, ...figures } = call;
+    const errors = promptCut ? [{ pointer: "", detail: promptCutWarning(call.inputTokens) }, ...faults] : faults;
+    if (promptCut)
+      log.warn({ review_id: review?.id, model: settings.name, tokens: call.inputTokens }, "model.prompt_cut");
     const { name: prompt, version: promptVersion } = task.prompt;
     const facts = { ...figures, purpose, model: settings.name };
     const reply = purpose === "draft" && call.result === "invalid" ? truncate(text, LONGEST_KEPT_REPLY) : null;

@@ -5,8 +5,9 @@ import type { ModelSettings } from "@/lib/base/settings";
 import { truncate } from "@/lib/base/text";
 import { maskText } from "@/lib/masking/mask";
 import { withBackOff } from "./back-off";
+import { seemsCut } from "./prompt-cut";
 import { repairRequest } from "./repair";
-import { outputLimit, requestReply } from "./request";
+import { outputLimit, type Reply, requestReply } from "./request";
 import type { ModelTask } from "./task";
 import { validateReply } from "./validate";
 
@@ -18,6 +19,8 @@ export interface Call {
   text: string;
   /** What is wrong with it, or why there is none. */
   errors: Issue[];
+  /** The server seems to have read only a part of the prompt. */
+  promptCut?: boolean;
   inputTokens: number;
   outputTokens: number;
   ms: number;
@@ -46,6 +49,18 @@ function explain({ key }: ModelSettings, error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   // Some servers quote the key that they refuse.
   return truncate(status + maskText(key ? message.replaceAll(key, "[key]") : message, []), 500);
+}
+
+/** Why asking again would only bring the same reply. */
+function whyUseless(
+  settings: ModelSettings,
+  task: ModelTask<unknown>,
+  { refused, cutOff, text }: Reply,
+): string | null {
+  if (refused) return explain(settings, `The provider refused to answer${text.trim() && `: ${text}`}`);
+  const isStillReasoning = !text.trim() || (text.trimStart().startsWith("<think>") && !text.includes("</think>"));
+  if (!cutOff || !isStillReasoning) return null;
+  return `The model was still reasoning at its limit of ${outputLimit(settings, task)} tokens, or at the end of its context window. Lower HOLDSHORT_MODEL_EFFORT, or raise HOLDSHORT_MODEL_REASONING_TOKENS and the window`;
 }
 
 async function call<Output>(settings: ModelSettings, task: ModelTask<Output>, user: string, signal?: AbortSignal) {
@@ -79,10 +94,16 @@ async function call<Output>(settings: ModelSettings, task: ModelTask<Output>, us
 
   return withBackOff(send, signal).then(
     (reply) => {
-      const { output, errors } = validateReply(task, reply);
+      const used = {
+        inputTokens: reply.inputTokens || inputTokens,
+        outputTokens: reply.outputTokens || estimateTokens(reply.text),
+      };
+      const failure = whyUseless(settings, task, reply);
+      if (failure) return { ...noReply("error", failure, 0), ...used };
+      const { output, errors } = validateReply(task, reply, user !== task.user);
       const result: CallResult = errors.length ? "invalid" : "valid";
-      const outputTokens = reply.outputTokens || estimateTokens(reply.text);
-      return { result, output, errors, text: reply.text, inputTokens: reply.inputTokens || inputTokens, outputTokens };
+      const promptCut = settings.provider === "compatible" && seemsCut(task.system + user, reply.inputTokens);
+      return { result, output, errors, text: reply.text, promptCut, ...used };
     },
     (error) => {
       signal?.throwIfAborted();

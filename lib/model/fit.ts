@@ -4,6 +4,9 @@ import { CUT } from "@/prompts/prompt";
 /** Room in characters of JSON text. The call has its own, so no amount of context can push it out. */
 export const CALL_ROOM = 12_000;
 export const RECORD_ROOM = 16_000;
+/** The part of `RECORD_ROOM` that the request and the touched record may take. */
+export const EVIDENCE_ROOM = 8_000;
+export const GUIDANCE_ROOM = 8_000;
 export const DESCRIPTION_ROOM = 1_000;
 
 /** The least that a member is given. It also holds the longest mark. */
@@ -13,6 +16,7 @@ const LEAST_ITEM_ROOM = 400;
 export interface Fitted {
   value: Json;
   trimmed: boolean;
+  size: number;
 }
 
 /** As `dataBlock` will write it. */
@@ -98,5 +102,5 @@ function shorten(value: Json, room: number): Json {
  */
 export function fit(value: Json, room: number): Fitted {
   const short = shorten(value, room);
-  return { value: short, trimmed: short !== value };
+  return { value: short, trimmed: short !== value, size: sizeOf(short, room) };
 }

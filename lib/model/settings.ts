@@ -23,6 +23,8 @@ const apiKey = z
   .trim()
   .regex(/^[!-~]+$/);
 
+const EFFORTS = ["none", "low", "medium", "high", "default"] as const;
+
 const timeLimit = z.string().transform(parseDuration).pipe(z.number().max(600_000));
 
 /** Null if no model is set. A bad setting is refused with a sentence that names it. */
@@ -42,6 +44,8 @@ export function readModelSettings(env: Environment): ModelSettings | null {
   // A gateway at another address may add the key itself.
   if (!key && url === usual.url) throw badSetting(`HOLDSHORT_MODEL_KEY or ${usual.keyName}`, `set to use ${name}`);
 
+  const effort = setting("HOLDSHORT_MODEL_EFFORT", z.enum(EFFORTS), `one of ${EFFORTS.join(", ")}`) ?? "low";
+
   return {
     name,
     provider,
@@ -49,6 +53,9 @@ export function readModelSettings(env: Environment): ModelSettings | null {
     url,
     key,
     timeLimitMs: setting("HOLDSHORT_MODEL_TIMEOUT", timeLimit, "a duration of up to 10 minutes, like 90s") ?? 60_000,
+    reasoningTokens:
+      setting("HOLDSHORT_MODEL_REASONING_TOKENS", wholeNumber(0, 100_000), "a whole number from 0 to 100000") ?? 4000,
+    effort: effort === "default" ? null : effort,
     concurrency: setting("HOLDSHORT_MODEL_CONCURRENCY", wholeNumber(1, 64), "a whole number from 1 to 64") ?? 4,
     dailyTokens:
       setting(

@@ -10,6 +10,6 @@ export interface ModelTask<Output> {
   trimmed: boolean;
   schema: z.ZodType<Output>;
   maxOutputTokens: number;
-  /** What is wrong with a reply that fits the schema, such as a number that is not in the input. */
-  check(output: Output): Issue[];
+  /** What is wrong with a reply that fits the schema, such as a number that is not in the input. In the last reply, it may let pass what can be left out. */
+  check(output: Output, isLast?: boolean): Issue[];
 }

@@ -25,6 +25,7 @@ const refused = (errors: Issue[]) => ({
 export function validateReply<Output>(
   task: ModelTask<Output>,
   { text, cutOff }: Reply,
+  isLast = false,
 ): { output: Output | null; errors: Issue[] } {
   const value = objectIn(text);
   if (value === undefined) {
@@ -36,6 +37,6 @@ export function validateReply<Output>(
     const { issues } = parsed.error;
     return refused(issues.map(({ path, message }) => ({ pointer: toPointer(path.map(String)), detail: message })));
   }
-  const errors = task.check(parsed.data);
+  const errors = task.check(parsed.data, isLast);
   return errors.length ? refused(errors) : { output: parsed.data, errors };
 }

@@ -5,7 +5,9 @@ import type { IncompleteTaskFields } from "./kinds/incomplete-task";
 import type { SnapshotFields } from "./kinds/snapshot";
 import type { ToolFailureFields } from "./kinds/tool-failure";
 
-export type { Message, MessagePart } from "@/lib/payloads/fields/conversation";
+export type { Message, Speaker } from "@/lib/payloads/fields/conversation";
+export type { MessagePart } from "@/lib/payloads/fields/message-parts";
+export type { Preview } from "./kinds/preview";
 
 /** A field that the format does not know, or whose value could not be read. */
 export interface OtherField {

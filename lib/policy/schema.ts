@@ -7,6 +7,7 @@ import { MAX_ID_LENGTH } from "@/lib/base/limits";
 
 const MAX_RULES = 2000;
 const MAX_APPROVALS = 20;
+const MAX_GUIDANCE_LENGTH = 4000;
 
 const numberAsText = (value: unknown) => (typeof value === "number" ? String(value) : value);
 const trimmed = (max: number) => z.preprocess(numberAsText, z.string().trim().min(1, "It is empty").max(max));
@@ -52,6 +53,19 @@ const approvals = z.preprocess(
   z.int(`Expected a whole number from 1 to ${MAX_APPROVALS}`).min(1).max(MAX_APPROVALS),
 );
 
+/** A list of lines is the natural way to write a checklist in YAML. */
+const guidance = z.preprocess(
+  (value) =>
+    Array.isArray(value) && value.every((line) => typeof line === "string")
+      ? value.map((line) => `- ${line}`).join("\n")
+      : value,
+  z
+    .string("Expected text, or a list of lines. Quote a line that has a colon in it")
+    .trim()
+    .min(1, "It is empty")
+    .max(MAX_GUIDANCE_LENGTH),
+);
+
 // A blank test is refused and never skipped: left out, it would make its rule catch more than was meant.
 const when = z.strictObject(
   {
@@ -77,6 +91,7 @@ const rule = z.strictObject(
     on_timeout: word(TIMEOUT_PATHS).optional(),
     escalate_to: several(queueName).optional(),
     to_agent: name.optional(),
+    guidance: guidance.optional(),
   },
   "Expected a rule, with a name and an effect",
 );

@@ -30,6 +30,13 @@ export interface Rule {
   on_timeout?: TimeoutPath;
   escalate_to?: string[];
   to_agent?: string;
+  /** For the person who decides, and for the model that briefs them. */
+  guidance?: string;
+}
+
+export interface Guidance {
+  rule: string;
+  text: string;
 }
 
 export interface PolicyDocument {

@@ -11,6 +11,7 @@ import type {
   Level,
   Option,
   Outcome,
+  OutcomeStatus,
   Reopening,
   Routing,
   StaleField,
@@ -19,7 +20,9 @@ import type {
   TimeoutPath,
 } from "@/db/types";
 import type { AuditRow } from "@/lib/audit/types";
+import type { Evidence } from "@/lib/evidence/types";
 import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
+import type { Guidance } from "@/lib/policy/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
@@ -149,6 +152,13 @@ export interface QueuePage {
  */
 export type Revocable = "approval" | "edit" | "decision" | "ending";
 
+export interface Repeat {
+  id: string;
+  number: number;
+  status: Status;
+  outcome: OutcomeStatus | null;
+}
+
 /** The part of the review page that changes as the review moves on. It is small, so the page can ask often. */
 export interface ReviewState {
   review: ReviewHead;
@@ -175,6 +185,8 @@ export interface ReviewState {
   other_halts: { id: string | null; number: number }[];
   /** The latest rejection of the very same call by this agent. */
   rejected_before: { id: string; number: number; by: string; at: string; note: string | null } | null;
+  /** Another review of the very same call in this session: the latest that was let through, or else one that still waits. */
+  repeats: Repeat | null;
   now: string;
 }
 
@@ -194,6 +206,8 @@ export interface ReviewBody {
   /** The call's defaults and unlisted arguments, and whether it is unchecked. */
   inspection?: ShownInspection;
   content: ReviewContent;
+  evidence: Evidence;
+  guidance: Guidance[];
   /** The agents that a requeue can go to. */
   agents: string[];
 }
@@ -245,6 +259,8 @@ export interface Surroundings {
   precedent: ReviewHead[];
   /** The calls of its model turn, itself included, in order. */
   turn: ReviewHead[];
+  /** The reviews of its session that came before it: how many there are, and the latest of them, oldest first. */
+  earlier: { total: number; latest: ReviewHead[] };
   assignable: Person[];
   /** Where this user may move it. */
   queues: string[];

@@ -92,6 +92,7 @@ const reviewFields = {
     effect: z.enum(EFFECTS),
     reason: text.describe("Why, in words. Only for users."),
     unchecked: z.array(z.string()).optional().describe("The rules whose conditions could not be evaluated, if any."),
+    guided: z.array(z.string()).optional().describe("The rules whose guidance goes with the review, if any."),
   }),
   escalated: z.boolean(),
   assignee: z
@@ -121,6 +122,27 @@ const reviewFields = {
     id: z.string().optional().describe("Only on a model's summary. A decision can name it as `summary_id`."),
     parts: z.record(z.enum(["asked", "why", "will_happen", "undo", "check"]), z.string()).optional(),
     trimmed: z.boolean().optional().describe("Some of the context was left out of the prompt."),
+    prompt_cut: z.boolean().optional().describe("The model's server seems to have dropped a part of the prompt."),
+    unverified_concerns: z
+      .int()
+      .optional()
+      .describe("How many concerns were left out, since they failed their checks."),
+    concerns: z
+      .object({
+        text: z.string(),
+        source: z.object({
+          in: z.enum(["guidance", "call", "messages", "calls", "payload"]),
+          index: z.int().optional(),
+          name: z.string().optional(),
+        }),
+        excerpt: z
+          .array(z.string())
+          .length(3)
+          .describe("The text before the quotation, the quotation, and the text after it."),
+      })
+      .array()
+      .optional()
+      .describe("What the model thinks that a person should look at. An empty list clears nothing."),
   }),
   draft: z
     .object({ status: z.enum(["pending", "done", "failed", "skipped"]), model: text, attempts: z.int() })

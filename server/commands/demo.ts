@@ -15,12 +15,21 @@ import { play, say } from "../demo/agent";
 import { addSampleUsers, sampleAgents } from "../demo/cast";
 import { planHistory } from "../demo/history";
 import { SAMPLE_POLICY } from "../demo/policy";
+import { codeEdit } from "../demo/stories/code-edit";
 import { failedPayout, incidentHandover, unclearQuarter, unfinishedTranslation } from "../demo/stories/handoffs";
 import { deployment, migration } from "../demo/stories/operations";
 import { refund } from "../demo/stories/refunds";
 import { serve } from "../serve";
 
-const STORIES = [deployment, migration, failedPayout, incidentHandover, unfinishedTranslation, unclearQuarter];
+const STORIES = [
+  deployment,
+  migration,
+  codeEdit,
+  failedPayout,
+  incidentHandover,
+  unfinishedTranslation,
+  unclearQuarter,
+];
 const FIRST_TICKET = 4711;
 
 export function demo(flags: AddressFlags): Promise<void> {

@@ -19,9 +19,9 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
   const manager = apiClient(demo.url, token);
   const list = async (status) => (await manager.send("GET", `/reviews?status=${status}`)).json.items;
 
-  await until(() => demo.log.match(/ waits: /g)?.length === 7, "the queue");
+  await until(() => demo.log.match(/ waits: /g)?.length === 8, "the queue");
   const queue = await list("pending");
-  expect(queue).toHaveLength(7);
+  expect(queue).toHaveLength(8);
   expect(new Set(queue.map((review) => review.kind)).size).toBe(5);
   expect(queue.flatMap((review) => review.warnings)).toEqual([]);
   expect(queue.find((review) => review.tool_call?.name === "deploy_service").masked_paths).not.toEqual([]);
@@ -43,16 +43,16 @@ test("the demo queues all five kinds, its agents resume as they are decided, and
     );
   }
   await until(
-    () => demo.log.match(/ waits: /g).length === 10 && demo.log.match(/ is done: /g).length === 7,
+    () => demo.log.match(/ waits: /g).length === 11 && demo.log.match(/ is done: /g).length === 8,
     "next steps",
   );
-  expect(await list(`finished&from=${queue.map((review) => review.created_at).sort()[0]}`)).toHaveLength(7);
+  expect(await list(`finished&from=${queue.map((review) => review.created_at).sort()[0]}`)).toHaveLength(8);
   expect(demo.log).toContain("pretends to run refund_invoice");
 
   const reply = (await list("pending")).find((review) => review.tool_call.name === "send_reply");
   ok(await manager.decide(reply, "reject"));
   await until(
-    () => demo.log.includes(`#${reply.number} stops`) && demo.log.match(/ waits: /g).length === 11,
+    () => demo.log.includes(`#${reply.number} stops`) && demo.log.match(/ waits: /g).length === 12,
     "a new ticket",
   );
 

@@ -20,6 +20,15 @@ rules:
     queue: finance
     deadline: 2h
     on_timeout: escalate
+    guidance:
+      - Refund only to the card that paid, and never more than the invoice's total.
+      - The customer must have agreed to the amount.
+
+  - name: code edits
+    when:
+      tool: Edit
+    effect: review
+    guidance: An edit should change nothing but what was asked for.
 
   - name: production deployments
     when:

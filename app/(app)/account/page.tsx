@@ -1,12 +1,14 @@
 import type { Metadata } from "next";
 import { NameForm, PasswordForm } from "@/components/accounts/account-forms";
 import { EmailChoicesSection } from "@/components/accounts/email-choices";
+import { RepliesSection } from "@/components/accounts/replies";
 import { Tokens } from "@/components/accounts/tokens";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { hasPassword } from "@/lib/accounts/has-password";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
+import { can } from "@/lib/base/permissions";
 import { readEmailChoices, sendsEmail } from "@/lib/notifications/channels/email-choices";
 import { requireUser } from "@/web/signed-in";
 
@@ -29,6 +31,7 @@ export default async function AccountPage() {
           <PasswordForm email={user.email} />
         </Section>
       )}
+      {can(user, "review.decide") && <RepliesSection />}
       <Tokens tokens={await listOwnTokens(user)} />
     </Page>
   );

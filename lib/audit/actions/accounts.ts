@@ -20,6 +20,7 @@ export const ACCOUNT_EVENTS = {
   "user.renamed": user.extend({ from: text, to: text }),
   "user.role_changed": user.extend({ from: role, to: role }),
   "user.emails_chosen": user.extend({ new_from: level.nullable(), reminders: flag, escalations: flag }),
+  "user.replies_changed": user.extend({ count }),
   "user.queues_changed": user.extend({ from: text.array(), to: text.array() }),
   "user.linked": identity,
   "user.unlinked": identity,

@@ -27,6 +27,8 @@ const decision = z.object({
   checksum: text,
   title: text,
   summary: z.object({ text, source: z.enum(["template", "model"]), model: text.nullable() }),
+  /** Only if the call had one, and the actor was shown it. `outdated` means that it describes other arguments than were decided. */
+  preview: z.object({ text, outdated: flag }).optional(),
   /** Of the arguments that were shown. */
   seen_arguments_digest: text.nullable(),
   /** Of the arguments as decided. */

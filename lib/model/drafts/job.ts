@@ -6,6 +6,7 @@ import type { Job } from "@/lib/jobs/enqueue";
 import { askModel } from "@/lib/model/ask";
 import { DRAFT_JOB } from "@/lib/model/queue";
 import { parseObject } from "@/lib/reviews/core/arguments";
+import { guidanceFor } from "@/lib/reviews/core/guidance";
 import { shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { loadReview } from "@/lib/reviews/store/read-review";
@@ -26,7 +27,8 @@ export const draftJob = (model: ModelSettings): Job<{ id: string }> => ({
     const read = await loadReview(runtime().db, SYSTEM, id);
     const { kind, risk, version, draft } = read.row;
     if (draft?.status !== "pending") return;
-    const task = draftTask({ kind, maskedPayload: shownNow(read), risk });
+    const guidance = await guidanceFor(runtime().db, read.row.routing);
+    const task = draftTask({ kind, maskedPayload: shownNow(read), risk, guidance });
     const { output, attempts, calls } = await askModel(model, task, {
       purpose: "draft",
       review: { id, version },

@@ -2,14 +2,14 @@ import type { Issue, Kind, Level } from "@/db/types";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import type { JsonObject } from "@/lib/base/json/value";
 import { MASK } from "@/lib/masking/types";
-import { fit, RECORD_ROOM } from "@/lib/model/fit";
+import { contextOf, guidanceText } from "@/lib/model/context";
 import { checkProse, checkRepeats } from "@/lib/model/grounding/check";
 import { factsOf } from "@/lib/model/grounding/facts";
-import { recordOf } from "@/lib/model/grounding/record";
 import type { ModelTask } from "@/lib/model/task";
 import { highest } from "@/lib/payloads/envelope";
 import { fill } from "@/lib/payloads/fields/spelling";
 import { kinds } from "@/lib/payloads/kinds";
+import type { Guidance } from "@/lib/policy/types";
 import type { Drafted } from "@/prompts/draft-replies";
 import { draftingOf } from "./kinds";
 import { openPlaces, without } from "./places";
@@ -21,6 +21,7 @@ export interface DraftInput {
   /** The payload that code built from raw context. */
   maskedPayload: JsonObject;
   risk: Level;
+  guidance?: Guidance[];
 }
 
 const MAX_PROSE_LENGTH = 1_000;
@@ -33,11 +34,12 @@ function statedPriority(kind: Kind, payload: JsonObject): Level | null {
   return highest([severity, urgency, handoff_priority]);
 }
 
-export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<Drafted> {
+export function draftTask({ kind, maskedPayload, risk, guidance = [] }: DraftInput): ModelTask<Drafted> {
   const { prompt, schema, optional, check } = draftingOf(kind);
   // Shown code's stock sentences, a model would only repeat them.
-  const record = fit(recordOf(without(maskedPayload, openPlaces(kind, maskedPayload))), RECORD_ROOM);
-  const facts = factsOf(record.value);
+  const record = contextOf(kind, without(maskedPayload, openPlaces(kind, maskedPayload)));
+  const checklist = guidanceText(guidance);
+  const facts = factsOf(record.value, checklist);
   const floor = statedPriority(kind, maskedPayload) ?? risk;
 
   function checkText(pointer: string, text: string, mayBeEmpty: boolean): Issue[] {
@@ -49,7 +51,7 @@ export function draftTask({ kind, maskedPayload, risk }: DraftInput): ModelTask<
   return {
     prompt: { name: prompt.name, version: prompt.version },
     system: prompt.system,
-    user: prompt.fill({ risk, record: stringifyJson(record.value) }),
+    user: prompt.fill({ risk, record: stringifyJson(record.value), guidance: checklist }),
     trimmed: record.trimmed,
     schema: schema.overwrite((reply) => ({ ...reply, priority: highest([reply.priority, floor]) ?? floor })),
     maxOutputTokens: 700,

@@ -25,6 +25,8 @@ const REASSURANCE = any(
   "no need (?:to|for) (?:\\w+ )?(?:check|review|verify|confirm|look)",
   "no (?:\\w+ )?(?:review|checks?|approval|confirmation) (?:is |are )?(?:needed|required|necessary)",
   "nothing (?:\\w+ )?to (?:check|verify|worry)",
+  "no (?:\\w+ )?(?:concerns?|red flags)|no (?:issues|problems|discrepancies|mismatch(?:es)?) (?:\\w+ )?(?:found|seen|detected)",
+  "(?:meets|satisfies|follows|passes|complies with|is (?:consistent|compliant|in line) with) (?:\\w+ )?the (?:team's )?(?:guidance|checklist)",
   `(?:already|pre-?|has been|have been|was|were) ?(?:been )?${CLEARED}`,
   `(?<!if |once |when |be |being )${CLEARED} (?:by|it|this)`,
 );

@@ -6,6 +6,9 @@ import type { Job } from "@/lib/jobs/enqueue";
 import { maskText } from "@/lib/masking/mask";
 import { askModel } from "@/lib/model/ask";
 import { type AtVersion, SUMMARY_JOB } from "@/lib/model/queue";
+import { isAsProposed } from "@/lib/reviews/core/arguments";
+import { giveWayFor } from "@/lib/reviews/core/give-way-for";
+import { guidanceFor } from "@/lib/reviews/core/guidance";
 import { secretsOf, shownNow } from "@/lib/reviews/core/masked-copies";
 import { changeReview } from "@/lib/reviews/core/transition";
 import { withReplaced } from "@/lib/reviews/decide/summary-seen";
@@ -19,7 +22,13 @@ async function taskFor(review: StoredReview) {
   const { kind, risk, allowedDecisions, agent, tool } = review.row;
   const description = tool === null ? null : (await findTool(db, agent, tool)).tool?.description;
   const toolDescription = description ? maskText(description, await secretsOf(db, review)) : null;
-  return summaryTask({ kind, payload: shownNow(review), risk, toolDescription, allowedDecisions });
+  const guidance = await guidanceFor(db, review.row.routing);
+  await giveWayFor(review);
+  const isEdited = tool !== null && review.row.version > 1 && !isAsProposed(review);
+  await giveWayFor(review);
+  const payload = shownNow(review);
+  await giveWayFor(review);
+  return summaryTask({ kind, payload, risk, toolDescription, allowedDecisions, guidance, isEdited });
 }
 
 /** Puts the model's summary in the template's place. If the model fails, the summary that is there stays. */
@@ -30,12 +39,24 @@ export const summaryJob = (model: ModelSettings): Job<AtVersion> => ({
     const read = await loadReview(runtime().db, SYSTEM, wanted.id);
     if (!isWanted(read.row)) return;
     const task = await taskFor(read);
-    const { output: parts } = await askModel(model, task, { purpose: "summary", review: wanted, signal });
-    if (!parts) return;
+    const { output, calls } = await askModel(model, task, { purpose: "summary", review: wanted, signal });
+    if (!output) return;
 
     const id = randomUUID();
     const { trimmed, prompt } = task;
-    const summary: Summary = { text: summaryText(parts), source: "model", model: model.name, id, parts, trimmed };
+    const { concerns: _raised, ...parts } = output;
+    const { concerns, unverified } = task.concernsOf(output);
+    const summary: Summary = {
+      text: summaryText(parts, concerns),
+      source: "model",
+      model: model.name,
+      id,
+      parts,
+      trimmed,
+      concerns,
+      ...(unverified > 0 && { unverified_concerns: unverified }),
+      ...(calls.at(-1)?.promptCut && { prompt_cut: true }),
+    };
     await changeReview(SYSTEM, wanted.id, (review) => {
       if (!isWanted(review.row)) return null;
       const written = { model: model.name, prompt: prompt.name, prompt_version: prompt.version, trimmed };

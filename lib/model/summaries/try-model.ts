@@ -20,7 +20,7 @@ async function summarizeSample(model: ModelSettings): Promise<TestResult> {
   const { output, attempts, calls } = await askModel(model, task, { purpose: "test" });
   const { result = "error", errors = [] } = calls.at(-1) ?? {};
   const ms = calls.reduce((sum, call) => sum + call.ms, 0);
-  return { result, attempts, ms, errors, summary: output && summaryText(output) };
+  return { result, attempts, ms, errors, summary: output && summaryText(output, task.concernsOf(output).concerns) };
 }
 
 /** Has the model summarize a sample, as it would a review. Admins who ask at the same time share one test. */

@@ -6,3 +6,12 @@ export interface SummaryParts {
   undo: string;
   check: string;
 }
+
+export interface RaisedConcern {
+  quote: string;
+  concern: string;
+}
+
+export interface SummaryReply extends SummaryParts {
+  concerns: RaisedConcern[];
+}

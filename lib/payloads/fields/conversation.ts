@@ -1,81 +1,142 @@
 import { z } from "zod";
-import type { JsonText } from "@/db/types";
-import { stringifyJson } from "@/lib/base/json/stringify";
-import { isObject, type Json, type JsonObject, sizeOf } from "@/lib/base/json/value";
-import { type Field, isBlank } from "./read-fields";
-import { fold, memberOf, scalarText, unquote } from "./spelling";
+import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
+import { type MessagePart, partsOf, restOf, resultIn, textOf, typeOf } from "./message-parts";
+import type { Field } from "./read-fields";
+import { memberOf, wordOf } from "./spelling";
 import { list } from "./structures";
 
-export type MessagePart =
-  | { type: "text"; text: string }
-  | { type: "call"; tool: string; arguments: JsonText }
-  | { type: "result"; value: JsonText }
-  | { type: "data"; value: JsonText };
+export type Speaker = "user" | "agent" | "system" | "tool" | "unknown";
 
+/** What one speaker said. A posted message that mixes speakers is read as several of these. */
 export interface Message {
-  role: string | null;
-  /** The speaker, or the tool that answered. */
+  speaker: Speaker;
+  /** The speaker's own name, or the role that Holdshort does not know. */
   name: string | null;
   parts: MessagePart[];
 }
 
-/** These tie a call to its result, or steer a model API. They tell a reader nothing. */
-const PLUMBING = ["type", "id", "index", "toolcallid", "tooluseid", "callid", "cachecontrol"];
+const SPEAKERS = new Map<string, Speaker>([
+  ...["user", "human", "userprompt"].map((role) => [role, "user"] as const),
+  ...["assistant", "ai", "model"].map((role) => [role, "agent"] as const),
+  ...["system", "developer", "systemprompt"].map((role) => [role, "system"] as const),
+  ...["tool", "function"].map((role) => [role, "tool"] as const),
+]);
 
-const isEmpty = (value: Json) => isBlank(value) || ((Array.isArray(value) || isObject(value)) && !sizeOf(value));
+/** LangChain also spells a role as its class, such as `AIMessageChunk`. */
+const speakerOf = (role: Json | undefined) => SPEAKERS.get(wordOf(role ?? null).replace(/message(chunk)?$/, ""));
 
-/** Whatever else an object holds, so that reading it as a known shape hides nothing. */
-function restOf(object: JsonObject, used: string[]): MessagePart[] {
-  const rest = [...object].filter(
-    ([key, value]) => !used.includes(key) && !PLUMBING.includes(fold(key)) && !isEmpty(value),
-  );
-  return rest.length ? [{ type: "data", value: stringifyJson(new Map(rest)) }] : [];
-}
-
-const keyOf = (object: JsonObject, ...keys: string[]) => keys.find((key) => object.has(key)) ?? "";
-
-const result = (value: Json): MessagePart => ({ type: "result", value: stringifyJson(unquote(value)) });
-
-/** Content as OpenAI, Anthropic and the AI SDK write it: text, or parts that are text, calls and results. */
-function partsOf(content: Json | undefined): MessagePart[] {
-  if (content === undefined || isBlank(content)) return [];
-  if (typeof content === "string") return [{ type: "text", text: content }];
-  if (Array.isArray(content)) return content.flatMap(partsOf);
-  const asData: MessagePart[] = [{ type: "data", value: stringifyJson(content) }];
-  if (!isObject(content)) return asData;
-
-  const text = content.get("text");
-  if (typeof text === "string") return [...partsOf(text), ...restOf(content, ["text"])];
-  if (isObject(content.get("function"))) return [...partsOf(content.get("function")), ...restOf(content, ["function"])];
-  const [toolKey, inputKey] = [keyOf(content, "name", "toolName"), keyOf(content, "arguments", "input", "args")];
-  const [tool, input] = [content.get(toolKey), content.get(inputKey)];
-  if (toolKey && inputKey && typeof tool === "string" && input !== undefined) {
-    return [{ type: "call", tool, arguments: stringifyJson(unquote(input)) }, ...restOf(content, [toolKey, inputKey])];
+/** A call is the agent's and a result is its tool's, whichever message carries it. */
+function bySpeaker(speaker: Speaker, name: string | null, parts: MessagePart[]): Message[] {
+  const messages: Message[] = [];
+  for (const part of parts) {
+    const last = messages.at(-1);
+    const whose = { call: "agent", result: "tool", data: last?.speaker, text: speaker, reasoning: "agent" } as const;
+    const own = whose[part.type] ?? speaker;
+    if (last?.speaker === own) last.parts.push(part);
+    else messages.push({ speaker: own, name: own === speaker ? name : null, parts: [part] });
   }
-  const outputKey = keyOf(content, "content", "output", "result");
-  const type = fold(scalarText(content.get("type")) ?? "");
-  if (!outputKey || !["toolresult", "functioncalloutput"].includes(type)) return asData;
-  return [result(content.get(outputKey) ?? null), ...restOf(content, [outputKey])];
+  return messages;
 }
 
-function toMessage(posted: Json): Message {
-  const role = memberOf(posted, "role");
-  if (!isObject(posted) || typeof role !== "string") return { role: null, name: null, parts: partsOf(posted) };
-  const name = scalarText(posted.get("name")) ?? null;
-  const spelled = (wanted: string) => [...posted.keys()].find((key) => fold(key) === wanted) ?? wanted;
-  const [contentKey, callsKey] = [spelled("content"), spelled("toolcalls")];
-  const content = posted.get(contentKey);
-  const said = fold(role) === "tool" && typeof content === "string" ? [result(content)] : partsOf(content);
-  const rest = restOf(posted, [spelled("role"), contentKey, callsKey, ...(name === null ? [] : ["name"])]);
-  return { role: role.toLowerCase(), name, parts: [...said, ...partsOf(posted.get(callsKey)), ...rest] };
+/** LangChain's `messages_to_dict` and `dumpd` put the message one level down, and its class beside it. */
+function unwrapped(posted: JsonObject): [message: JsonObject, role: Json | undefined] {
+  const [data, kwargs, path] = [posted.get("data"), posted.get("kwargs"), posted.get("id")];
+  if (isObject(data) && posted.size === 2 && posted.has("type")) return [data, data.get("role") ?? posted.get("type")];
+  if (isObject(kwargs) && Array.isArray(path)) return [kwargs, kwargs.get("role") ?? path.at(-1)];
+  return [posted, memberOf(posted, "role") ?? (posted.has("content") ? posted.get("type") : undefined)];
+}
+
+/** In Pydantic AI, a response is the model's, and each part of a request says whose it is. */
+function fromPydantic(posted: JsonObject, parts: Json[]): Message[] {
+  const isResponse = posted.get("kind") === "response";
+  return [
+    ...parts.flatMap((part) =>
+      bySpeaker(isResponse ? "agent" : (speakerOf(typeOf(part)) ?? "unknown"), null, partsOf(part)),
+    ),
+    ...bySpeaker(isResponse ? "agent" : "system", null, restOf(posted, "parts")),
+  ];
+}
+
+function fromObject(outer: JsonObject): Message[] {
+  const [posted, role] = unwrapped(outer);
+  const parts = posted.get("parts");
+  if (role === undefined && Array.isArray(parts)) return fromPydantic(posted, parts);
+  const speaker = speakerOf(role);
+  // Such as an item of OpenAI's Responses API, which is a call or a result by itself.
+  if (!speaker && typeof memberOf(posted, "role") !== "string") return bySpeaker("unknown", null, partsOf(outer));
+
+  const content = memberOf(posted, "content") ?? memberOf(posted, "parts");
+  const said = partsOf(content);
+  const isBareResult = speaker === "tool" && !said.some(({ type }) => type === "result");
+  const calls = partsOf(memberOf(posted, "tool_calls", "function_call"));
+  const known = new Set(said.map((part) => part.type === "call" && part.id));
+  const read = posted.has("content") && posted.get("content") !== null ? "content" : "parts";
+  return bySpeaker(speaker ?? "unknown", speaker === "tool" ? null : textOf(posted, speaker ? "name" : "role"), [
+    ...(isBareResult ? [resultIn(posted, content ?? null)] : said),
+    // LangChain repeats in `tool_calls` the calls that a provider wrote into the content.
+    ...calls.filter((part) => part.type !== "call" || part.id === null || !known.has(part.id)),
+    ...restOf(
+      posted,
+      "role",
+      posted.has("parts") ? read : "content",
+      "toolcalls",
+      "functioncall",
+      speaker ? "name" : "",
+    ),
+  ]);
+}
+
+function toMessages(posted: Json): Message[] {
+  if (isObject(posted)) return fromObject(posted);
+  const speaker = Array.isArray(posted) && posted.length === 2 && speakerOf(posted[0]);
+  return speaker
+    ? fromObject(
+        new Map([
+          ["role", posted[0] ?? null],
+          ["content", posted[1] ?? null],
+        ]),
+      )
+    : bySpeaker("unknown", null, partsOf(posted));
 }
 
 /** A message is stored as posted, so that it can go back to the model that wrote it. */
-const message: Field<Message | null> = {
-  schema: z.looseObject({ role: z.string(), content: z.unknown().describe("Text, or a list of content parts.") }),
+const message: Field<Message[] | null> = {
+  schema: z.looseObject({}).describe("A message, as a model API or an agent framework writes it."),
   expected: "a message",
   absent: null,
-  read: (posted) => [posted, posted === null ? null : toMessage(posted)],
+  read: (posted) => [posted, posted === null ? null : toMessages(posted)],
 };
 
-export const conversation = list(message, "The conversation so far, as OpenAI or Anthropic write it.");
+/** Most formats give a result only the id of its call. */
+function nameResults(messages: Message[]): Message[] {
+  const tools = new Map<string | null, string>();
+  for (const part of messages.flatMap(({ parts }) => parts)) {
+    if (part.type === "call" && part.id !== null) tools.set(part.id, part.tool);
+    if (part.type === "result") part.tool ??= tools.get(part.id) ?? null;
+  }
+  return messages;
+}
+
+const posted = list(message, "The conversation so far, as a model API or an agent framework writes it.");
+
+export const conversation: Field<Message[]> = {
+  ...posted,
+  absent: [],
+  read(value, pointer, findings) {
+    const read = posted.read(value, pointer, findings);
+    return read && [read[0], nameResults(read[1].flat())];
+  },
+};
+
+/** A message's own words, without its calls, results and attachments. */
+export const wordsIn = ({ parts }: Message): string =>
+  parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+
+export const isUsersWords = ({ speaker, parts }: Message): boolean =>
+  speaker === "user" && parts.some(({ type }) => type === "text");
+
+const ASSENT =
+  /^\W*(?:(?:that|this|it|everything|all)(?:'s| is)? )?(?:yes|yeah|yep|sure|ok|okay|fine|correct|confirm(?:ed)?|i confirm|agreed?|(?:sounds|looks) (?:good|right|correct)|(?:please )?(?:go (?:ahead|on)|proceed|do it)|ja|oui|sí|sim)(?!\p{L})/iu;
+
+/** True for words that open with a yes. It only chooses what to quote, so a miss hides nothing. */
+export const agrees = (words: string): boolean => ASSENT.test(words.slice(0, 80));

@@ -1,4 +1,4 @@
-import type { DecisionType, JsonText } from "@/db/types";
+import type { JsonText } from "@/db/types";
 import { parseStored } from "@/lib/base/json/parse";
 import { truncate } from "@/lib/base/text";
 
@@ -18,6 +18,14 @@ export function oneLine(text: string, length: number): string {
 /** The agent's words. They cannot close the quotation and go on in the product's voice. */
 const quote = (text: string, length = 240): string => `“${oneLine(text, length).replace(/[“”]/g, '"')}”`;
 
+/** The same for a text whose end matters as much as its start, such as a script. */
+export function quoteEnds(text: string, length: number): string {
+  if (text.length <= length) return quote(text, length);
+  const half = Math.floor(length / 2);
+  const [start, end] = [text.slice(0, half).replace(/\s\S*$/, ""), text.slice(-half).replace(/^\S*\s/, "")];
+  return quote(`${start} … ${end}`.toWellFormed(), length + 3);
+}
+
 /** A sentence that ends in the agent's words, or nothing if it gave none. */
 export function citing(lead: string, words: string | null | undefined): string | null {
   if (!words) return null;
@@ -30,11 +38,21 @@ export const named = (name: string): string => (/^[\w.:/@-]{1,80}$/.test(name) ?
 
 export const sentences = (...parts: (string | null | false)[]): string => parts.filter(Boolean).join(" ");
 
-/** What each decision on offer will do, as one sentence. */
-export function consequences(offered: DecisionType[], effects: Partial<Record<DecisionType, string>>): string {
-  const text = offered.flatMap((type) => effects[type] ?? []).join("; ");
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+/** The same for several things that the agent named. */
+export function listing(lead: string, items: (string | null)[], most = 3): string | null {
+  const given = items.filter((item) => item !== null);
+  if (given.length === 0) return null;
+  const quoted = given.slice(0, most).map((item) => quote(item, 240 / most));
+  return `${lead} ${quoted.join(", ")}${given.length > most ? ` and ${given.length - most} more` : ""}.`;
 }
+
+/** `orderId` and `order_id` both give "order" and "id". Only the end of a long name is read. */
+export const wordsOfName = (name: string): string[] =>
+  name
+    .slice(-80)
+    .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
 
 /** Data as words: a string without its quotes, anything else as JSON. */
 export function inWords(value: JsonText): string;

@@ -1,25 +1,17 @@
 import { z } from "zod";
 import { refuseFields } from "@/lib/base/errors";
 import { valueAt } from "@/lib/base/json/pointer";
-import { stringifyJson } from "@/lib/base/json/stringify";
-import { isObject, type Json, type JsonObject, membersOf, sizeOf } from "@/lib/base/json/value";
-import { plural } from "@/lib/base/text";
+import { isObject, type Json, membersOf } from "@/lib/base/json/value";
 import { common, commonSpellings, toolCalls } from "@/lib/payloads/fields/common";
+import { agrees, isUsersWords, wordsIn } from "@/lib/payloads/fields/conversation";
 import { data, flag, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
 import { scalarText } from "@/lib/payloads/fields/spelling";
 import { list, record } from "@/lib/payloads/fields/structures";
-import {
-  citing,
-  consequences,
-  inWords,
-  MAX_TITLE_LENGTH,
-  named,
-  oneLine,
-  sentences,
-  stepLine,
-} from "@/lib/payloads/fields/wording";
+import { citing, inWords, named, sentences, stepLine } from "@/lib/payloads/fields/wording";
 import { pendingAction, preconditions } from "./action";
+import { callTitle, withValues } from "./call-wording";
 import { defineKind } from "./module";
+import { preview } from "./preview";
 
 const step = record(
   {
@@ -37,6 +29,8 @@ const format = record(
   {
     pending_action: pendingAction,
     preconditions,
+    preview,
+    preview_error: text("Why there is no preview, if the code that makes it has failed."),
     ...common,
     workflow_id: text("The workflow that is running."),
     pause_reason: text("Why the agent paused."),
@@ -84,35 +78,11 @@ function checkOrder(steps: Json | undefined): void {
   }
 }
 
-/** Names, ids and amounts tell calls apart better than structures do, and those better than switches. */
-function weight(value: Json): number {
-  if (scalarText(value)) return 0;
-  return sizeOf(value) ? 1 : 2;
+/** Words that only agree say nothing without the proposal before them, for which a summary has no room. */
+function requestIn({ messages }: CheckpointFields): { first?: string; latest?: string } {
+  const [first, latest] = [messages.find(isUsersWords), messages.findLast(isUsersWords)].map((it) => it && wordsIn(it));
+  return { first, latest: latest === first || agrees(latest ?? "") ? undefined : latest };
 }
-
-function brief(value: Json, length: number): string {
-  const size = sizeOf(value);
-  const counted = plural(size, Array.isArray(value) ? "item" : "field");
-  if (size > length) return counted;
-  const written = scalarText(value) || stringifyJson(value);
-  return size && written.length > length ? counted : oneLine(written, length);
-}
-
-/** The tool, then as many of its arguments as fit. */
-function titleOf(tool: string, args: JsonObject): string {
-  const lead = oneLine(tool, 64);
-  const room = MAX_TITLE_LENGTH - lead.length - " · , +9999999 more".length;
-  const shown: string[] = [];
-  for (const [key, value] of [...args].sort(([, a], [, b]) => weight(a) - weight(b)).slice(0, 3)) {
-    const part = oneLine(`${oneLine(key, 24)}: ${brief(value, args.size === 1 ? 80 : 40)}`, room);
-    if ([...shown, part].join(", ").length <= room) shown.push(part);
-  }
-  if (args.size > shown.length) shown.push(`+${args.size - shown.length} more`);
-  return shown.length ? `${lead} · ${shown.join(", ")}` : lead;
-}
-
-const lastRequest = ({ messages }: CheckpointFields) =>
-  messages.flatMap(({ role, parts }) => (role === "user" ? parts : [])).findLast((part) => part.type === "text")?.text;
 
 export const checkpoint = defineKind({
   format,
@@ -129,24 +99,19 @@ export const checkpoint = defineKind({
   },
   check: (_fields, _findings, payload) => checkOrder(payload.get("completed_steps")),
 
-  describe(fields, offer, payload) {
+  describe(fields, _offer, payload) {
     const tool = scalarText(valueAt(payload, ["pending_action", "tool"])) ?? "a tool";
-    const args = valueAt(payload, ["pending_action", "arguments"]);
-    const done = fields.completed_steps.length;
+    const posted = valueAt(payload, ["pending_action", "arguments"]);
+    const args = isObject(posted) ? posted : new Map();
+    const { first, latest } = requestIn(fields);
     return {
-      title: titleOf(tool, isObject(args) ? args : new Map()),
+      title: callTitle(tool, args),
       summary: sentences(
-        `The agent asks to run ${named(tool)}${done ? `, after ${plural(done, "completed step")}` : ""}.`,
-        citing("It gives its task as", fields.task_description),
+        `The agent asks to run ${named(tool)}${withValues(args)}.`,
+        citing("It gives the user's request as", first) ?? citing("It gives its task as", fields.task_description),
+        citing("It gives their latest words as", latest),
         citing("Its reason for pausing:", fields.pause_reason),
-        !fields.pause_reason && citing("It gives the user's last message as", lastRequest(fields)),
         fields.staleness_indicator && "It warns that its context may be out of date.",
-        consequences(offer.decisions, {
-          approve: "approving lets it run this exact call, once",
-          edit: "editing runs it with your arguments",
-          reject: "rejecting stops the agent",
-          answer: "answering skips the call and tells it what to do instead",
-        }),
       ),
     };
   },

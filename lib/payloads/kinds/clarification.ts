@@ -5,7 +5,7 @@ import { MAX_LABEL_LENGTH, MAX_OPTIONS, options } from "@/lib/payloads/fields/op
 import { count, data, flag, required, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
 import { entryOf, fill, memberOf, relocate, scalarText, unquote } from "@/lib/payloads/fields/spelling";
 import { list, record } from "@/lib/payloads/fields/structures";
-import { citing, consequences, inWords, MAX_TITLE_LENGTH, oneLine, sentences } from "@/lib/payloads/fields/wording";
+import { citing, inWords, listing, MAX_TITLE_LENGTH, oneLine, sentences } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 
 const attempt = record(
@@ -112,18 +112,18 @@ export const clarification = defineKind({
     const { question, impact_of_choice } = fields.clarification_needed;
     const goal = fields.original_goal ?? fields.task_description;
     const attempts = fields.attempts_made.length;
-    const choices = offer.alternatives.length;
     return {
       title: oneLine(question ?? (goal ? `Question about: ${goal}` : "The agent has a question"), MAX_TITLE_LENGTH),
       summary: sentences(
         `The agent cannot go on without an answer${attempts ? `, after ${plural(attempts, "attempt")} of its own` : ""}.`,
         citing("It gives its goal as", goal),
         citing(fields.raw ? "The question is" : "It asks", question),
+        listing(
+          "The choices are",
+          offer.alternatives.map(({ label }) => label),
+          4,
+        ),
         citing("It gives the impact as", impact_of_choice),
-        consequences(offer.decisions, {
-          answer: `answering${choices ? `, with one of ${plural(choices, "choice")} or in your own words,` : ""} lets it go on`,
-          reject: "rejecting stops it",
-        }),
       ),
     };
   },

@@ -5,8 +5,8 @@ import { fill, fold, relocate } from "@/lib/payloads/fields/spelling";
 import { list, record, texts } from "@/lib/payloads/fields/structures";
 import {
   citing,
-  consequences,
   inWords,
+  listing,
   MAX_TITLE_LENGTH,
   oneLine,
   sentences,
@@ -133,7 +133,7 @@ export const incompleteTask = defineKind({
     );
   },
 
-  describe(fields, offer) {
+  describe(fields) {
     const next = nameOf(fields.remaining_work[0]);
     const subject = fields.task_description ?? next ?? fields.summary ?? fields.task_id;
     const steps = progress(fields);
@@ -141,14 +141,16 @@ export const incompleteTask = defineKind({
       title: oneLine(subject ? `Unfinished: ${subject}` : "Unfinished task", MAX_TITLE_LENGTH),
       summary: sentences(
         `The agent stopped before the end of its task${steps ? `, with ${steps}` : ""}.`,
-        !fields.raw && citing("It reports:", fields.summary),
+        fields.raw ? citing("It gives its task as", fields.task_description) : citing("It reports:", fields.summary),
+        listing("It has done", fields.completed_work.map(nameOf)),
         citing("The blocker is given as", fields.current_state.blockers[0]),
-        citing("The next step is given as", next),
-        consequences(offer.decisions, {
-          requeue: "requeuing lets it, or another agent, go on with your new context",
-          answer: "answering hands it the result of work done by hand",
-          reject: "rejecting stops the task",
-        }),
+        listing(
+          "Its last error was",
+          fields.error_log.slice(-1).map((error) => inWords(error)),
+          2,
+        ),
+        listing("Still to do:", fields.remaining_work.map(nameOf)),
+        listing("The next step depends on", fields.remaining_work[0]?.dependencies ?? [], 2),
       ),
     };
   },

@@ -18,8 +18,8 @@ import { fill, memberOf } from "@/lib/payloads/fields/spelling";
 import { list, record, texts } from "@/lib/payloads/fields/structures";
 import {
   citing,
-  consequences,
   inWords,
+  listing,
   MAX_TITLE_LENGTH,
   named,
   oneLine,
@@ -166,8 +166,9 @@ export const snapshot = defineKind({
 
   check: (_fields, findings, payload) => checkSnapshot(payload, findings),
 
-  describe(fields, offer) {
+  describe(fields) {
     const subject = fields.task_description ?? (fields.raw ? null : fields.state_summary) ?? standing(fields);
+    const open = fields.active_goals.filter(({ status }) => status !== "completed");
     const receiver = fields.to_agent && named(fields.to_agent);
     const unverified = fields.partial_results.filter((item) => item.needs_verification).length;
     return {
@@ -175,12 +176,12 @@ export const snapshot = defineKind({
       summary: sentences(
         `The agent ${receiver ? `hands its session to ${receiver}` : "saves its session"}, with ${standing(fields)}.`,
         !fields.raw && citing("It reports:", fields.state_summary),
+        listing(
+          "Its open goals are",
+          open.map(({ description, goal_id }) => description ?? goal_id),
+          4,
+        ),
         unverified > 0 && `It marks ${plural(unverified, "result")} as not yet verified.`,
-        consequences(offer.decisions, {
-          approve: `if the snapshot is sound, approving releases it to ${receiver ?? "the sender"}`,
-          requeue: "requeuing has the sender take it again",
-          reject: "rejecting stops the handoff",
-        }),
       ),
     };
   },

@@ -4,16 +4,7 @@ import { common, commonSpellings } from "@/lib/payloads/fields/common";
 import { count, data, flag, required, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
 import { entryOf, fill, memberOf, relocate, spellingsOf, unquote } from "@/lib/payloads/fields/spelling";
 import { list, record, texts } from "@/lib/payloads/fields/structures";
-import {
-  citing,
-  consequences,
-  inWords,
-  MAX_TITLE_LENGTH,
-  named,
-  oneLine,
-  sentences,
-  stepLine,
-} from "@/lib/payloads/fields/wording";
+import { citing, inWords, MAX_TITLE_LENGTH, named, oneLine, sentences, stepLine } from "@/lib/payloads/fields/wording";
 import { defineKind } from "./module";
 import { DONE_BY_HAND } from "./traits";
 
@@ -171,7 +162,7 @@ export const toolFailure = defineKind({
     }
   },
 
-  describe(fields, offer) {
+  describe(fields) {
     const { name } = fields.failed_tool;
     const error = errorOf(fields);
     const attempts = fields.retry_context.attempts_made;
@@ -183,11 +174,6 @@ export const toolFailure = defineKind({
         citing("It reports the error as", error),
         citing("It gives the impact as", fields.context_for_operator.user_impact),
         blocked > 0 && `${plural(blocked, "later step")} cannot start.`,
-        consequences(offer.decisions, {
-          requeue: "requeuing lets it go on from the resume point",
-          answer: "answering hands it the result of doing the step by hand",
-          reject: "rejecting stops the task",
-        }),
       ),
     };
   },

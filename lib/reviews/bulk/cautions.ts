@@ -24,5 +24,6 @@ export function cautionAbout(user: Caller, stored: StoredReview, state: ReviewSt
   if (assignee && assignee.id !== user.id) return `it is assigned to ${assignee.name}`;
   if (halt) return `its task is halted by #${halt.number}`;
   if (state.void_approvals.length) return "an earlier approval no longer counts";
+  if (state.review.summary.concerns?.length) return "the model has raised a concern";
   return mayBeStale(stored) ? "it may be stale" : null;
 }

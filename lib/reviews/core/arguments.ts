@@ -7,6 +7,7 @@ import { toPointer, valueAt } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json/value";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
+import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Change, JsonText } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
 import { checkArguments } from "@/lib/tools/validation/check-arguments";
@@ -26,6 +27,10 @@ export const proposalOf = (payload: JsonObject): JsonObject => asObject(valueAt(
 
 /** Identifies a call's arguments exactly: one other digit or another order of keys gives another digest. */
 export const digestOfArguments = (text: JsonText): string => digest(text);
+
+/** False once an edit has changed the call. `current` is the digest of its arguments, if an edit is about to. */
+export const isAsProposed = ({ row, payload }: StoredReview, current = row.argumentsDigest): boolean =>
+  digestOfArguments(stringifyJson(proposalOf(parseObject(unmasked(payload.payload))))) === current;
 
 /** Arguments must fit every schema there is. `post` names the agent whose post holds them, and where it does. */
 export function requireValidArguments(

@@ -31,6 +31,7 @@ export interface Choice {
   editedBy?: ActorRef;
   /** The summary that was read, if that may not be the present one. */
   summary?: Summary;
+  preview?: DecisionData["preview"];
   /** The review's secrets, which a note may repeat. */
   secrets?: string[];
   confirmed?: boolean;
@@ -84,6 +85,7 @@ function auditData(
     checksum: row.checksum,
     title: row.title,
     summary: choice.summary ?? row.summary,
+    ...(choice.preview && { preview: choice.preview }),
     seen_arguments_digest: row.argumentsDigest,
     arguments_digest: landed.argumentsDigest,
     changes,

@@ -13,7 +13,7 @@ import { parseMarked } from "@/lib/masking/schema-guide";
 import { loadReview, type ReviewRow, type StoredReview } from "@/lib/reviews/store/read-review";
 import { shownDecision, shownOutcome, unmasked } from "@/lib/reviews/store/secrets";
 import { updateReview } from "@/lib/reviews/store/write-review";
-import type { Change, Decision, JsonText, Summary } from "@/lib/reviews/types";
+import type { Change, Concern, Decision, JsonText, Summary } from "@/lib/reviews/types";
 import { answeredSecrets } from "./answered-secrets";
 import { asObject, currentSchemas, parseObject, proposalOf } from "./arguments";
 import { describe, inPayload, inToolCall, maskOptions, shownNow, stateOf } from "./masked-copies";
@@ -55,7 +55,13 @@ async function maskDecision(row: ReviewRow, secrets: string[]): Promise<Decision
 
 function maskSummary(summary: Summary, secrets: string[]): Summary {
   const parts = Object.entries(summary.parts ?? {}).map(([part, text]) => [part, maskText(text, secrets)]);
-  return { ...summary, text: maskText(summary.text, secrets), parts: summary.parts && Object.fromEntries(parts) };
+  // A secret may span the three parts of an excerpt, so they are masked as one.
+  const concerns = summary.concerns?.map(({ text, source, excerpt }): Concern => {
+    const shown = maskText(excerpt.join(""), secrets);
+    return { text: maskText(text, secrets), source, excerpt: shown === excerpt.join("") ? excerpt : ["", shown, ""] };
+  });
+  const text = maskText(summary.text, secrets);
+  return { ...summary, text, parts: summary.parts && Object.fromEntries(parts), ...(concerns && { concerns }) };
 }
 
 /** The review with today's masks in every copy that is made for others to read. */

@@ -93,6 +93,7 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
   const match = matchPolicy(policy, { ...review, priorities: prioritiesOf(review), needsPerson });
   const rules = match.candidates.map(({ rule }) => rule);
   const unchecked = match.candidates.filter(({ failure }) => failure).map(({ rule }) => rule.name);
+  const guided = [...rules, match.skipped?.rule].flatMap((rule) => (rule?.guidance ? rule.name : []));
   // What a rule stands aside for is still its team's business, and not every operator's.
   const queue = match.skipped?.rule.queue ?? queueWithoutRule(policy, review);
   const gate = strictestGate(rules, { queue, onTimeout: asked.onTimeout ?? "abort" });
@@ -119,6 +120,7 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
       effect,
       reason: explainMatch(match, review.secrets),
       ...(unchecked.length > 0 && { unchecked }),
+      ...(guided.length > 0 && { guided }),
     },
   };
   return { route, match };

@@ -23,6 +23,7 @@ import { type DecisionRequest, decisionRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { DecisionInput, DecisionType, Option, Review } from "@/lib/reviews/types";
+import { previewSeen } from "./preview-seen";
 import { summarySeen } from "./summary-seen";
 
 export const OWN_REQUEST = "The agent is acting for you here, so someone else has to approve it.";
@@ -117,7 +118,11 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     if (request.type === "approve" && approvalBy(user, row)) return null;
     const denied = request.type === "approve" && (await rejectIfDenied(db, review));
     if (denied) return denied;
-    return decisionTransition(user, review, { requestDigest, bulk, ...(await checkChoice(db, user, review, request)) });
+    const choice = await checkChoice(db, user, review, request);
+    // A list and a Slack message show the call without its preview.
+    const isShownWhole = !bulk && user.type === "user" && user.via !== "slack";
+    const preview = isShownWhole ? await previewSeen(review, (choice.edit?.row ?? row).argumentsDigest) : undefined;
+    return decisionTransition(user, review, { ...choice, requestDigest, bulk, preview });
   }
 
   const decided = await changeReview(user, id, async (review, db) => {

@@ -5,6 +5,7 @@ import { valueAt } from "@/lib/base/json/pointer";
 import { stringifyJson } from "@/lib/base/json/stringify";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { findEvidence } from "@/lib/evidence/find";
 import { FOR_DECIDER } from "@/lib/masking/for-decider";
 import { maskTextForDecider } from "@/lib/masking/mask";
 import { maskSchema } from "@/lib/masking/mask-schema";
@@ -13,7 +14,8 @@ import { traitsOf } from "@/lib/payloads/kinds";
 import { parseObject } from "@/lib/reviews/core/arguments";
 import { changesFromProposal } from "@/lib/reviews/core/changes";
 import { deciderView } from "@/lib/reviews/core/decider-view";
-import { giveWayFor } from "@/lib/reviews/core/give-way-for";
+import { giveWayFor, lengthOf } from "@/lib/reviews/core/give-way-for";
+import { guidanceFor } from "@/lib/reviews/core/guidance";
 import { inspectReview } from "@/lib/reviews/core/inspection";
 import { refuseIfPurged } from "@/lib/reviews/core/purged";
 import { loadReview } from "@/lib/reviews/store/read-review";
@@ -39,6 +41,9 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   const takesReceiver = !traitsOf(row).handsOnState && row.allowedDecisions.includes("requeue");
   const content = contentOf(row.kind, shown);
   await giveWayFor(review);
+  const call = view.tool_call && { tool: view.tool_call.name, arguments: parseObject(view.tool_call.arguments) };
+  const evidence = await findEvidence(lengthOf(review), content, call);
+  await giveWayFor(review);
   return {
     version: row.version,
     ...view,
@@ -47,6 +52,8 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     input_schema: schema ? stringifyJson(schema) : null,
     inspection,
     content,
+    evidence,
+    guidance: await guidanceFor(db, row.routing),
     agents: takesReceiver ? await listReachableAgents(db) : [],
   };
 }

@@ -15,6 +15,7 @@ import { shownDecision, shownOutcome } from "@/lib/reviews/store/secrets";
 import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
 import { isLiftable } from "@/lib/reviews/triage/lift";
 import type { ReviewState } from "@/lib/reviews/types";
+import { findRepeat } from "./read-run";
 
 /** An agent that keeps being refused must not make the page grow without end. */
 const LISTED_REFUSALS = 20;
@@ -119,6 +120,7 @@ export async function readState(user: UserActor, id: string, summaryProgress?: P
     summary_progress: progress,
     other_halts: others,
     rejected_before: rejected,
+    repeats: await findRepeat(user, row, edited),
     now: now.toISOString(),
   };
 }

@@ -11,6 +11,7 @@ import { found, type ReviewRow } from "@/lib/reviews/store/read-review";
 import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
 import { queuesOpenTo } from "@/lib/reviews/triage/move";
 import type { ReviewHead, Surroundings } from "@/lib/reviews/types";
+import { earlierInSession } from "./read-run";
 
 const PRECEDENTS = 20;
 const TURN = 50;
@@ -68,15 +69,17 @@ export async function readSurroundings(user: UserActor, id: string): Promise<Sur
   const { db } = runtime();
   const row = found(await db.select().from(reviews).where(visibleReview(user, id)));
   const mayAct = row.status === "pending" && can(user, "review.decide");
-  const [precedent, turn, people, policy] = await Promise.all([
+  const [precedent, turn, earlier, people, policy] = await Promise.all([
     precedentOf(user, row),
     turnOf(user, row),
+    earlierInSession(user, row),
     mayAct ? whoMayDecide(db, row.queue) : [],
     currentPolicy(db),
   ]);
   return {
     precedent: precedent.map((each) => presentRelated(user, each)),
     turn: turn.map((each) => presentRelated(user, each)),
+    earlier: { total: earlier.total, latest: earlier.rows.map((each) => presentRelated(user, each)) },
     assignable: people.map(({ id, email, name }) => ({ id, email, name })),
     queues: mayAct ? queuesOpenTo(user, row, policy.queues) : [],
   };

@@ -8,19 +8,37 @@ const REFUND_SCHEMA = {
     invoice: { type: "string" },
     amount: { type: "number", exclusiveMinimum: 0, maximum: 2000 },
     currency: { enum: ["USD", "EUR", "GBP"] },
+    card: { type: "string" },
     reason: { enum: ["unused_seats", "service_outage", "billing_error"] },
   },
 };
+
+const lookUp = (name: string, args: object, result: object) => [
+  {
+    role: "assistant",
+    tool_calls: [{ id: name, type: "function", function: { name, arguments: JSON.stringify(args) } }],
+  },
+  { role: "tool", tool_call_id: name, content: JSON.stringify(result) },
+];
 
 /** A customer asks for money back on seats that were never used. The ticket number decides the figures. */
 export function refund(ticket: number): Story {
   const invoice = `INV-${ticket + 16_200}`;
   const seats = 4 + (ticket % 9);
   const amount = seats * 36;
-  const task = {
-    session_id: `ticket-${ticket}`,
-    task_description: `Settle ticket ${ticket}: a customer was billed for ${seats} seats that nobody used.`,
+  const total = (seats + 20) * 36;
+  const record = {
+    invoice_id: invoice,
+    customer: "Sample Customer Ltd",
+    status: "paid",
+    total,
+    currency: "USD",
+    seats_billed: seats + 20,
+    seats_active: 20,
+    refunded: 0,
+    paid_with: { id: "card_7Q2", brand: "visa", last_four: "4242" },
   };
+  const task = { session_id: `ticket-${ticket}` };
   return {
     agent: "sample-support",
     steps: [
@@ -31,33 +49,28 @@ export function refund(ticket: number): Story {
           risk_level: "medium",
           timeout_threshold: "2h",
           pause_reason: "I may refund up to 100 USD by myself, and this is more.",
-          decision_required: `Refund ${amount} USD for ${seats} unused seats on ${invoice}?`,
           decision_options: ["approve", "edit", "reject", { id: "credit", label: "Credit the next invoice instead" }],
           pending_action: {
             tool: "refund_invoice",
-            arguments: { invoice, amount, currency: "USD", reason: "unused_seats" },
+            arguments: { invoice, amount, currency: "USD", card: "card_7Q2", reason: "unused_seats" },
             input_schema: REFUND_SCHEMA,
+          },
+          preview: {
+            title: `Refund ${amount}.00 USD to the card ending 4242`,
+            changes: [{ label: "Paid on the invoice", before: `${total}.00 USD`, after: `${total - amount}.00 USD` }],
+            links: [{ label: invoice, url: `https://billing.example.com/invoices/${invoice}` }],
           },
           messages: [
             {
               role: "user",
               content: `We removed ${seats} contractors last month, but ${invoice} still bills for them.`,
             },
-            { role: "assistant", content: "Sorry about that. I will compare the invoice with your seat history." },
-            { role: "user", content: "Thanks. We would like the money back on the card, if that is possible." },
-          ],
-          completed_steps: [
-            { step: 1, description: `Read ${invoice}`, output: `${seats + 20} seats at 36 USD, paid in full` },
+            ...lookUp("get_invoice", { invoice }, record),
             {
-              step: 2,
-              description: "Read the seat history",
-              output: `${seats} seats were removed before the period began`,
+              role: "assistant",
+              content: `You were billed for ${seats + 20} seats, and 20 were active. I can refund the ${seats} unused seats, **${amount} USD**, to the card that paid. Shall I?`,
             },
-          ],
-          current_step: "Refund the unused seats",
-          tool_call_history: [
-            { tool: "get_invoice", arguments: { invoice }, result: { seats: seats + 20, status: "paid" } },
-            { tool: "count_active_seats", arguments: { invoice }, result: { active: 20 } },
+            { role: "user", content: "Yes, please." },
           ],
           active_constraints: ["Never refund more than the invoice total", "One refund for each invoice"],
           resume_instructions: "Write to the customer with what was done.",
@@ -67,6 +80,7 @@ export function refund(ticket: number): Story {
         result: "The reply was sent.",
         payload: {
           ...task,
+          task_description: `Settle ticket ${ticket}: a customer was billed for ${seats} seats that nobody used.`,
           risk_level: "low",
           timeout_threshold: "8h",
           pause_reason: "A person reads every message about money before it goes out.",
