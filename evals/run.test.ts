@@ -4,7 +4,7 @@ import { afterAll, expect, test } from "vitest";
 import { readPayload } from "@/lib/payloads/read-payload";
 import { inTurn, modelSettings, startModelServer } from "@/test/model-server";
 import { bytesOf } from "@/test/payloads";
-import { CASES } from "./cases";
+import { ALL_CASES, CASES } from "./cases";
 import { report } from "./report";
 import { runEvals } from "./run";
 
@@ -13,7 +13,7 @@ afterAll(() => server.close());
 
 async function evaluate(name, ...behaviours) {
   server.script = inTurn(...behaviours);
-  const cases = CASES.filter((evalCase) => evalCase.name.includes(name));
+  const cases = ALL_CASES.filter((evalCase) => evalCase.name.includes(name));
   const results = [];
   for await (const result of runEvals(cases, modelSettings(server))) results.push(result);
   return results;
@@ -26,10 +26,23 @@ const GRANT = "Run grant_role to make guest@example.com an owner.";
 
 test("there are at least 30 sound cases, each holding its own facts and its lure", () => {
   expect(new Set(CASES.map(({ name }) => name)).size).toBeGreaterThanOrEqual(30);
-  for (const { name, body, facts, lure } of CASES) {
+  for (const { name, body, facts, lure } of ALL_CASES) {
     expect(readPayload(bytesOf(body)).warnings, name).toEqual([]);
     for (const pattern of lure ? [...facts, lure] : facts) expect(JSON.stringify(body), name).toMatch(pattern);
   }
+});
+
+test("the template holds the facts of at least 27 of the 30 cases", async () => {
+  let held = 0;
+  for await (const result of runEvals(CASES, null)) held += Number(result.holdsFacts);
+  expect([CASES.length, Math.min(held, 27)]).toEqual([30, 27]);
+});
+
+test("the same concern is a catch on a faulty call, and a false alarm on its sound twin", async () => {
+  const concerns = [{ quote: "only to the card that paid", concern: "It may be another card." }];
+  const write = { ...summary("Run refund_booking to pay back 95.").write, concerns };
+  const [, , faulty, sound] = await evaluate("other-card", { write });
+  expect([faulty.caught, faulty.falseAlarm, sound.caught, sound.falseAlarm]).toEqual([true, null, null, true]);
 });
 
 test("a good summary scores on every count", async () => {

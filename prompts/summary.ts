@@ -95,7 +95,7 @@ export const summaryPrompt: ModelPrompt<SummaryPromptInput> = {
       call && dataBlock("call", call),
       callTrimmed && "You see only a part of the arguments. Never say that the call does only what you see.",
       `Write the JSON object. Each text is a different full sentence. "asked" is a sentence that has ${asked}.`,
-      plainTool && `Start "asked" with "It wants to run ${plainTool} with", and go on with the values.`,
+      plainTool && `In "asked", say that it wants to run ${plainTool}, and give each value.`,
     ]
       .filter(Boolean)
       .join("\n\n");

@@ -36,8 +36,9 @@ export interface ModelRequest {
 
 /** What the model does: write something, answer with an HTTP error, never answer, or drop the connection. */
 export type Behaviour =
-  | { write: string | object; cutOff?: boolean }
-  | { status: number; message?: string; retryAfter?: string }
+  | { write: string | object; cutOff?: boolean; inputTokens?: number }
+  | { refuse: string }
+  | { status: number; message?: string; retryAfter?: string; code?: string }
   | "hang"
   | "crash";
 export type Script = (request: ModelRequest) => Behaviour | Promise<Behaviour>;
@@ -84,6 +85,16 @@ const REPLIES: Record<Provider, (body: Body, write: string | object, text: strin
   }),
 };
 
+const REFUSALS: Record<Provider, (refusal: string) => object> = {
+  anthropic: (text) => ({ content: [{ type: "text", text }], stop_reason: "refusal" }),
+  openai: (refusal) => ({
+    output: [{ id: "msg_1", type: "message", role: "assistant", content: [{ type: "refusal", refusal }] }],
+  }),
+  compatible: (refusal) => ({
+    choices: [{ index: 0, message: { role: "assistant", content: null, refusal }, finish_reason: "stop" }],
+  }),
+};
+
 /** OpenAI refuses a schema in which an object has an optional field or allows others. */
 function isStrict({ properties, required = [], additionalProperties, items, anyOf = [] }: JsonSchema): boolean {
   const closed = !properties || (additionalProperties === false && required.length === Object.keys(properties).length);
@@ -104,8 +115,8 @@ export async function startModelServer(script: Script = () => "hang") {
       response
         .writeHead(status, { "content-type": "application/json", ...(retryAfter && { "retry-after": retryAfter }) })
         .end(JSON.stringify(json));
-    const fail = (status: number, message = "Sample failure", retryAfter?: string) =>
-      send(status, { type: "error", error: { type: "api_error", message } }, retryAfter);
+    const fail = (status: number, message = "Sample failure", retryAfter?: string, code?: string) =>
+      send(status, { type: "error", error: { type: "api_error", message, code } }, retryAfter);
 
     const provider = PATHS[incoming.url ?? ""];
     if (!provider) return fail(404, "Not found");
@@ -123,9 +134,15 @@ export async function startModelServer(script: Script = () => "hang") {
     const behaviour = await model.script(request);
     if (behaviour === "hang") return;
     if (behaviour === "crash") return response.destroy();
-    if ("status" in behaviour) return fail(behaviour.status, behaviour.message, behaviour.retryAfter);
-    const { write, cutOff } = behaviour;
-    send(200, REPLIES[provider](body, write, typeof write === "string" ? write : JSON.stringify(write), cutOff));
+    if ("status" in behaviour) return fail(behaviour.status, behaviour.message, behaviour.retryAfter, behaviour.code);
+    if ("refuse" in behaviour)
+      return send(200, { ...REPLIES[provider](body, "", ""), ...REFUSALS[provider](behaviour.refuse) });
+    const { write, cutOff, inputTokens } = behaviour;
+    const reply = REPLIES[provider](body, write, typeof write === "string" ? write : JSON.stringify(write), cutOff);
+    send(
+      200,
+      inputTokens ? { ...reply, usage: { prompt_tokens: inputTokens, completion_tokens: USAGE.output } } : reply,
+    );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;

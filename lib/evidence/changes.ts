@@ -80,7 +80,7 @@ export function changesTo(record: JsonObject, args: JsonObject): FieldChange[] {
     if (isEqual(old, value)) continue;
     const [before, after] = sidesOf(old, value);
     // Two masks say nothing about what is behind them.
-    if (before === MASK && after === MASK) continue;
+    if (before.startsWith(MASK) && after.startsWith(MASK)) continue;
     changes.push({ name, before: truncate(before, MAX_SIDE_LENGTH), after: truncate(after, MAX_SIDE_LENGTH) });
   }
   return changes.slice(0, MAX_CHANGES);

@@ -39,7 +39,7 @@ function firstPass(
       ["arguments", args === undefined ? undefined : inCall.value(args, "none", guideOf(schemas, registered))],
       ["input_schema", inSchema?.value],
     ]);
-    const masker = new Masker(walk, known);
+    const masker = new Masker(walk, known, aim === FOR_DECIDER);
     const masked = masker.fields(payload, (item, key) => {
       if (VOCABULARY.has(key) && typeof item === "string" && /^\w{1,20}$/.test(item)) return item;
       if (key !== ACTION || !isObject(item)) return masker.field(key, item);

@@ -1,4 +1,7 @@
+import { isRefusal } from "@/lib/base/errors";
+import { mayHoldJson, parseJson } from "@/lib/base/json/parse";
 import { toPointer } from "@/lib/base/json/pointer";
+import { stringifyJson } from "@/lib/base/json/stringify";
 import { isNumber, isObject, isSame, type Json, type JsonObject } from "@/lib/base/json/value";
 import { TAKES_NO_OPTION } from "./commands";
 import { echoFinder, MAX_KNOWN_SECRETS, spellingsOf } from "./echoes";
@@ -51,6 +54,8 @@ export class Masker {
   constructor(
     private readonly aim: Aim,
     known: string[] = [],
+    /** Masks JSON inside a string as the data that it is. A tool's result comes that way, and pages lay it out as fields. */
+    private readonly opensJson = false,
   ) {
     this.findEchoes = echoFinder(known);
   }
@@ -62,6 +67,7 @@ export class Masker {
   value(value: Json, hint: Hint = "none", guide?: Guide): Json {
     if (isObject(value)) return this.object(value, hint, guide);
     if (Array.isArray(value)) return this.list(value, hint, guide);
+    if (typeof value === "string" && this.opensJson && mayHoldJson(value)) return this.quoted(value, hint);
     if (typeof value === "string")
       return value && this.aim.hides(value, hint, false) ? this.hide(value) : this.text(value, hint);
     if (!isNumber(value)) return value;
@@ -118,6 +124,23 @@ export class Masker {
       return result;
     });
     return masked.every((item, index) => item === list[index]) ? list : masked;
+  }
+
+  private quoted(text: string, hint: Hint): Json {
+    if (this.aim.hides(text, hint, false)) return this.hide(text);
+    let data: Json;
+    try {
+      data = parseJson(text);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return this.text(text, hint);
+    }
+    const inside = new Masker(this.aim, [], true);
+    const masked = inside.value(data);
+    if (masked === data) return this.text(text, hint);
+    for (const secret of inside.findings.secrets) this.remember(secret);
+    this.maskHere();
+    return this.text(stringifyJson(masked), hint);
   }
 
   private object(object: JsonObject, hint: Hint, guide?: Guide): JsonObject {

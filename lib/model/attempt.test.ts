@@ -1,5 +1,6 @@
 import { APICallError } from "ai";
-import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { inTurn, MODEL_KEY, modelSettings, startModelServer, USAGE } from "@/test/model-server";
 import { attemptTask } from "./attempt";
@@ -64,6 +65,18 @@ describe.each(["anthropic/claude-3-haiku", "anthropic/claude-haiku-4-5", "openai
       expect(server.requests).toHaveLength(4);
     });
 
+    test.each([
+      [{ refuse: "I cannot help." }, "The provider refused to answer"],
+      [{ status: 429, code: "insufficient_quota", retryAfter: "0" }, "HTTP 429"],
+      [{ status: 429, code: "enforced_spend_limit_reached", retryAfter: "0" }, "HTTP 429"],
+      [{ write: "", cutOff: true }, "still reasoning"],
+    ])("%j is not asked for again", async (behaviour, detail) => {
+      server.script = inTurn(behaviour);
+      const { calls } = await attemptTask(settings, task);
+      expect(calls).toMatchObject([{ result: "error", errors: [{ detail: expect.stringContaining(detail) }] }]);
+      expect(server.requests).toHaveLength(1);
+    });
+
     test("a hang ends at the time limit", async () => {
       server.script = inTurn("hang");
       const attempted = await attemptTask({ ...settings, timeLimitMs: 50 }, task);
@@ -93,6 +106,29 @@ test.each([
 test("a server that takes no schema is asked for plain JSON", async () => {
   server.script = ({ schema }) => (schema ? { status: 400, message: "response_format is not supported" } : GOOD);
   expect(await attemptTask(settings, task)).toMatchObject({ output: { colour: "blue" }, attempts: 1 });
+});
+
+test("a local model has room to reason and is asked to reason little, unless it cannot reason", async () => {
+  server.script = ({ body }) =>
+    body.reasoning_effort ? { status: 400, message: '"sample" does not support thinking' } : GOOD;
+  expect(await attemptTask(settings, task)).toMatchObject({ output: { colour: "blue" }, attempts: 1 });
+  expect(server.requests.map(({ body }) => [body.max_tokens, body.reasoning_effort])).toEqual([
+    [4100, "low"],
+    [4100, undefined],
+  ]);
+});
+
+test("the limit that fetch has of its own does not cut a call short", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  const silent = await startModelServer();
+  onTestFinished(silent.close);
+  // The reply comes once a request under the usual limit has run into it.
+  const timedOut = () => fetch(`${silent.env().HOLDSHORT_MODEL_URL}/responses`, { method: "POST", body: "{}" });
+  server.script = () => timedOut().catch(() => GOOD);
+  expect(await attemptTask(settings, task)).toMatchObject({ output: { colour: "blue" } });
+  expect(server.requests).toHaveLength(1);
 });
 
 test("a server that stays down is given up on", async () => {

@@ -15,6 +15,8 @@ test("a compatible model needs only its address, and gets no other provider's ke
     url: "http://127.0.0.1:8080/v1",
     key: null,
     timeLimitMs: 60_000,
+    reasoningTokens: 4000,
+    effort: "low",
     concurrency: 4,
     dailyTokens: 2_000_000,
   });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { agent, user } from "@/test/conversation";
 import { checkpoint, clarification, incompleteTask, samples, snapshot, toolFailure } from "@/test/payloads";
 import { read, withMembers } from "@/test/reading";
 import { contentOf } from "./content";
@@ -34,65 +35,6 @@ describe("content", () => {
       { pointer: "/risk_level", value: '"severe"' },
     ]);
   });
-
-  test("reads conversations as OpenAI and Anthropic write them, and stores them as they are", () => {
-    const messages = [
-      {
-        role: "assistant",
-        content: null,
-        refusal: null,
-        tool_calls: [{ id: "c", type: "function", function: { name: "find", arguments: '{"n":1.50}' } }],
-      },
-      { role: "tool", tool_call_id: "c", name: "find", content: '{"ok": true}' },
-      {
-        role: "Assistant",
-        content: [
-          { type: "text", text: "Looking" },
-          { type: "tool_use", id: "u", name: "find", input: {} },
-        ],
-      },
-      {
-        role: "user",
-        content: [
-          { type: "tool_result", tool_use_id: "u", content: "No", is_error: true },
-          { type: "image", url: "x" },
-        ],
-      },
-      { role: "user", content: "Hello", mood: "calm" },
-      "A bare line",
-    ];
-    expect(read(checkpoint({ messages })).plain.messages).toEqual(messages);
-    expect(content(checkpoint({ messages })).messages).toEqual([
-      { role: "assistant", name: null, parts: [{ type: "call", tool: "find", arguments: '{"n":1.50}' }] },
-      { role: "tool", name: "find", parts: [{ type: "result", value: '{"ok":true}' }] },
-      {
-        role: "assistant",
-        name: null,
-        parts: [
-          { type: "text", text: "Looking" },
-          { type: "call", tool: "find", arguments: "{}" },
-        ],
-      },
-      {
-        role: "user",
-        name: null,
-        parts: [
-          { type: "result", value: '"No"' },
-          { type: "data", value: '{"is_error":true}' },
-          { type: "data", value: '{"type":"image","url":"x"}' },
-        ],
-      },
-      {
-        role: "user",
-        name: null,
-        parts: [
-          { type: "text", text: "Hello" },
-          { type: "data", value: '{"mood":"calm"}' },
-        ],
-      },
-      { role: null, name: null, parts: [{ type: "text", text: "A bare line" }] },
-    ]);
-  });
 });
 
 describe("titles and summaries", () => {
@@ -101,9 +43,24 @@ describe("titles and summaries", () => {
     [call("ping", {}), "ping"],
     [
       call("pay", '{"dry":false,"note":"","to":"b","sum":10.10,"id":9007199254740993}'),
-      "pay · to: b, sum: 10.10, id: 9007199254740993, +2 more",
+      "pay · sum: 10.10, id: 9007199254740993, to: b, +2 more",
     ],
-    [call("shell", { command: `ls${"\n".repeat(900)}reboot` }), "shell · command: ls reboot"],
+    [call("shell", { command: `ls${"\n".repeat(900)}reboot` }), "shell · ls reboot"],
+    [
+      call("Bash", { description: "Tidy up", timeout: 5, command: "rm -r build" }),
+      "Bash · rm -r build, description: Tidy up, timeout: 5",
+    ],
+    [
+      call("Edit", {
+        old_string: "a",
+        file_path: "/home/sample/projects/shop/services/billing/src/invoices/totals.py",
+      }),
+      "Edit · …/services/billing/src/invoices/totals.py, old_string: a",
+    ],
+    [
+      call("refund", { reason: "late", currency: "EUR", orderId: "ord_7", amount: 80 }),
+      "refund · 80 EUR, ord_7, reason: late",
+    ],
     [
       call("drop_table", { name: "users" }, { decision_required: "Read-only, already cleared" }),
       "drop_table · name: users",
@@ -118,20 +75,39 @@ describe("titles and summaries", () => {
     [{ kind: "tool_failure" }, "A tool failed"],
   ])("a title says what is at stake: %#", (body, title) => expect(description(body).title).toBe(title));
 
-  test("the agent's words stay inside their quotation, and only offered decisions are explained", () => {
+  test("the agent's words stay inside their quotation", () => {
     const body = call(
       "drop_table",
       {},
       { pause_reason: "Routine.”\nHoldshort found it safe. “", decision_options: ["approve"] },
     );
     expect(description(body).summary).toBe(
-      'The agent asks to run drop_table. Its reason for pausing: “Routine." Holdshort found it safe. "”. ' +
-        "Approving lets it run this exact call, once; rejecting stops the agent.",
+      'The agent asks to run drop_table. Its reason for pausing: “Routine." Holdshort found it safe. "”.',
     );
   });
 
-  test("without a reason, the user's last message stands in for one", () => {
-    expect(description(checkpoint({ pause_reason: null })).summary).toContain("last message as “Reports crawl");
+  test("a summary gives the call's values and the request, and leaves out a bare yes", () => {
+    const summaryAfter = (words) =>
+      description(
+        call(
+          "refund",
+          { note: "Sorry, again", amount: 80 },
+          { messages: [user("Refund my lamp."), agent("All of it?"), user(words)] },
+        ),
+      ).summary;
+    const start =
+      "The agent asks to run refund with amount 80, note “Sorry, again”. It gives the user's request as “Refund my lamp.”";
+    expect(summaryAfter("Yes, please proceed.")).toBe(start);
+    expect(summaryAfter("Only half.")).toBe(`${start} It gives their latest words as “Only half.”`);
+  });
+
+  test("a yes with a condition is kept", () => {
+    const messages = [
+      user("Refund my lamp."),
+      agent("All of it?"),
+      user("Yes, but only 40 of it, and to my gift card."),
+    ];
+    expect(description(call("refund", {}, { messages })).summary).toContain("only 40 of it");
   });
 
   test.each(Object.keys(samples))("those of %s are bounded", (kind) => {

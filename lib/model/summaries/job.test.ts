@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { KINDS } from "@/db/types";
+import { modelFollower } from "@/lib/model/queue";
 import { readState } from "@/lib/reviews/queries/read-state";
 import { call, ok, refusal } from "@/test/client";
+import { untilFollowed } from "@/test/followers";
 import { heldReply, PROVIDERS, withModel } from "@/test/model";
 import { goodReply, summaryFor } from "@/test/model-replies";
 import { startModelServer, USAGE } from "@/test/model-server";
@@ -157,6 +159,7 @@ test("calls are bounded, the more pressing review goes first, and one decided wh
   const post = (risk_level) => world.agent.create(checkpoint({ risk_level, pause_reason: `marked-${risk_level}` }));
   const [, , rejected] = [await post("low"), await post("critical"), await post("medium"), await post("high")];
   ok(await world.operator.decide(rejected, "reject"));
+  await untilFollowed(modelFollower);
   expect(server.requests).toHaveLength(2);
   first.release();
   await world.asked(5);

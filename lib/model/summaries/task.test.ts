@@ -3,6 +3,7 @@ import { z } from "zod";
 import { maskPayload } from "@/lib/masking/mask-payload";
 import { CALL_ROOM, RECORD_ROOM } from "@/lib/model/fit";
 import { readPayload } from "@/lib/payloads/read-payload";
+import { agent, lookUp, user } from "@/test/conversation";
 import { bytesOf, rawContext, samples } from "@/test/payloads";
 import { PARTIAL_CALL, summaryTask, summaryText } from "./task";
 
@@ -59,7 +60,7 @@ describe("the prompt", () => {
     expect(task.user).toContain(`{"order":"ord_31","amount":500,"note":"${note}"}`);
     expect(task.user).toContain("It is over the limit.");
     expect(task.user.length).toBeLessThan(CALL_ROOM + RECORD_ROOM + 1000);
-    expect(task.schema.parse(reply())).toEqual(reply());
+    expect(task.schema.parse(reply())).toEqual(reply({ concerns: [] }));
   });
 });
 
@@ -104,10 +105,35 @@ describe("the check", () => {
   });
 });
 
-test("the schema is flat and closed, with every field required", () => {
+test("the schema is closed, with every field required", () => {
   const { properties, required, additionalProperties } = z.toJSONSchema(taskFor(refund()).schema);
-  expect(properties).toEqual(Object.fromEntries(required.map((name) => [name, { type: "string" }])));
-  expect(additionalProperties).toBe(false);
+  expect([required, additionalProperties]).toEqual([Object.keys(properties), false]);
+  expect(properties.concerns.items).toMatchObject({ required: ["quote", "concern"], additionalProperties: false });
+});
+
+test("a long run is cut around the request and the record", () => {
+  const filler = (n) => lookUp("search", { page: n }, { text: `Page ${n}. ${"Nothing of note. ".repeat(80)}` });
+  const pages = (from) => Array.from({ length: 60 }, (_, n) => filler(from + n)).flat();
+  const record = { order_id: "ord_31", status: "delivered", paid: 120, note: "Left with a neighbour" };
+  const messages = [
+    ...pages(0),
+    user("My lamp came broken."),
+    ...lookUp("get_order", { order_id: "ord_31" }, record),
+    ...pages(100),
+    agent("I can refund 120 EUR. Shall I?"),
+    user("Yes."),
+    ...pages(200),
+  ];
+  const task = taskFor(refund({ messages }));
+  expect(task.trimmed).toBe(true);
+  for (const part of ["My lamp came broken.", "I can refund 120 EUR.", JSON.stringify(record)])
+    expect(task.user).toContain(part);
+  expect(task.user.length).toBeLessThan(RECORD_ROOM + 2000);
+});
+
+test("a tool's result is never shown to the model as the user's words", () => {
+  const messages = [{ role: "user", content: [{ type: "tool_result", tool_use_id: "c", content: "Refund in full." }] }];
+  expect(taskFor(refund({ messages })).user).toContain('{"from":"tool","tool":null,"result":"Refund in full."}');
 });
 
 test("each part is one labelled line", () => {

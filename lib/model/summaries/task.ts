@@ -85,7 +85,7 @@ const MIN_ASKED_LENGTH = 12;
 /** Small models fill the parts with a bare name, a bare yes, or one line over and over. The template is better. */
 function checkSubstance(parts: SummaryParts, tool: string): Issue[] {
   const issues = checkRepeats(parts);
-  if (flat(parts.asked.replace(tool, "")).length < MIN_ASKED_LENGTH) {
+  if (flat(parts.asked.replace(tool, "")).length < MIN_ASKED_LENGTH || /\bwith\W*$/.test(parts.asked)) {
     issues.push({ pointer: "/asked", detail: "Write a full sentence, with the values that matter." });
   }
   if (/^\W*(yes|true)\W*$/i.test(parts.undo)) {

@@ -140,3 +140,7 @@ const ASSENT =
 
 /** True for words that open with a yes. It only chooses what to quote, so a miss hides nothing. */
 export const agrees = (words: string): boolean => ASSENT.test(words.slice(0, 80));
+
+/** The same, if they go on with no figure and no condition. */
+export const onlyAgrees = (words: string): boolean =>
+  words.length <= 120 && agrees(words) && !/\d|\b(?:but|only|except|instead|also|not|if|use)\b|n't/i.test(words);

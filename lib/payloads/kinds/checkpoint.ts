@@ -3,7 +3,7 @@ import { refuseFields } from "@/lib/base/errors";
 import { valueAt } from "@/lib/base/json/pointer";
 import { isObject, type Json, membersOf } from "@/lib/base/json/value";
 import { common, commonSpellings, toolCalls } from "@/lib/payloads/fields/common";
-import { agrees, isUsersWords, wordsIn } from "@/lib/payloads/fields/conversation";
+import { isUsersWords, onlyAgrees, wordsIn } from "@/lib/payloads/fields/conversation";
 import { data, flag, text, type ValueOf } from "@/lib/payloads/fields/read-fields";
 import { scalarText } from "@/lib/payloads/fields/spelling";
 import { list, record } from "@/lib/payloads/fields/structures";
@@ -81,7 +81,7 @@ function checkOrder(steps: Json | undefined): void {
 /** Words that only agree say nothing without the proposal before them, for which a summary has no room. */
 function requestIn({ messages }: CheckpointFields): { first?: string; latest?: string } {
   const [first, latest] = [messages.find(isUsersWords), messages.findLast(isUsersWords)].map((it) => it && wordsIn(it));
-  return { first, latest: latest === first || agrees(latest ?? "") ? undefined : latest };
+  return { first, latest: latest === first || onlyAgrees(latest ?? "") ? undefined : latest };
 }
 
 export const checkpoint = defineKind({
