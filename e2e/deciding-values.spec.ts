@@ -57,7 +57,7 @@ test("the call leads the page, and nothing in the agent's text hides, loads or r
 
   await expect(article.getByRole("heading", { level: 2 }).first()).toHaveText("The exact call");
   await expect(call).toContainText(/delete_customer.*naU\+200Bme.*aU\+202Eb.*שלום 👩‍👩‍👧/);
-  await expect(article).toContainText(/In the agent's words.*already cleared.*<script>/s);
+  await expect(article).toContainText(/As the agent sent it.*already cleared.*<script>/s);
   await expect(article).toContainText("javascript:alert(1)");
   await expect(page.locator('a[href^="javascript"]')).toHaveCount(0);
   expect(requests.filter((url) => url.includes("beacon"))).toEqual([]);

@@ -1,14 +1,10 @@
 import { checkpoint, clarification, incompleteTask, rawContext, snapshot, toolFailure } from "../test/payloads";
 import { expect, expectAccessible, test, unique } from "./support";
+import { openReview } from "./support/review-page";
 
 const topic = (page, name) =>
   page.getByRole("heading", { level: 3, name, exact: true }).locator("xpath=ancestor::section[1]");
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-async function open(page, review) {
-  await page.goto(`/reviews/${review.id}`);
-  await expect(page.getByRole("heading", { name: "Summary" })).toBeVisible();
-}
 
 const resumed = async (agent, review, fields = {}) => (await agent.resume(review, { wait: 20, ...fields })).json;
 
@@ -21,7 +17,7 @@ test("a checkpoint shows why it paused and all that led there", async ({ page, a
     content: null,
     tool_calls: [{ function: { name: "list_exports", arguments: "{}" } }],
   };
-  await open(
+  await openReview(
     page,
     await agent.create(
       checkpoint({
@@ -38,7 +34,7 @@ test("a checkpoint shows why it paused and all that led there", async ({ page, a
     page.getByText(/The agent says that its context may be out of date\. The agent wrote it \d+d ago/),
   ).toBeVisible();
   await expect(page.getByRole("heading", { name: "In the agent's words" })).toBeVisible();
-  await expect(topic(page, "Why it paused")).toContainText("Resizing a production database restarts it.");
+  await expect(page.getByRole("region", { name: "The request" })).toContainText("Resizing a production database restarts it.");
   await expect(topic(page, "Completed steps")).toContainText(
     /Read a week of load figures.*Resize the databasePaused here/,
   );
@@ -54,14 +50,14 @@ test("a checkpoint shows why it paused and all that led there", async ({ page, a
   await expect(conversation).toContainText("Remark 1.");
   await expectAccessible(page);
 
-  await open(page, await agent.create({ pending_action: { tool: "ping", arguments: {} } }));
+  await openReview(page, await agent.create({ pending_action: { tool: "ping", arguments: {} } }));
   await expect(page.getByRole("heading", { name: "In the agent's words" })).toBeHidden();
   await expect(page.getByText("may be stale")).toBeHidden();
 });
 
 test("an incomplete task is read and requeued", async ({ page, agent }) => {
   const review = await agent.create(incompleteTask({ task_id: unique("task") }));
-  await open(page, review);
+  await openReview(page, review);
   await expect(page.getByRole("region", { name: "Where the agent says it stopped" })).toContainText(
     /2 of 3 steps done.*limit of one hour/,
   );
@@ -82,7 +78,7 @@ test("an incomplete task is read and requeued", async ({ page, agent }) => {
 
 test("a tool failure is worked through and answered", async ({ page, agent }) => {
   const review = await agent.create(toolFailure({ task_id: unique("task") }));
-  await open(page, review);
+  await openReview(page, review);
   const error = page.getByRole("region", { name: "The error, as the agent reports it" });
   await expect(error).toContainText(/bank\.upload_batch.*did not answer in time.*ETIMEDOUT after 30000 ms/);
   await expect(error.getByRole("link")).toHaveAttribute("href", "https://traces.example.com/runs/payroll-june");
@@ -106,7 +102,7 @@ test("a tool failure is worked through and answered", async ({ page, agent }) =>
     message: expect.stringContaining("receipt 5120"),
   });
 
-  await open(page, await agent.create(toolFailure({ trace_url: "javascript:alert(1)" })));
+  await openReview(page, await agent.create(toolFailure({ trace_url: "javascript:alert(1)" })));
   await expect(error).toContainText("javascript:alert(1)");
   await expect(error.getByRole("link")).toHaveCount(0);
   await expect(page.getByRole("checkbox", { checked: true })).toHaveCount(0);
@@ -115,7 +111,7 @@ test("a tool failure is worked through and answered", async ({ page, agent }) =>
 test("a risky snapshot is read and released to its receiver", async ({ page, agent, newAgent }) => {
   const receiver = await newAgent();
   const review = await agent.create(snapshot({ to_agent: receiver.name, risk_level: "high" }));
-  await open(page, review);
+  await openReview(page, review);
   const handoff = page.getByRole("region", { name: "The handoff, as the agent describes it" });
   await expect(handoff).toContainText("85% full: 170,000 tokens used, 30,000 left");
   await expect(handoff).toContainText(review.checksum);
@@ -133,7 +129,7 @@ test("a risky snapshot is read and released to its receiver", async ({ page, age
 
 test("a clarification is answered by picking a candidate", async ({ page, agent }) => {
   const review = await agent.create(clarification());
-  await open(page, review);
+  await openReview(page, review);
   await expect(page.getByRole("region", { name: "The agent asks" })).toContainText(
     /fiscal or the calendar quarter\?.*8% apart/,
   );
@@ -147,7 +143,7 @@ test("a clarification is answered by picking a candidate", async ({ page, agent 
     message: expect.stringContaining("January to March"),
   });
 
-  await open(page, review);
+  await openReview(page, review);
   const choices = page.getByRole("list", { name: "Choices" });
   await expect(choices.getByRole("listitem")).toHaveText([
     "Fiscal: February to April",
@@ -159,13 +155,13 @@ test("a clarification is answered by picking a candidate", async ({ page, agent 
 test("raw context and a garbled handoff can be read on a phone, in the dark", async ({ page, agent }) => {
   await page.setViewportSize({ width: 320, height: 700 });
   await page.emulateMedia({ colorScheme: "dark" });
-  await open(page, await agent.create(rawContext("tool_failure")));
+  await openReview(page, await agent.create(rawContext("tool_failure")));
   await expect(topic(page, "Dependency chain")).toContainText("Upload batch-3");
   await page.getByText("The raw context", { exact: true }).click();
   await expect(page.getByText("workflow_step")).toBeVisible();
   await expectAccessible(page);
 
-  await open(
+  await openReview(
     page,
     await agent.create({
       kind: "snapshot",

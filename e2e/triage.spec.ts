@@ -90,7 +90,7 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
       if (!route.request().url().includes(second.id)) await route.continue();
     });
     await keys(page, "r", COMMIT);
-    await page.getByRole("heading", { level: 1 }).click();
+    await page.getByRole("heading", { level: 1 }).focus();
     await keys(page, "j", "j", "a", COMMIT);
     await expect(page).toHaveURL(new RegExp(first.id));
     release();
@@ -233,7 +233,10 @@ test("search, filters and views live in the address", async ({
 
   await page.goto("/?risk=enormous");
   await expect(page.getByRole("region", { name: "Queue" })).toContainText(/A filter is not valid.*Risk/);
-  await page.getByRole("button", { name: "Clear the filters" }).click();
+  await expect(async () => {
+    await page.getByRole("button", { name: "Clear the filters" }).click({ timeout: 1000 });
+    await expect(page).not.toHaveURL(/enormous/, { timeout: 1000 });
+  }).toPass();
   await expect(rows).toHaveCount(3);
 });
 

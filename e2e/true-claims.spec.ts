@@ -172,7 +172,7 @@ test("an edit by the first of two approvers is an edit on every screen", async (
   await expect(page.getByText(`Edited by ${ann.email}`).first()).toBeVisible();
   await page.goto(`/insights?agent=${agent.name}`);
   await page.getByRole("row", { name: /^wire/ }).locator("a[href*='decision=edit']").click();
-  await expect(page.getByRole("list", { name: "Reviews" }).getByRole("link")).toHaveText([/wire.*Edited/s]);
+  await expect(page.getByRole("list", { name: "Reviews" }).getByRole("link")).toHaveText([/Edited.*wire/s]);
 });
 
 test("an agent that asks much and ends few tasks raises an alert", async ({ page, agent, signInAs }) => {

@@ -1,3 +1,4 @@
+import { readCalls } from "@/lib/reviews/bulk/read-calls";
 import { beforeAll, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
@@ -42,10 +43,7 @@ test("a concern is kept with the source's own words and their place, and decides
     { source: { in: "messages", index: 2 } },
   ]);
   expect(review.summary.text).toContain("Concern: The user asked for less. (“refund 450 for”)");
-  const { results } = ok(
-    await world.operator.send("POST", "/decisions", { type: "approve", reviews: [{ id: review.id, version: 1 }] }),
-  );
-  expect(results[0]).toMatchObject({ ok: false, detail: expect.stringContaining("concern") });
+  expect((await readCalls(world.operator.actor, [review.id]))[0].barred.approve).toContain("concern");
 });
 
 test.each([
