@@ -1,5 +1,15 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { expect } from "@playwright/test";
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+
+/** Runs in the page. Describing each element that passes, and sending it out, would cost more than the checks do. */
+async function findViolations(runOnly) {
+  const { violations } = await window.axe.run({ runOnly, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, help, nodes }) => nodes.map((node) => `${id}: ${help}: ${node.html}`));
+}
 
 /** Fails on any WCAG 2.2 A or AA violation in the page as it is now. */
 export async function expectAccessible(page) {
@@ -12,12 +22,9 @@ export async function expectAccessible(page) {
         .map((animation) => animation.finished),
     ),
   );
-  const { violations } = await new AxeBuilder({ page })
-    // The other mode opens a second page each time, for the sake of frames, and no page has any.
-    .setLegacyMode()
-    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
-    .analyze();
-  expect(violations.flatMap(({ id, help, nodes }) => nodes.map((node) => `${id}: ${help}: ${node.html}`))).toEqual([]);
+  // The main frame alone, since no page has another.
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE);
+  expect(await page.evaluate(findViolations, WCAG)).toEqual([]);
 }
 
 /** Whether the page can be read without scrolling sideways. */
