@@ -35,7 +35,10 @@ async function buildLauncher() {
     platform: "node",
     target: "node20.19",
     format: "esm",
-    packages: "external",
+    // A package that is bundled loads much faster than its many files. These find files of their own, or share `pg`.
+    external: ["next", "pino", "graphile-worker", "pg", "pg-copy-streams"],
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   }).catch((error) => {
     // esbuild has printed its own errors already.
     console.error(error.errors ? "Building the launcher failed." : error);
