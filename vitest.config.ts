@@ -13,6 +13,8 @@ export default defineConfig({
     maxWorkers: 3,
     // Loading the product anew for each file took a third of the run. Its state goes with each file's runtime.
     isolate: false,
+    // With this set, Node reads every root certificate as it starts. The tests start hundreds of processes that need none.
+    env: { NODE_EXTRA_CA_CERTS: "" },
     unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
