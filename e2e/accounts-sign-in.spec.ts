@@ -4,27 +4,21 @@ import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
 import { join } from "node:path";
-import { expect, signIn, test } from "./support";
-
-async function submit(page, { email, password }) {
-  await page.getByLabel("Email").fill(email);
-  await page.getByLabel("Password").fill(password);
-  await page.getByRole("button", { name: "Sign in" }).click();
-}
+import { expect, signIn, submitSignIn, test } from "./support";
 
 for (const host of ["127.0.0.1", "localhost"])
   test(`signing in by ${host} leads to the link that was opened`, async ({ page, server, install }) => {
     const link = `${server.url.replace("127.0.0.1", host)}/settings/agents?from=a+notice#main`;
     await page.goto(link);
     await expect(page).toHaveURL(/\/sign-in\?next=/);
-    await submit(page, await install.addUser("admin"));
+    await submitSignIn(page, await install.addUser("admin"));
     await expect(page).toHaveURL(link);
     await expect(page.getByRole("button", { name: "New agent" })).toBeVisible();
   });
 
 test("signing in never leads to another site", async ({ page, server, install }) => {
   await page.goto(`/sign-in?next=${server.url.replace("http://127.0.0.1", "//localhost")}/account`);
-  await submit(page, await install.addUser("operator"));
+  await submitSignIn(page, await install.addUser("operator"));
   await expect(page).toHaveURL(`${server.url}/`);
 });
 
@@ -78,7 +72,7 @@ test("sign-in works through a TLS proxy that forwards no header of its own", asy
   const page = await newPage({ ignoreHTTPSErrors: true });
   try {
     await page.goto(`${origin}/settings/users`);
-    await submit(page, await install.addUser("admin"));
+    await submitSignIn(page, await install.addUser("admin"));
     await page.getByRole("button", { name: "Invite user" }).click();
     await page.getByLabel("Email").fill("behind-a-proxy@example.com");
     await page.getByRole("button", { name: "Create invitation" }).click();

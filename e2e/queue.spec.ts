@@ -1,5 +1,5 @@
 import { toolFailure } from "../test/payloads";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, submitSignIn, test, unique } from "./support";
 import { openReview, partsOf, refund } from "./support/review-page";
 
 const named = (tool, rest = {}) => ({ pending_action: { tool, arguments: {} }, ...rest });
@@ -114,9 +114,7 @@ test("an ended sign-in leads to the sign-in page and back to the unsent text", a
   await page.context().clearCookies();
 
   await page.waitForURL(/sign-in/);
-  await page.getByLabel("Email").fill(user.email);
-  await page.getByLabel("Password", { exact: true }).fill(user.password);
-  await page.getByRole("button", { name: "Sign in" }).click();
+  await submitSignIn(page, user);
   await expect(note).toHaveValue("Still here");
 });
 

@@ -1,19 +1,24 @@
 import { test as base, expect } from "@playwright/test";
+import { makeAccountsHere } from "../../test/accounts-here";
 import { createInstall } from "../../test/server";
 import { signInBrowser } from "../../test/sign-in";
-import { makeAccountsHere } from "./accounts";
 import { sceneClient } from "./scene-client";
 
 export { createInstall, unique } from "../../test/server";
 export { expectAccessible, fitsWidth } from "./accessibility";
 export { expect, sceneClient };
 
-/** Signs in through the form. `origin` is for a server other than the worker's. */
-export async function signIn(page, { email, password }, origin = "") {
-  await page.goto(`${origin}/sign-in`);
+/** Fills in the sign-in form that the page shows, and sends it. */
+export async function submitSignIn(page, { email, password }) {
   await page.getByLabel("Email").fill(email);
   await page.getByLabel("Password", { exact: true }).fill(password);
   await page.getByRole("button", { name: "Sign in" }).click();
+}
+
+/** Signs in through the form. `origin` is for a server other than the worker's. */
+export async function signIn(page, user, origin = "") {
+  await page.goto(`${origin}/sign-in`);
+  await submitSignIn(page, user);
   await page.waitForURL((url) => url.pathname !== "/sign-in");
 }
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { makeAccountsHere } from "../../../test/accounts-here";
 import { apiClient, ok } from "../../../test/client";
 import { createInstall, until } from "../../../test/server";
 import { Holdshort } from "../src/index";
@@ -30,13 +31,18 @@ export function withHoldshort() {
     },
     reviews: async (query) => ok(await world.manager.get(`/reviews?sort=oldest&${query}`)).items,
   };
+  let closeAccounts: (() => Promise<void>) | undefined;
   beforeAll(async () => {
     world.install = await createInstall();
     world.server = await world.install.serve();
+    closeAccounts = makeAccountsHere(world.install, world.server.url);
     const [agent, { email }] = await Promise.all([world.addAgent(), world.install.addUser("admin")]);
     Object.assign(world, agent, { manager: apiClient(world.server.url, await world.install.addToken(email)) });
   });
-  afterAll(() => world.install?.remove());
+  afterAll(async () => {
+    await closeAccounts?.();
+    await world.install?.remove();
+  });
   return world;
 }
 

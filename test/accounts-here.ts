@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { addTokenFor } from "@/lib/accounts/add-token";
+import { addAgent } from "@/lib/agents/add-agent";
 import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
-import { addTokenFor } from "../../lib/accounts/add-token";
-import { addAgent } from "../../lib/agents/add-agent";
-import { addSampleUser } from "../../test/password";
-import { unique } from "../../test/server";
+import { addSampleUser } from "./password";
+import { unique } from "./server";
 
 /**
  * Makes a running install's users, tokens and agents in this process, with the functions that the commands call.
- * A command costs about a second, and every test needs several. Returns the function that closes the connection.
+ * A command costs about half a second, and every test needs several. Returns the function that closes the connection.
  */
 export function makeAccountsHere(install, publicUrl) {
   const note = (name) => readFileSync(join(install.dataFolder, name), "utf8").trim();
