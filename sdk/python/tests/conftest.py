@@ -13,6 +13,7 @@ from uuid import uuid4
 
 import httpx
 import pytest
+from adapters import Script
 
 from holdshort import Holdshort
 
@@ -102,6 +103,12 @@ def holdshort(server, monkeypatch):
 @pytest.fixture
 def unique():
     return uuid4().hex
+
+
+@pytest.fixture
+def script(holdshort, unique, tmp_path):
+    """A run in which the model asks for one payment."""
+    return Script("Go.", [[{"amount": 1}]], unique, tmp_path, holdshort, {})
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import asyncio
 import json
 
 import pytest
-from adapters import Script
+from adapters import pay, told
 from adapters.run_openai_agents import scripted
 from agents import (
     Agent,
@@ -24,11 +24,6 @@ from holdshort.openai_agents import guard_tools, release_decided
 
 
 @pytest.fixture
-def script(holdshort, unique, tmp_path):
-    return Script("Go.", [[{"amount": 1}]], unique, tmp_path, holdshort, {})
-
-
-@pytest.fixture
 def build(script):
     def build(tool, hooks=None, **options):
         agent = Agent(name="Payer", model=scripted(script), tools=[tool], hooks=hooks)
@@ -38,20 +33,12 @@ def build(script):
     return build
 
 
-def pay(amount: int):
-    return f"Paid {amount}."
-
-
 def released(given):
     return given if isinstance(given, str) else asyncio.run(release_decided(given))
 
 
 def run(agent, given="Go."):
     return asyncio.run(Runner.run(agent, released(given)))
-
-
-def told(script):
-    return [*script.told.values()][-1]
 
 
 def test_a_streamed_run_suspends_until_holdshort_decides(build, script, operator):

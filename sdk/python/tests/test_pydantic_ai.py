@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import pytest
-from adapters import Script
+from adapters import pay, told
 from adapters.run_pydantic_ai import scripted
 from conftest import background
 from pydantic import Field
@@ -24,25 +24,12 @@ from holdshort.pydantic_ai import HoldshortToolset
 
 
 @pytest.fixture
-def script(holdshort, unique, tmp_path):
-    return Script("Go.", [[{"amount": 1}]], unique, tmp_path, holdshort, {})
-
-
-@pytest.fixture
 def build(script):
     def build(tool, outer=lambda toolset: toolset, called="pay", **options):
         toolset = outer(HoldshortToolset(FunctionToolset([tool]), script.client, **options))
         return Agent(scripted(script, called), toolsets=[toolset], output_type=[str, DeferredToolRequests])
 
     return build
-
-
-def pay(amount: int):
-    return f"Paid {amount}."
-
-
-def told(script):
-    return [*script.told.values()][-1]
 
 
 def test_approving_a_deferred_call_decides_nothing(build, script, operator):

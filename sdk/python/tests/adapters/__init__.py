@@ -50,6 +50,15 @@ class Script:
         return f"Paid {amount} {currency}."
 
 
+def pay(amount: int):
+    return f"Paid {amount}."
+
+
+def told(script):
+    """The last result that the model was shown."""
+    return [*script.told.values()][-1]
+
+
 def call_id(turn, index):
     return f"call_{turn}_{index}"
 
