@@ -4,6 +4,7 @@ import { defaultClient, type Holdshort, type PostOptions } from "./client.js";
 import { messageOf, NotRunError } from "./errors.js";
 import { isRecord, stringifyExact } from "./json.js";
 import { MAX_RESULT_LENGTH, outcomeOf, unrecorded, unrecordedTools } from "./outcome.js";
+import { type MadePreview, postWithPreview } from "./preview.js";
 import type { ToolDescription } from "./registry.js";
 import type { Attempt, Continuation, Envelope, Outcome, Review } from "./types.js";
 import { alreadyResumed, declined, failedClosed, isEdited, stillPending } from "./verdict.js";
@@ -17,6 +18,8 @@ export interface Tool<Args, Result> extends ToolDescription {
   isFailure?(result: Result): boolean;
   /** Versions of what the call relies on. If one has changed since the approval, a person is asked again. */
   preconditions?(args: Args): Preconditions | Promise<Preconditions>;
+  /** Shows the person what the call would do. If it fails, the call is posted with a `preview_error` instead. */
+  preview?(args: Args): MadePreview | Promise<MadePreview>;
   /** `false` keeps the result and any error's text out of Holdshort, which learns only whether the call succeeded. */
   recordResult?: boolean;
   /** Whether `run` reads the `plan` or the `prompt` of its second argument. If left out, a `run` with one parameter does not. */
@@ -91,7 +94,13 @@ export function guard<Args extends object, Result>(
     const { context, ...options } = given;
     const proposed = copyArguments(args);
     const preconditions = await tool.preconditions?.(copyArguments(proposed));
-    return client().checkpoint(tool, proposed, { ...context, preconditions }, { ...options, claimant });
+    const send = (more?: Envelope) =>
+      client().checkpoint(tool, proposed, { ...context, ...more, preconditions }, { ...options, claimant });
+    if (!tool.preview || context?.preview) return send();
+    const { session_id, checkpoint_id } = context ?? {};
+    const key = options.idempotencyKey || (session_id && checkpoint_id && [session_id, checkpoint_id]);
+    const step = key && [key, tool.name];
+    return postWithPreview(client(), { make: tool.preview.bind(tool), args: proposed, step }, send);
   }
 
   async function run(decided: Continuation, proposed: Args | undefined): Promise<Attempt<Result>> {

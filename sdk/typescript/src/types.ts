@@ -105,6 +105,16 @@ export interface Problem {
   review?: Review;
 }
 
+/** What a call would do, for the person who decides. Values may be any JSON, and are usually text. */
+export interface Preview {
+  title?: string;
+  facts?: readonly { label: string; value: unknown }[];
+  changes?: readonly { label: string; before?: unknown; after?: unknown }[];
+  /** A unified diff. */
+  diff?: string;
+  links?: readonly { label: string; url: string }[];
+}
+
 /** What any payload may hold. Other fields are kept too. */
 export interface Envelope {
   session_id?: string;
@@ -125,6 +135,8 @@ export interface Envelope {
   decision_options?: (string | { id: string; label: string })[];
   /** Returned at resume, and shown on no page. */
   state?: unknown;
+  /** For a checkpoint. */
+  preview?: Preview;
   [field: string]: unknown;
 }
 

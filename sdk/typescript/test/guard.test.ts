@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { guard, Holdshort, LongDecimal } from "../src/index";
+import { guard, Holdshort, LongDecimal, RawJson } from "../src/index";
 import { ok, runNode, standIn, withHoldshort } from "./holdshort";
 
 const t = withHoldshort();
@@ -317,5 +317,75 @@ describe("a call that a rule allows", () => {
     await expect(guarded({ n: 1 }, { signal, idempotencyKey, keepOpen: true })).rejects.toThrow("aborted");
     await guarded({ n: 1 }, { idempotencyKey });
     expect([run.mock.calls.length, await t.reviews(query)]).toMatchObject([1, [{ outcome: { status: "succeeded" } }]]);
+  });
+});
+
+describe("a preview", () => {
+  const PREVIEW = {
+    title: "Pay 1 EUR",
+    facts: [{ label: "Account", value: { id: 9007199254740993n } }],
+    changes: [{ label: "Balance", before: 3, after: null }],
+    diff: "@@ -1 +1 @@\n-3\n+2\n",
+    links: [{ label: "Bill", url: "https://shop.example.com/bills/1" }],
+  };
+  const fail = (thrown) => () => {
+    throw thrown;
+  };
+  async function previewOf(review) {
+    const { preview, preview_error } = (await t.client.payload(review)).payload;
+    return { preview, preview_error };
+  }
+
+  test("is a field of a plain checkpoint", async () => {
+    const review = await t.client.checkpoint({ name: "look" }, {}, { preview: PREVIEW });
+    expect(await previewOf(review)).toEqual({ preview: PREVIEW });
+  });
+
+  test("cannot change what is posted or runs", async () => {
+    const { guarded, query } = newTool({ preview: ({ n }) => ({ facts: [{ label: "First", value: n.shift() }] }) });
+    const result = guarded({ n: [1, 2] });
+    const { payload } = await t.decide(query, "approve");
+    expect([await result, payload.pending_action.arguments]).toEqual([{ got: [1, 2] }, { n: [1, 2] }]);
+    expect(payload.preview).toEqual({ facts: [{ label: "First", value: 1 }] });
+  });
+
+  test.each([
+    ["may be async", async () => PREVIEW, {}, { preview: PREVIEW }],
+    ["may be nothing", () => {}, {}, {}],
+    ["gives way to one in the context", fail("unused"), { preview: PREVIEW }, { preview: PREVIEW }],
+  ])("%s", async (_, preview, context, fields) => {
+    expect(await previewOf(await newTool({ preview }).guarded.suspend({}, { context }))).toEqual(fields);
+  });
+
+  test.each([
+    ["throws", fail(new RangeError("The bank is closed. ".repeat(100))), /^RangeError: The bank is closed.{270}$/],
+    ["throws what is no error", fail(Object.create(null)), /null prototype/],
+    ["is no object", () => "Pays 1", /must be an object/],
+    ["is no JSON", () => ({ facts: new Map() }), /cannot hold a Map/],
+    ["holds broken JSON", () => ({ facts: new RawJson("[") }), /^SyntaxError/],
+    ["is too long", () => ({ diff: "x".repeat(1_000_000) }), /characters long/],
+    ["the server refuses", () => ({ facts: JSON.parse("[".repeat(110) + "]".repeat(110)) }), /^HoldshortError/],
+  ])("that %s leaves the call waiting for a person, with the cause", async (_, preview, cause) => {
+    const { guarded, run } = newTool({ preview });
+    const { reason, review } = await guarded.attempt({}, { waitMs: 0 });
+    expect([reason, run.mock.calls]).toEqual(["pending", []]);
+    expect(await previewOf(review)).toEqual({ preview_error: expect.stringMatching(cause) });
+  });
+
+  test.each([
+    ["a key", () => ({ idempotencyKey: randomUUID() })],
+    ["a checkpoint id", () => ({ context: { session_id: randomUUID(), checkpoint_id: "1" } })],
+  ])("stays the first one for a step with %s", async (_, newStep) => {
+    let made = 0;
+    const [step, preview] = [newStep(), () => ({ title: `Look ${++made}` })];
+    const { guarded, name, query } = newTool({ preview });
+    const restarted = newTool({ name, preview }, new Holdshort({ url: t.server.url, apiKey: t.env.HOLDSHORT_API_KEY }));
+    const review = await guarded.suspend({ n: 1 }, step);
+    expect([(await guarded.suspend({ n: 1 }, step)).id, made]).toEqual([review.id, 1]);
+    expect([(await restarted.guarded.suspend({ n: 1 }, step)).id, made]).toEqual([review.id, 2]);
+    await t.decide(query, "approve");
+    expect([await restarted.guarded({ n: 1 }, step), made]).toEqual([{ got: 1 }, 2]);
+    expect(await previewOf(review)).toEqual({ preview: { title: "Look 1" } });
+    expect(await previewOf(await guarded.suspend({ n: 1 }, newStep()))).toEqual({ preview: { title: "Look 3" } });
   });
 });

@@ -6,6 +6,7 @@ import { messageOf } from "../errors.js";
 import { guard, type Preconditions } from "../guard.js";
 import { stringifyExact } from "../json.js";
 import { unrecordedTools } from "../outcome.js";
+import type { MadePreview } from "../preview.js";
 import type { ToolDescription } from "../registry.js";
 import type { Attempt, Continuation, Envelope } from "../types.js";
 import { isEdited } from "../verdict.js";
@@ -24,6 +25,8 @@ export interface ReviewOptions<Runtime> {
   context?: Envelope | PerCall<Runtime, Envelope>;
   /** Versions of what a call relies on. If one has changed since the approval, a person is asked again. */
   preconditions?: PerCall<Runtime, Preconditions>;
+  /** Shows the person what a call would do. If it fails, the call is posted with a `preview_error` instead. */
+  preview?: PerCall<Runtime, MadePreview>;
   /** `false` keeps these tools' results and errors out of Holdshort, which learns only whether a call succeeded. */
   recordResult?: boolean;
 }
@@ -90,7 +93,19 @@ async function requireFit(args: object, { tool, parse }: Pick<Step<never, unknow
 /** What it takes to run a call that has been posted. */
 type Runnable<Runtime, Result> = Pick<Step<Runtime, Result>, "tool" | "parse" | "runtime" | "run" | "isFailure">;
 
-function guarded<Runtime, Result>(step: Runnable<Runtime, Result>, options: ReviewOptions<Runtime>) {
+/** It is made once, though a dispute over the schema posts the call several times. */
+function previewOf<Runtime>({ tool, runtime }: Step<Runtime, unknown>, { preview }: ReviewOptions<Runtime>) {
+  if (!preview) return undefined;
+  const make = async (args: object) => preview({ tool: tool.name, args }, runtime);
+  let made: Promise<MadePreview> | undefined;
+  return (args: object) => (made ??= make(args));
+}
+
+function guarded<Runtime, Result>(
+  step: Runnable<Runtime, Result>,
+  options: ReviewOptions<Runtime>,
+  preview?: (args: object) => Promise<MadePreview>,
+) {
   async function run(decided: object, { review, message }: Continuation): Promise<Result> {
     if (!isEdited(review)) return step.run(decided, false);
     try {
@@ -104,7 +119,7 @@ function guarded<Runtime, Result>(step: Runnable<Runtime, Result>, options: Revi
   const { tool, runtime, isFailure } = step;
   const { holdshort, preconditions: read, recordResult } = options;
   const preconditions = read && ((args: object) => read({ tool: tool.name, args }, runtime));
-  return guard({ ...tool, isFailure, run, preconditions, recordResult, needsPlan: false }, holdshort);
+  return guard({ ...tool, isFailure, run, preconditions, preview, recordResult, needsPlan: false }, holdshort);
 }
 
 /** A large number comes back from a replay as a bigint, which the frameworks cannot send to a model. */
@@ -133,8 +148,9 @@ export async function attemptStep<Runtime, Result>(
     ...step.fields,
   };
   const idempotencyKey = digest([group_id, step.callId, tool.name, args]);
+  const preview = previewOf(step, options);
   const post = (described: ToolDescription) =>
-    guarded({ ...step, tool: described }, options).attempt(args, { signal, waitMs, idempotencyKey, context });
+    guarded({ ...step, tool: described }, options, preview).attempt(args, { signal, waitMs, idempotencyKey, context });
   return forModel(await (step.hasValidator ? overrulingSchema({ ...step, args }, post) : post(tool)));
 }
 

@@ -5,6 +5,7 @@ import { ok, runNode, withHoldshort } from "../holdshort";
 import { NO_TRACING, withAgent } from "./agent-process";
 import { exactCases } from "./exact-cases";
 import { ownCases } from "./own-cases";
+import { previewCases } from "./preview-cases";
 import { serverlessCases } from "./serverless-cases";
 import { applies, cases, play } from "./table";
 
@@ -44,6 +45,7 @@ describe.each(Object.entries(PROCESSES))("%s", (name, modes) => {
     test.concurrent.each(others)(`${mode.framework}, ${mode.suspend ? "suspending" : "waiting"}: $name`, (each) =>
       play(each, mode, { world, agent }),
     );
+    previewCases(mode, { world, agent });
   }
 
   test("the tool is registered", async () => {

@@ -18,8 +18,10 @@ const schema = z.object({
   currency: z.string().default("EUR"),
 });
 const runs = new Map();
+/** How often each run has made a preview. */
+const previewed = new Map();
 
-process.on("message", async ({ abort, framework, runId, turns, url, context, recordResult, ...rest }) => {
+process.on("message", async ({ abort, framework, runId, turns, url, context, recordResult, previews, ...rest }) => {
   if (abort) return runs.get(runId).abort();
   runs.set(runId, new AbortController());
   const pay = {
@@ -33,8 +35,16 @@ process.on("message", async ({ abort, framework, runId, turns, url, context, rec
       return `Paid ${amount} ${currency}.`;
     },
   };
+  async function preview({ tool, args }, runtime) {
+    previewed.set(runId, (previewed.get(runId) ?? 0) + 1);
+    if (previews === "failing") throw new Error("The bank is closed.");
+    const title = `${tool} ${args.amount}, with a runtime of type ${typeof runtime}`;
+    args.amount = 999;
+    return { title };
+  }
   const preconditions = () => ({ account: String(existsSync(join(folder, `${runId}.changed`))) });
-  const options = { runId, context, recordResult, preconditions, holdshort: url && new Holdshort({ url, retryMs: 0 }) };
+  const holdshort = url && new Holdshort({ url, retryMs: 0 });
+  const options = { runId, context, recordResult, preconditions, holdshort, preview: previews && preview };
   // LangGraph's ToolNode and the OpenAI SDK skip a call whose id was used before in the run, so no tool would see it.
   const reusesIds = !["langgraph", "openai-agents"].includes(framework);
   const script = turns.map((calls, turn) =>
@@ -45,6 +55,7 @@ process.on("message", async ({ abort, framework, runId, turns, url, context, rec
   process.send({
     runId,
     ...reply,
+    previewed: previewed.get(runId),
     told: told?.map((each) => (typeof each === "string" ? each : JSON.stringify(each))),
   });
 });

@@ -38,6 +38,16 @@ export function ownCases(world) {
       expect(execute).not.toHaveBeenCalled();
     });
 
+    test("a call that is posted again with a looser schema makes its preview once", async () => {
+      const [runId, preview] = [randomUUID(), vi.fn(() => ({ title: "Send it" }))];
+      const own = { inputSchema: z.object({ code: z.string().trim().max(2) }), execute: () => "Sent." };
+      const { send_code } = ai.withReview({ send_code: own }, { runId, preview, holdshort: world.client });
+      const input = (await send_code.inputSchema.validate({ code: " ab " })).value;
+      const result = send_code.execute(input, { toolCallId: "call_0", messages: [] });
+      const { payload } = await world.decide(`session_id=${runId}`, "approve");
+      expect([await result, payload.preview, preview.mock.calls.length]).toEqual(["Sent.", { title: "Send it" }, 1]);
+    });
+
     test.each([
       ["JSON cannot hold", { rate: Number.NaN }, 1],
       ["is replayed with a large number", { total: 1e20 }, 2],
