@@ -13,7 +13,7 @@ from .errors import (
     UnavailableError,
     WebhookError,
 )
-from .types import Attempt, Call, Continuation, Event, Handoff, Receipt, Review
+from .types import Attempt, Call, Continuation, Event, Handoff, Preview, Receipt, Review
 
 __all__ = [
     "AsyncHoldshort",
@@ -28,6 +28,7 @@ __all__ = [
     "HoldshortError",
     "NotRunError",
     "PendingError",
+    "Preview",
     "Receipt",
     "RefusedError",
     "Review",

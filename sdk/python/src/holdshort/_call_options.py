@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from ._checkpoint import GuardedCall
 from ._client import Client
+from ._preview import Made
 from ._registry import Tool
 from ._transcript import keep_out
 from .types import Call, Checkpoint
@@ -14,6 +15,7 @@ Versions = Mapping[str, str] | None
 
 FieldsOption = Checkpoint | Callable[[Call, Runtime], Checkpoint | Awaitable[Checkpoint | None] | None]
 PreconditionsOption = Callable[[Call, Runtime], Versions | Awaitable[Versions]]
+PreviewOption = Callable[[Call, Runtime], Made]
 RecordOption = bool | Mapping[str, bool]
 
 
@@ -24,12 +26,14 @@ class CallOptions(Generic[Runtime]):
         self,
         fields: FieldsOption[Runtime] | None,
         preconditions: PreconditionsOption[Runtime] | None,
+        preview: PreviewOption[Runtime] | None,
         record_result: RecordOption,
         tools: Collection[str] = (),
     ) -> None:
         """An adapter that knows its `tools` names them, since a stored conversation may hold their results already."""
         self._fields = fields
         self._preconditions = preconditions
+        self._preview = preview
         self._record_result = record_result
         for name in record_result if isinstance(record_result, Mapping) else tools:
             if not self._records(name):
@@ -44,5 +48,5 @@ class CallOptions(Generic[Runtime]):
 
         if not (record_result := self._records(tool.name)):
             keep_out(tool.name)
-        preconditions, fields = of_arguments(self._preconditions), of_arguments(self._fields)
-        return GuardedCall(client._api, client._registry, tool, preconditions, fields, record_result)
+        preconditions, fields, preview = map(of_arguments, (self._preconditions, self._fields, self._preview))
+        return GuardedCall(client._api, client._registry, tool, preconditions, fields, record_result, preview)

@@ -11,6 +11,7 @@ from . import _verdict as verdict
 from ._api import Api
 from ._flow import Flow, ask
 from ._json import plain, to_wire
+from ._preview import MakePreview, post_with_preview
 from ._registry import Registry, Tool
 from .errors import HoldshortError, NotRunError, Reason, RefusedError, UnavailableError
 from .types import Continuation, Review
@@ -46,12 +47,14 @@ class GuardedCall:
         preconditions: Preconditions | None = None,
         fields: Fields | None = None,
         record_result: bool = True,
+        preview: MakePreview | None = None,
     ) -> None:
         self._api = api
         self._registry = registry
         self._tool = tool
         self._preconditions = preconditions
         self._fields = fields
+        self._preview = preview
         self._record_result = record_result
         # Only ever in memory: a restarted agent that knew it could run the call a second time.
         self.claimant = reviews.Claimant(minimal=True)
@@ -102,8 +105,17 @@ class GuardedCall:
         described = to_wire({**defaults, **fields, **(overrides or {})}, non_finite=True)
         payload = {**described, **(yield from observe(self._preconditions, arguments))}
         payload = self._registry.checkpoint(tool, arguments, payload)
+        header = reviews.key_for(payload, key)
+
+        def post(more: dict[str, Any]) -> Flow[Review]:
+            return self._post({**payload, **more}, header, claiming)
+
         with self._failing_closed():
-            self.review = yield from self._post(payload, reviews.key_for(payload, key), claiming)
+            if self._preview is None or "preview" in payload:
+                self.review = yield from post({})
+            else:
+                step = reviews.step_of(payload, key)
+                self.review = yield from post_with_preview(self._api, self._preview, arguments, step, post)
         self._released = cast(dict[str, Any], self.review).pop("continuation", None)
         return self.review
 

@@ -182,6 +182,6 @@ def guard(api: Api, registry: Registry, function: Callable[..., Any], options: G
     registry.declare(tool)
     if not (record_result := options.get("record_result", True)):
         keep_out(name)
-    preconditions, fields = options.get("preconditions"), options.get("fields")
-    start = functools.partial(GuardedCall, api, registry, tool, preconditions, fields, record_result)
+    preconditions, fields, preview = options.get("preconditions"), options.get("fields"), options.get("preview")
+    start = functools.partial(GuardedCall, api, registry, tool, preconditions, fields, record_result, preview)
     return _Guard(function, signature, start, options, for_model).wrap()

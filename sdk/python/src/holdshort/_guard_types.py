@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypedDict, TypeVar, overload
 
 from ._checkpoint import Preconditions
+from ._preview import MakePreview
 from .types import Attempt, Checkpoint, Level
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class GuardOptions(TypedDict, total=False):
     local: Collection[str]
     fields: Checkpoint | Callable[[dict[str, Any]], Checkpoint | Awaitable[Checkpoint | None] | None]
     preconditions: Preconditions
+    preview: MakePreview
     failed: Callable[[Any], bool]
     record_result: bool
     on_release: Callable[[str], object]

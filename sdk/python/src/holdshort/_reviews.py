@@ -42,6 +42,12 @@ def key_for(payload: Mapping[str, Any], key: str | None) -> str | None:
     return None if has_own and not key else idempotency_key(key)
 
 
+def step_of(payload: Mapping[str, Any], key: str | None) -> str | None:
+    """What the posts of one call have in common, if they share a review for good."""
+    own = payload.get("checkpoint_id"), payload.get("session_id")
+    return idempotency_key(dumps([key or own, payload["pending_action"]])) if key or all(own) else None
+
+
 def deadline_after(wait: float | None) -> float:
     return math.inf if wait is None else time.monotonic() + wait
 

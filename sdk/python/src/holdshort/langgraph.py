@@ -17,7 +17,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import interrupt
 
-from ._call_options import CallOptions, FieldsOption, PreconditionsOption, RecordOption
+from ._call_options import CallOptions, FieldsOption, PreconditionsOption, PreviewOption, RecordOption
 from ._checkpoint import INTERRUPTIONS, GuardedCall
 from ._client import Client
 from ._flow import Flow, drive, drive_async
@@ -50,12 +50,13 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         risk: Mapping[str, Level] | None = None,
         fields: FieldsOption[RunnableConfig] | None = None,
         preconditions: PreconditionsOption[RunnableConfig] | None = None,
+        preview: PreviewOption[RunnableConfig] | None = None,
         record_result: RecordOption = True,
     ) -> None:
         self._client = holdshort
         self._suspend = suspend
         self._guarded = {tool.name: tool for tool in tools}
-        self._options = CallOptions(fields, preconditions, record_result, self._guarded)
+        self._options = CallOptions(fields, preconditions, preview, record_result, self._guarded)
         self._arguments = {tool.name: ToolArguments(tool) for tool in tools}
         self._declared = {}
         if unknown := (risk or {}).keys() - self._guarded.keys():

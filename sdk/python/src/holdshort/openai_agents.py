@@ -11,7 +11,7 @@ from agents import Tool as AgentTool
 from agents.mcp import MCPServer, MCPUtil
 from agents.tool_context import ToolContext
 
-from ._call_options import CallOptions, FieldsOption, PreconditionsOption, RecordOption
+from ._call_options import CallOptions, FieldsOption, PreconditionsOption, PreviewOption, RecordOption
 from ._client import Client
 from ._flow import drive_async
 from ._gate import Gate, Proposal, Released, Replayed, Verdict, check_names, digest
@@ -36,6 +36,7 @@ def guard_tools(
     risk: Mapping[str, Level] | None = None,
     fields: FieldsOption[RunContextWrapper[Any]] | None = None,
     preconditions: PreconditionsOption[RunContextWrapper[Any]] | None = None,
+    preview: PreviewOption[RunContextWrapper[Any]] | None = None,
     record_result: RecordOption = True,
 ) -> None:
     """Gives `agent` a guarded copy of each of `tools`, in place of any tool of the same name.
@@ -47,7 +48,7 @@ def guard_tools(
     names = [tool.qualified_name for tool in checked]
     check_names(names, risk=risk, record_result=record_result)
     # The conversation names a tool without its namespace.
-    options = CallOptions(fields, preconditions, record_result, [*names, *(tool.name for tool in checked)])
+    options = CallOptions(fields, preconditions, preview, record_result, [*names, *(tool.name for tool in checked)])
     gate, runs = Gate(holdshort, options), Runs()
     guarded = []
     for name, tool in zip(names, checked, strict=True):

@@ -10,7 +10,7 @@ from pydantic_ai import AbstractToolset, ApprovalRequired, ModelRetry, RunContex
 from pydantic_ai.exceptions import CallDeferred, ToolFailed
 from pydantic_ai.tools import AgentDepsT
 
-from ._call_options import CallOptions, FieldsOption, PreconditionsOption, RecordOption
+from ._call_options import CallOptions, FieldsOption, PreconditionsOption, PreviewOption, RecordOption
 from ._client import Client
 from ._gate import Gate, Proposal, Released, Replayed, digest
 from ._pydantic_ai_arguments import CallArguments
@@ -39,6 +39,7 @@ class HoldshortToolset(WrapperToolset[AgentDepsT]):
     risk: Mapping[str, Level] | None = None
     fields: FieldsOption[RunContext[AgentDepsT]] | None = None
     preconditions: PreconditionsOption[RunContext[AgentDepsT]] | None = None
+    preview: PreviewOption[RunContext[AgentDepsT]] | None = None
     record_result: RecordOption = True
 
     def __post_init__(self) -> None:
@@ -46,7 +47,7 @@ class HoldshortToolset(WrapperToolset[AgentDepsT]):
             raise TypeError("unguarded takes a list of names.")
 
     def _options(self, tools: Collection[str]) -> CallOptions[RunContext[AgentDepsT]]:
-        return CallOptions(self.fields, self.preconditions, self.record_result, tools)
+        return CallOptions(self.fields, self.preconditions, self.preview, self.record_result, tools)
 
     async def get_tools(self, ctx: RunContext[AgentDepsT]) -> dict[str, ToolsetTool[AgentDepsT]]:
         tools = await super().get_tools(ctx)

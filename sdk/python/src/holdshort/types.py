@@ -86,9 +86,35 @@ class Fields(TypedDict, total=False):
     state: Any
 
 
+class PreviewFact(TypedDict):
+    label: str
+    value: Any
+
+
+class PreviewChange(TypedDict):
+    label: str
+    before: NotRequired[Any]
+    after: NotRequired[Any]
+
+
+class PreviewLink(TypedDict):
+    label: str
+    url: str
+
+
+class Preview(TypedDict, total=False):
+    """What a call would do, for the person who decides. Values may be any JSON, and `diff` is a unified diff."""
+
+    title: str
+    facts: Sequence[PreviewFact]
+    changes: Sequence[PreviewChange]
+    diff: str
+    links: Sequence[PreviewLink]
+
+
 class Checkpoint(Fields, total=False):
     pause_reason: str
-    preview: Mapping[str, Any]
+    preview: Preview
     decision_required: str
     completed_steps: Items
     tool_call_history: Items
@@ -146,7 +172,7 @@ class Clarification(_Handoff, total=False):
 
 @dataclass(frozen=True)
 class Call:
-    """A call to a tool, as an adapter gives it to your `fields` and `preconditions`."""
+    """A call to a tool, as an adapter gives it to your `fields`, `preconditions` and `preview`."""
 
     tool: str
     args: dict[str, Any]
