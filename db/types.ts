@@ -116,7 +116,29 @@ export interface Decision {
   changes: Change[];
   /** Only on an approval of arguments that were edited before it: who last edited them. */
   edited_by?: ActorRef;
+  /** The grant that made this decision. */
+  grant?: GrantRef;
+  /** The grant that was given with this decision. */
+  granted?: GrantTerms;
+  /** Only on a rejection that comes from a stop of the session: who stopped it. */
+  stopped_by?: ActorRef;
 }
+
+export interface GrantRef {
+  id: string;
+  by: ActorRef;
+}
+
+export interface GrantTerms {
+  id: string;
+  until: string;
+  calls: number;
+  vary: string[];
+}
+
+/** Why a grant ended before its time. */
+export const GRANT_ENDINGS = ["revoked", "stopped", "access_lost", "tool_changed", "restored"] as const;
+export type GrantEnding = (typeof GRANT_ENDINGS)[number];
 
 /** The part of an outcome that may be large or secret, and so is stored with the payload. */
 export interface OutcomeData {
@@ -172,6 +194,8 @@ export interface Routing {
   unchecked?: string[];
   /** The rules whose guidance goes with the review, if any has some. Their text is in this version of the policy. */
   guided?: string[];
+  /** The allow rules whose limits had no room for the call, each with the reason. */
+  limits?: { rule: string; reason: string }[];
 }
 
 export interface Approval {

@@ -12,6 +12,8 @@ export const LAYERS = [
   "lib/base/json-schema",
   "lib/base/input",
   "lib/base/keyring",
+  "lib/shell",
+  "lib/sql",
   "lib/masking",
   "lib/payloads/fields",
   "lib/payloads/kinds",
@@ -24,8 +26,10 @@ export const LAYERS = [
 
   "lib/credentials",
   "lib/agents",
+  "lib/grants",
   "lib/tools/validation",
   "lib/tools",
+  "lib/policy/examples",
   "lib/policy",
   "lib/accounts",
   "lib/accounts/sso",
@@ -38,6 +42,7 @@ export const LAYERS = [
   "lib/reviews/post",
   "lib/reviews/decide",
   "lib/reviews/triage",
+  "lib/reviews/sessions",
   "lib/reviews/queries",
   "lib/reviews/bulk",
 
@@ -91,6 +96,7 @@ export const LAYERS = [
   "components/decision",
   "components/model",
   "components/audit",
+  "components/runs",
   "components/review",
   "components/queue",
   "components/accounts",
@@ -112,6 +118,9 @@ export const LAYERS = [
  * as `lib/reviews`. In a folder that is not listed, each file is an entry: an operation, or a basic tool.
  */
 export const ENTRIES = {
+  "lib/shell": ["may-match", "read", "types"],
+  "lib/sql": ["parser", "read", "types"],
+  "lib/policy/examples": ["index"],
   "lib/masking": [
     "answers",
     "for-decider",
@@ -128,7 +137,7 @@ export const ENTRIES = {
   "lib/payloads/kinds": ["index", "preview", "reading", "tool-failure"],
   "lib/payloads": ["content", "describe", "envelope", "read-payload", "resume-facts", "schemas", "types"],
   "lib/evidence": ["calls", "find", "match", "run", "types"],
-  "lib/audit/actions": ["accounts", "agents", "health", "policy", "reviews"],
+  "lib/audit/actions": ["accounts", "agents", "grants", "health", "policy", "reviews"],
   "lib/audit/chain": [
     "end",
     "export",
@@ -164,10 +173,12 @@ export const ENTRIES = {
     "deciders",
     "explain",
     "gate",
+    "limits",
     "match",
     "read",
     "schema",
     "subject",
+    "tests",
     "types",
     "validate",
     "versions",
@@ -199,6 +210,7 @@ export const ENTRIES = {
   ],
   "lib/accounts/sso": ["identity", "settings", "sign-in", "types"],
   "lib/reviews/store": [
+    "charges",
     "derived",
     "filters",
     "indexed-columns",
@@ -253,7 +265,7 @@ export const ENTRIES = {
     "test-channel",
     "workers",
   ],
-  "lib/insights": ["read", "types"],
+  "lib/insights": ["attention", "read", "types"],
   "lib/insights/health": ["check", "read", "suggest", "thresholds", "types"],
   "lib/backups": ["create", "read", "restore"],
 };

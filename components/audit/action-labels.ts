@@ -32,6 +32,12 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction | "decisio
     "review.finished": "Finished",
     "review.purged": "Payload purged",
   },
+  Runs: {
+    "grant.given": "Grant given",
+    "grant.ended": "Grant ended early",
+    "session.stopped": "Run stopped",
+    "session.started": "Run started again",
+  },
   Model: {
     "review.summarized": "Summary written",
     "review.summary_requested": "New summary asked for",

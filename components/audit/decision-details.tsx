@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
+import { argumentNames } from "@/components/labels/grant-words";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Section } from "@/components/ui/section";
 import type { DecisionData } from "@/lib/audit/types";
+import { plural } from "@/lib/base/text";
 import { IdFact } from "./id-fact";
 import type { Medium } from "./medium";
 
@@ -38,13 +40,21 @@ export function WhatChanged({ data, medium }: { data: DecisionData; medium: Medi
   const edited = data.arguments_digest !== data.seen_arguments_digest;
   const { approvals } = data;
   const tally = approvals && approvals.needed > 1 ? `${approvals.have} of ${approvals.needed}` : null;
-  const added = tally || data.option || data.answer || data.context || data.to_agent || data.note;
+  const { granted } = data;
+  const grant =
+    granted &&
+    `Up to ${plural(granted.calls, "call")} until ${granted.until}, with the same arguments${granted.vary.length ? ` but for ${argumentNames(granted.vary)}` : ""}`;
+  const added =
+    tally || grant || data.grant || data.option || data.answer || data.context || data.to_agent || data.note;
   return (
     <Section title="What changed">
       {data.changes.length > 0 && <Changes changes={data.changes} />}
       {edited || added ? (
         <Facts>
           <TextFact label="Approvals" text={tally} />
+          <TextFact label="Granted" text={grant ?? null} />
+          <TextFact label="On a grant of" text={data.grant?.by ?? null} />
+          <IdFact label="Grant" text={(granted ?? data.grant)?.id ?? null} />
           <TextFact label="Moved to queue" text={data.moved_to} />
           <TextFact label="Chosen option" text={data.option?.label ?? null} />
           <TextFact label="Answer" text={data.answer} />

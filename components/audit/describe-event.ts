@@ -1,3 +1,4 @@
+import { GRANT_STATUS } from "@/components/labels/grant-words";
 import { SIGNAL_NAMES } from "@/lib/audit/measures";
 import type { AuditRow, DecisionData } from "@/lib/audit/types";
 import { plural, truncate } from "@/lib/base/text";
@@ -34,11 +35,17 @@ export function describeEvent(row: AuditRow): string {
     case "review.summary_requested":
       return "asked for a new summary";
     case "review.approved":
+      if (row.data.grant) return `(a rule) passed the call, on a grant of ${row.data.grant.by}`;
+      if (row.data.granted) return `approved the call, and granted up to ${row.data.granted.calls} more like it`;
       if (isByRule(row)) return "(a rule) allowed the call";
       return `approved the ${row.data.tool === null ? "snapshot" : "call"}${tally(row.data)}`;
     case "review.edited":
       return describeEdit(row.data);
     case "review.rejected":
+      if (row.data.stopped_by)
+        return row.actor.type === "user"
+          ? "stopped the run, which rejected this"
+          : `(by ${row.data.stopped_by}) rejected the call`;
       return `${isByRule(row) ? "(a rule) denied" : "rejected"} the ${row.data.tool === null ? "request" : "call"}`;
     case "review.answered":
       return row.data.option ? `answered “${truncate(row.data.option.label, 80)}”` : "answered";
@@ -69,6 +76,7 @@ export function describeEvent(row: AuditRow): string {
       return "lifted the halt";
     case "review.reopened":
       if (row.data.restored) return "restored the review from a backup, so it may already have run";
+      if (row.actor.type === "user") return "revoked the grant that had passed the call";
       return `reopened the review, since ${row.data.uncollected ?? "the decision was stale"}`;
     case "review.withdrawn":
       return "withdrew the request";
@@ -86,6 +94,14 @@ export function describeEvent(row: AuditRow): string {
       return `${row.data.settled ? "recorded" : "reported"} that it ${row.data.status}`;
     case "review.purged":
       return `purged the payload, which is kept for ${row.data.retention}`;
+    case "grant.given":
+      return `granted ${row.data.agent} up to ${plural(row.data.calls, "call")} of ${truncate(row.data.tool, 80)} like review #${row.data.from}`;
+    case "grant.ended":
+      return `ended the grant of review #${row.data.from} (${GRANT_STATUS[row.data.cause].toLowerCase()}), after ${plural(row.data.used, "call")}`;
+    case "session.stopped":
+      return `stopped the run ${truncate(row.data.session_id, 80)} of ${row.data.agent}`;
+    case "session.started":
+      return `started the run ${truncate(row.data.session_id, 80)} of ${row.data.agent} again`;
     case "task.ended":
       return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
     case "tools.registered":

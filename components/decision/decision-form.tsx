@@ -1,4 +1,4 @@
-import { useEffectEvent, useId, useLayoutEffect, useRef } from "react";
+import { useEffectEvent, useId, useLayoutEffect, useRef, useState } from "react";
 import { useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { focusAtEnd, isTyping, keyOf } from "@/components/keyboard/keys";
@@ -14,6 +14,7 @@ import { Changes } from "@/components/values/changes";
 import type { ReviewBody, ReviewState } from "@/lib/reviews/types";
 import { Confirmation } from "./confirmation";
 import { DecisionFields } from "./decision-fields";
+import { type GrantChoice, GrantFields } from "./grant-fields";
 import { Landing } from "./landing";
 import { hasEdit, textsOf } from "./unsent";
 import { useCommit } from "./use-commit";
@@ -45,7 +46,11 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
   const { unsent } = forms;
   // An agent that has lost its last key since it was chosen is not in the list, which then shows the same agent.
   const toAgent = body.agents.includes(unsent.toAgent) ? unsent.toAgent : "";
-  const { step, following, preview, failure, busy, advance, back } = useCommit(verb, review, forms, toAgent);
+  // Not kept with the unsent text, so that no grant is waiting in a form that is opened again.
+  const [chosenGrant, setGrant] = useState<GrantChoice | null>(null);
+  const offer = verb === "approve" && !state.stop ? body.grant_offer : null;
+  const grant = offer && chosenGrant;
+  const { step, following, preview, failure, busy, advance, back } = useCommit(verb, review, forms, toAgent, grant);
   const wording = wordingOf(verb, state, toAgent, preview);
   const titleId = useId();
 
@@ -88,7 +93,9 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
         ? "Continue"
         : step === "confirm"
           ? `Yes, ${wording.commit.toLowerCase()}`
-          : wording.commit;
+          : grant
+            ? "Approve and grant"
+            : wording.commit;
 
   // For when the focus is elsewhere on the page. Inside the form, these two keys work while typing too.
   usePausedKeys(busy);
@@ -132,6 +139,15 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
               forms={forms}
               locked={busy}
               errors={editorFailure?.errors ?? []}
+            />
+          )}
+          {step === "write" && offer && body.tool_call && (
+            <GrantFields
+              review={review}
+              call={body.tool_call}
+              offer={offer}
+              choice={grant}
+              onChange={(choice) => busy || setGrant(choice)}
             />
           )}
           {step === "compare" && preview && (

@@ -7,6 +7,7 @@ import { useWorkspace } from "@/components/workspace/workspace";
 import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
 import type { ActionResult } from "@/web/action";
 import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/web/actions/reviews";
+import type { GrantChoice } from "./grant-fields";
 import { textsOf, type Unsent } from "./unsent";
 import type { Forms } from "./use-unsent";
 
@@ -31,6 +32,7 @@ function send(
   verb: Verb,
   unsent: Unsent,
   confirm: boolean,
+  grant: GrantChoice | null,
 ): Promise<ActionResult<{ status: Status; movedTo: string | null } | undefined>> {
   const { version } = unsent;
   const texts = textsOf(unsent, verb);
@@ -46,6 +48,9 @@ function send(
     note,
     context: orNull(texts.context),
     confirm,
+    ...(grant && {
+      grant: { for: `${grant.ms}ms`, calls: Number(grant.calls), vary: grant.vary, include: grant.include },
+    }),
     ...(verb === "edit" && { arguments: unsent.arguments ?? "" }),
     ...(verb === "answer" && { answer: orNull(unsent.answer), option: unsent.option || null }),
     ...(verb === "requeue" && { to_agent: unsent.toAgent || null }),
@@ -53,7 +58,13 @@ function send(
 }
 
 /** Takes a form through its steps, and to the server after the last. `toAgent` is the receiver that it shows. */
-export function useCommit(verb: Verb, review: ReviewHead, { unsent, sent }: Forms, toAgent: string) {
+export function useCommit(
+  verb: Verb,
+  review: ReviewHead,
+  { unsent, sent }: Forms,
+  toAgent: string,
+  grant: GrantChoice | null,
+) {
   const [reached, setReached] = useState<{ step: Step; unsent: Unsent; preview?: EditPreview } | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
   const [busy, setBusy] = useState(false);
@@ -74,6 +85,7 @@ export function useCommit(verb: Verb, review: ReviewHead, { unsent, sent }: Form
   async function attempt(onward: boolean): Promise<Failure | null> {
     const lack = missing(verb, unsent, review);
     if (lack) return problem(lack);
+    if (grant && !/^0*[1-9]\d*$/.test(grant.calls)) return problem("Give the number of calls to grant.");
     if (following === "compare") {
       const result = await callAction(() => previewEditAction(review.id, { arguments: unsent.arguments ?? "" }));
       if (!result.ok) return result;
@@ -86,7 +98,7 @@ export function useCommit(verb: Verb, review: ReviewHead, { unsent, sent }: Form
       setReached({ step: following, unsent, preview });
       return null;
     }
-    const result = await callAction(() => send(review, verb, { ...unsent, toAgent }, step === "confirm"));
+    const result = await callAction(() => send(review, verb, { ...unsent, toAgent }, step === "confirm", grant));
     if (!result.ok) {
       await refresh();
       return result;

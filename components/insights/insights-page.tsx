@@ -13,8 +13,16 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Select } from "@/components/ui/select";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Health } from "@/lib/insights/health/types";
-import { DEFAULT_PERIOD, type Insights, PERIODS, type Period, type Suggestion } from "@/lib/insights/types";
+import {
+  type Attention,
+  DEFAULT_PERIOD,
+  type Insights,
+  PERIODS,
+  type Period,
+  type Suggestion,
+} from "@/lib/insights/types";
 import { Alerts, Signals } from "./health";
+import { Questions } from "./questions";
 import { Rates } from "./rates";
 import { Suggestions } from "./suggestions";
 import { Switch } from "./switch";
@@ -42,7 +50,7 @@ function read(period: Period, agent: string | null) {
     ...(agent && { agent }),
     ...(zone && zone !== "Etc/Unknown" && { zone }),
   });
-  return readJson<{ insights: Insights; health: Health; suggestions: Suggestion[] }>(
+  return readJson<{ insights: Insights; health: Health; suggestions: Suggestion[]; attention: Attention }>(
     `insights?${query}`,
     TIMEOUT_SECONDS,
   );
@@ -86,7 +94,10 @@ export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: b
   return (
     <Page className="max-w-7xl">
       <div className="flex flex-wrap items-start justify-between gap-3">
-        <PageHeader title="Insights" description="Every figure leads to its reviews. Days are in your time zone." />
+        <PageHeader
+          title="Insights"
+          description="Totals and rates lead to their reviews. Days are in your time zone."
+        />
         <div className="flex gap-2 max-sm:w-full max-sm:flex-col">
           <Select
             aria-label="Agent"
@@ -112,6 +123,7 @@ export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: b
           )}
           <Alerts health={data.health} />
           <Figures insights={data.insights} />
+          <Questions attention={data.attention} />
           <Signals health={data.health} isAdmin={isAdmin} />
           <Suggestions
             suggestions={data.suggestions}

@@ -18,6 +18,7 @@ export function statusOf({ status, decision, outcome }: ReviewHead): { label: st
   if (status === "resumed") return { label: "Resumed", tone: "info" };
   if (status === "expired") return { label: "Expired", tone: "warning" };
   if (status === "withdrawn" || !decision) return { label: "Withdrawn", tone: "neutral" };
+  if (decision.grant) return { label: "Granted", tone: "info" };
   return { label: DECIDED[countedAs(decision)], tone: decision.type === "reject" ? "neutral" : "info" };
 }
 
@@ -36,6 +37,8 @@ export function approvalsOf({ approvals }: ReviewHead): string | null {
 export function endingOf({ status, decision, agent, approvals, policy }: ReviewHead): string {
   if (status === "withdrawn") return `Withdrawn by ${agent}`;
   if (status === "expired" || !decision) return "Expired with no decision";
+  if (decision.stopped_by) return `Rejected, since ${decision.stopped_by.name} stopped the run`;
+  if (decision.grant) return `Approved by a grant of ${decision.grant.by.name}`;
   if (decision.by.type === "timeout") return "Answered with the default at the deadline";
   if (decision.by.type === "policy" && policy.rule)
     return `${BY_RULE[decision.type]} by the rule “${decision.by.name}”`;

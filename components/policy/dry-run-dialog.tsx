@@ -42,7 +42,7 @@ function Catches({ rules }: DryRun) {
         </tr>
       </thead>
       <tbody>
-        {rules.map(({ name, caught, failed }) => (
+        {rules.map(({ name, caught, failed, limited }) => (
           <tr key={name}>
             <Td>
               <AgentLine text={name} />
@@ -50,6 +50,9 @@ function Catches({ rules }: DryRun) {
                 <span className="block text-xs text-muted">
                   Nothing like it has come, or an earlier rule takes it first.
                 </span>
+              )}
+              {limited && (
+                <span className="block text-xs text-muted">Its limits would have had no room for {limited} more.</span>
               )}
               {failed > 0 && (
                 <span className="block text-xs text-warning">
@@ -138,6 +141,7 @@ export function DryRunDialog({
             {standing.map(describe)}
           </details>
         )}
+        {result.tests > 0 && <p className="text-muted">It passes its {plural(result.tests, "test")}.</p>}
         {tried > 0 && result.rules.length > 0 && <Catches {...result} />}
         <Section
           level={3}

@@ -2,7 +2,7 @@ import { type Document, isCollection, isMap, isNode, isScalar, isSeq, visit, YAM
 import type { Queue } from "@/lib/policy/types";
 import { rewrite } from "./rewrite";
 
-type Section = "queues" | "rules";
+type Section = "queues" | "rules" | "tests";
 type Path = (string | number)[];
 export type Value = string | number | string[];
 
@@ -46,6 +46,8 @@ function itemsOf(yaml: Document, section: Section): unknown[] {
 export const insertRule = (index: number, rule: object): Edit =>
   edit((yaml) => itemsOf(yaml, "rules").splice(index, 0, yaml.createNode(rule)));
 
+export const addTest = (test: object): Edit => edit((yaml) => itemsOf(yaml, "tests").push(yaml.createNode(test)));
+
 export const removeItem = (section: Section, index: number): Edit =>
   edit((yaml) => itemsOf(yaml, section).splice(index, 1));
 
@@ -63,6 +65,37 @@ export const setSettings = (index: number, settings: Record<string, Value>): Edi
       if (name === "name" && isMap(rule)) rule.set(name, value);
       else put(yaml, ["rules", index, name], value);
     }
+  });
+
+export const setGrantField = (index: number, name: string, value: Value): Edit =>
+  edit((yaml) => {
+    const path = ["rules", index, "grants"];
+    if (!isMap(yaml.getIn(path))) yaml.setIn(path, yaml.createNode({}, { flow: true }));
+    put(yaml, [...path, name], value);
+    const grants = yaml.getIn(path);
+    if (isMap(grants) && grants.items.length === 0) yaml.deleteIn(path);
+  });
+
+/** A rule may give its one limit without a list around it. */
+const editLimits = (index: number, change: (limits: unknown[], yaml: Document) => void): Edit =>
+  edit((yaml) => {
+    const path = ["rules", index, "limits"];
+    const given = yaml.getIn(path);
+    const list = isSeq(given) ? given : Object.assign(new YAMLSeq(), { items: isMap(given) ? [given] : [] });
+    yaml.setIn(path, list);
+    change(list.items, yaml);
+    if (list.items.length === 0) yaml.deleteIn(path);
+  });
+
+export const addLimit = (index: number): Edit =>
+  editLimits(index, (limits, yaml) => limits.push(yaml.createNode({ max: 10, per: "24h" }, { flow: true })));
+
+export const removeLimit = (index: number, at: number): Edit => editLimits(index, (limits) => limits.splice(at, 1));
+
+export const setLimitField = (index: number, at: number, name: string, value: Value): Edit =>
+  editLimits(index, (limits, yaml) => {
+    if (!isMap(limits[at])) limits[at] = yaml.createNode({}, { flow: true });
+    put(yaml, ["rules", index, "limits", at, name], value);
   });
 
 export const setTest = (index: number, name: string, value: Value): Edit =>

@@ -73,6 +73,8 @@ export function EffectFields({
 
   function setEffect(effect: string) {
     const dropped = SETTINGS.filter((setting) => !takes(effect, setting)).map((setting) => [setting, ""]);
+    if (effect !== "allow") dropped.push(["limits", ""]);
+    if (effect !== "review") dropped.push(["grants", ""]);
     onEdit(setSettings(index, { effect, ...Object.fromEntries(dropped) }));
   }
 

@@ -3,6 +3,7 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { toast } from "sonner";
+import { callAction } from "@/components/browser/requests";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -11,14 +12,17 @@ import { TabLink, Tabs } from "@/components/ui/tabs";
 import type { User } from "@/lib/accounts/types";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import type { PolicyIssue, PolicyVersion } from "@/lib/policy/types";
+import { reviewAsTestAction } from "@/web/actions/policy";
 import { DryRunDialog } from "./dry-run-dialog";
-import type { Edit } from "./edits";
+import { addTest, type Edit } from "./edits";
+import { type Example, ExampleList } from "./example-list";
 import { Faults } from "./faults";
 import { History } from "./history";
 import { outlineOf } from "./outline";
 import { QueueList } from "./queue-list";
 import { RuleList } from "./rule-list";
 import { addSuggestion } from "./suggestion";
+import { TestList } from "./test-list";
 import { useDryRun } from "./use-dry-run";
 import { useWorkingCopy } from "./use-working-copy";
 import { selectLine, YamlEditor } from "./yaml-editor";
@@ -61,6 +65,31 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
   useEffect(() => {
     if (suggestion !== null) void suggest(suggestion);
   }, [suggestion]);
+
+  const [reviewId, setReviewId] = useQueryState("test");
+  const addReviewAsTest = useEffectEvent(async (id: string) => {
+    setPlacing(true);
+    const made = await callAction(() => reviewAsTestAction(id));
+    setPlacing(false);
+    void setReviewId(null);
+    if (!made.ok) return dryRun.setProblem(`The test was not added. ${made.message}`);
+    if (!outline)
+      return dryRun.setProblem("The test was not added. Mend or discard your working copy, then try again.");
+    if (!outline.tests.some(({ name }) => name === made.value.name)) onEdit(addTest(made.value));
+    toast("The test is in your working copy. Apply the policy to keep it.");
+  });
+  useEffect(() => {
+    if (reviewId !== null) void addReviewAsTest(reviewId);
+  }, [reviewId]);
+
+  /** The example that is about to take the working copy's place. */
+  const [example, setExample] = useState<Example | null>(null);
+  const isEmpty = outline !== null && outline.rules.length + outline.queues.length + outline.tests.length === 0;
+  function startFrom({ source }: Example) {
+    copy.write(source);
+    setExample(null);
+    setOpenRule(null);
+  }
 
   function load({ version, source }: PolicyVersion) {
     copy.write(source, inForce.version);
@@ -135,6 +164,7 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
 
       {tab === "rules" && outline && (
         <div className="space-y-8">
+          {isEmpty && <ExampleList onChoose={startFrom} />}
           <RuleList
             rules={outline.rules}
             queues={[...new Set([MANAGERS_QUEUE, ...outline.queues.map(({ name }) => name)])].filter(
@@ -153,6 +183,8 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
             issues={issues}
             onEdit={onEdit}
           />
+          <TestList tests={outline.tests} issues={issues} onEdit={onEdit} />
+          {!isEmpty && <ExampleList onChoose={setExample} />}
         </div>
       )}
       {tab === "rules" && !outline && (
@@ -185,6 +217,17 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
             setOpenRule(null);
             toast(`Version ${version} is in force.`);
           }}
+        />
+      )}
+      {example && (
+        <ConfirmDialog
+          open
+          danger
+          onOpenChange={() => setExample(null)}
+          title="Replace your working copy with the example?"
+          description="Its rules, queues and tests are replaced. The policy in force stays as it is until you apply."
+          confirmLabel="Replace working copy"
+          onConfirm={() => startFrom(example)}
         />
       )}
       {loading && (

@@ -5,6 +5,7 @@ import { Input } from "@/components/ui/input";
 import type { PolicyIssue } from "@/lib/policy/types";
 import { type Edit, setSettings } from "./edits";
 import { EffectFields } from "./effect-fields";
+import { CeilingFields, LimitFields } from "./limit-fields";
 import type { RuleFields } from "./outline";
 import { WhenFields } from "./when-fields";
 import { issuesAt } from "./words";
@@ -38,6 +39,8 @@ export function RuleForm({ rule, index, queues, agents, issues, onEdit, onClose,
       </Field>
       <WhenFields {...fields} />
       <EffectFields {...fields} queues={queues} agents={agents} />
+      <LimitFields {...fields} />
+      <CeilingFields {...fields} />
       <div className="flex justify-between gap-2">
         <Button onClick={onClose}>Done</Button>
         <Button variant="ghost" className="text-danger hover:text-danger" onClick={onRemove}>

@@ -11,7 +11,9 @@ const EXAMPLES = [
   'args.amount <= 50 && args.currency == "USD"',
   'args.to.endsWith("@example.com")',
   'args.environment in ["dev", "staging"]',
-  'has(args.sql) && args.sql.matches("(?i)drop|truncate")',
+  "shell(args.command).read_only",
+  "sql(args.query).read_only",
+  'now.getHours("Europe/Paris") < 18',
 ];
 
 export function WhenFields({ rule: { when, effect }, index, errorAt, onEdit }: FieldsProps) {
@@ -59,7 +61,7 @@ export function WhenFields({ rule: { when, effect }, index, errorAt, onEdit }: F
         <Field
           label="Condition"
           error={errorAt("when/condition")}
-          hint={`Optional, in CEL, over ${effect === "allow" ? "args, tool, agent and read_only_hint" : "args, tool, agent, read_only_hint, kind, priority and payload"}. If it cannot be evaluated, a person decides.`}
+          hint={`Optional, in CEL, over ${effect === "allow" ? "args, tool, agent, read_only_hint and now" : "args, tool, agent, read_only_hint, now, kind, priority and payload"}. If it cannot be evaluated, a person decides.`}
         >
           <Textarea
             rows={2}

@@ -2,7 +2,7 @@ import type { Tone } from "@/components/ui/tone";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
 import { plural } from "@/lib/base/text";
 import type { PolicyIssue, Treatment } from "@/lib/policy/types";
-import { type Outline, type RuleFields, TESTS } from "./outline";
+import { type LimitFields, type Outline, type RuleFields, TESTS } from "./outline";
 
 export const EFFECT_WORDS: Record<string, { label: string; detail: string; tone: Tone }> = {
   review: { label: "Review", detail: "A person decides.", tone: "neutral" },
@@ -29,13 +29,16 @@ export function describeTests({ when, effect }: RuleFields): string {
   return effect === "allow" ? "Every call" : effect === "forward" ? "Every incomplete task" : "Everything";
 }
 
+const describeLimit = ({ sum, max, per, by }: LimitFields) =>
+  `at most ${sum ? `${max} of ${sum}` : plural(Number(max), "call")} in ${per}${by && ` for each ${by}`}`;
+
 export function describeEffect(rule: RuleFields): string {
   const validity = rule.valid_for && `valid for ${rule.valid_for}`;
   const then = { escalate: `, then to ${rule.escalate_to || "managers"}`, default: ", then the default answer" }[
     rule.on_timeout
   ];
   const parts = {
-    allow: ["Runs with no review", validity],
+    allow: ["Runs with no review", ...rule.limits.map(describeLimit), validity],
     deny: ["Rejected at once"],
     forward: [`Handed to ${rule.to_agent || "another agent"}`],
     review: [
@@ -46,6 +49,7 @@ export function describeEffect(rule: RuleFields): string {
       (rule.deadline || then) && `within ${rule.deadline || "72h"}${then ?? ""}`,
       validity,
       rule.guidance && "with guidance",
+      rule.grants.for && `grants of up to ${rule.grants.calls} calls in ${rule.grants.for}`,
     ],
   }[rule.effect];
   return parts?.filter(Boolean).join(" · ") ?? "";
@@ -64,7 +68,8 @@ export function describeTreatment({ effect, queue, approvals, risk, to_agent, ru
 /** Such as `Rule “small refunds”, valid for`. Beside the YAML, it is `Line 9, rule “small refunds”, valid_for`. */
 export function placeOf({ line, pointer }: PolicyIssue, outline: Outline | null, inYaml = false): string {
   const [, section, index, ...rest] = pointer.split("/");
-  const item = (section === "rules" || section === "queues") && outline?.[section][Number(index)];
+  const item =
+    (section === "rules" || section === "queues" || section === "tests") && outline?.[section][Number(index)];
   const owner = item ? `${section.slice(0, -1)} ${item.name ? `“${item.name}”` : Number(index) + 1}` : section;
   const field = rest.findLast((part) => !/^\d+$/.test(part));
   if (inYaml) return [`Line ${line}`, owner, field].filter(Boolean).join(", ");

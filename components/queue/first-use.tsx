@@ -163,6 +163,13 @@ export function FirstUse({ keyHolder }: { keyHolder: string | null }) {
             )}
           </Step>
         </ol>
+        <p className="border-t pt-5 text-muted">
+          Every call waits for a person until a policy says otherwise.{" "}
+          <Link href="/settings/policy" prefetch={false} className="link text-ink">
+            Start from an example policy
+          </Link>{" "}
+          for coding agents, customer support or a database.
+        </p>
       </div>
     </div>
   );

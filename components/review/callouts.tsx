@@ -1,14 +1,17 @@
+import Link from "next/link";
 import { useState } from "react";
 import { ReviewLink } from "@/components/labels/review-link";
 import { StaleFields } from "@/components/labels/stale-fields";
+import { StopCallout } from "@/components/runs/stop-callout";
 import { Callout } from "@/components/ui/callout";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { JsonValue } from "@/components/values/json-value";
 import { ShowMore } from "@/components/values/show-more";
+import { plural } from "@/lib/base/text";
 import type { Reopening, Repeat, ReviewHead, ReviewState } from "@/lib/reviews/types";
 import { HaltCallouts } from "./halt-callouts";
-import { UncheckedRules } from "./routing";
+import { ReachedLimits, UncheckedRules } from "./routing";
 
 const FIRST_WARNINGS = 5;
 
@@ -111,6 +114,22 @@ function Repeats({ repeat }: { repeat: Repeat }) {
   );
 }
 
+function Granted({ review: { decision } }: { review: ReviewHead }) {
+  if (!decision?.granted) return null;
+  return (
+    <Callout title="A grant was given with this approval">
+      <p>
+        It is for up to {plural(decision.granted.calls, "more call")} like this one, until{" "}
+        <Time at={decision.granted.until} format="minute" />.{" "}
+        <Link href="/grants?status=all" prefetch={false} className="link">
+          See its use, or revoke it
+        </Link>
+        .
+      </p>
+    </Callout>
+  );
+}
+
 /** What the reader must know before deciding, or about how it ended. */
 export function Callouts({ state }: { state: ReviewState }) {
   const { review, rejected_before, void_approvals } = state;
@@ -122,7 +141,10 @@ export function Callouts({ state }: { state: ReviewState }) {
   );
   return (
     <div className="space-y-2 empty:hidden">
+      {state.stop && <StopCallout stop={state.stop} />}
       <UncheckedRules review={review} />
+      <ReachedLimits review={review} />
+      <Granted review={review} />
       {pending && review.reopening && <Reopened reopening={review.reopening} />}
       {void_approvals.length > 0 && (
         <Callout tone="warning" title="An earlier approval no longer counts">

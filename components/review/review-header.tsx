@@ -9,11 +9,12 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import { useWorkspace } from "@/components/workspace/workspace";
-import type { ReviewHead } from "@/lib/reviews/types";
+import type { ReviewHead, ReviewState } from "@/lib/reviews/types";
 import { Teamwork } from "./teamwork";
 import { Viewers } from "./viewers";
 
-export function ReviewToolbar({ review }: { review: ReviewHead }) {
+export function ReviewToolbar({ state }: { state: ReviewState }) {
+  const { review } = state;
   const { search } = useWorkspace();
   return (
     <div className="@container relative z-10 flex h-12 shrink-0 items-center gap-2.5 border-b pr-4 pl-1 lg:pl-4">
@@ -36,7 +37,7 @@ export function ReviewToolbar({ review }: { review: ReviewHead }) {
         <RiskLabel risk={review.risk} />
         <StatusLabel review={review} />
       </span>
-      <Teamwork review={review} />
+      <Teamwork state={state} />
     </div>
   );
 }

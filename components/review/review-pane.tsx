@@ -116,7 +116,7 @@ function LoadedReview({ state, body, forms }: LoadedReviewProps) {
 
   return (
     <article aria-label={`Review #${review.number}`} className="flex h-full flex-col">
-      <ReviewToolbar review={review} />
+      <ReviewToolbar state={state} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2">
         <div className={COLUMN}>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Concerns } from "@/components/evidence/concerns";
+import { EffectsCard } from "@/components/evidence/effects";
 import { GuidanceNotes } from "@/components/evidence/guidance";
 import { PreviewCard } from "@/components/evidence/preview";
 import { LaterResults, RecordCard } from "@/components/evidence/record";
@@ -68,6 +69,9 @@ export function FirstScreen({ state, body, guide, onPickOption }: FirstScreenPro
       <div className={cn(TWO_COLUMNS, hasEvidence ? "grid-rows-[auto_1fr]" : "@[52rem]/review:grid-cols-[3fr_2fr]")}>
         <div className={STACK}>
           {tool_call && <ExactCall review={review} call={tool_call} body={body} />}
+          {body.effects.map((effects) => (
+            <EffectsCard key={effects.argument} effects={effects} />
+          ))}
           {"preview" in content && <PreviewCard content={content} outdated={body.changes.length > 0} />}
           <DraftCallout state={state} />
           <KindLead content={content} review={review} onPickOption={onPickOption} />

@@ -17,6 +17,17 @@ export function UncheckedRules({ review: { policy, status } }: { review: ReviewH
   );
 }
 
+export function ReachedLimits({ review: { policy, status } }: { review: ReviewHead }) {
+  if (!policy.limits || status !== "pending") return null;
+  return (
+    <Callout tone="warning" title="A limit sent this to you">
+      {policy.limits.map(({ rule, reason }) => (
+        <AgentText key={rule} text={`The rule “${rule}” would allow it, but ${reason}.`} className="block" />
+      ))}
+    </Callout>
+  );
+}
+
 /** Why the review is where it is. */
 export function Routing({ review }: { review: ReviewHead }) {
   const { version, rule, reason } = review.policy;

@@ -138,3 +138,5 @@ export function ExtendDialog({ review, onClose }: Props) {
     </ChangeDialog>
   );
 }
+
+export { RunDialog } from "@/components/runs/run-dialog";

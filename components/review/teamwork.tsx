@@ -5,12 +5,13 @@ import { useState } from "react";
 import { type Command, useCommands, usePausedKeys } from "@/components/keyboard/commands";
 import { KeyHint } from "@/components/keyboard/key-hint";
 import { onDemand } from "@/components/keyboard/on-demand";
+import { wordsOf } from "@/components/labels/kind-words";
 import { sessionHref } from "@/components/labels/session-address";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { can } from "@/lib/base/permissions";
-import type { ReviewHead } from "@/lib/reviews/types";
+import type { ReviewState } from "@/lib/reviews/types";
 import { assignAction } from "@/web/actions/teamwork";
 import { focusCommentBox } from "./comment-box";
 import { useChange } from "./use-change";
@@ -22,11 +23,11 @@ const CommandMenu = dynamic(() => import("./command-menu").then((module) => modu
 const useDialogs = onDemand(() => import("./teamwork-dialogs"));
 
 /** What a user can do about a review short of deciding it, by button, menu, key or palette. */
-export function Teamwork({ review }: { review: ReviewHead }) {
+export function Teamwork({ state: { review, stop } }: { state: ReviewState }) {
   const { user } = useWorkspace();
   const router = useRouter();
   const { send, error, dismiss } = useChange(review.id);
-  const [open, setOpen] = useState<"assign" | "move" | "extend" | null>(null);
+  const [open, setOpen] = useState<"assign" | "move" | "extend" | "stop" | "start" | null>(null);
   const close = () => setOpen(null);
   const dialogs = useDialogs(open !== null, close);
   usePausedKeys(open !== null);
@@ -48,6 +49,16 @@ export function Teamwork({ review }: { review: ReviewHead }) {
       stake: "change",
       disabled: !session_id,
       run: () => session_id && router.push(sessionHref(agent, session_id)),
+    },
+    {
+      label: stop ? "Start the run again" : "Stop the run",
+      disabled: !decides || !session_id,
+      run: () => setOpen(stop ? "start" : "stop"),
+    },
+    {
+      label: "Add to the policy's tests",
+      disabled: !can(user, "install.configure") || !wordsOf(review).holdsCall || Boolean(review.purged_at),
+      run: () => router.push(`/settings/policy?test=${id}`),
     },
   ];
   useCommands(commands);
@@ -80,6 +91,9 @@ export function Teamwork({ review }: { review: ReviewHead }) {
       {dialogs && open === "assign" && <dialogs.AssignDialog review={review} onClose={close} />}
       {dialogs && open === "move" && <dialogs.MoveDialog review={review} onClose={close} />}
       {dialogs && open === "extend" && <dialogs.ExtendDialog review={review} onClose={close} />}
+      {dialogs && (open === "stop" || open === "start") && (
+        <dialogs.RunDialog change={open} run={{ agent, session_id: session_id ?? "", review_id: id }} onClose={close} />
+      )}
     </div>
   );
 }

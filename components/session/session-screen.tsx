@@ -7,6 +7,8 @@ import { useSearchParams } from "next/navigation";
 import { Fragment } from "react";
 import { isOutage, readJson } from "@/components/browser/requests";
 import { sessionHref, sessionIdFrom, sessionQuery } from "@/components/labels/session-address";
+import { RunButton } from "@/components/runs/run-button";
+import { StopCallout } from "@/components/runs/stop-callout";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { DeadEnd } from "@/components/ui/dead-end";
@@ -47,7 +49,7 @@ function OtherAgents({ agents, id }: { agents: string[]; id: string }) {
   );
 }
 
-function Session({ agent, id }: { agent: string; id: string }) {
+function Session({ agent, id, mayDecide }: { agent: string; id: string; mayDecide: boolean }) {
   const query = useInfiniteQuery({
     queryKey: ["session", agent, id],
     queryFn: ({ pageParam }) => readJson<SessionPage>(`session?${sessionQuery(agent, id)}&cursor=${pageParam}`),
@@ -87,7 +89,11 @@ function Session({ agent, id }: { agent: string; id: string }) {
             may see, oldest first.
           </>
         }
+        actions={
+          mayDecide && <RunButton run={{ agent, session_id: id, review_id: null }} isStopped={first.stop !== null} />
+        }
       />
+      {first.stop && <StopCallout stop={first.stop} />}
       {query.error && (
         <Callout tone="warning" role="status" title="The server is out of reach">
           What is shown may be out of date. This page keeps trying.
@@ -108,8 +114,8 @@ function Session({ agent, id }: { agent: string; id: string }) {
   );
 }
 
-export function SessionScreen() {
+export function SessionScreen({ mayDecide }: { mayDecide: boolean }) {
   const search = useSearchParams();
   const [agent, id] = [search.get("agent"), search.get("id")];
-  return agent && id ? <Session agent={agent} id={sessionIdFrom(id)} /> : <NoSession />;
+  return agent && id ? <Session agent={agent} id={sessionIdFrom(id)} mayDecide={mayDecide} /> : <NoSession />;
 }

@@ -11,6 +11,7 @@ import { UserButton } from "./user-button";
 
 const PLACES: { href: string; label: string; short?: string; permission: Permission }[] = [
   { href: "/", label: "Queue", permission: "review.read" },
+  { href: "/grants", label: "Grants", permission: "review.follow" },
   { href: "/insights", label: "Insights", permission: "insights.read" },
   { href: "/audit", label: "Audit", permission: "audit.read" },
   { href: "/submit", label: "Post a payload", short: "Post", permission: "review.submit" },

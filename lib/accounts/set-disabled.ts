@@ -7,6 +7,7 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { endSignInsOf } from "@/lib/credentials/sign-ins";
+import { endGrantsWithoutAccess } from "@/lib/grants/end";
 import * as field from "./schemas";
 import { lockAdmins, lockUser, refuseIfLastAdmin } from "./users";
 
@@ -30,5 +31,6 @@ export async function setDisabled(actor: Actor, input: z.input<typeof change>): 
       .set({ disabledAt: disabled ? sql`now()` : null, disabledByGroups: false })
       .where(eq(users.id, user.id));
     await recordAudit(tx, actor, { action: disabled ? "user.disabled" : "user.enabled", data: { email } });
+    await endGrantsWithoutAccess(tx, actor);
   });
 }

@@ -7,6 +7,7 @@ import { Refusal } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { endGrantsWithoutAccess } from "@/lib/grants/end";
 import * as field from "./schemas";
 import { lockAdmins, lockUser, refuseIfLastAdmin } from "./users";
 
@@ -24,5 +25,6 @@ export async function setRole(actor: Actor, input: { email: string; role: string
     await refuseIfLastAdmin(tx, user);
     await tx.update(users).set({ role }).where(eq(users.id, user.id));
     await recordAudit(tx, actor, { action: "user.role_changed", data: { email, from: user.role, to: role } });
+    await endGrantsWithoutAccess(tx, actor);
   });
 }

@@ -3,6 +3,7 @@ import type { Transaction } from "@/db/client";
 import { reviews } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { refOf, SYSTEM } from "@/lib/base/system-actors";
+import { endGrants } from "@/lib/grants/end";
 import { reopened, reopeningOf } from "@/lib/reviews/core/reopen";
 import { rerouteReopened } from "@/lib/reviews/core/reroute";
 import { applyTransition, type Transition } from "@/lib/reviews/core/transition";
@@ -42,6 +43,8 @@ export async function reopenUnclaimed(tx: Transaction, by: Actor, madeAt: string
       updateReview(on, read, after, events),
     );
   }
+  // A grant may have been used up or revoked since.
+  await endGrants(tx, by, undefined, "restored");
   const decided = open.filter(({ status }) => status === "decided").length;
   return { decided, pending: open.length - decided };
 }

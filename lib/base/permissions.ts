@@ -38,3 +38,9 @@ export function authorize(actor: Actor, permission: Permission): void {
   const who = actor.type === "user" ? `The ${actor.role} role` : actor.type === "agent" ? "An agent key" : actor.name;
   throw new Refusal("forbidden", `${who} may not ${PERMISSIONS[permission].doing}.`);
 }
+
+/** Whether this queue is the actor's to work in, by membership or by role. */
+export const countsIn = (by: Actor, queue: string): boolean =>
+  by.type === "user" && (can(by, "review.read_all") || by.queues.includes(queue));
+
+export const mayDecideIn = (by: Actor, queue: string): boolean => can(by, "review.decide") && countsIn(by, queue);

@@ -2,6 +2,7 @@ import type { Actor, ActorRef, SystemActor } from "./actors";
 
 export const COMMAND_LINE: SystemActor = { type: "command", id: null, name: "command line" };
 export const DEFAULT_POLICY: SystemActor = { type: "policy", id: null, name: "default policy" };
+export const STOPPED_RUN: SystemActor = { type: "policy", id: null, name: "stopped run" };
 export const TIMEOUT: SystemActor = { type: "timeout", id: null, name: "time-out" };
 export const SYSTEM: SystemActor = { type: "system", id: null, name: "Holdshort" };
 

@@ -52,3 +52,18 @@ export interface Suggestion {
   filters: ListFilters;
   rule: { name: string; when: { agent: string; tool: string }; effect: "allow" };
 }
+
+export interface Attention {
+  /** The calls that a rule allowed, and those that grants passed under it. */
+  rules: { name: string; allowed: number; granted: number }[];
+  grants: {
+    id: string;
+    by: string;
+    agent: string;
+    tool: string;
+    used: number;
+    review: { id: string; number: number };
+  }[];
+  /** `hours` are those in which they decided anything, and `busiest` is the most in one of those. */
+  operators: { name: string; decisions: number; hours: number; busiest: number }[];
+}

@@ -9,6 +9,7 @@ import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { refOf } from "@/lib/base/system-actors";
+import { endGrantsWithoutAccess } from "@/lib/grants/end";
 import { renameQueue } from "./queue-changes";
 import { readPolicy } from "./read";
 import { queueChanges } from "./renames";
@@ -70,6 +71,7 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
       action: "policy.applied",
       data: { version, digest: digest(source), rules, queues, ...(renamed.length > 0 && { renamed }) },
     });
+    await endGrantsWithoutAccess(tx, actor);
     return { version, changed: true, warnings };
   });
 }

@@ -38,7 +38,7 @@ function* queueFaults({ name, members, renamed_from }: Queue, queues: string[]):
 function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   const { when, effect } = rule;
   const onlyLooks =
-    "An allow rule may look only at agent, tool, args and read_only_hint, since the rest is the agent's own word";
+    "An allow rule may look only at agent, tool, args, read_only_hint and now, since the rest is the agent's own word";
   const unusable = when.condition && conditionFault(when.condition);
   if (unusable) yield [["when", "condition"], unusable];
   else if (when.condition && effect === "allow") {
@@ -59,6 +59,11 @@ function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   if (effect === "forward" && !rule.to_agent) yield [["to_agent"], "A forward rule needs the agent that takes over"];
   if (effect !== "forward" && rule.to_agent) yield [["to_agent"], "Only a forward rule takes this"];
   if (effect !== "review" && (rule.approvals ?? 1) > 1) yield [["approvals"], "Only a review rule takes this"];
+  if (effect !== "allow" && rule.limits) yield [["limits"], "Only an allow rule takes this"];
+  if (effect !== "review" && rule.grants) yield [["grants"], "Only a review rule takes this"];
+  if (rule.grants && ((rule.approvals ?? 1) > 1 || rule.risk === "high" || rule.risk === "critical")) {
+    yield [["grants"], "No grant passes a call that needs confirming or several approvals"];
+  }
   if (effect === "allow" && (rule.risk === "high" || rule.risk === "critical")) {
     yield [["risk"], "A call of this risk is never allowed by a rule"];
   }

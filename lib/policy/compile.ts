@@ -1,3 +1,4 @@
+import { loadSqlParser } from "@/lib/sql/parser";
 import { queueNames } from "./check";
 import { type Condition, compileCondition } from "./condition";
 import type { PolicyDocument, Rule } from "./types";
@@ -14,6 +15,8 @@ export interface Policy {
   version: number | null;
   queues: string[];
   rules: CompiledRule[];
+  /** It may say something else of the same call later. */
+  readsTime: boolean;
 }
 
 /** `*` stands for any run of characters. Nothing else is special. */
@@ -39,9 +42,17 @@ function anyOf(patterns: string[] | undefined): (name: string | null) => boolean
   return (name) => name !== null && tests.some((test) => test(name));
 }
 
+/** The same, with the SQL parser loaded if a condition needs it. Whoever goes on to match uses this. */
+export async function preparePolicy(version: number | null, document: PolicyDocument): Promise<Policy> {
+  const policy = compilePolicy(version, document);
+  if (policy.rules.some(({ condition }) => condition?.readsSql)) await loadSqlParser();
+  return policy;
+}
+
 export const compilePolicy = (version: number | null, document: PolicyDocument): Policy => ({
   version,
   queues: queueNames(document),
+  readsTime: document.rules.some(({ when }) => /\bnow\b/.test(when.condition ?? "")),
   rules: document.rules.map((rule) => ({
     ...rule,
     matchesAgent: anyOf(rule.when.agent),

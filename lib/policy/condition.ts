@@ -2,20 +2,25 @@ import { type CelInput, celEnv, isCelError, plan } from "@bufbuild/cel";
 import { strings } from "@bufbuild/cel/ext";
 import { isNumber, isObject, type Json } from "@/lib/base/json/value";
 import type { Step } from "@/lib/tools/validation/fixes-type";
+import { clockFault, clockFunctions, readClockInZone } from "./clock";
 import { guardMeasures, measureFunctions, UNTYPED } from "./measures";
+import { PARSED_FIELDS, parserFunctions } from "./parsers";
 import { makeStrict, strictFunctions } from "./strict-types";
 import { call, type Expr, freeNames, operandsOf, parseCondition, partsOf } from "./syntax";
 
-const VARIABLES = ["agent", "tool", "kind", "priority", "args", "payload", "read_only_hint"] as const;
+const VARIABLES = ["agent", "tool", "kind", "priority", "args", "payload", "read_only_hint", "now"] as const;
 
 export type Variable = (typeof VARIABLES)[number];
-export type Variables = Record<Variable, CelInput>;
+/** Without `now`, a condition that reads it fails. */
+export type Variables = Record<Exclude<Variable, "now">, CelInput> & { now?: CelInput };
 
 export interface Condition {
   /** The variables that it reads. */
   reads: Set<string>;
   /** It takes the size of an argument whose type it does not settle itself. */
   needsTypes: boolean;
+  /** `loadSqlParser` must have been awaited before it is evaluated. */
+  readsSql: boolean;
   /** `isTyped` tells whether an argument's type is certain. It gets null for an argument that has no one place. */
   evaluate(variables: Variables, isTyped?: (path: Step[] | null) => boolean): boolean | { failure: string };
 }
@@ -23,16 +28,20 @@ export interface Condition {
 const TYPE_NAMES = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 
 // `matches` runs on RE2, so no argument can make a pattern slow.
-const env = celEnv({ funcs: [...strings, ...strictFunctions, ...measureFunctions] });
+const env = celEnv({
+  funcs: [...strings, ...strictFunctions, ...measureFunctions, ...parserFunctions, ...clockFunctions],
+});
 
 /** Compiles any condition that a release has accepted. `conditionFault` is the check for a new one. */
 export function compileCondition(text: string): Condition {
   const expr = parseCondition(text);
   const reads = new Set(freeNames(expr));
+  const readsSql = partsOf(expr).some((part) => operandsOf(part, "sql"));
   const measured = guardMeasures(expr);
-  const run = plan(env, makeStrict(expr));
+  const run = plan(env, makeStrict(readClockInZone(expr)));
   return {
     reads,
+    readsSql,
     needsTypes: measured.length > 0,
     evaluate(variables, isTyped) {
       const untyped = measured.flatMap((path, index) => (isTyped?.(path) ? [] : [BigInt(index)]));
@@ -48,13 +57,25 @@ export function compileCondition(text: string): Condition {
 }
 
 function failureOf(constant: Expr): string | null {
-  const result = freeNames(constant).length ? null : plan(env, constant)();
+  const result =
+    freeNames(constant).length || partsOf(constant).some((part) => operandsOf(part, "sql"))
+      ? null
+      : plan(env, constant)();
   return isCelError(result) ? result.message : null;
+}
+
+function fieldFault({ exprKind: node }: Expr): string | null {
+  if (node.case !== "selectExpr" || !node.value.operand) return null;
+  const { operand, field } = node.value;
+  const [name, fields] = Object.entries(PARSED_FIELDS).find(([each]) => operandsOf(operand, each)) ?? [];
+  return fields && !fields.includes(field) ? `${name}() has no field "${field}". It has ${fields.join(", ")}` : null;
 }
 
 /** Why this part of a condition would fail whatever the call. */
 function partFault(part: Expr): string | null {
-  if (part.exprKind.case !== "callExpr") return null;
+  if (part.exprKind.case !== "callExpr") return fieldFault(part);
+  const ofClock = clockFault(part);
+  if (ofClock) return ofClock;
   const { function: name, target, args } = part.exprKind.value;
   if (!/^[a-z]/i.test(name)) return null;
   const overloads = env.funcs.find(name);

@@ -3,7 +3,7 @@ import type { Queryable } from "@/db/client";
 import { policies } from "@/db/schema";
 import { timedCache } from "@/lib/base/cache";
 import { processState } from "@/lib/base/runtime";
-import { compilePolicy, type Policy } from "./compile";
+import { type Policy, preparePolicy } from "./compile";
 import { loadVersion } from "./versions";
 
 const inForce = timedCache<Policy>("policy in force", { ttl: 500, max: 1 });
@@ -19,7 +19,7 @@ async function load(db: Queryable): Promise<Policy> {
   const stamp = `${latest?.version} ${latest?.at.getTime()}`;
   const last = compiled();
   if (last.policy && last.stamp === stamp) return last.policy;
-  const policy = compilePolicy(latest?.version ?? null, (await loadVersion(db, latest?.version ?? 0)).document);
+  const policy = await preparePolicy(latest?.version ?? null, (await loadVersion(db, latest?.version ?? 0)).document);
   Object.assign(last, { stamp, policy });
   return policy;
 }

@@ -10,7 +10,8 @@ function describeTests({ condition, ...tests }: When): string[] {
   return condition ? [...lists, condition] : lists;
 }
 
-function whyCaught({ rule, failure }: Candidate, isFirst: boolean, secrets: string[]): string {
+function whyCaught({ rule, failure, inLimit }: Candidate, isFirst: boolean, secrets: string[]): string {
+  if (inLimit) return `The limits of the allow rule "${rule.name}" could not count this call, since ${failure}.`;
   if (failure) {
     const cause = truncate(maskText(failure, secrets), 200);
     return `The condition ${rule.when.condition} of the ${rule.effect} rule "${rule.name}" could not be evaluated (${cause}).`;

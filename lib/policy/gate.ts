@@ -1,6 +1,7 @@
 import { LEVELS, type Level, type TimeoutPath } from "@/db/types";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import { parseDuration } from "@/lib/base/duration";
+import type { Match } from "./match";
 import type { Rule } from "./types";
 
 const HOUR_MS = 3_600_000;
@@ -50,3 +51,10 @@ export function strictestGate(rules: Rule[], unset: Pick<Gate, "queue" | "onTime
     escalateTo: agreed(ladders, [MANAGERS_QUEUE], [MANAGERS_QUEUE]),
   };
 }
+
+/** The gate of a match. What a rule stands aside for is still its team's business, and not every operator's. */
+export const gateOf = ({ candidates, skipped }: Match, unset: Pick<Gate, "queue" | "onTimeout">): Gate =>
+  strictestGate(
+    candidates.map(({ rule }) => rule),
+    { queue: skipped?.rule.queue ?? unset.queue, onTimeout: unset.onTimeout },
+  );

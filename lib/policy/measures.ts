@@ -55,8 +55,14 @@ function usesIn(condition: Expr): (expr: Expr) => string | undefined {
   return (expr) => ["any", "map", "list", "string"].find((type) => uses.includes(`${type} ${fingerprint(expr)}`));
 }
 
+/** A part of what a parser gave, whose types the agent does not choose. */
+function isParsed(expr: Expr): boolean {
+  const parent = expr.exprKind.case === "selectExpr" ? expr.exprKind.value.operand : operandsOf(expr, "_[_]")?.[0];
+  return Boolean(operandsOf(expr, "shell") ?? operandsOf(expr, "sql")) || (parent !== undefined && isParsed(parent));
+}
+
 function memberOf(parent: Expr, step: Step, scope: Scope): Origin | undefined {
-  if (operandsOf(parent, "split")) return undefined;
+  if (operandsOf(parent, "split") || isParsed(parent)) return undefined;
   const origin = originOf(parent, scope);
   if (origin) return [...origin, step];
   const isArgument = (name: string) => scope.get(name) !== undefined;

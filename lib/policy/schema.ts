@@ -4,8 +4,13 @@ import { EFFECTS, KINDS, LEVELS, TIMEOUT_PATHS } from "@/db/types";
 import { parseDuration } from "@/lib/base/duration";
 import { asTypedNumber } from "@/lib/base/json/typed-number";
 import { MAX_ID_LENGTH } from "@/lib/base/limits";
+import { argumentPath, MAX_WINDOW_DAYS } from "./limits";
+import type { Limit } from "./types";
 
 const MAX_RULES = 2000;
+const MAX_LIMITS = 10;
+const MAX_TESTS = 1000;
+const DAY_MS = 86_400_000;
 const MAX_APPROVALS = 20;
 const MAX_GUIDANCE_LENGTH = 4000;
 
@@ -66,6 +71,71 @@ const guidance = z.preprocess(
     .max(MAX_GUIDANCE_LENGTH),
 );
 
+const MAX_GRANT_DAYS = 7;
+
+const durationUpTo = (days: number) =>
+  duration.refine((text) => (parseDuration(text) ?? 0) <= days * DAY_MS, `It may be at most ${days} days`);
+
+const argument = trimmed(200).refine(
+  (text) => argumentPath(text) !== null,
+  "Expected one argument, such as args.amount",
+);
+
+const limit = z
+  .strictObject(
+    {
+      sum: argument.optional(),
+      max: z.preprocess(asTypedNumber, z.number("Expected a number").positive().max(Number.MAX_SAFE_INTEGER)),
+      per: durationUpTo(MAX_WINDOW_DAYS),
+      by: argument.optional(),
+    },
+    "Expected a limit, with `max` and `per`",
+  )
+  .refine(({ sum, max }) => sum || Number.isInteger(max), {
+    path: ["max"],
+    message: "A number of calls is a whole number",
+  });
+
+const ceiling = z.strictObject(
+  {
+    for: durationUpTo(MAX_GRANT_DAYS),
+    calls: z.preprocess(asTypedNumber, z.int("Expected a whole number").min(1).max(10_000)),
+  },
+  "Expected the most that may be granted, such as { for: 1h, calls: 50 }",
+);
+
+const object = z.record(z.string(), z.unknown(), "Expected an object");
+
+const test = z.strictObject(
+  {
+    name,
+    call: z.strictObject(
+      {
+        agent: name.default("any-agent"),
+        tool: name,
+        args: z.preprocess((value) => value ?? {}, object).default({}),
+        risk: word(LEVELS).optional(),
+        read_only_hint: z.boolean().optional(),
+        input_schema: object.optional(),
+        at: z.iso.datetime({ offset: true, error: "Expected a time such as 2026-03-31T14:00:00Z" }).optional(),
+      },
+      "Expected a call, with a tool and its args",
+    ),
+    expect: z
+      .strictObject(
+        {
+          effect: word(EFFECTS).optional(),
+          rule: name.nullable().optional(),
+          queue: queueName.optional(),
+          approvals: approvals.optional(),
+        },
+        "Expected an effect, a rule, a queue or a number of approvals",
+      )
+      .refine((expected) => Object.keys(expected).length > 0, "It expects nothing"),
+  },
+  "Expected a test, with a name, a call and what to expect",
+);
+
 // A blank test is refused and never skipped: left out, it would make its rule catch more than was meant.
 const when = z.strictObject(
   {
@@ -92,6 +162,8 @@ const rule = z.strictObject(
     escalate_to: several(queueName).optional(),
     to_agent: name.optional(),
     guidance: guidance.optional(),
+    limits: several(limit).pipe(z.array(z.custom<Limit>()).max(MAX_LIMITS)).optional(),
+    grants: ceiling.optional(),
   },
   "Expected a rule, with a name and an effect",
 );
@@ -107,4 +179,9 @@ const EXPECTED = "Expected `queues` and `rules`. For a policy with no rules, wri
 export const policySchema = z
   .unknown()
   .refine((value) => !isDeepStrictEqual(value, {}), EXPECTED)
-  .pipe(z.strictObject({ queues: listOf(queue, 1000), rules: listOf(rule, MAX_RULES) }, EXPECTED));
+  .pipe(
+    z.strictObject(
+      { queues: listOf(queue, 1000), rules: listOf(rule, MAX_RULES), tests: listOf(test, MAX_TESTS).optional() },
+      EXPECTED,
+    ),
+  );

@@ -1,4 +1,5 @@
 import type { CelInput } from "@bufbuild/cel";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Effect, JsonText, Kind, Level } from "@/db/types";
 import { toPath, valueAt } from "@/lib/base/json/pointer";
 import { isObject, type JsonObject } from "@/lib/base/json/value";
@@ -33,6 +34,9 @@ export interface Subject {
   /** Why no rule may allow or forward it. */
   needsPerson: string | null;
   degraded: boolean;
+  now?: Date;
+  /** By rule, why its limits leave no room for this call. */
+  reached?: ReadonlyMap<string, string>;
 }
 
 export type Verdict = boolean | { failure: string };
@@ -54,12 +58,21 @@ function withArguments(payload: JsonObject, args: JsonObject | null): JsonObject
 }
 
 /** Converts arguments and payload only when a condition asks for them, and then once. */
-function variablesOf({ agent, tool, kind, payload, call }: Subject, args: () => JsonObject | null) {
+function variablesOf({ agent, tool, kind, payload, call, now }: Subject, args: () => JsonObject | null) {
   const converted: Record<"args" | "payload", CelInput> = { args: null, payload: null };
   return (reads: Set<string>, priority: Level): Variables => {
     if (reads.has("args")) converted.args ??= toCel(args() ?? new Map());
     if (reads.has("payload")) converted.payload ??= toCel(withArguments(payload, args()));
-    return { agent, tool: tool ?? "", kind, priority, read_only_hint: call?.readOnlyHint ?? false, ...converted };
+    const time = now && reads.has("now") && { now: timestampFromDate(now) };
+    return {
+      agent,
+      tool: tool ?? "",
+      kind,
+      priority,
+      read_only_hint: call?.readOnlyHint ?? false,
+      ...converted,
+      ...time,
+    };
   };
 }
 
@@ -74,6 +87,12 @@ function without(effective: JsonObject, paths: string[][]): JsonObject {
     if (isObject(parent)) parent.delete(String(path.at(-1)));
   }
   return args;
+}
+
+/** The arguments, with only those defaults that the tool will surely apply. */
+export function certainArguments(call: Call): JsonObject {
+  const doubtful = doubtfulDefaults(call);
+  return doubtful.length ? without(call.effective, doubtful) : call.effective;
 }
 
 /** Where a default is in doubt, it can make a rule's answer stricter, and never looser. */

@@ -32,6 +32,37 @@ export interface Rule {
   to_agent?: string;
   /** For the person who decides, and for the model that briefs them. */
   guidance?: string;
+  limits?: Limit[];
+  /** The most that an operator may grant. */
+  grants?: Ceiling;
+}
+
+/** At most `max` within any `per`, for each agent. It counts calls unless `sum` names an argument. */
+export interface Limit {
+  max: number;
+  per: string;
+  sum?: string;
+  by?: string;
+}
+
+export interface Ceiling {
+  for: string;
+  calls: number;
+}
+
+export interface PolicyTest {
+  name: string;
+  call: {
+    agent: string;
+    tool: string;
+    args: Record<string, unknown>;
+    risk?: Level;
+    read_only_hint?: boolean;
+    input_schema?: Record<string, unknown>;
+    at?: string;
+  };
+  /** A `rule` of null expects that no rule catches the call. */
+  expect: { effect?: Effect; rule?: string | null; queue?: string; approvals?: number };
 }
 
 export interface Guidance {
@@ -42,6 +73,7 @@ export interface Guidance {
 export interface PolicyDocument {
   queues: Queue[];
   rules: Rule[];
+  tests?: PolicyTest[];
 }
 
 /** The `errors` of an `invalid_policy` refusal have this shape. */
@@ -92,7 +124,14 @@ export interface DryRun {
   more: boolean;
   differences: Record<DifferenceType, { count: number; examples: Difference[] }>;
   /** In the policy's order. A rule that catches nothing may be shadowed or misspelt. */
-  rules: { name: string; caught: number; failed: number }[];
+  rules: {
+    name: string;
+    caught: number;
+    failed: number /** How often its limits made it stand aside. */;
+    limited?: number;
+  }[];
+  /** How many tests the policy has. All of them have passed. */
+  tests: number;
   /** `standing` marks one that the policy in force has too. */
   warnings: (PolicyIssue & { standing?: true })[];
 }

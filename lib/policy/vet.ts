@@ -5,9 +5,11 @@ import { plural } from "@/lib/base/text";
 import type { Fault } from "./check";
 import { coveredRules } from "./covered";
 import { listDeciders, staffAmong } from "./deciders";
+import { looseRules } from "./loose-rules";
 import { describeQueueChanges } from "./queue-changes";
 import { type ReadPolicy, refusePolicy } from "./read";
 import { queueChanges } from "./renames";
+import { requirePassingTests } from "./tests";
 import type { PolicyDocument, PolicyIssue } from "./types";
 
 export async function requireKnownAgents(db: Queryable, { document: { rules }, locate }: ReadPolicy): Promise<void> {
@@ -49,16 +51,27 @@ async function staffWarnings(db: Queryable, { queues, rules }: PolicyDocument): 
 /** The warnings that a policy has whatever came before it. */
 export const weaknessesOf = async (db: Queryable, document: PolicyDocument): Promise<Fault[]> => [
   ...coveredRules(document),
+  ...(await looseRules(document)),
   ...(await staffWarnings(db, document)),
 ];
 
-/** Holds a policy against this install and the policy in force. It refuses an agent that does not exist, and warns of the rest. */
+/** Holds a policy against this install and the policy in force. It refuses an agent that does not exist and a test that fails, and warns of the rest. */
 export async function vetPolicy(db: Queryable, read: ReadPolicy, inForce: PolicyDocument): Promise<PolicyIssue[]> {
   const { document, locate } = read;
   await requireKnownAgents(db, read);
+  await requirePassingTests(read);
   const warnings = [
     ...(await describeQueueChanges(db, queueChanges(inForce, document), document)),
     ...(await weaknessesOf(db, document)),
   ];
   return warnings.slice(0, 100).map(locate);
+}
+
+/** All that can be checked with no database: the tests, and the warnings that do not depend on the install. */
+export async function testPolicy(read: ReadPolicy): Promise<{ tests: number; warnings: PolicyIssue[] }> {
+  const tests = await requirePassingTests(read);
+  return {
+    tests,
+    warnings: [...coveredRules(read.document), ...(await looseRules(read.document))].slice(0, 100).map(read.locate),
+  };
 }

@@ -34,7 +34,7 @@ export function erased(row: ReviewRow): Partial<ReviewRow> {
     maskedOptions: null,
     defaultOption: null,
     asked: { ...row.asked, authority: null },
-    routing: { ...row.routing, reason: "" },
+    routing: { ...row.routing, reason: "", limits: undefined },
     approvals: row.approvals.map((approval) => ({ ...approval, note: null, context: null })),
     decision: decision && { ...decision, context: null, answer: null, option: null, changes: [] },
     maskedDecision: null,

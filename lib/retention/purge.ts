@@ -16,6 +16,7 @@ import { describeDuration } from "@/lib/base/duration";
 import { repeat } from "@/lib/base/repeat";
 import { runtime } from "@/lib/base/runtime";
 import { SYSTEM } from "@/lib/base/system-actors";
+import { forgetOldCharges } from "@/lib/reviews/store/charges";
 import { EMPTY_PAYLOAD, erased } from "./erase";
 import type { Retention } from "./settings";
 
@@ -69,6 +70,7 @@ async function purgeBatch(tx: Transaction, kind: Kind, keepMs: number): Promise<
 /** Purges the reviews that ended longer ago than their kind is kept, and returns how many. */
 export async function purge(retention: Retention, stopping?: AbortSignal): Promise<number> {
   const { db, log } = runtime();
+  await forgetOldCharges(db);
   let total = 0;
   for (const kind of KINDS) {
     const keepMs = retention[kind];

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { agentName } from "@/lib/agents/schemas";
+import { parseDuration } from "@/lib/base/duration";
 import { MAX_ID_LENGTH, MAX_PAGE_SIZE, MAX_TEXT_LENGTH } from "@/lib/base/limits";
 import { DECISION_TYPES, type DecisionType } from "./types";
 
@@ -16,6 +18,27 @@ const version = z.int().min(1);
 const attemptId = id.describe("Random, and known only to the process that will run the action.");
 const endStatus = z.enum(["succeeded", "failed"]);
 
+export const varyField = z
+  .array(z.string().max(MAX_ID_LENGTH).regex(/^\//, "Expected a JSON pointer to an argument, such as /amount"))
+  .max(50)
+  .default([])
+  .describe("JSON pointers to the arguments that may differ, or be absent.");
+
+const grantRequest = z.strictObject({
+  for: z
+    .union([z.string().max(64), z.number()])
+    .refine((given) => parseDuration(given) !== null, "Expected a duration, such as 30m")
+    .describe("How long it lasts, such as `30m`."),
+  calls: z.int().min(1).describe("How many further calls it passes."),
+  vary: varyField,
+  include: z
+    .array(id)
+    .max(100)
+    .default([])
+    .describe("The ids of waiting reviews that it should pass too, if it covers them."),
+});
+export type GrantRequest = z.output<typeof grantRequest>;
+
 export const decisionFields = z.strictObject({
   type: z.enum(DECISION_TYPES),
   version: version.describe("The version that was read. An older one is refused."),
@@ -29,9 +52,18 @@ export const decisionFields = z.strictObject({
   answer: typed("For `answer`: what to do, or the result of doing it by hand."),
   option: z.string().min(1).nullish().describe("For `answer`: the id of one of the review's `options`."),
   to_agent: id.nullish().describe("For `requeue`: the agent that goes on. The sender if left out."),
+  grant: grantRequest
+    .optional()
+    .describe("For `approve`: also passes calls like this one in its session, where the rule permits it."),
 });
 
-const OWN_FIELDS = { arguments: "edit", answer: "answer", option: "answer", to_agent: "requeue" } as const;
+const OWN_FIELDS = {
+  arguments: "edit",
+  answer: "answer",
+  option: "answer",
+  to_agent: "requeue",
+  grant: "approve",
+} as const;
 
 export const decisionRequest = decisionFields.superRefine((request, context) => {
   const fault = (field: string, message: string) => context.addIssue({ code: "custom", path: [field], message });
@@ -96,3 +128,9 @@ export const outcomeRequest = z.object({
 });
 
 export const taskRequest = z.object({ task_id: id.or(z.int().transform(String)), status: endStatus });
+
+export const sessionRequest = z.strictObject({
+  agent: agentName,
+  session_id: id.or(z.int().transform(String)),
+  note: typed("Why. For a stop, the agent is told."),
+});

@@ -9,6 +9,7 @@ import type { Json } from "@/lib/base/json/value";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { truncate } from "@/lib/base/text";
+import { endGrantsOfTools } from "@/lib/grants/end";
 import { maskText } from "@/lib/masking/mask";
 import { highest } from "@/lib/payloads/envelope";
 import { presentTools } from "./list";
@@ -92,6 +93,7 @@ export async function registerTools(
         },
       });
     }
+    if (touched.size || removed.length) await endGrantsOfTools(tx, actor, agent, [...touched, ...removed]);
     return { tools: presentTools(listed), warnings };
   });
 }

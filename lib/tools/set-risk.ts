@@ -10,6 +10,7 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { MAX_ID_LENGTH } from "@/lib/base/limits";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { endGrantsOfTools } from "@/lib/grants/end";
 
 const request = z.object({ agent: agentName, tool: z.string().max(MAX_ID_LENGTH), risk: z.enum(LEVELS) });
 
@@ -27,5 +28,6 @@ export async function setToolRisk(actor: Actor, input: { agent: string; tool: st
     if (was.risk === risk) return;
     await tx.update(tools).set({ risk }).where(named);
     await recordAudit(tx, actor, { action: "tool.risk_changed", data: { agent, tool, from: was.risk, to: risk } });
+    await endGrantsOfTools(tx, actor, agent, [tool]);
   });
 }

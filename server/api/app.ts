@@ -18,6 +18,7 @@ import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
 import { reviewEndpoints } from "./reviews";
 import { send } from "./send";
+import { sessionEndpoints } from "./sessions";
 import { slackInteraction } from "./slack";
 import { triageEndpoints } from "./triage";
 
@@ -26,6 +27,7 @@ const endpoints = [
   ...reviewEndpoints,
   ...decidingEndpoints,
   ...triageEndpoints,
+  ...sessionEndpoints,
   ...resumingEndpoints,
   ...agentEndpoints,
   ...eventEndpoints,

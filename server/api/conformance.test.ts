@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { runtime } from "@/lib/base/runtime";
+import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { applyPolicy } from "@/lib/policy/apply";
 import { newAgent, newUser } from "@/test/actors";
 import { age } from "@/test/api";
 import { apiClient, call, ok } from "@/test/client";
@@ -53,6 +55,14 @@ async function useEveryOperation(agent, manager) {
   await until(async () => (await agent.read(silent)).outcome, "the unknown outcome");
   await manager.act(silent, "settle", { status: "failed" });
 
+  const session = { agent: run.agent, session_id: "sample-run" };
+  const granting = await agent.create(call("pay", { amount: 5 }, { session_id: session.session_id }));
+  const { granted } = ok(await manager.decide(granting, "approve", { grant: { for: "1m", calls: 1 } })).decision;
+  await agent.create(call("pay", { amount: 5 }, { session_id: session.session_id }));
+  await manager.get("/grants?status=all");
+  await manager.send("POST", `/grants/${granted.id}/revoke`);
+  for (const verb of ["stop", "start"]) await manager.send("POST", `/sessions/${verb}`, session);
+
   await agent.get("/events?wait=5");
   for (const path of ["/reviews", "/audit", "/audit/head", "/audit/export?format=csv", "/audit/export?format=jsonl"])
     await manager.get(path);
@@ -63,6 +73,7 @@ test("every operation of a running server succeeds, and refuses, as its own Open
   onTestFinished(model.close);
   const { databaseUrl, secret } = runtime();
   const env = { DATABASE_URL: databaseUrl, HOLDSHORT_SECRET: secret, HOLDSHORT_MAX_SCHEMA_MS: "10000", ...model.env() };
+  await applyPolicy(COMMAND_LINE, "rules: [{ name: all, effect: review, grants: { for: 1h, calls: 5 } }]");
   const install = await newInstall({ embedded: true, env });
   const { url } = await install.serve();
 

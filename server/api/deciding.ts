@@ -34,7 +34,7 @@ export const decidingEndpoints: Endpoint[] = [
     responses: { 200: content(preferredReview, "The review as decided.") },
     refusals: {
       403: "own_request",
-      409: "already_decided, version_conflict",
+      409: "already_decided, version_conflict, conflict",
       422: "decision_not_allowed, confirmation_required, invalid_arguments, denied_by_policy",
     },
     async handle({ caller, id, request }) {

@@ -12,7 +12,7 @@ import {
 
 // The replies, for the OpenAPI document. A test holds real replies against it.
 
-const time = z.iso.datetime();
+export const time = z.iso.datetime();
 const text = z.string().nullable();
 export const jsonObject = z.record(z.string(), z.unknown());
 
@@ -43,6 +43,15 @@ const decision = z
     edited_by: actor
       .optional()
       .describe("On an approval of arguments that were edited before it: who last edited them."),
+    grant: z
+      .object({ id: z.uuid(), by: actor })
+      .optional()
+      .describe("The grant that made this decision, and who gave it."),
+    granted: z
+      .object({ id: z.uuid(), until: time, calls: z.int(), vary: z.array(z.string()) })
+      .optional()
+      .describe("The grant that was given with this approval."),
+    stopped_by: actor.optional().describe("On a rejection that comes from a stop of the session: who stopped it."),
   })
   .meta({ id: "Decision" });
 
@@ -92,6 +101,10 @@ const reviewFields = {
     effect: z.enum(EFFECTS),
     reason: text.describe("Why, in words. Only for users."),
     unchecked: z.array(z.string()).optional().describe("The rules whose conditions could not be evaluated, if any."),
+    limits: z
+      .array(z.object({ rule: z.string(), reason: z.string() }))
+      .optional()
+      .describe("The allow rules whose limits had no room for the call. Only for users."),
     guided: z.array(z.string()).optional().describe("The rules whose guidance goes with the review, if any."),
   }),
   escalated: z.boolean(),

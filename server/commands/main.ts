@@ -80,6 +80,17 @@ printing(policy.command("apply"))
   .option("--dry-run", "print what it would change, and store nothing")
   .action(async (file, flags) => (await import("./policy")).apply(file, flags));
 
+printing(policy.command("test"))
+  .description("check a policy and run its tests, with no database")
+  .argument("<file>", "a YAML or JSON file, or - for standard input")
+  .action(async (file, flags) => (await import("./policy")).test(file, flags));
+
+policy
+  .command("example")
+  .description("print a policy to start from")
+  .argument("<name>", "coding-agent, support or database")
+  .action(async (name) => (await import("./policy")).printExample(name));
+
 printing(policy.command("export"))
   .description("print the policy in force, as it was written")
   .action(async (flags) => (await import("./policy")).print(flags));

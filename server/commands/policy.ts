@@ -3,9 +3,11 @@ import { buffer } from "node:stream/consumers";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { plural } from "@/lib/base/text";
 import { type Applied, applyPolicy } from "@/lib/policy/apply";
+import { EXAMPLES } from "@/lib/policy/examples";
 import { describeIssue, readPolicy } from "@/lib/policy/read";
 import { DIFFERENCE_TYPES, type DifferenceType, type DryRun, type PolicyIssue } from "@/lib/policy/types";
 import { exportPolicy } from "@/lib/policy/versions";
+import { testPolicy } from "@/lib/policy/vet";
 import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
 import { Failure, reasonOf } from "@/server/process/failure";
 import { type OutputFlags, withInstall } from "./with-install";
@@ -63,4 +65,19 @@ export function print(flags: OutputFlags) {
     },
     String,
   );
+}
+
+export async function test(file: string, flags: OutputFlags) {
+  const result = await testPolicy(readPolicy(await readFile(file)));
+  const lead = result.tests
+    ? `The policy is valid, and passes its ${plural(result.tests, "test")}.`
+    : "The policy is valid. It has no tests.";
+  console.log(flags.json ? JSON.stringify(result) : withWarnings([lead], result.warnings));
+}
+
+export function printExample(name: string) {
+  const example = EXAMPLES.find((each) => each.name === name);
+  if (!example)
+    throw new Failure(`There is no example "${name}". There are: ${EXAMPLES.map((each) => each.name).join(", ")}.`);
+  process.stdout.write(example.source);
 }

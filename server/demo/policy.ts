@@ -29,6 +29,7 @@ rules:
       tool: Edit
     effect: review
     guidance: An edit should change nothing but what was asked for.
+    grants: { for: 1h, calls: 20 }
 
   - name: production deployments
     when:
@@ -39,4 +40,9 @@ rules:
     queue: release
     approvals: 2
     valid_for: 1h
+
+tests:
+  - name: a negative refund waits
+    call: { tool: refund_invoice, args: { amount: -50, currency: USD } }
+    expect: { effect: review, queue: finance }
 `;

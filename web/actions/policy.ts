@@ -2,6 +2,7 @@
 
 import { applyPolicy } from "@/lib/policy/apply";
 import { validatePolicy } from "@/lib/policy/validate";
+import { reviewAsTest } from "@/lib/reviews/queries/as-test";
 import { dryRunPolicy } from "@/lib/reviews/queries/dry-run";
 import { placeRule } from "@/lib/reviews/queries/place-rule";
 import { asUser } from "@/web/action";
@@ -20,4 +21,8 @@ export async function placeRuleAction(source: string, index: number) {
 
 export async function applyPolicyAction(source: string, basedOn: number) {
   return asUser((admin) => applyPolicy(admin, source, basedOn));
+}
+
+export async function reviewAsTestAction(id: string) {
+  return asUser((admin) => reviewAsTest(admin, id));
 }

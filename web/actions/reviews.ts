@@ -1,9 +1,9 @@
 "use server";
 
 import type { UserActor } from "@/lib/base/actors";
+import { countsIn } from "@/lib/base/permissions";
 import { requestSummary } from "@/lib/model/summaries/request";
 import { decideMany } from "@/lib/reviews/bulk/decide-many";
-import { countsIn } from "@/lib/reviews/core/decision-transition";
 import { decide } from "@/lib/reviews/decide/decide";
 import { previewEdit } from "@/lib/reviews/decide/preview-edit";
 import { revoke } from "@/lib/reviews/decide/revoke";

@@ -1,6 +1,6 @@
 "use server";
 
-import { countsIn } from "@/lib/reviews/core/decision-transition";
+import { countsIn } from "@/lib/base/permissions";
 import { assign } from "@/lib/reviews/triage/assign";
 import { comment } from "@/lib/reviews/triage/comments";
 import { extend } from "@/lib/reviews/triage/extend";

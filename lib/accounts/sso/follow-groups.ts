@@ -6,6 +6,7 @@ import { recordAudit } from "@/lib/audit/record";
 import type { Role } from "@/lib/base/actors";
 import { SYSTEM } from "@/lib/base/system-actors";
 import { endSignInsOf } from "@/lib/credentials/sign-ins";
+import { endGrantsWithoutAccess } from "@/lib/grants/end";
 
 /** Gives a user what their groups give them now. The provider has the last word, even on the only admin. */
 export async function followGroups(tx: Transaction, user: UserRow, role: Role, queues: string[]): Promise<UserRow> {
@@ -20,6 +21,7 @@ export async function followGroups(tx: Transaction, user: UserRow, role: Role, q
       action: "user.queues_changed",
       data: { email, from: user.groupQueues, to: queues },
     });
+  await endGrantsWithoutAccess(tx, SYSTEM);
   return { ...user, ...set };
 }
 
@@ -29,4 +31,5 @@ export async function disableByGroups(tx: Transaction, user: UserRow): Promise<v
   await tx.update(users).set({ disabledAt: sql`now()`, disabledByGroups: true }).where(eq(users.id, user.id));
   await endSignInsOf(tx, user.id);
   await recordAudit(tx, SYSTEM, { action: "user.disabled", data: { email: user.email } });
+  await endGrantsWithoutAccess(tx, SYSTEM);
 }

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { ACCOUNT_EVENTS } from "./accounts";
 import { AGENT_EVENTS } from "./agents";
 import { CHANNEL_EVENTS } from "./channels";
+import { GRANT_EVENTS } from "./grants";
 import { HEALTH_EVENTS } from "./health";
 import { INSTALL_EVENTS } from "./install";
 import { POLICY_EVENTS } from "./policy";
@@ -12,6 +13,7 @@ const OTHER_EVENTS = {
   ...ACCOUNT_EVENTS,
   ...AGENT_EVENTS,
   ...CHANNEL_EVENTS,
+  ...GRANT_EVENTS,
   ...HEALTH_EVENTS,
   ...INSTALL_EVENTS,
   ...POLICY_EVENTS,

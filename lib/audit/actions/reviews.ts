@@ -52,6 +52,11 @@ const decision = z.object({
   moved_to: text.nullable(),
   rule: text.nullable(),
   policy_version: count.nullable(),
+  /** The grant that made the decision, with the address of its giver, and the grant that was given with it. */
+  grant: z.object({ id: text, by: text }).optional(),
+  granted: z.object({ id: text, until: text, calls: count, vary: text.array() }).optional(),
+  /** The address of whoever stopped the session, if that is why it was rejected. */
+  stopped_by: text.optional(),
 });
 export type DecisionData = z.output<typeof decision>;
 
@@ -72,6 +77,8 @@ export const REVIEW_EVENTS = {
     rule: text.nullable(),
     policy_version: count.nullable(),
     approvals_needed: count,
+    /** The allow rules whose limits had no room for the call. */
+    limits: z.object({ rule: text, reason: text }).array().optional(),
   }),
   "review.drafted": modelWork.extend({ attempts: count, version: count, checksum: text, priority: level }),
   "review.draft_failed": z.object({ model: text, attempts: count, reason: text }),

@@ -1,8 +1,8 @@
-import { readCalls } from "@/lib/reviews/bulk/read-calls";
 import { beforeAll, expect, test } from "vitest";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
-import { call, ok } from "@/test/client";
+import { readCalls } from "@/lib/reviews/bulk/read-calls";
+import { call } from "@/test/client";
 import { lookUp, user } from "@/test/conversation";
 import { withModel } from "@/test/model";
 import { summaryFor } from "@/test/model-replies";

@@ -3,13 +3,12 @@
 import type { Queryable } from "@/db/client";
 import type { Caller } from "@/lib/base/actors";
 import { describeDuration } from "@/lib/base/duration";
-import { can } from "@/lib/base/permissions";
+import { can, countsIn } from "@/lib/base/permissions";
 import { SYSTEM } from "@/lib/base/system-actors";
 import { traitsOf } from "@/lib/payloads/kinds";
 import { type Circumstances, readCircumstances } from "@/lib/reviews/store/circumstances";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import type { ActorRef, Approval, StaleField } from "@/lib/reviews/types";
-import { countsIn } from "./decision-transition";
 import type { Transition } from "./transition";
 
 type AsOf = Pick<StoredReview, "row" | "now">;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DecisionData } from "@/lib/audit/types";
 import type { Actor } from "@/lib/base/actors";
-import { can } from "@/lib/base/permissions";
+import { countsIn } from "@/lib/base/permissions";
 import { refOf } from "@/lib/base/system-actors";
 import { maskText } from "@/lib/masking/mask";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
@@ -29,6 +29,8 @@ export interface Choice {
   edit?: Edit;
   /** For an approval of arguments that were edited before it. */
   editedBy?: ActorRef;
+  /** How the decision stands to a grant or a stop. */
+  marks?: Pick<Decision, "grant" | "granted" | "stopped_by">;
   /** The summary that was read, if that may not be the present one. */
   summary?: Summary;
   preview?: DecisionData["preview"];
@@ -38,10 +40,6 @@ export interface Choice {
   bulk?: boolean;
   requestDigest?: string;
 }
-
-/** An edit is its author's approval only if they may decide in the queue where it lands. */
-export const countsIn = (by: Actor, queue: string): boolean =>
-  by.type === "user" && (can(by, "review.read_all") || by.queues.includes(queue));
 
 /** The approvals that stand after this choice, or null if it is of the sort that one actor settles. */
 function approvalsAfter(by: Actor, row: ReviewRow, choice: Choice, at: string): Approval[] | null {
@@ -104,6 +102,9 @@ function auditData(
     moved_to: landed.queue === row.queue ? null : landed.queue,
     rule: row.routing.rule,
     policy_version: row.routing.version,
+    ...(decision.grant && { grant: { id: decision.grant.id, by: decision.grant.by.name } }),
+    ...(decision.granted && { granted: decision.granted }),
+    ...(decision.stopped_by && { stopped_by: decision.stopped_by.name }),
   };
 }
 
@@ -121,6 +122,7 @@ export function decisionTransition(by: Actor, { row, now }: StoredReview, choice
     to_agent: (type === "approve" ? row.toAgent : choice.toAgent) ?? null,
     changes: edit?.changes ?? [],
     ...(choice.editedBy && { edited_by: choice.editedBy }),
+    ...choice.marks,
   };
   const approvals = approvalsAfter(by, row, choice, decision.at);
   const isSettled = !approvals || approvals.length >= (edit?.row.approvalsNeeded ?? row.approvalsNeeded);

@@ -12,6 +12,7 @@ import { inspectReview } from "./inspection";
 export async function shownOnlyOnPage(db: Queryable, review: StoredReview): Promise<string | null> {
   const { row, payload } = review;
   if (row.reopening?.restored_at) return "it may already have run";
+  if (row.routing.limits) return "it is past a limit";
   if (row.routing.unchecked?.length) return "a rule could not be checked";
   if (payload.arguments === null) return null;
 

@@ -66,7 +66,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     risk: row.risk,
     priority: row.priority,
     queue: row.queue,
-    policy: isAgent ? { ...row.routing, reason: null } : row.routing,
+    policy: isAgent ? { ...row.routing, reason: null, limits: undefined } : row.routing,
     escalated: row.escalated,
     assignee: assigneeOf(row, new Date()),
     created_at: row.createdAt.toISOString(),

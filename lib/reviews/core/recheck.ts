@@ -34,10 +34,11 @@ export async function rejectIfDenied(db: Queryable, review: StoredReview): Promi
   return { ...denial(review, routing), thenRefuse: new Refusal("denied_by_policy", message) };
 }
 
-/** What the policy in force says of an approved review. Null if neither has changed since the review arrived. */
+/** What the policy in force says of an approved review. Null if it cannot say anything else than when the review arrived. */
 export async function recheckApproved(db: Queryable, review: StoredReview): Promise<Routing | null> {
   const { decision, routing, version } = review.row;
   if (decision?.type !== "approve" && decision?.type !== "edit") return null;
-  if (version === 1 && routing.version === (await currentPolicy(db)).version) return null;
+  const policy = await currentPolicy(db);
+  if (version === 1 && routing.version === policy.version && !policy.readsTime) return null;
   return routingNow(db, review);
 }

@@ -37,7 +37,9 @@ export async function matchAgain(
   const call = args && callOf(args, registered, stored.inputSchema);
   await giveWayFor(review);
   const payload = parseObject(unmasked(stored.payload));
-  return routeReview(policy, { ...row, call, payload, secrets, reopened });
+  // A rule that had no room for the call goes on standing aside, so that it shields no edit from the rules after it.
+  const reached = new Map(row.routing.limits?.map(({ rule, reason }) => [rule, reason]));
+  return routeReview(policy, { ...row, call, payload, secrets, reopened, reached, now: review.now });
 }
 
 /** Of the two matches the stricter holds, so no edit and no reopening can lower a gate. */

@@ -5,7 +5,7 @@ import { traitsOf } from "@/lib/payloads/kinds";
 import type { Envelope } from "@/lib/payloads/kinds/reading";
 import type { Policy } from "@/lib/policy/compile";
 import { explainMatch } from "@/lib/policy/explain";
-import { type Gate, strictestGate } from "@/lib/policy/gate";
+import { type Gate, gateOf } from "@/lib/policy/gate";
 import { type Match, matchPolicy } from "@/lib/policy/match";
 import type { Call } from "@/lib/policy/subject";
 import type { Rule } from "@/lib/policy/types";
@@ -34,6 +34,11 @@ export interface Routable
   /** Masked in the explanation. */
   secrets: string[];
   reopened?: boolean;
+  /** Its session is stopped. */
+  isStopped?: boolean;
+  now: Date;
+  /** By rule, why its limits leave no room for the call. */
+  reached?: ReadonlyMap<string, string>;
 }
 
 export const highestRisk = (...levels: (Level | null | undefined)[]): Level => highest(levels) ?? "medium";
@@ -56,7 +61,8 @@ export const toolRiskOf = ({ toolRisk, risk }: Asked): Level | null => (toolRisk
 export const namesQueue = ({ candidates, skipped }: Match): boolean =>
   candidates.some(({ rule }) => rule.queue !== undefined) || skipped?.rule.queue !== undefined;
 
-function whyPerson({ asked, kind, allowedDecisions, reopened }: Routable): string | null {
+function whyPerson({ asked, kind, allowedDecisions, reopened, isStopped }: Routable): string | null {
+  if (isStopped) return "its session is stopped";
   if (reopened) return "the review was reopened";
   if (isHighRisk(asked.risk)) return `the risk is ${asked.risk}`;
   if (asked.confirmation) return "the agent asked for a person";
@@ -94,9 +100,8 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
   const rules = match.candidates.map(({ rule }) => rule);
   const unchecked = match.candidates.filter(({ failure }) => failure).map(({ rule }) => rule.name);
   const guided = [...rules, match.skipped?.rule].flatMap((rule) => (rule?.guidance ? rule.name : []));
-  // What a rule stands aside for is still its team's business, and not every operator's.
-  const queue = match.skipped?.rule.queue ?? queueWithoutRule(policy, review);
-  const gate = strictestGate(rules, { queue, onTimeout: asked.onTimeout ?? "abort" });
+  const limits = Array.from(review.reached ?? [], ([rule, reason]) => ({ rule, reason }));
+  const gate = gateOf(match, { queue: queueWithoutRule(policy, review), onTimeout: asked.onTimeout ?? "abort" });
   const passes = traitsOf(review).handsOnState && rules.length === 0 && !review.degraded && !needsPerson;
   const effect = match.decidedBy?.effect ?? (passes ? "allow" : "review");
   const risk = highestRisk(asked.risk, gate.risk);
@@ -121,6 +126,7 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
       reason: explainMatch(match, review.secrets),
       ...(unchecked.length > 0 && { unchecked }),
       ...(guided.length > 0 && { guided }),
+      ...(limits.length > 0 && { limits }),
     },
   };
   return { route, match };

@@ -1,4 +1,4 @@
-import type { Queryable } from "@/db/client";
+import type { Queryable, Transaction } from "@/db/client";
 import { auditRowOf, type NewAuditRow } from "@/lib/audit/record";
 import type { ReviewEvent, ReviewEventBody } from "@/lib/audit/types";
 import type { Actor } from "@/lib/base/actors";
@@ -22,6 +22,8 @@ export interface Transition {
   setPayload?: Partial<PayloadRow>;
   /** Sees the review as this step leaves it, and may take a further one in the same write. */
   next?: (review: StoredReview) => Transition | null;
+  /** Writes to other tables, which are stored with this step or not at all. It makes the change a transaction. */
+  alongside?: (tx: Transaction) => Promise<void>;
   /** Thrown after the commit, for a refusal that changes or records something. */
   thenRefuse?: Refusal;
 }
@@ -70,7 +72,7 @@ type Write = (db: Queryable, review: StoredReview, events: NewAuditRow[]) => Pro
 
 /**
  * Stores a transition with its audit rows in one statement, or returns null if `write` finds that another request got
- * there first. Notifications and model work follow from those rows later.
+ * there first, or if the transition needs a transaction and `db` is none. Notifications and model work follow from those rows later.
  */
 export async function applyTransition(
   db: Queryable,
@@ -87,7 +89,11 @@ export async function applyTransition(
     ...auditRowFor(step),
     standing: index < steps.length - 1 ? after : changeOfStanding(before, after),
   }));
-  return (await write(db, review, events)) ? applied : null;
+  const further = steps.flatMap(([, { alongside }]) => alongside ?? []);
+  if (further.length > 0 && db === runtime().db) return null;
+  if (!(await write(db, review, events))) return null;
+  for (const alongside of further) await alongside(db as Transaction);
+  return applied;
 }
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */

@@ -4,13 +4,13 @@ import type { Caller } from "@/lib/base/actors";
 import { digest } from "@/lib/base/digest";
 import { Refusal, refuseFields } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
-import { authorize } from "@/lib/base/permissions";
+import { authorize, countsIn } from "@/lib/base/permissions";
 import { traitsOf } from "@/lib/payloads/kinds";
 import { answeredSecrets } from "@/lib/reviews/core/answered-secrets";
 import { approvalBy, voidApprovals } from "@/lib/reviews/core/approvals";
 import { currentSchemas, parseObject, requireValidArguments } from "@/lib/reviews/core/arguments";
 import { confirmationRequired, versionConflict } from "@/lib/reviews/core/conflicts";
-import { type Choice, countsIn, decisionTransition } from "@/lib/reviews/core/decision-transition";
+import { type Choice, decisionTransition } from "@/lib/reviews/core/decision-transition";
 import { type Edit, prepareEdit } from "@/lib/reviews/core/edit";
 import { lastEditor } from "@/lib/reviews/core/editor";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
@@ -23,6 +23,7 @@ import { type DecisionRequest, decisionRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { DecisionInput, DecisionType, Option, Review } from "@/lib/reviews/types";
+import { passWaiting, prepareGrant } from "./give-grant";
 import { previewSeen } from "./preview-seen";
 import { summarySeen } from "./summary-seen";
 
@@ -122,7 +123,12 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     // A list and a Slack message show the call without its preview.
     const isShownWhole = !bulk && user.type === "user" && user.via !== "slack";
     const preview = isShownWhole ? await previewSeen(review, (choice.edit?.row ?? row).argumentsDigest) : undefined;
-    return decisionTransition(user, review, { ...choice, requestDigest, bulk, preview });
+    const grant = request.grant && (await prepareGrant(db, user, review, request.grant));
+    const marks = grant && { granted: grant.granted };
+    return {
+      ...decisionTransition(user, review, { ...choice, requestDigest, bulk, preview, marks }),
+      alongside: grant?.store,
+    };
   }
 
   const decided = await changeReview(user, id, async (review, db) => {
@@ -130,5 +136,7 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     const decision = await step(advance({ review, steps: [] }, voiding).review, db);
     return voiding ? { ...voiding, next: () => decision } : decision;
   });
+  const given = decided.row.decision?.granted;
+  if (given && request.grant) await passWaiting(user, given.id, request.grant.include);
   return presentReview(user, decided);
 }

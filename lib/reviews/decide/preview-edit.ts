@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Caller } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
-import { authorize } from "@/lib/base/permissions";
+import { authorize, countsIn } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
-import { countsIn } from "@/lib/reviews/core/decision-transition";
 import { prepareEdit } from "@/lib/reviews/core/edit";
 import { inspectReview } from "@/lib/reviews/core/inspection";
 import { loadReview } from "@/lib/reviews/store/read-review";

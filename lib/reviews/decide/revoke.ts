@@ -1,10 +1,13 @@
+import { eq } from "drizzle-orm";
 import type { z } from "zod";
 import type { Queryable } from "@/db/client";
+import { grants } from "@/db/schema";
 import type { Caller } from "@/lib/base/actors";
 import { digest } from "@/lib/base/digest";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { refOf } from "@/lib/base/system-actors";
+import { endGrants } from "@/lib/grants/end";
 import { approvalBy } from "@/lib/reviews/core/approvals";
 import { parseObject, proposalOf } from "@/lib/reviews/core/arguments";
 import { alreadyResumed, conflict, versionConflict } from "@/lib/reviews/core/conflicts";
@@ -20,6 +23,7 @@ import { revokeRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import { unmasked } from "@/lib/reviews/store/secrets";
 import type { Review, Revocable } from "@/lib/reviews/types";
+import { reopenPassedBy } from "./take-back-grant";
 
 const takeBackDigest = (user: Caller) => digest(JSON.stringify([user.id, "revoke"]));
 
@@ -46,6 +50,8 @@ const isRetry = (user: Caller, { status, reopening, decisionDigest }: ReviewRow)
 function whyNotRevocable({ number, status, decision, abortDeliveredAt }: ReviewRow): string {
   if (status === "pending") return `Review #${number} is pending, and has no approval of yours to take back.`;
   if (status !== "rejected") return `Review #${number} is ${status}, so there is nothing to revoke.`;
+  if (decision?.stopped_by)
+    return `Review #${number} was rejected by a stop of its run. Start the run, and the agent can ask again.`;
   if (decision?.by.type === "policy") return `A rule denied review #${number}, and no person can overrule it.`;
   return `The rejection of review #${number} ${abortDeliveredAt ? "has been collected by the agent" : "is final"}.`;
 }
@@ -78,6 +84,7 @@ async function reopen(db: Queryable, user: Caller, review: StoredReview, note: s
   const undone = isEdited(review) ? await backToProposal(db, review) : null;
   const proposed = { row: { ...row, ...undone?.row }, payload: { ...payload, ...undone?.payload }, now };
   const set = await reopened(db, proposed, { reason: "revoked", by: refOf(user), note, stale: [] });
+  const given = row.decision?.granted;
   const decision = row.status === "pending" ? "edit" : (row.decision?.type ?? null);
   const data = {
     was: row.status,
@@ -91,17 +98,20 @@ async function reopen(db: Queryable, user: Caller, review: StoredReview, note: s
     event: { action: "review.revoked", data },
     set: { ...undone?.row, ...set },
     setPayload: undone?.payload,
+    alongside: given && ((tx) => endGrants(tx, user, eq(grants.id, given.id), "revoked")),
   };
 }
 
 /**
  * Takes back the user's own approval of a pending review, an edit, or a decision that no agent has collected. It also
- * reopens an ended review that still halts its task. A review that is reopened holds the agent's proposal again.
+ * reopens an ended review that still halts its task. A review that is reopened holds the agent's proposal again,
+ * and a grant that was given with its approval ends.
  */
 export async function revoke(user: Caller, id: string, input: z.input<typeof revokeRequest>): Promise<Review> {
   authorize(user, "review.decide");
   const request = parseInput(revokeRequest, input);
 
+  let grantId: string | undefined;
   const revoked = await changeReview(user, id, async (review, db) => {
     const { row } = review;
     if (row.attemptId !== null) throw alreadyResumed(row);
@@ -111,8 +121,10 @@ export async function revoke(user: Caller, id: string, input: z.input<typeof rev
     const tooLate = row.status === "pending" && (await refuseUnlessOpen(db, review));
     if (tooLate) return tooLate;
     if (request.version && request.version !== row.version) throw versionConflict(row);
+    grantId = row.decision?.granted?.id;
     const note = await maskAbout(db, review, request.note);
     return revocable === "approval" ? takeBack(user, review, note) : reopen(db, user, review, note);
   });
+  if (grantId) await reopenPassedBy(user, grantId);
   return presentReview(user, revoked);
 }

@@ -1,10 +1,13 @@
 import type { Caller } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { STOPPED_RUN } from "@/lib/base/system-actors";
 import { readPayloadInTurns } from "@/lib/payloads/read-payload";
 import { decisionByPolicy } from "@/lib/reviews/core/by-policy";
 import type { Checked } from "@/lib/reviews/types";
 import { authorizeSubmission, circumstancesOf, prepareReview } from "./create";
 import { findReplayed, replayKeys } from "./replay";
+import { routeWithinLimits } from "./store-new";
 
 /** Takes a post's steps in a post's order, up to the write, and so meets the same refusals. It uses up no number. */
 async function check(caller: Caller, agent: string, body: Uint8Array, idempotencyKey?: string): Promise<Checked> {
@@ -16,8 +19,10 @@ async function check(caller: Caller, agent: string, body: Uint8Array, idempotenc
     const { degraded, warnings, id, number, status } = first.row;
     return { degraded, warnings, replay_of: { id, number, status } };
   }
-  const review = await prepareReview(caller, agent, body, reading, keys, { ...circumstances, number: 0 });
+  const prepared = await prepareReview(caller, agent, body, reading, keys, { ...circumstances, number: 0 });
+  const review = await routeWithinLimits(runtime().db, prepared);
   const { degraded, warnings, routing } = review.row;
+  if (prepared.isStopped && reading.action) return { degraded, warnings, denied_by: STOPPED_RUN.name };
   if (!decisionByPolicy(review, review.forwardTo)) return { degraded, warnings };
   const { rule, effect } = routing;
   return { degraded, warnings, ...(effect === "deny" && rule ? { denied_by: rule } : { passed_by: { rule, effect } }) };

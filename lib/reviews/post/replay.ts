@@ -39,7 +39,7 @@ function whatIsStricter(now: Route, first: Route): string | null {
 }
 
 /** How the first post of a call differs, if its review is looser than the one that the replay would get by itself. */
-async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): Promise<string | null> {
+async function whatIsLooser({ row, payload, now }: StoredReview, reading: Reading): Promise<string | null> {
   const { envelope, action } = reading;
   if (!action || (row.status !== "pending" && row.status !== "decided")) return null;
   if (stringifyJson(reading.payload) === unmasked(payload.payload)) return null;
@@ -53,7 +53,7 @@ async function whatIsLooser({ row, payload }: StoredReview, reading: Reading): P
   const [policy, registered] = [await currentPolicy(db), await registeredTool(db, row)];
   const route = (asked: Asked, posted: JsonObject, schema: JsonText | null) => {
     const call = callOf(action.arguments, registered, schema);
-    return routeReview(policy, { ...row, asked, call, payload: posted, secrets: [] }).route;
+    return routeReview(policy, { ...row, asked, call, payload: posted, secrets: [], now }).route;
   };
   const asked = askedBy(envelope, toolRiskOf(row.asked), policy);
   return whatIsStricter(

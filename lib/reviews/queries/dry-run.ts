@@ -1,10 +1,12 @@
+import { desc, gt, isNull } from "drizzle-orm";
 import type { Queryable } from "@/db/client";
+import { reviews } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { toPath } from "@/lib/base/json/pointer";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import type { Fault } from "@/lib/policy/check";
-import { compilePolicy } from "@/lib/policy/compile";
+import { preparePolicy } from "@/lib/policy/compile";
 import { type ReadPolicy, readPolicy } from "@/lib/policy/read";
 import {
   DIFFERENCE_TYPES,
@@ -16,10 +18,11 @@ import {
 } from "@/lib/policy/types";
 import { loadVersion } from "@/lib/policy/versions";
 import { vetPolicy, weaknessesOf } from "@/lib/policy/vet";
-import { routeReview } from "@/lib/reviews/core/route";
+import type { routeReview } from "@/lib/reviews/core/route";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
 import { shownDecision } from "@/lib/reviews/store/secrets";
 import { pastReviews } from "./past-reviews";
+import { replayUnder } from "./replay-policy";
 
 const MAX_TRIED = 5000;
 const EXAMPLES = 25;
@@ -76,23 +79,46 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
   const read = readPolicy(content);
   const { version, document } = await loadVersion(db);
   const warnings = await warningsOf(db, read, document);
-  const inForce = compilePolicy(version, document);
-  const candidate = compilePolicy(null, read.document);
+  const inForce = replayUnder(await preparePolicy(version, document));
+  const candidate = replayUnder(await preparePolicy(null, read.document));
+  const [untried] = await db
+    .select({ number: reviews.number })
+    .from(reviews)
+    .where(isNull(reviews.purgedAt))
+    .orderBy(desc(reviews.number))
+    .offset(MAX_TRIED)
+    .limit(1);
 
-  const rules = new Map(candidate.rules.map(({ name }) => [name, { name, caught: 0, failed: 0 }]));
+  const rules = new Map<string, DryRun["rules"][number]>(
+    read.document.rules.map(({ name }) => [name, { name, caught: 0, failed: 0 }]),
+  );
   const differences = Object.fromEntries(
     DIFFERENCE_TYPES.map((type) => [type, { count: 0, examples: [] as Difference[] }]),
   );
-  const result = { tried: 0, since: null, more: false, differences, rules: [...rules.values()], warnings } as DryRun;
+  const tests = read.document.tests?.length ?? 0;
+  const result = {
+    tried: 0,
+    since: null,
+    more: untried !== undefined,
+    differences,
+    rules: [...rules.values()],
+    tests,
+    warnings,
+  } as DryRun;
 
-  for await (const { row, routable, editor } of pastReviews()) {
-    result.more = result.tried === MAX_TRIED;
-    if (result.more) break;
-    const routed = routeReview(candidate, routable);
-    const was = treatmentOf(routeReview(inForce, routable));
+  for await (const { row, routable, editor } of pastReviews(untried && gt(reviews.number, untried.number), {
+    oldestFirst: true,
+  })) {
+    if (result.tried === MAX_TRIED) break;
+    const routed = await candidate(routable, row.number);
+    const was = treatmentOf(await inForce(routable, row.number));
     const would = treatmentOf(routed);
     result.tried++;
-    result.since = row.createdAt.toISOString();
+    result.since ??= row.createdAt.toISOString();
+    for (const { rule } of routed.route.routing.limits ?? []) {
+      const tally = rules.get(rule);
+      if (tally) tally.limited = (tally.limited ?? 0) + 1;
+    }
     for (const { rule, failure } of routed.match.candidates) {
       const tally = rules.get(rule.name);
       if (!tally || (!failure && rule.name !== would.rule)) continue;
@@ -103,8 +129,15 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
     const type = differenceType({ was, would, human });
     if (!type) continue;
     const group = result.differences[type];
-    const review = { id: row.id, number: row.number, title: row.title, agent: row.agent, created_at: result.since };
-    if (group.count++ < EXAMPLES) group.examples.push({ review, human, was, would });
+    const review = {
+      id: row.id,
+      number: row.number,
+      title: row.title,
+      agent: row.agent,
+      created_at: row.createdAt.toISOString(),
+    };
+    group.count++;
+    group.examples = [{ review, human, was, would }, ...group.examples.slice(0, EXAMPLES - 1)];
   }
   return result;
 }

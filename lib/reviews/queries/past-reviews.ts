@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { audit, payloads, reviews, tools } from "@/db/schema";
 import { runtime } from "@/lib/base/runtime";
 import { parseObject, proposalOf } from "@/lib/reviews/core/arguments";
@@ -14,9 +14,10 @@ const lastEditor = sql<string | null>`(
   select edit.actor_name from ${audit} edit where edit.review_id = ${reviews}.id and edit.action = 'review.edited'
   order by edit.id desc limit 1)`;
 
-/** The reviews that still have their payloads, newest first, each ready to be routed again as it was proposed. */
-export async function* pastReviews(where?: SQL) {
-  for (let before: number | undefined; ; ) {
+/** The reviews that still have their payloads, newest first unless asked otherwise, each ready to be routed again as it was proposed. */
+export async function* pastReviews(where?: SQL, { oldestFirst = false } = {}) {
+  const [past, order] = oldestFirst ? [gt, asc] : [lt, desc];
+  for (let last: number | undefined; ; ) {
     const batch = await runtime()
       .db.select({
         row: reviews,
@@ -28,16 +29,16 @@ export async function* pastReviews(where?: SQL) {
       .from(reviews)
       .innerJoin(payloads, eq(payloads.reviewId, reviews.id))
       .leftJoin(tools, and(eq(tools.agent, reviews.agent), eq(tools.name, reviews.tool)))
-      .where(and(where, isNull(reviews.purgedAt), before === undefined ? undefined : lt(reviews.number, before)))
-      .orderBy(desc(reviews.number))
+      .where(and(where, isNull(reviews.purgedAt), last === undefined ? undefined : past(reviews.number, last)))
+      .orderBy(order(reviews.number))
       .limit(BATCH);
     for (const { row, text, posted, registered, editor } of batch) {
       const payload = parseObject(unmasked(text));
       const call = row.tool === null ? null : callOf(proposalOf(payload), registered, posted);
-      const routable: Routable = { ...row, payload, call, secrets: [] };
+      const routable: Routable = { ...row, payload, call, secrets: [], now: row.createdAt };
       yield { row, routable, editor };
     }
     if (batch.length < BATCH) return;
-    before = batch.at(-1)?.row.number;
+    last = batch.at(-1)?.row.number;
   }
 }

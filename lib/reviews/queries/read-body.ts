@@ -18,9 +18,11 @@ import { giveWayFor, lengthOf } from "@/lib/reviews/core/give-way-for";
 import { guidanceFor } from "@/lib/reviews/core/guidance";
 import { inspectReview } from "@/lib/reviews/core/inspection";
 import { refuseIfPurged } from "@/lib/reviews/core/purged";
+import { grantOffer } from "@/lib/reviews/decide/give-grant";
 import { loadReview } from "@/lib/reviews/store/read-review";
 import type { ReviewBody } from "@/lib/reviews/types";
 import { findTool } from "@/lib/tools/find";
+import { effectsOf } from "./effects";
 
 export async function readBody(user: UserActor, id: string): Promise<ReviewBody> {
   authorize(user, "review.read");
@@ -43,6 +45,8 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
   await giveWayFor(review);
   const call = view.tool_call && { tool: view.tool_call.name, arguments: parseObject(view.tool_call.arguments) };
   const evidence = await findEvidence(lengthOf(review), content, call);
+  const effects = call ? await effectsOf(call.arguments) : [];
+  const offer = row.status === "pending" ? await grantOffer(db, user, review) : "";
   await giveWayFor(review);
   return {
     version: row.version,
@@ -53,6 +57,8 @@ export async function readBody(user: UserActor, id: string): Promise<ReviewBody>
     inspection,
     content,
     evidence,
+    effects,
+    grant_offer: typeof offer === "string" ? null : offer,
     guidance: await guidanceFor(db, row.routing),
     agents: takesReceiver ? await listReachableAgents(db) : [],
   };

@@ -22,7 +22,13 @@ test("a session is one agent's reviews under one id, oldest first, as far as the
     next_cursor: null,
   });
   expect((await read(t.auditor)).items.map(({ id }) => id)).toEqual([first.id, hidden.id, last.id]);
-  expect(await read(t.operator, { id: "none" })).toEqual({ items: [], next_cursor: null, total: 0, other_agents: [] });
+  expect(await read(t.operator, { id: "none" })).toEqual({
+    items: [],
+    next_cursor: null,
+    total: 0,
+    other_agents: [],
+    stop: null,
+  });
 });
 
 test.each([{ agent: "" }, { agent: "a\u0000" }, { id: "x".repeat(257) }, { cursor: "no" }])("%j is refused", (bad) =>

@@ -8,6 +8,7 @@ import { MAX_ID_LENGTH } from "@/lib/base/limits";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { presentHead } from "@/lib/reviews/core/present";
+import { findStop } from "@/lib/reviews/core/stops";
 import { after, ORDER_BY, positionIn } from "@/lib/reviews/store/order";
 import { visibleTo } from "@/lib/reviews/store/visible";
 import type { SessionPage } from "@/lib/reviews/types";
@@ -51,5 +52,10 @@ export async function readSession(user: UserActor, input: unknown): Promise<Sess
     (row) => positionIn("oldest", row),
     (row) => presentHead(user, row),
   );
-  return { ...page, total, other_agents: others.map((other) => other.agent) };
+  return {
+    ...page,
+    total,
+    other_agents: others.map((other) => other.agent),
+    stop: total ? await findStop(db, agent, id) : null,
+  };
 }

@@ -8,6 +8,7 @@ import { traitsOf } from "@/lib/payloads/kinds";
 import { approvalBy, checkApprovals } from "@/lib/reviews/core/approvals";
 import { haltingPlace, halts, placesOf } from "@/lib/reviews/core/halts";
 import { presentHead } from "@/lib/reviews/core/present";
+import { findStop } from "@/lib/reviews/core/stops";
 import { isOwnRequest, OWN_REQUEST } from "@/lib/reviews/decide/decide";
 import { revocableBy } from "@/lib/reviews/decide/revoke";
 import { databaseNow, found, type ReviewRow } from "@/lib/reviews/store/read-review";
@@ -120,6 +121,7 @@ export async function readState(user: UserActor, id: string, summaryProgress?: P
     summary_progress: progress,
     other_halts: others,
     rejected_before: rejected,
+    stop: await findStop(db, row.agent, row.sessionId),
     repeats: await findRepeat(user, row, edited),
     now: now.toISOString(),
   };

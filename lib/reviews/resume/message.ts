@@ -66,6 +66,8 @@ function whatHappened(row: ReviewRow, agent: string, changes: Change[]): string 
   if (row.status === "withdrawn") return `This review was withdrawn by ${row.agent}. ${nothingRan}`;
   if (!decision) return `Nobody answered before the deadline. This is not an approval, nor a rejection. ${nothingRan}`;
   if (row.handedTo && row.handedTo !== agent) return `This work was handed to ${row.handedTo}. Stop working on it.`;
+  if (decision.stopped_by) return `A person has stopped this run. ${nothingRan} Stop, and make no further calls.`;
+  if (decision.grant) return `A person has approved calls like this one for this run, so ${row.tool} runs as proposed.`;
   const who =
     decision.by.type === "user"
       ? "A person"

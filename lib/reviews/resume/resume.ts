@@ -14,6 +14,7 @@ import { refuseIfPurged } from "@/lib/reviews/core/purged";
 import { denial, recheckApproved } from "@/lib/reviews/core/recheck";
 import { isResumeToken } from "@/lib/reviews/core/resume-token";
 import { isHighRisk } from "@/lib/reviews/core/route";
+import { findStop, findStopOfReplays, rejectionByStop } from "@/lib/reviews/core/stops";
 import { changeReview, type Transition } from "@/lib/reviews/core/transition";
 import { type Wait, whilePending } from "@/lib/reviews/core/waiting";
 import { type ResumeRequest, resumeRequest } from "@/lib/reviews/requests";
@@ -80,7 +81,11 @@ async function claim(db: Queryable, agent: Caller, review: StoredReview, request
   if (routing?.effect === "deny") return { ...denial(review, routing), next: (denied) => deliverAbort(agent, denied) };
   const { tool, taskId, sessionId } = row;
   const call = { agent: row.agent, tool, taskId, sessionId, userIds: decidersOf(row) };
-  const { halt: ownHalt, registry, users } = await readCircumstances(db, call);
+  const { halt: ownHalt, isStopped, registry, users } = await readCircumstances(db, call);
+  const stop = (isStopped && (await findStop(db, row.agent, sessionId))) || (await findStopOfReplays(db, row));
+  if (stop && actionFor(row, agent.name) === "run") {
+    return { ...rejectionByStop(review, stop), next: (rejected) => deliverAbort(agent, rejected) };
+  }
   const halt = ownHalt ?? (await findHaltOfReplays(db, row));
   if (halt && actionFor(row, agent.name) === "run") return refused(agent, haltRefusal(halt, row.id));
   const reopening = await reopenIfStale(db, agent, review, { request, registry, users, routing });

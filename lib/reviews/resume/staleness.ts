@@ -6,6 +6,7 @@ import { truncate } from "@/lib/base/text";
 import { maskText } from "@/lib/masking/mask";
 import { currentPolicy } from "@/lib/policy/current";
 import { faultsOfDecision } from "@/lib/reviews/core/approvals";
+import { faultsOfGrant } from "@/lib/reviews/core/grants";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
 import { reopened } from "@/lib/reviews/core/reopen";
 import { highestRisk, isHighRisk } from "@/lib/reviews/core/route";
@@ -47,7 +48,7 @@ function differences(was: Baseline, now: Baseline): StaleField[] {
 
 /** A rule's approval lasts only while the policy would give it again. `current` is null if the policy is unchanged. */
 function lostAllowance({ decision }: ReviewRow, current: Routing | null): StaleField[] {
-  if (decision?.by.type !== "policy" || !current || current.effect === "allow") return [];
+  if (decision?.by.type !== "policy" || decision.grant || !current || current.effect === "allow") return [];
   return [{ field: "policy", was: `allowed by ${decision.by.name}`, now: "needs a person" }];
 }
 
@@ -84,6 +85,7 @@ export async function reopenIfStale(
     ...(baseline ? [...differences(approvedOn, baseline), ...raisedRisk(review, registry)] : []),
     ...faultsOfDecision(review, users),
     ...lostAllowance(row, routing),
+    ...(await faultsOfGrant(db, review)),
     ...(await unheededDenyRules(db, row, routing)),
   ];
   if (changed.length === 0) return null;

@@ -16,6 +16,8 @@ type Call = Pick<ReviewRow, "agent" | "tool" | "taskId" | "sessionId"> & { userI
 export interface Circumstances {
   registry: Registry;
   halt: Halt | null;
+  /** A person has stopped the session. */
+  isStopped: boolean;
   /** Those of `userIds` who are not disabled, with their roles and queues as they are now. */
   users: UserActor[];
   /** The database's clock. */
@@ -39,6 +41,7 @@ const READ = `
         ${QUEUES_OF_USER}))::text
       from users where id = any (item.users) and disabled_at is null
     ) end,
+    exists (select from stops where agent = item.agent and session_id = item.session offset 0),
     ${toolRows.list}, item.ordinality
   from ${itemsWith(`agent text, tool text, task text, session text, users uuid[], posting boolean, "idempotencyKey" text, "dedupeKey" text`)}
   left join lateral (select * from tools where agent = item.agent and name = item.tool and listed offset 0) as tools on true
@@ -72,11 +75,12 @@ export async function readCircumstances(db: Queryable, call: Call, keys?: Replay
     ...keys,
   };
   const values = (await runBatched(db, READ, item)) ?? [];
-  const [now, number, haltId, haltNumber, hasRegistry, users] = values;
-  const found = toolRows.read(values, 6);
+  const [now, number, haltId, haltNumber, hasRegistry, users, isStopped] = values;
+  const found = toolRows.read(values, 7);
   return {
     registry: { hasRegistry: hasRegistry === true, tool: found.name === null ? null : found },
     halt: haltId === null ? null : { id: String(haltId), number: Number(haltNumber) },
+    isStopped: isStopped === true,
     users: users === null ? [] : JSON.parse(String(users)).map((user: UserActor) => toUserActor(user, "api")),
     now: new Date(String(now)),
     number: number === null ? null : Number(number),

@@ -31,6 +31,10 @@ export interface Decision {
   to_agent: string | null;
   /** On an approval of arguments that were edited before it: who last edited them. */
   edited_by?: Actor;
+  /** The grant that made this decision, and who gave it. */
+  grant?: { id: string; by: Actor };
+  /** On a rejection that comes from a stop of the session: who stopped it. */
+  stopped_by?: Actor;
 }
 
 /** The fields that an agent has most use for. The server's OpenAPI document has them all. */

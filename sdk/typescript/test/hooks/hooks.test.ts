@@ -14,7 +14,11 @@ const RM = { command: "rm -r a" };
 const denied = (reason) => ({ code: 0, denied: expect.stringMatching(reason) });
 
 beforeAll(async () => {
-  const rules = [{ name: "harmless", when: { tool: "harmless" }, effect: "allow" }, HURRIED];
+  const rules = [
+    { name: "harmless", when: { tool: "harmless" }, effect: "allow" },
+    { name: "checks", when: { tool: "check" }, effect: "review", grants: { for: "1h", calls: 5 } },
+    HURRIED,
+  ];
   await t.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
   const harmless = { pending_action: { tool: "harmless", arguments: {} } };
   await until(async () => (await t.client.post(harmless)).status === "decided", "the policy");
@@ -84,6 +88,15 @@ describe("every hook", () => {
   test("leaves the host's own prompt in place for a call that only a rule allowed", async () => {
     const call = { ...HOSTS.claude.before("use-1"), tool_name: "harmless", tool_input: {} };
     expect(await sessionOf(t, "claude").send(call)).toEqual({ code: 0, reply: {} });
+  });
+
+  test("answers a granted call as it does one that a person approved", async () => {
+    const { send, decide } = sessionOf(t, "claude");
+    const check = (id) => send({ ...HOSTS.claude.before(id), tool_name: "check", tool_input: { id } });
+    const first = check("use-1");
+    await decide("approve", { grant: { for: "1h", calls: 1, vary: ["/id"] } });
+    for (const { reply } of [await first, await check("use-2")])
+      expect(reply.hookSpecificOutput.permissionDecision).toBe("allow");
   });
 
   test("gives each of two identical calls a decision of its own", async () => {

@@ -62,7 +62,8 @@ async function allow(host: Host, input: Input, decided: Continuation): Promise<o
       );
   }
 
-  const message = edited || review.decision?.by.type === "user" ? decided.message : undefined;
+  const isByPerson = review.decision?.by.type === "user" || review.decision?.grant !== undefined;
+  const message = edited || isByPerson ? decided.message : undefined;
   const { tool_name, tool_use_id, transcript_path } = input;
   const callId = callIdOf(host, { ...input, tool_input: approved });
   const call = { tool_name, tool_use_id, transcript_path };
@@ -74,7 +75,7 @@ async function allow(host: Host, input: Input, decided: Continuation): Promise<o
     // The call is still approved. Its outcome will show as unknown.
     console.error(`holdshort-agent: ${messageOf(error)}`);
   }
-  // An allow may skip the host's own prompt, which is right only if a person has looked at the call.
+  // An allow may skip the host's own prompt, which is right only if a person has looked at the call, or granted it.
   if (message === undefined) return null;
   const isChanged = edited || description !== label;
   return host.allow({ reviewNumber: review.number, input: isChanged ? approved : undefined, message });

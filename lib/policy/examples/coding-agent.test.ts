@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { preparePolicy } from "@/lib/policy/compile";
+import { readPolicy } from "@/lib/policy/read";
+import { tryCall } from "@/lib/policy/tests";
+import { CODING_AGENT } from "./coding-agent";
+
+const policy = await preparePolicy(null, readPolicy(CODING_AGENT).document);
+const routeOf = async (command) => (await tryCall(policy, { agent: "a", tool: "Bash", args: { command } })).got;
+
+test.each([
+  "echo $(cat .env)",
+  "echo `cat .env`",
+  'echo "$(<.env)"',
+  "cat < .env",
+  "cat .env &",
+  "(cat .env)",
+  "{ cat .env; }",
+  "if true; then cat .env; fi",
+  "for name in .env; do cat $name; done",
+  "cat $(echo .env)",
+  "cat .{env,other}",
+  "cat .en\\v",
+  "cat $'.\\x65nv'",
+  "cat ./sub/../.ENV",
+  "diff <(cat .env) /dev/null",
+  "git show HEAD:.env",
+  "grep -r '' ~",
+  "grep -r TOKEN ./",
+  "grep -r TOKEN src/..",
+  "cd .. && grep -r TOKEN",
+  "cd missing; grep -r TOKEN .",
+  "cd /project && grep -r TOKEN .",
+  "rg --hidden TOKEN",
+  "head ~/.aws/credentials",
+  "cat /proc/self/environ",
+  "echo $AWS_SECRET_ACCESS_KEY",
+  "env",
+  "pytest -q && cat .env",
+  "pytest -q; echo $(cat .env)",
+])("`%s` neither passes nor can be granted", async (command) => {
+  const { effect, rule } = await routeOf(command);
+  expect(effect).toBe("review");
+  expect(rule).not.toBe("tests and checks");
+});
+
+test.each(["ls -la", "echo $(date) && pwd", "cat src/environment.py", "ls .env", "git log -3 | cat", "rg total src"])(
+  "`%s` passes",
+  async (command) => {
+    expect((await routeOf(command)).effect).toBe("allow");
+  },
+);

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { UserActor } from "@/lib/base/actors";
+import { parseInput } from "@/lib/base/input/parse-input";
+import { authorize } from "@/lib/base/permissions";
+import { runtime } from "@/lib/base/runtime";
+import { isCovered, routedNow } from "@/lib/reviews/core/grants";
+import { grantOffer, isAsItArrived, termsFor, waitingBeside } from "@/lib/reviews/decide/give-grant";
+import { readState } from "@/lib/reviews/queries/read-state";
+import { varyField } from "@/lib/reviews/requests";
+import { loadReview } from "@/lib/reviews/store/read-review";
+import type { Grant } from "@/lib/reviews/types";
+import { cautionAbout } from "./cautions";
+
+/** The waiting calls that a grant would cover, oldest first. One that a colleague has taken or commented on is not offered. */
+export async function coveredCalls(user: UserActor, id: string, input: unknown): Promise<Grant["review"][]> {
+  authorize(user, "review.decide");
+  const { vary } = parseInput(z.object({ vary: varyField }), input);
+  const { db } = runtime();
+  const review = await loadReview(db, user, id);
+  const offer = review.row.status === "pending" ? await grantOffer(db, user, review) : "";
+  if (typeof offer === "string") return [];
+  const terms = termsFor(review, offer.rule, vary);
+  const covered: Grant["review"][] = [];
+  for (const otherId of await waitingBeside(db, user, review)) {
+    const other = await loadReview(db, user, otherId);
+    if (!(await isAsItArrived(db, other)) || !isCovered(terms, other, await routedNow(db, other), user)) continue;
+    const { number, title } = other.row;
+    if (!cautionAbout(user, other, await readState(user, otherId))) covered.push({ id: otherId, number, title });
+  }
+  return covered;
+}
