@@ -6,6 +6,7 @@ import { closeRuntime, openRuntime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { addChannel } from "@/lib/notifications/channels/save-channel";
 import { applyPolicy } from "@/lib/policy/apply";
+import { LIMIT } from "./history";
 import type { Receiver } from "./receiver";
 import type { Stack } from "./stack";
 
@@ -18,6 +19,9 @@ const POLICY = `
 rules:
   - { name: allowed, when: { tool: read_balance }, effect: allow }
   - { name: denied, when: { tool: close_account }, effect: deny }
+  - { name: limited, when: { tool: small_refund }, effect: allow, limits: [{ max: ${LIMIT}, per: 24h, by: args.value }] }
+  - { name: past the limit, when: { tool: small_refund }, effect: deny }
+  - { name: grantable, when: { tool: run_tests }, effect: review, grants: { for: 1h, calls: 50 } }
 `;
 
 /** Four agents with a webhook each, three operators and a policy. */

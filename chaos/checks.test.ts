@@ -102,11 +102,40 @@ test.each([
   ["misanswered", "a hang", ({ cycle }) => cycle.surprises.push("hung")],
   ["misanswered", "a 500", ({ history }) => set(history.replies, { 500: 1 })],
   ["misanswered", "an answer lost in the pooler", ({ history }) => set(history, { strayPackets: 1 })],
-  ["idle", "too few cycles", ({ history }) => set(history, { wanted: 11 })],
+  ["idle", "too few cycles", ({ history }) => set(history, { wanted: SCENARIOS.length + 1 })],
   ["idle", "an unfinished cycle", ({ run }) => set(run, { outcome: undefined })],
   ["idle", "a missing kind of cycle", ({ cycle }) => set(cycle, { scenario: "edit" })],
   ["idle", "no kill", ({ history }) => set(history.faults, { "replica killed": 0 })],
   ["idle", "a crash that PostgreSQL did not notice", ({ history }) => set(history, { recoveries: 0 })],
 ])("%s catches %s", (check, _what, doctor) => {
   expect(failedAfter(doctor)).toContain(check);
+});
+
+function violationsWith(check, cycles) {
+  const history = soundHistory();
+  history.cycles = cycles.map((fields, index) => ({ ...history.cycles[0], key: `c${index}`, batch: 0, ...fields }));
+  return judge(history).find(({ name }) => name === check).violations;
+}
+
+test("a limit is held to its exact number", () => {
+  const [ran, refused] = [{ scenario: "under a limit" }, { scenario: "under a limit", runs: [], aborted: true }];
+  expect(violationsWith("overspent", [ran, ran, ran, refused, { ...ran, batch: 1 }])).toEqual([]);
+  expect(violationsWith("overspent", [ran, ran, ran, ran])).toEqual(["batch 0: 4 calls ran under a limit of 3"]);
+  expect(violationsWith("overspent", [ran, ran, refused])).toEqual([
+    "batch 0: a call was refused, and only 2 of 3 ran",
+  ]);
+});
+
+test("a grant is held to its session, its number and its revoke", () => {
+  const [giver, passed] = [{ gave: { id: "g", revokedAt: 5 } }, { passedBy: "g", postedAt: 4 }];
+  expect(violationsWith("overgranted", [giver, passed, passed])).toEqual([]);
+  expect(violationsWith("overgranted", [giver, passed, passed, passed])).toEqual([
+    "grant g passed 3 calls, and was given for 2",
+  ]);
+  expect(violationsWith("overgranted", [giver, { ...passed, postedAt: 6 }])).toEqual([
+    "c1: grant g passed it after its revoke",
+  ]);
+  expect(violationsWith("overgranted", [giver, { ...passed, batch: 1 }])).toEqual([
+    "c1: nobody gave grant g for its session",
+  ]);
 });

@@ -1,5 +1,15 @@
 // Judges a history. It imports nothing of the product, so that a fault there cannot excuse itself here.
-import { type AuditRow, type Cycle, FAULTS, type History, type Run, SCENARIOS, type StoredReview } from "./history";
+import {
+  type AuditRow,
+  type Cycle,
+  FAULTS,
+  GRANTED_CALLS,
+  type History,
+  LIMIT,
+  type Run,
+  SCENARIOS,
+  type StoredReview,
+} from "./history";
 
 type Check = (history: History) => Iterable<string>;
 
@@ -48,9 +58,10 @@ function* twice({ cycles, reviews }: History) {
     if (same.length > 1) yield `${key}: one key made ${same.length} reviews`;
 }
 
-function isApproved({ scenario, call, decisions }: Cycle, run: Run): boolean {
+function isApproved({ scenario, call, decisions, passedBy }: Cycle, run: Run): boolean {
   if (run.tool !== call.tool) return false;
-  if (scenario === "allowed by a rule") return run.arguments === call.arguments;
+  if (scenario === "allowed by a rule" || scenario === "under a limit" || passedBy)
+    return run.arguments === call.arguments;
   return decisions.some(
     ({ type, answer, sentAt, arguments: decided }) =>
       type !== "reject" && answer !== "refused" && sentAt < run.at && decided === run.arguments,
@@ -61,6 +72,29 @@ function* unapproved({ cycles }: History) {
   for (const cycle of cycles)
     for (const run of cycle.runs)
       if (!isApproved(cycle, run)) yield `${cycle.key}: nobody had approved ${run.tool} with ${run.arguments}`;
+}
+
+function* overspent({ cycles }: History) {
+  const limited = cycles.filter(({ scenario }) => scenario === "under a limit");
+  for (const [batch, same] of groupBy(limited, ({ batch }) => batch)) {
+    const ran = same.filter(({ runs }) => runs.length).length;
+    if (ran > LIMIT) yield `batch ${batch}: ${ran} calls ran under a limit of ${LIMIT}`;
+    if (ran < LIMIT && same.some(({ aborted }) => aborted))
+      yield `batch ${batch}: a call was refused, and only ${ran} of ${LIMIT} ran`;
+  }
+}
+
+function* overgranted({ cycles }: History) {
+  for (const [id, passed] of groupBy(cycles, ({ passedBy }) => passedBy)) {
+    if (id === undefined) continue;
+    const giver = cycles.find(({ gave }) => gave?.id === id);
+    if (passed.length > GRANTED_CALLS)
+      yield `grant ${id} passed ${passed.length} calls, and was given for ${GRANTED_CALLS}`;
+    for (const { key, batch, postedAt } of passed) {
+      if (giver?.batch !== batch) yield `${key}: nobody gave grant ${id} for its session`;
+      if (postedAt > (giver?.gave?.revokedAt ?? Infinity)) yield `${key}: grant ${id} passed it after its revoke`;
+    }
+  }
 }
 
 const DECIDED: Record<string, string> = { approve: "approved", edit: "edited", reject: "rejected" };
@@ -133,6 +167,8 @@ const CHECKS = {
   lost: ["Nothing acknowledged is lost", lost],
   twice: ["Nothing runs twice", twice],
   unapproved: ["Nothing runs unapproved", unapproved],
+  overspent: ["Every limit is exact", overspent],
+  overgranted: ["No call outlives or outnumbers its grant", overgranted],
   unaudited: ["Every change has its audit row", unaudited],
   undelivered: ["Every notice is delivered", undelivered],
   tampered: ["The chain is whole", tampered],

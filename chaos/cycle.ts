@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Cast } from "./cast";
 import type { Post, Reply } from "./client";
-import { type Cycle, type Decision, type Run, SCENARIOS, type Scenario } from "./history";
+import { type Cycle, type Decision, GRANTED_CALLS, type Run, SCENARIOS, type Scenario } from "./history";
 import { pick, type Random } from "./random";
 
 /** Values that a careless reader or store would alter. */
@@ -10,7 +10,10 @@ const AWKWARD = ["9007199254740993", "10.10", "-0", "1E+2", '"a\\u0000b"', '"\\u
 const TOOLS: Partial<Record<Scenario, string>> = {
   "allowed by a rule": "read_balance",
   "denied by a rule": "close_account",
+  "under a limit": "small_refund",
+  "under a grant": "run_tests",
 };
+const BATCH = 100;
 
 /** No two are alike, so a call that was released for another review shows too. */
 const argumentsFor = (label: string, value: string) => `{"reference":"${label}","value":${value}}`;
@@ -20,8 +23,23 @@ export function newCycle(number: number, random: Random): Cycle {
   const scenario = SCENARIOS[number] ?? pick(random, SCENARIOS);
   // No rule allows a number that a double would round.
   const value = pick(random, scenario === "allowed by a rule" ? AWKWARD.slice(1) : AWKWARD);
-  const call = { tool: TOOLS[scenario] ?? "send_payment", arguments: argumentsFor(key, value) };
-  return { key, scenario, call, decisions: [], runs: [], aborted: false, surprises: [] };
+  const batch = Math.floor(number / BATCH);
+  const isBatched = scenario === "under a limit" || scenario === "under a grant";
+  const call = {
+    tool: TOOLS[scenario] ?? "send_payment",
+    arguments: argumentsFor(key, isBatched ? String(batch) : value),
+  };
+  return {
+    key,
+    scenario,
+    call,
+    batch,
+    postedAt: performance.now(),
+    decisions: [],
+    runs: [],
+    aborted: false,
+    surprises: [],
+  };
 }
 
 /** Cut from the reply's text, so that nothing here can round or reorder them. */
@@ -39,16 +57,19 @@ function expect(step: string, reply: Reply, ...allowed: (number | string)[]): Re
 /** Plays the agents and the people of one review, and writes what they are told into `cycle`. */
 export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Random): Promise<void> {
   const { key, scenario, call } = cycle;
-  const agentKey = pick(random, cast.agentKeys);
+  const isGrantable = scenario === "under a grant";
+  const agentKey = pick(random, cast.agentKeys.slice(0, isGrantable || scenario === "under a limit" ? 1 : undefined));
+  const session = isGrantable ? `"session_id":"run-${cycle.batch}",` : "";
   const expires = scenario === "expiry" || scenario === "decision at the deadline";
   const deadline = expires ? '"timeout_threshold":1,' : "";
   const action = `{"tool":"${call.tool}","arguments":${call.arguments}}`;
-  const payload = `{"correlation_id":"${key}",${deadline}"pending_action":${action}}`;
-  // Half of the posts claim what the policy allows, as the clients' do.
-  const path = random() < 0.5 ? `/reviews?attempt_id=${key}-attempt-a` : "/reviews";
+  const payload = `{"correlation_id":"${key}",${deadline}${session}"pending_action":${action}}`;
+  // Half of the posts claim what the policy allows, as the clients' do. A revoke would reopen a granted call that is not claimed.
+  const path = random() < 0.5 || isGrantable ? `/reviews?attempt_id=${key}-attempt-a` : "/reviews";
   const created = await post(agentKey, path, payload, { "idempotency-key": key });
-  const { id, version, resume_token, continuation } = JSON.parse(expect("the post", created, 200, 201).text);
+  const { id, version, resume_token, continuation, decision } = JSON.parse(expect("the post", created, 200, 201).text);
   cycle.reviewId = id;
+  cycle.passedBy = decision?.grant?.id;
 
   async function decide(type: Decision["type"], afterMs: number, operator = pick(random, cast.operators)) {
     const decided = type === "edit" ? argumentsFor(`${key} edited`, pick(random, AWKWARD)) : call.arguments;
@@ -56,11 +77,18 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
     const sentAt = performance.now();
     const decision: Decision = { type, by: operator.email, arguments: decided, sentAt, answer: "none" };
     cycle.decisions.push(decision);
-    const body = `{"type":"${type}","version":${version}${type === "edit" ? `,"arguments":${decided}` : ""}}`;
+    const grant = isGrantable ? `,"grant":{"for":"1h","calls":${GRANTED_CALLS},"vary":["/reference"]}` : "";
+    const body = `{"type":"${type}","version":${version}${grant}${type === "edit" ? `,"arguments":${decided}` : ""}}`;
     const reply = await post(operator.token, `/reviews/${id}/decision`, body);
     const mayLose = expires || scenario === "competing decisions";
     decision.answer = reply.status === 200 ? "accepted" : "refused";
     expect(`the ${type}`, reply, 200, ...(mayLose ? ["already_decided", "version_conflict"] : []));
+    if (!isGrantable) return;
+    cycle.gave = { id: JSON.parse(reply.text).decision.granted.id };
+    if (random() < 0.5) return;
+    await sleep(random() * 200);
+    expect("the revoke", await post(operator.token, `/grants/${cycle.gave.id}/revoke`, "{}"), 200);
+    cycle.gave.revokedAt = performance.now();
   }
 
   async function resume(attemptId: string) {
@@ -100,6 +128,8 @@ export async function playCycle(cycle: Cycle, cast: Cast, post: Post, random: Ra
     expiry: () => [],
     "allowed by a rule": () => [],
     "denied by a rule": () => [],
+    "under a limit": () => [],
+    "under a grant": () => (cycle.passedBy ? [] : [decide("approve", soon())]),
   };
   const attempts = scenario === "competing resumes" ? ["a", "b", "c"] : ["a"];
   const agents = continuation

@@ -41,7 +41,13 @@ export const SCENARIOS = [
   "allowed by a rule",
   "decision at the deadline",
   "denied by a rule",
+  "under a limit",
+  "under a grant",
 ] as const;
+/** The most calls that the limit allows for one value, and that one grant passes. */
+export const LIMIT = 3;
+export const GRANTED_CALLS = 2;
+
 export type Scenario = (typeof SCENARIOS)[number];
 
 /** What the agents and the people of one review sent, and were told. */
@@ -52,6 +58,14 @@ export interface Cycle {
   call: ToolCall;
   /** Set once the post is acknowledged. */
   reviewId?: string;
+  /** When the post was first sent. */
+  postedAt: number;
+  /** The calls of one batch count against one limit, or belong to one session. */
+  batch: number;
+  /** The grant that passed it. */
+  passedBy?: string;
+  /** The grant that was given with its approval, and when its revoke was acknowledged. */
+  gave?: { id: string; revokedAt?: number };
   decisions: Decision[];
   runs: Run[];
   aborted: boolean;

@@ -35,6 +35,10 @@ export const PLANTS = {
     "new.status = 'rejected'",
     `new.status = 'decided'; new.decision = replace(new.decision, '"reject"', '"approve"')`,
   ),
+  /** What a call takes of a limit is not recorded. */
+  overspent: trigger("free_of_charge", "insert on charges", "true", "new.amount = 0"),
+  /** A grant's use is not counted, and its revoke is not kept. */
+  overgranted: trigger("endless_grant", "update on grants", "true", "new.used = 0; new.ending = null"),
   /** A review is ended behind the product's back. */
   unaudited: (database) =>
     until(async () => {
