@@ -148,7 +148,7 @@ test("single keys are off while a form is open, and when it goes from under the 
   const manager = await apiAs("manager");
   const { press, note } = await openSlowly(page, review);
   await press("Reject");
-  await page.getByRole("heading", { level: 1 }).focus();
+  await partsOf(page).call.getByRole("heading").click();
   await page.keyboard.press("j");
   await expect(signalOf(page)).toContainText("single keys are off");
 
