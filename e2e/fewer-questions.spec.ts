@@ -64,7 +64,7 @@ test("an operator grants a run its tests, revokes that, then stops and starts th
   await choose(page, "Stop the run");
   await page.getByLabel("Why").fill("Wrong branch");
   await page.getByRole("button", { name: "Stop the run" }).click();
-  await expect(bar).toContainText(`Rejected, since ${operator.email} stopped the run`);
+  await expect(bar).toContainText(`Rejected in a stop of the run by ${operator.email}`);
   expect((await agent.resume(await run("api"))).json.message).toContain("Wrong branch");
 
   await page.goto("/grants");

@@ -34,9 +34,9 @@ test("a checkpoint shows why it paused and all that led there", async ({ page, a
     page.getByText(/The agent says that its context may be out of date\. The agent wrote it \d+d ago/),
   ).toBeVisible();
   await expect(page.getByRole("heading", { name: "In the agent's words" })).toBeVisible();
-  await expect(page.locator("section", { has: page.getByRole("heading", { name: "The request" }) }).last()).toContainText(
-    "Resizing a production database restarts it.",
-  );
+  await expect(
+    page.locator("section", { has: page.getByRole("heading", { name: "The request" }) }).last(),
+  ).toContainText("Resizing a production database restarts it.");
   await expect(topic(page, "Completed steps")).toContainText(
     /Read a week of load figures.*Resize the databasePaused here/,
   );

@@ -57,6 +57,9 @@ export function GrantFields(props: GrantFieldsProps) {
       />
       {choice && (
         <div className="space-y-3 rounded-lg border bg-canvas p-3">
+          <p aria-live="polite">
+            <AgentText text={inWords(props, choice)} />
+          </p>
           <div className="grid grid-cols-2 gap-3 sm:grid-cols-[10rem_7rem_1fr]">
             <Field label="For">
               <Select value={choice.ms} onChange={({ target }) => onChange({ ...choice, ms: Number(target.value) })}>
@@ -99,9 +102,6 @@ export function GrantFields(props: GrantFieldsProps) {
               </fieldset>
             )}
           </div>
-          <p role="status">
-            <AgentText text={inWords(props, choice)} />
-          </p>
           <CoveredCalls
             id={review.id}
             vary={choice.vary}

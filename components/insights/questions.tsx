@@ -28,7 +28,7 @@ function Counts({ label, heads, rows }: CountsProps) {
       <tbody>
         {rows.map(({ key, name, counts }) => (
           <tr key={key}>
-            <Td className="min-w-40 wrap-anywhere">{name}</Td>
+            <Td className="min-w-48 wrap-anywhere">{name}</Td>
             {counts.map((count, index) => (
               <Td key={index} className="text-right tabular-nums">
                 {formatLocalCount(count)}

@@ -37,7 +37,7 @@ export function approvalsOf({ approvals }: ReviewHead): string | null {
 export function endingOf({ status, decision, agent, approvals, policy }: ReviewHead): string {
   if (status === "withdrawn") return `Withdrawn by ${agent}`;
   if (status === "expired" || !decision) return "Expired with no decision";
-  if (decision.stopped_by) return `Rejected, since ${decision.stopped_by.name} stopped the run`;
+  if (decision.stopped_by) return `Rejected in a stop of the run by ${decision.stopped_by.name}`;
   if (decision.grant) return `Approved by a grant of ${decision.grant.by.name}`;
   if (decision.by.type === "timeout") return "Answered with the default at the deadline";
   if (decision.by.type === "policy" && policy.rule)

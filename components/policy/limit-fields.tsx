@@ -8,9 +8,9 @@ import type { FieldsProps } from "./rule-form";
 
 const LIMIT_FIELDS = [
   { name: "max", label: "At most", placeholder: "500" },
-  { name: "sum", label: "Of the sum of", placeholder: "Calls, or args.amount" },
+  { name: "sum", label: "Sum of (optional)", placeholder: "args.amount" },
   { name: "per", label: "Within", placeholder: "24h" },
-  { name: "by", label: "For each", placeholder: "Agent, or args.order" },
+  { name: "by", label: "For each (optional)", placeholder: "args.order" },
 ] as const;
 
 const GRANT_FIELDS = [
@@ -25,7 +25,8 @@ export function LimitFields({ rule, index, errorAt, onEdit }: FieldsProps) {
   return (
     <Group legend="Limits">
       <p className="text-muted sm:col-span-2">
-        Past a limit, this rule stands aside, and the rules after it or a person decide.
+        A limit counts each agent's calls, or sums an argument. Past it, this rule stands aside, and the rules after it
+        or a person decide.
       </p>
       {rule.limits.map((limit, at) => (
         // The fields hold their own text, so they start afresh when a limit is removed.

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { OverPages } from "@/components/browser/over-pages";
 import { Keyboard } from "@/components/keyboard/keyboard";
 import { buttonClass } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
 import { Mark } from "@/components/ui/wordmark";
 import type { UserActor } from "@/lib/base/actors";
 import { can, type Permission } from "@/lib/base/permissions";
@@ -33,7 +34,13 @@ export function Shell({ user, signOut, children }: ShellProps) {
         Skip to the content
       </a>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-canvas pr-1 pl-3 md:gap-5 md:pr-3 md:pl-4 print:hidden">
-        <Link href="/" className="flex h-8 items-center gap-2 rounded-md text-base font-semibold tracking-tight">
+        <Link
+          href="/"
+          className={cn(
+            "flex h-8 items-center gap-2 rounded-md text-base font-semibold tracking-tight",
+            places.length === PLACES.length && "max-[30rem]:hidden",
+          )}
+        >
           <Mark className="size-6" />
           <span className="max-md:sr-only">Holdshort</span>
         </Link>
