@@ -1,6 +1,6 @@
 // The product as a user gets it: packed, installed outside the checkout, and run from a folder that it cannot write to.
 import { chownSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -34,7 +34,7 @@ async function newInstall() {
 test("it declares what the launcher imports, and leaves out what only the build needs", () => {
   const code = readdirSync(join(installed, "dist")).map((file) => readFileSync(join(installed, "dist", file), "utf8"));
   const imports = code.join("\n").matchAll(/(?:^(?:import .*|\} )from |\bimport\()"((?:@[\w-]+\/)?\w[\w.-]*)["/]/gm);
-  const names = [...new Set(Array.from(imports, ([, name]) => name))];
+  const names = [...new Set(Array.from(imports, ([, name]) => name))].filter((name) => !isBuiltin(name));
   expect(names).toContain("next");
   expect(Object.keys(readJson("package.json").dependencies)).toEqual(expect.arrayContaining(names));
   const { resolve } = createRequire(asUser.bin);
