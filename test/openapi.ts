@@ -13,7 +13,7 @@ function closed(schema) {
 export function checkerFor(document) {
   const ajv = addFormats(new Ajv2020({ strict: false })).addSchema(closed(document), "api");
   return async (method, pathname, response) => {
-    const path = pathname.replace("/api/v1", "").replace(/^\/reviews\/[^/]+/, "/reviews/{id}");
+    const path = pathname.replace("/api/v1", "").replace(/^\/(reviews|grants)\/[^/]+/, "/$1/{id}");
     const operation = document.paths[path]?.[method.toLowerCase()];
     if (!operation) return null;
     const type = response.headers.get("content-type");

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { readJson } from "@/components/browser/requests";
 import { Checkbox } from "@/components/ui/checkbox";
 import { AgentLine } from "@/components/values/agent-text";
-import type { Grant } from "@/lib/reviews/types";
+import type { Grant } from "@/lib/grants/types";
 
 interface CoveredCallsProps {
   id: string;

@@ -8,7 +8,8 @@ import { AgentLine, AgentText } from "@/components/values/agent-text";
 import { describeDuration } from "@/lib/base/duration";
 import { toPointer } from "@/lib/base/json/pointer";
 import { plural } from "@/lib/base/text";
-import type { GrantOffer, ReviewHead, ToolCall } from "@/lib/reviews/types";
+import type { GrantOffer } from "@/lib/grants/types";
+import type { ReviewHead, ToolCall } from "@/lib/reviews/types";
 import { CoveredCalls } from "./covered-calls";
 
 const MINUTE = 60_000;

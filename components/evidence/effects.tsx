@@ -1,6 +1,6 @@
 import { Callout } from "@/components/ui/callout";
 import { AgentLine } from "@/components/values/agent-text";
-import type { Effects } from "@/lib/reviews/types";
+import type { Effects } from "@/lib/evidence/types";
 
 function Names({ label, names, className }: { label: string; names: string[]; className?: string }) {
   if (names.length === 0) return null;

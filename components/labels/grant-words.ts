@@ -1,5 +1,5 @@
 import { toPath } from "@/lib/base/json/pointer";
-import type { Grant } from "@/lib/reviews/types";
+import type { Grant } from "@/lib/grants/types";
 
 /** The arguments at these pointers, in a sentence. */
 export const argumentNames = (pointers: string[]): string =>

@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { readPolicy } from "@/lib/policy/read";
-import { insertRule, moveRule, removeItem, saveQueue, setSettings, setTest } from "./edits";
+import {
+  addLimit,
+  insertRule,
+  moveRule,
+  removeItem,
+  removeLimit,
+  saveQueue,
+  setGrantField,
+  setLimitField,
+  setSettings,
+  setTest,
+} from "./edits";
 import { outlineOf } from "./outline";
 
 const SOURCE = `# Ask the money team first.
@@ -75,7 +86,7 @@ test("an edit to a rule leaves alone those that borrow from it", () => {
 test.each(["", "# nothing yet\n", "rules:\n", "queues: []\nrules: []\n", '{"rules": []}'])(
   "a rule can be added to %j",
   (source) => {
-    expect(outlineOf(source)).toEqual({ queues: [], rules: [] });
+    expect(outlineOf(source)).toEqual({ queues: [], rules: [], tests: [] });
     const added = insertRule(0, { name: "a", effect: "deny" })(source);
     expect(added).toContain("rules:\n  - name: a\n    effect: deny\n");
   },
@@ -89,3 +100,18 @@ test.each([
   "rules: [{when: pay}]",
   "rules:\n- when: {condition: !args.a || b}",
 ])("the forms keep out of %j", (source) => expect(outlineOf(source)).toBeNull());
+
+test("limits and a grant's ceiling are set, and go when they are emptied", () => {
+  const source = "rules:\n  - name: a\n    effect: allow\n    limits: { max: 5, per: 1h } # agreed\n";
+  const two = setLimitField(0, 1, "sum", "args.amount")(addLimit(0)(source));
+  expect(outlineOf(two).rules[0].limits).toEqual([
+    { max: "5", per: "1h", sum: "", by: "" },
+    { max: "10", per: "24h", sum: "args.amount", by: "" },
+  ]);
+  expect(two).toContain("# agreed");
+  expect(removeLimit(0, 0)(removeLimit(0, 0)(two))).not.toContain("limits");
+
+  const granting = setGrantField(0, "for", "1h")(source);
+  expect(granting).toContain("grants: { for: 1h }");
+  expect(setGrantField(0, "for", "")(granting)).toBe(source);
+});

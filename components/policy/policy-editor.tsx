@@ -3,7 +3,6 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { toast } from "sonner";
-import { callAction } from "@/components/browser/requests";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -12,10 +11,9 @@ import { TabLink, Tabs } from "@/components/ui/tabs";
 import type { User } from "@/lib/accounts/types";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
 import type { PolicyIssue, PolicyVersion } from "@/lib/policy/types";
-import { reviewAsTestAction } from "@/web/actions/policy";
 import { DryRunDialog } from "./dry-run-dialog";
-import { addTest, type Edit } from "./edits";
-import { type Example, ExampleList } from "./example-list";
+import type { Edit } from "./edits";
+import { ExampleList } from "./example-list";
 import { Faults } from "./faults";
 import { History } from "./history";
 import { outlineOf } from "./outline";
@@ -24,6 +22,7 @@ import { RuleList } from "./rule-list";
 import { addSuggestion } from "./suggestion";
 import { TestList } from "./test-list";
 import { useDryRun } from "./use-dry-run";
+import { useTestFromLink } from "./use-test-from-link";
 import { useWorkingCopy } from "./use-working-copy";
 import { selectLine, YamlEditor } from "./yaml-editor";
 
@@ -66,28 +65,11 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
     if (suggestion !== null) void suggest(suggestion);
   }, [suggestion]);
 
-  const [reviewId, setReviewId] = useQueryState("test");
-  const addReviewAsTest = useEffectEvent(async (id: string) => {
-    setPlacing(true);
-    const made = await callAction(() => reviewAsTestAction(id));
-    setPlacing(false);
-    void setReviewId(null);
-    if (!made.ok) return dryRun.setProblem(`The test was not added. ${made.message}`);
-    if (!outline)
-      return dryRun.setProblem("The test was not added. Mend or discard your working copy, then try again.");
-    if (!outline.tests.some(({ name }) => name === made.value.name)) onEdit(addTest(made.value));
-    toast("The test is in your working copy. Apply the policy to keep it.");
-  });
-  useEffect(() => {
-    if (reviewId !== null) void addReviewAsTest(reviewId);
-  }, [reviewId]);
+  const addsTest = useTestFromLink(outline, onEdit, dryRun.setProblem);
 
-  /** The example that is about to take the working copy's place. */
-  const [example, setExample] = useState<Example | null>(null);
   const isEmpty = outline !== null && outline.rules.length + outline.queues.length + outline.tests.length === 0;
-  function startFrom({ source }: Example) {
+  function startFrom(source: string) {
     copy.write(source);
-    setExample(null);
     setOpenRule(null);
   }
 
@@ -115,7 +97,7 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
   }
 
   return (
-    <div inert={placing} aria-busy={placing} className="space-y-5 aria-busy:opacity-60">
+    <div inert={placing || addsTest} aria-busy={placing || addsTest} className="space-y-5 aria-busy:opacity-60">
       <div className="sticky top-0 z-10 -mt-3 flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 bg-surface py-2">
         <Tabs label="Policy" className="mr-auto">
           {TABS.map((name) => (
@@ -184,7 +166,7 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
             onEdit={onEdit}
           />
           <TestList tests={outline.tests} issues={issues} onEdit={onEdit} />
-          {!isEmpty && <ExampleList onChoose={setExample} />}
+          {!isEmpty && <ExampleList replaces onChoose={startFrom} />}
         </div>
       )}
       {tab === "rules" && !outline && (
@@ -217,17 +199,6 @@ export function PolicyEditor({ userId, inForce, users, agents }: PolicyEditorPro
             setOpenRule(null);
             toast(`Version ${version} is in force.`);
           }}
-        />
-      )}
-      {example && (
-        <ConfirmDialog
-          open
-          danger
-          onOpenChange={() => setExample(null)}
-          title="Replace your working copy with the example?"
-          description="Its rules, queues and tests are replaced. The policy in force stays as it is until you apply."
-          confirmLabel="Replace working copy"
-          onConfirm={() => startFrom(example)}
         />
       )}
       {loading && (

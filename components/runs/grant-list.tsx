@@ -9,7 +9,7 @@ import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Grant } from "@/lib/reviews/types";
+import type { Grant } from "@/lib/grants/types";
 import { GrantRow } from "./grant-row";
 
 const POLL_MS = 3000;

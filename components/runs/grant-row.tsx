@@ -8,7 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
-import type { Grant } from "@/lib/reviews/types";
+import type { Grant } from "@/lib/grants/types";
 import { revokeGrantAction } from "@/web/actions/sessions";
 
 export function GrantRow({ grant, mayDecide }: { grant: Grant; mayDecide: boolean }) {

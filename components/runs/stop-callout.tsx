@@ -1,7 +1,7 @@
 import { Callout } from "@/components/ui/callout";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
-import type { Stop } from "@/lib/reviews/types";
+import type { Stop } from "@/lib/grants/types";
 
 export function StopCallout({ stop: { by, at, note } }: { stop: Stop }) {
   return (

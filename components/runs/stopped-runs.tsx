@@ -7,7 +7,7 @@ import { sessionHref } from "@/components/labels/session-address";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
-import type { StoppedSession } from "@/lib/reviews/types";
+import type { StoppedSession } from "@/lib/grants/types";
 import { RunButton } from "./run-button";
 
 const POLL_MS = 5000;

@@ -69,7 +69,11 @@ class Reader {
 
   async formatVersion(): Promise<number> {
     const [, version] = FIRST_LINE.exec(await this.line()) ?? [];
-    if (!version) throw unusable(this.file, FOREIGN);
+    if (!version) {
+      // Damage can garble the first line too, and shows only in the checksum at the end.
+      while (await this.more()) this.held = Buffer.alloc(0);
+      throw unusable(this.file, FOREIGN);
+    }
     this.begun = true;
     return Number(version);
   }

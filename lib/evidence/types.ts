@@ -77,3 +77,18 @@ export interface Evidence {
   /** Empty if the agent sent nothing to search. */
   origins: Origin[];
 }
+
+/** What a parse tells of a command or of SQL among a call's arguments. */
+export interface Effects {
+  argument: string;
+  language: "shell" | "sql";
+  /** False if it does not parse. */
+  parsed: boolean;
+  read_only: boolean;
+  writes: string[];
+  deletes: string[];
+  /** The programs of which it is not known that they only read, and that are in neither list. */
+  unknown: string[];
+  /** The statements that change every row of their tables. */
+  without_where: { type: string; tables: string[] }[];
+}

@@ -5,7 +5,6 @@ import type {
   Decision,
   DecisionType,
   Draft,
-  GrantEnding,
   Issue,
   JsonText,
   Kind,
@@ -21,9 +20,10 @@ import type {
   TimeoutPath,
 } from "@/db/types";
 import type { AuditRow } from "@/lib/audit/types";
-import type { Evidence } from "@/lib/evidence/types";
+import type { Effects, Evidence } from "@/lib/evidence/types";
+import type { GrantInput, GrantOffer, Stop } from "@/lib/grants/types";
 import type { CheckpointContent, ReviewContent } from "@/lib/payloads/types";
-import type { Ceiling, Guidance } from "@/lib/policy/types";
+import type { Guidance } from "@/lib/policy/types";
 import type { ShownInspection } from "@/lib/tools/types";
 
 export * from "@/db/types";
@@ -116,66 +116,6 @@ export interface DecisionInput {
   option?: string | null;
   to_agent?: string | null;
   grant?: GrantInput;
-}
-
-export interface GrantInput {
-  for: string | number;
-  calls: number;
-  vary?: string[];
-  include?: string[];
-}
-
-/** What a user may grant with an approval. */
-export interface GrantOffer extends Ceiling {
-  rule: string;
-  /** `for` in milliseconds. */
-  ms: number;
-}
-
-export interface Grant {
-  id: string;
-  /** `used_up` and `expired` need no action. The others say what ended it. */
-  status: "active" | "used_up" | "expired" | GrantEnding;
-  by: ActorRef;
-  agent: string;
-  session_id: string;
-  tool: string;
-  rule: string;
-  /** The call that it was given with, whose other arguments are the ones that must stay. */
-  review: { id: string; number: number; title: string };
-  vary: string[];
-  calls: number;
-  used: number;
-  created_at: string;
-  expires_at: string;
-}
-
-export interface Stop {
-  by: ActorRef;
-  at: string;
-  note: string | null;
-}
-
-export interface StoppedSession extends Stop {
-  agent: string;
-  session_id: string;
-  /** Its latest review that the reader may see. */
-  review_id: string | null;
-}
-
-/** What a parse tells of a command or of SQL among a call's arguments. */
-export interface Effects {
-  argument: string;
-  language: "shell" | "sql";
-  /** False if it does not parse. */
-  parsed: boolean;
-  read_only: boolean;
-  writes: string[];
-  deletes: string[];
-  /** The programs of which it is not known that they only read, and that are in neither list. */
-  unknown: string[];
-  /** The statements that change every row of their tables. */
-  without_where: { type: string; tables: string[] }[];
 }
 
 /** What an edit would change, and where the policy would then put the review. */

@@ -277,7 +277,8 @@ describe("when a receiver fails", () => {
     await create();
     await program.logOnce(retrying);
     await create();
-    const log = await program.logOnce((log) => log.every(({ state }) => state === "failed"));
+    // Disabling fails every open delivery first, and the one that was refused gets its own reason after that.
+    const log = await program.logOnce((log) => log.some(({ detail }) => detail === "HTTP 410"));
     expect(log.map(({ detail }) => detail)).toEqual(["The channel was disabled.", "HTTP 410"]);
     const { items } = ok(await world.auditor.get("/audit?action=channel.disabled"));
     expect(items).toMatchObject([{ actor: { type: "system" }, data: { reason: "HTTP 410" } }]);

@@ -3,12 +3,12 @@ import type { UserActor } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import type { Grant } from "@/lib/grants/types";
 import { isCovered, routedNow } from "@/lib/reviews/core/grants";
 import { grantOffer, isAsItArrived, termsFor, waitingBeside } from "@/lib/reviews/decide/give-grant";
 import { readState } from "@/lib/reviews/queries/read-state";
 import { varyField } from "@/lib/reviews/requests";
 import { loadReview } from "@/lib/reviews/store/read-review";
-import type { Grant } from "@/lib/reviews/types";
 import { cautionAbout } from "./cautions";
 
 /** The waiting calls that a grant would cover, oldest first. One that a colleague has taken or commented on is not offered. */

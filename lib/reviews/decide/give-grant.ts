@@ -8,6 +8,7 @@ import { parseDuration } from "@/lib/base/duration";
 import { isRefusal, Refusal, refuseFields } from "@/lib/base/errors";
 import { refOf } from "@/lib/base/system-actors";
 import { likenessOf } from "@/lib/grants/likeness";
+import type { GrantOffer } from "@/lib/grants/types";
 import { currentPolicy } from "@/lib/policy/current";
 import {
   approvalByGrant,
@@ -27,7 +28,7 @@ import type { GrantRequest } from "@/lib/reviews/requests";
 import { lockAgent } from "@/lib/reviews/store/agent-lock";
 import { later, type StoredReview } from "@/lib/reviews/store/read-review";
 import { visibleTo } from "@/lib/reviews/store/visible";
-import type { GrantOffer, GrantTerms } from "@/lib/reviews/types";
+import type { GrantTerms } from "@/lib/reviews/types";
 
 /** What this user may grant with an approval of the review, or why nothing, as a clause. */
 export async function grantOffer(db: Queryable, user: Caller, review: StoredReview): Promise<GrantOffer | string> {

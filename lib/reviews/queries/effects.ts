@@ -1,7 +1,7 @@
 import type { JsonObject } from "@/lib/base/json/value";
 import { truncate } from "@/lib/base/text";
+import type { Effects } from "@/lib/evidence/types";
 import { wordsOfName } from "@/lib/payloads/fields/wording";
-import type { Effects } from "@/lib/reviews/types";
 import { readShell } from "@/lib/shell/read";
 import { loadSqlParser } from "@/lib/sql/parser";
 import { readSql } from "@/lib/sql/read";

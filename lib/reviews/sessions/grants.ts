@@ -8,10 +8,10 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { endGrants, IN_FORCE } from "@/lib/grants/end";
+import type { Grant } from "@/lib/grants/types";
 import { reopenPassedBy } from "@/lib/reviews/decide/take-back-grant";
 import { databaseNow } from "@/lib/reviews/store/read-review";
 import { isId, visibleTo } from "@/lib/reviews/store/visible";
-import type { Grant } from "@/lib/reviews/types";
 
 export const grantsQuery = z.object({
   status: z.enum(["active", "all"]).default("active").describe("`all` also lists those that have ended."),

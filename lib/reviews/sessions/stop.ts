@@ -10,6 +10,7 @@ import { authorize, can } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { refOf, SYSTEM } from "@/lib/base/system-actors";
 import { endGrants } from "@/lib/grants/end";
+import type { Stop, StoppedSession } from "@/lib/grants/types";
 import { maskId, maskText } from "@/lib/masking/mask";
 import { MASK } from "@/lib/masking/types";
 import { shownId } from "@/lib/reviews/core/present";
@@ -20,7 +21,6 @@ import { sessionRequest } from "@/lib/reviews/requests";
 import { actionFor } from "@/lib/reviews/resume/continuation";
 import { underAgentLock } from "@/lib/reviews/store/agent-lock";
 import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
-import type { Stop, StoppedSession } from "@/lib/reviews/types";
 
 export interface SessionState {
   agent: string;
