@@ -137,7 +137,7 @@ export interface GrantTerms {
 }
 
 /** Why a grant ended before its time. */
-export const GRANT_ENDINGS = ["revoked", "stopped", "access_lost", "tool_changed", "restored"] as const;
+export const GRANT_ENDINGS = ["revoked", "stopped", "access_lost", "tool_changed", "rule_changed", "restored"] as const;
 export type GrantEnding = (typeof GRANT_ENDINGS)[number];
 
 /** The part of an outcome that may be large or secret, and so is stored with the payload. */

@@ -33,7 +33,9 @@ interface GrantFieldsProps {
 }
 
 function inWords({ review, call, offer }: GrantFieldsProps, { ms, calls, vary }: GrantChoice): string {
-  const count = plural(Number(calls) || 0, "more call");
+  if (!Number.isInteger(Number(calls)) || Number(calls) < 1 || Number(calls) > offer.calls)
+    return `Give a number of calls from 1 to ${offer.calls}.`;
+  const count = plural(Number(calls), "more call");
   const lead = `For ${describeDuration(ms)}, ${review.agent} may make up to ${count} of ${call.name} in this run, and nobody is asked.`;
   if (vary.length === 0) return `${lead} The arguments must be exactly these.`;
   return `${lead} ${argumentNames(vary)} may be anything that the rule “${offer.rule}” catches. Every other argument must be exactly as here.`;

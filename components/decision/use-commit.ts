@@ -86,6 +86,8 @@ export function useCommit(
     const lack = missing(verb, unsent, review);
     if (lack) return problem(lack);
     if (grant && !/^0*[1-9]\d*$/.test(grant.calls)) return problem("Give the number of calls to grant.");
+    if (grant && grant.include.length > Number(grant.calls))
+      return problem("You have ticked more waiting calls than the grant has calls.");
     if (following === "compare") {
       const result = await callAction(() => previewEditAction(review.id, { arguments: unsent.arguments ?? "" }));
       if (!result.ok) return result;

@@ -13,5 +13,6 @@ export const GRANT_STATUS: Record<Grant["status"], string> = {
   stopped: "Run stopped",
   access_lost: "Giver lost access",
   tool_changed: "Tool changed",
+  rule_changed: "Rule changed",
   restored: "Backup restored",
 };

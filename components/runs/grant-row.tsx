@@ -1,15 +1,14 @@
 import { useQueryClient } from "@tanstack/react-query";
-import Link from "next/link";
 import { useAction } from "@/components/forms/use-action";
 import { argumentNames, GRANT_STATUS } from "@/components/labels/grant-words";
 import { ReviewLink } from "@/components/labels/review-link";
-import { sessionHref } from "@/components/labels/session-address";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Time } from "@/components/ui/time";
 import { AgentLine } from "@/components/values/agent-text";
 import type { Grant } from "@/lib/grants/types";
 import { revokeGrantAction } from "@/web/actions/sessions";
+import { RunLink } from "./run-link";
 
 export function GrantRow({ grant, mayDecide }: { grant: Grant; mayDecide: boolean }) {
   const { id, status, review, vary, used, calls } = grant;
@@ -25,9 +24,7 @@ export function GrantRow({ grant, mayDecide }: { grant: Grant; mayDecide: boolea
         </p>
         <p>
           <AgentLine text={vary.length ? `With any ${argumentNames(vary)}` : "With the same arguments"} />, in the run{" "}
-          <Link href={sessionHref(grant.agent, grant.session_id)} prefetch={false} className="link">
-            <AgentLine text={`${grant.session_id} of ${grant.agent}`} />
-          </Link>
+          <RunLink agent={grant.agent} id={grant.session_id} reviewId={review.id} />
         </p>
         <p className="text-muted">
           Given by <AgentLine text={grant.by.name} /> with <ReviewLink {...review} />, <Time at={grant.created_at} />

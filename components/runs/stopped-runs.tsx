@@ -1,14 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { readJson } from "@/components/browser/requests";
-import { sessionHref } from "@/components/labels/session-address";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
 import { AgentLine, AgentText } from "@/components/values/agent-text";
 import type { StoppedSession } from "@/lib/grants/types";
 import { RunButton } from "./run-button";
+import { RunLink } from "./run-link";
 
 const POLL_MS = 5000;
 
@@ -25,9 +24,9 @@ export function StoppedRuns({ mayDecide }: { mayDecide: boolean }) {
         {runs.map((run) => (
           <li key={run.agent + run.at} className="flex flex-wrap items-center justify-between gap-3 px-4 py-3">
             <div className="min-w-0 flex-1 basis-64 space-y-0.5 wrap-anywhere">
-              <Link href={sessionHref(run.agent, run.session_id)} prefetch={false} className="link font-medium">
-                <AgentLine text={`${run.session_id} of ${run.agent}`} />
-              </Link>
+              <p className="font-medium">
+                <RunLink agent={run.agent} id={run.session_id} reviewId={run.review_id} />
+              </p>
               <p className="text-muted">
                 Stopped by <AgentLine text={run.by.name} /> <Time at={run.at} />
               </p>

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, notInArray, type SQL, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { grants, reviews, users } from "@/db/schema";
 import type { GrantEnding } from "@/db/types";
@@ -55,3 +55,7 @@ export async function endGrantsWithoutAccess(tx: Transaction, by: Actor): Promis
       "access_lost",
     );
 }
+
+/** `permitting` names the rules of a new policy that permit grants. */
+export const endGrantsOfOtherRules = (tx: Transaction, by: Actor, permitting: string[]): Promise<void> =>
+  endGrants(tx, by, notInArray(grants.rule, permitting), "rule_changed");

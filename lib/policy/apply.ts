@@ -9,7 +9,7 @@ import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { refOf } from "@/lib/base/system-actors";
-import { endGrantsWithoutAccess } from "@/lib/grants/end";
+import { endGrantsOfOtherRules, endGrantsWithoutAccess } from "@/lib/grants/end";
 import { renameQueue } from "./queue-changes";
 import { readPolicy } from "./read";
 import { queueChanges } from "./renames";
@@ -72,6 +72,11 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
       data: { version, digest: digest(source), rules, queues, ...(renamed.length > 0 && { renamed }) },
     });
     await endGrantsWithoutAccess(tx, actor);
+    await endGrantsOfOtherRules(
+      tx,
+      actor,
+      document.rules.flatMap((rule) => (rule.grants ? rule.name : [])),
+    );
     return { version, changed: true, warnings };
   });
 }

@@ -61,7 +61,8 @@ function groupOf(value: string): string {
     .normalize("NFKC")
     .replace(/[\s\p{Cf}]+/gu, "")
     .toLowerCase();
-  return DECIMAL.test(text) ? new Big(text).toFixed() : text;
+  const number = text.replace(/^\+/, "");
+  return DECIMAL.test(number) ? new Big(number).toFixed() : text;
 }
 
 function chargeOf(limit: Limit, args: JsonObject): Charge | string {

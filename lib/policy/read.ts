@@ -28,9 +28,14 @@ export const describeIssue = ({ line, pointer, detail }: PolicyIssue): string =>
 
 export function refusePolicy(issues: PolicyIssue[]): Refusal {
   const errors = issues.toSorted((a, b) => a.line - b.line).slice(0, LISTED_ISSUES);
-  return new Refusal("invalid_policy", ["The policy is not valid:", ...errors.map(describeIssue)].join("\n  "), {
-    errors,
-  });
+  const more = issues.length > errors.length ? [`and ${issues.length - errors.length} more`] : [];
+  return new Refusal(
+    "invalid_policy",
+    ["The policy is not valid:", ...errors.map(describeIssue), ...more].join("\n  "),
+    {
+      errors,
+    },
+  );
 }
 
 function decode(content: string | Uint8Array): string {

@@ -74,7 +74,10 @@ const guidance = z.preprocess(
 const MAX_GRANT_DAYS = 7;
 
 const durationUpTo = (days: number) =>
-  duration.refine((text) => (parseDuration(text) ?? 0) <= days * DAY_MS, `It may be at most ${days} days`);
+  duration
+    .refine((text) => !/^[\d.]+$/.test(text), "Give its unit, as in 60m or 30d")
+    .refine((text) => !/^[\d.]+ *M$/.test(text), "M is ambiguous. Write 30d for a month, or 1m for a minute")
+    .refine((text) => (parseDuration(text) ?? 0) <= days * DAY_MS, `It may be at most ${days} days`);
 
 const argument = trimmed(200).refine(
   (text) => argumentPath(text) !== null,
@@ -85,7 +88,10 @@ const limit = z
   .strictObject(
     {
       sum: argument.optional(),
-      max: z.preprocess(asTypedNumber, z.number("Expected a number").positive().max(Number.MAX_SAFE_INTEGER)),
+      max: z.preprocess(
+        asTypedNumber,
+        z.number("Expected a number above zero").positive().max(Number.MAX_SAFE_INTEGER),
+      ),
       per: durationUpTo(MAX_WINDOW_DAYS),
       by: argument.optional(),
     },

@@ -3,7 +3,7 @@
 import type { OptionSyntax } from "./options";
 
 export interface Program extends OptionSyntax {
-  /** What its operands are: files whose `contents` it reads, files of which it reads only `names` and sizes, or mere `text`. */
+  /** What its operands are: files whose `contents` it shows, files of which it shows only `names` and sizes, or mere `text`. */
   operands: "contents" | "names" | "text";
   /** With more operands, it writes. */
   most?: number;
@@ -23,7 +23,7 @@ export const PROGRAMS: Record<string, Program> = {
   comm: contents({ flags: "123", harmless: true }),
   cut: contents({ flags: "s", valued: "bcdf", long: "complement delimiter= fields=", harmless: true }),
   df: names({ flags: "ahHikPT" }),
-  diff: contents({ flags: "abBciNqsuwy", valued: "CU", long: "brief color unified" }),
+  diff: contents({ flags: "abBciNqrsuwy", valued: "CU", long: "brief color unified" }),
   dirname: text(),
   du: names({ flags: "abchHkLmsSx", valued: "d", long: "apparent-size exclude= max-depth= summarize", harmless: true }),
   false: text(),
@@ -51,7 +51,7 @@ export const PROGRAMS: Record<string, Program> = {
   true: text(),
   uname: text({ flags: "amnoprsv" }),
   uniq: { ...contents({ flags: "cdiu", valued: "fs", long: "count" }), most: 1 },
-  wc: contents({ flags: "clLmw", long: "lines", harmless: true }),
+  wc: names({ flags: "clLmw", long: "lines", harmless: true }),
   which: text({ flags: "a" }),
   whoami: text(),
 };
@@ -95,7 +95,10 @@ const GIT_LOG: Program = contents({
 /** By subcommand. Where an operand would create something, as a branch's name does, none is taken. */
 export const GIT: Record<string, Program> = {
   blame: contents({ flags: "elsw", valued: "L", long: "date= porcelain" }),
-  branch: { ...text({ flags: "arv", long: "all list no-color remotes show-current sort= verbose" }), most: 0 },
+  branch: {
+    ...text({ flags: "arv", long: "all contains= list no-color remotes show-current sort= verbose" }),
+    most: 0,
+  },
   describe: text({ long: "abbrev all always long tags" }),
   diff: contents({ flags: "bMpRw", valued: "U", long: `${GIT_DIFF} check` }),
   grep: contents({ flags: "cEFiIlnPvw", valued: "ABCe", long: "count name-only" }),

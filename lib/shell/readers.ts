@@ -83,11 +83,18 @@ const find: Reader = (args) => {
   return { paths: start < 0 ? words : words.slice(0, start), reads: [] };
 };
 
+/** Given a folder, a diff shows the files in it. A name with no extension may be one. */
+function withFolders(access: Access | null): Access | null {
+  const folders = access?.reads.filter((path) => !/[^./]\.\w+$|^\/dev\//.test(path)) ?? [];
+  return access && folders.length ? { ...access, reads: [...access.reads, ...under(folders, ["**"])] } : access;
+}
+
 const git: Reader = (args) => {
   const [first, second] = args;
   if (first?.sort !== "literal") return null;
   if (first.value === "--no-pager") return git(args.slice(1));
-  if (first.value === "stash") return args.length === 2 && second?.value === "list" ? NOTHING : null;
+  if (first.value === "stash" || first.value === "worktree")
+    return args.length === 2 && second?.value === "list" ? NOTHING : null;
   if (first.value === "-C") {
     const inside = second?.sort === "literal" ? git(args.slice(2)) : null;
     const folder = second?.value ?? "";
@@ -95,6 +102,9 @@ const git: Reader = (args) => {
   }
   const program = Object.hasOwn(GIT, first.value) ? GIT[first.value] : undefined;
   const access = byTable(args.slice(1), program);
+  // With two paths of which one is outside the repository, git compares files as `diff` does.
+  if (first.value === "diff" && access?.reads.length === 2 && access.reads.some((path) => /^[/~]|^\.\./.test(path)))
+    return withFolders(access);
   const lines = (program && readOptions(args.slice(1), program)?.given.get("L")) ?? [];
   // `HEAD:.env` and `-L1,5:.env` name a file after a colon.
   const withFiles = (words: string[]) =>
@@ -114,6 +124,7 @@ const READERS: Record<string, Reader> = {
   "[": (args) => (args.at(-1)?.value === "]" ? test(args.slice(0, -1)) : null),
   // With any other operand it sets the clock.
   date: (args) => (areLiteral(args) && args.every(({ value }) => /^(\+|-u$|-I)/.test(value)) ? NOTHING : null),
+  diff: (args) => withFolders(byTable(args, PROGRAMS.diff)),
   echo: () => NOTHING,
   egrep: grep,
   fgrep: grep,

@@ -150,3 +150,9 @@ test("a speaker that cannot be told is unknown, and nothing of a message is drop
     'user data {"mood":"calm"}',
   ]);
 });
+
+test("what answers a call is a tool's result, even under the user's role", () => {
+  expect(inBrief([{ role: "user", tool_call_id: "c1", content: NOTE }])).toEqual([
+    expect.stringMatching(/^tool result/),
+  ]);
+});

@@ -61,7 +61,9 @@ function fromObject(outer: JsonObject): Message[] {
   const [posted, role] = unwrapped(outer);
   const parts = posted.get("parts");
   if (role === undefined && Array.isArray(parts)) return fromPydantic(posted, parts);
-  const speaker = speakerOf(role);
+  // What answers a call is a tool's result, even where a model's API had it sent under the user's role.
+  const answersCall = speakerOf(role) === "user" && typeof posted.get("tool_call_id") === "string";
+  const speaker = answersCall ? "tool" : speakerOf(role);
   // Such as an item of OpenAI's Responses API, which is a call or a result by itself.
   if (!speaker && typeof memberOf(posted, "role") !== "string") return bySpeaker("unknown", null, partsOf(outer));
 

@@ -5,7 +5,7 @@ rules:
       tool: run_sql
       condition: >-
         sql(args.query).statements.exists(each, each.tables.exists(table,
-          table.matches("(^|[.])(credentials|api_keys|pg_authid|pg_shadow)$")))
+          table.matches("(^|[.])(credentials|api_keys|pg_authid|pg_shadow|pg_stats.*|pg_statistic.*)$")))
     effect: review
     queue: managers
 

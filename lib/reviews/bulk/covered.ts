@@ -11,7 +11,7 @@ import { varyField } from "@/lib/reviews/requests";
 import { loadReview } from "@/lib/reviews/store/read-review";
 import { cautionAbout } from "./cautions";
 
-/** The waiting calls that a grant would cover, oldest first. One that a colleague has taken or commented on is not offered. */
+/** The waiting calls that a grant would cover, oldest first. One that was rejected before, taken or commented on is not offered. */
 export async function coveredCalls(user: UserActor, id: string, input: unknown): Promise<Grant["review"][]> {
   authorize(user, "review.decide");
   const { vary } = parseInput(z.object({ vary: varyField }), input);
@@ -25,7 +25,8 @@ export async function coveredCalls(user: UserActor, id: string, input: unknown):
     const other = await loadReview(db, user, otherId);
     if (!(await isAsItArrived(db, other)) || !isCovered(terms, other, await routedNow(db, other), user)) continue;
     const { number, title } = other.row;
-    if (!cautionAbout(user, other, await readState(user, otherId))) covered.push({ id: otherId, number, title });
+    const state = await readState(user, otherId);
+    if (!state.rejected_before && !cautionAbout(user, other, state)) covered.push({ id: otherId, number, title });
   }
   return covered;
 }

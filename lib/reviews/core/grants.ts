@@ -1,7 +1,7 @@
 // When a grant passes a call. It is checked as the call arrives, and again when its agent resumes.
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, or, sql } from "drizzle-orm";
 import type { Queryable, Transaction } from "@/db/client";
-import { grants } from "@/db/schema";
+import { DECIDED_BY_PERSON, grants, reviews } from "@/db/schema";
 import type { Caller } from "@/lib/base/actors";
 import { digest } from "@/lib/base/digest";
 import { parseDuration } from "@/lib/base/duration";
@@ -66,6 +66,18 @@ async function giverOf(db: Queryable, { agent, giverId }: GrantRow) {
 const isWithinCeiling = ({ createdAt }: GrantRow, { match }: Routed, now: Date) =>
   now.getTime() - createdAt.getTime() < (parseDuration(match.grantable?.grants?.for ?? "") ?? 0);
 
+/** A person has rejected this very call in this session, and has not since given the grant with it. */
+async function wasRejected(db: Queryable, { reviewId, createdAt }: GrantRow, { row }: StoredReview): Promise<boolean> {
+  const sameCall = and(
+    eq(reviews.agent, row.agent),
+    eq(reviews.contentDigest, row.contentDigest),
+    eq(reviews.sessionId, row.sessionId ?? ""),
+  );
+  const isOtherCall = sql`${reviews.contentDigest} <> (select content_digest from reviews as given where given.id = ${reviewId})`;
+  const stands = or(gt(reviews.decidedAt, createdAt), isOtherCall);
+  return (await db.$count(reviews, and(sql`status = 'rejected'`, sameCall, DECIDED_BY_PERSON, stands))) > 0;
+}
+
 function approvalBy(grant: GrantRow, review: StoredReview): Transition {
   const marks = { grant: { id: grant.id, by: grant.givenBy } };
   return {
@@ -110,7 +122,8 @@ export async function approvalByGrant(
     const most = Math.min(grant?.calls ?? 0, routed.match.grantable?.grants?.calls ?? 0);
     if (!grant || grant.used >= most || !isWithinCeiling(grant, routed, review.now)) continue;
     await giveWayFor(review);
-    if (isCovered(grant, review, routed, await giverOf(db, grant))) return approvalBy(grant, review);
+    if (!isCovered(grant, review, routed, await giverOf(db, grant))) continue;
+    if (!(await wasRejected(db, grant, review))) return approvalBy(grant, review);
   }
   return null;
 }
@@ -126,6 +139,7 @@ const ENDINGS = {
   stopped: "ended by a stop of the run",
   access_lost: "ended with its giver's access",
   tool_changed: "ended by a change of the tool",
+  rule_changed: "ended by a change of its rule",
   restored: "ended by a restore",
 };
 

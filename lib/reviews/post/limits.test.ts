@@ -62,8 +62,10 @@ test.each([[-5], ["-5"], ["five"], [null], [true], [[5]], [{ value: 5 }], [undef
 
 test("a count by an argument takes its spellings for one, and each agent has its own", async () => {
   await limit([{ max: 1, per: "1h", by: "args.order" }]);
-  const orders = ["A-17", " a-17", "A-18", 7, "07.0", null];
-  expect(await statuses(orders.map((order) => [1, order]))).toBe("decided pending decided decided pending pending");
+  const orders = ["A-17", " a-17", "A-18", 7, "07.0", "+7", null];
+  expect(await statuses(orders.map((order) => [1, order]))).toBe(
+    "decided pending decided decided pending pending pending",
+  );
   agent = await agentClient();
   expect(await statuses([1])).toBe("decided");
 });

@@ -43,6 +43,7 @@ async function whatIsLooser({ row, payload, now }: StoredReview, reading: Readin
   const { envelope, action } = reading;
   if (!action || (row.status !== "pending" && row.status !== "decided")) return null;
   if (stringifyJson(reading.payload) === unmasked(payload.payload)) return null;
+  if (row.decision?.grant && envelope.sessionId !== row.sessionId) return "a grant for another session";
   if (envelope.requestedBy !== null && envelope.requestedBy !== row.requestedBy) return "another requested_by";
   // A resume is held only against the facts that the first post named.
   const known = new Set(row.baseline?.preconditions.map(([name]) => name));

@@ -49,7 +49,7 @@ async function rejectedBefore(user: UserActor, row: ReviewRow): Promise<ReviewSt
   const decision = earlier && shownDecision(earlier);
   if (!decision) return null;
   const { by, at, note } = decision;
-  return { id: earlier.id, number: earlier.number, by: by.name, at, note };
+  return { id: earlier.id, number: earlier.number, by: (decision.stopped_by ?? by).name, at, note };
 }
 
 /** Of a review in someone else's queue, the user learns only the number to ask about. */

@@ -148,7 +148,7 @@ describe("once it has ended, it passes nothing, and what it passed does not run"
     ["access_lost", () => twice(setDisabled, "disabled", true, false)],
     ["access_lost", () => twice(setRole, "role", "auditor", "operator")],
     ["tool_changed", () => register({ version: "2" })],
-    ["active", () => apply([{ ...RULES[3], grants: undefined }])],
+    ["rule_changed", () => apply([{ ...RULES[3], grants: undefined }]).then(() => apply(RULES))],
   ])("%s (%#)", async (status, end) => {
     await register({ version: "1" });
     const given = await grant();
@@ -188,4 +188,28 @@ test("it ends for good when its giver leaves its queue", async () => {
   await withMember(giver.email);
   expect((await listed(id)).status).toBe("access_lost");
   expect((await run()).status).toBe("pending");
+});
+
+test("it does not pass a call that a person has rejected in this run, unless it was given with that call afterwards", async () => {
+  for (const path of ["a", "b"]) ok(await giver.decide(await run({ path }), "reject"));
+  const [first, waiting] = [await run({ path: "a" }), await run({ path: "b" })];
+  expect(await coveredCalls(giver.actor, first.id, { vary: ["/path"] })).toEqual([]);
+  await grant({ calls: 5, include: [waiting.id] }, first);
+  expect([await agent.read(waiting), await run({ path: "b" })].map(({ status }) => status)).toEqual([
+    "pending",
+    "pending",
+  ]);
+
+  const again = await run({ path: "a" });
+  expect(again.status).toBe("decided");
+  ok(await giver.decide(ok(await giver.act(again, "revoke")), "reject"));
+  expect((await run({ path: "a" })).status).toBe("pending");
+});
+
+test("a replay from another session does not inherit it", async () => {
+  await grant();
+  const post = (session_id) =>
+    agent.post(call("run", { mode: "quick", path: "b" }, { session_id }), { "idempotency-key": "one" });
+  expect([(await post("s1")).status, (await post("s1")).status]).toEqual([201, 200]);
+  expect(refusal(await post("s2"))).toBe("422 idempotency_mismatch");
 });

@@ -118,3 +118,16 @@ test("a run whose id is masked is stopped through one of its reviews, and the id
     secret,
   );
 });
+
+test("a secret of the run is masked in the note", async () => {
+  await agent.create(call("edit", { password: "Zq8vLm2xRt91" }, { session_id: "s1" }));
+  await post("edit");
+  const note = "It leaked Zq8vLm2xRt91";
+  const replies = [
+    ok(await change("stop", { note })),
+    ok(await change("start", { note })),
+    ok(await world.auditor.get("/audit")),
+  ];
+  expect(replies[0].stop.note).toMatch(/^It leaked/);
+  expect(JSON.stringify(replies)).not.toContain("Zq8vLm2xRt91");
+});

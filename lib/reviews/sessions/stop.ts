@@ -13,6 +13,7 @@ import { endGrants } from "@/lib/grants/end";
 import type { Stop, StoppedSession } from "@/lib/grants/types";
 import { maskId, maskText } from "@/lib/masking/mask";
 import { MASK } from "@/lib/masking/types";
+import { secretsOf } from "@/lib/reviews/core/masked-copies";
 import { shownId } from "@/lib/reviews/core/present";
 import { findStop, rejectionByStop, stopOf } from "@/lib/reviews/core/stops";
 import { changeReview } from "@/lib/reviews/core/transition";
@@ -20,6 +21,7 @@ import { isAgent } from "@/lib/reviews/post/admit";
 import { sessionRequest } from "@/lib/reviews/requests";
 import { actionFor } from "@/lib/reviews/resume/continuation";
 import { underAgentLock } from "@/lib/reviews/store/agent-lock";
+import { loadReview } from "@/lib/reviews/store/read-review";
 import { visibleReview, visibleTo } from "@/lib/reviews/store/visible";
 
 export interface SessionState {
@@ -31,6 +33,24 @@ export interface SessionState {
 const ofSession = (agent: string, sessionId: string) => and(eq(reviews.sessionId, sessionId), eq(reviews.agent, agent));
 
 type Request = z.input<typeof sessionRequest>;
+
+const MAX_SEARCHED = 200;
+
+/** The note goes into the audit, so it is masked for the secrets of the session's latest reviews. */
+async function maskNote(agent: string, sessionId: string, note: string): Promise<string> {
+  const { db } = runtime();
+  const latest = await db
+    .select({ id: reviews.id, maskedPaths: reviews.maskedPaths })
+    .from(reviews)
+    .where(ofSession(agent, sessionId))
+    .orderBy(desc(reviews.number))
+    .limit(MAX_SEARCHED);
+  const secrets = new Set<string>();
+  for (const { id } of latest.filter(({ maskedPaths }) => maskedPaths.length)) {
+    for (const secret of await secretsOf(db, await loadReview(db, SYSTEM, id))) secrets.add(secret);
+  }
+  return maskText(note, [...secrets]);
+}
 
 /** An operator reaches a session through one of its reviews. A manager can also stop one that has not asked anything yet. */
 async function readRequest(user: Caller, input: Request) {
@@ -49,7 +69,11 @@ async function readRequest(user: Caller, input: Request) {
     throw new Refusal("not_found", "There is no such session, or it is not yours to see.");
   }
   const shown = seen ? shownId(seen, session_id) : maskId(session_id);
-  return { agent, session_id, audited: { agent, session_id: shown, note: note && maskText(note) } };
+  return {
+    agent,
+    session_id,
+    audited: { agent, session_id: shown, note: note && (await maskNote(agent, session_id, note)) },
+  };
 }
 
 /** Names the session of a review, whose id the reader may only know masked. */

@@ -100,7 +100,11 @@ export function guard<Args extends object, Result>(
     const { session_id, checkpoint_id } = context ?? {};
     const key = options.idempotencyKey || (session_id && checkpoint_id && [session_id, checkpoint_id]);
     const step = key && [key, tool.name];
-    return postWithPreview(client(), { make: tool.preview.bind(tool), args: proposed, step }, send);
+    return postWithPreview(
+      client(),
+      { make: tool.preview.bind(tool), args: proposed, step, signal: options.signal },
+      send,
+    );
   }
 
   async function run(decided: Continuation, proposed: Args | undefined): Promise<Attempt<Result>> {

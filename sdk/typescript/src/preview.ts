@@ -41,10 +41,21 @@ async function fieldsFrom<Args>(make: MakePreview<Args>, args: Args): Promise<Pr
   }
 }
 
+/** The caller's function may never settle, and an abort must still end the call. */
+function unlessAborted<Value>(work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  if (!signal) return work;
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
 /** `post` takes the fields to add to the payload. `step` is JSON that is the same for the posts that share one review. */
 export async function postWithPreview<Args>(
   client: Holdshort,
-  { make, args, step }: { make: MakePreview<Args>; args: Args; step: unknown },
+  { make, args, step, signal }: { make: MakePreview<Args>; args: Args; step: unknown; signal?: AbortSignal },
   post: (fields: Record<string, unknown>) => Promise<Review>,
 ): Promise<Review> {
   const posted = postedBy.get(client) ?? new Map<string, PreviewFields>();
@@ -54,7 +65,7 @@ export async function postWithPreview<Args>(
         .update(stringifyExact([step, args]))
         .digest("hex")
     : undefined;
-  let fields = (key && posted.get(key)) || (await fieldsFrom(make, args));
+  let fields = (key && posted.get(key)) || (await unlessAborted(fieldsFrom(make, args), signal));
   const review = await post(fields).catch((error: unknown) => {
     if (!fields.preview || !hasCode(error, ...REFUSALS)) throw error;
     fields = failed(error);

@@ -341,6 +341,12 @@ describe("a preview", () => {
     expect(await previewOf(review)).toEqual({ preview: PREVIEW });
   });
 
+  test("that never comes does not outlast an abort", async () => {
+    const controller = new AbortController();
+    const { guarded } = newTool({ preview: () => new Promise(() => setImmediate(() => controller.abort())) });
+    await expect(guarded({}, { signal: controller.signal })).rejects.toMatchObject({ name: "AbortError" });
+  });
+
   test("cannot change what is posted or runs", async () => {
     const { guarded, query } = newTool({ preview: ({ n }) => ({ facts: [{ label: "First", value: n.shift() }] }) });
     const result = guarded({ n: [1, 2] });
