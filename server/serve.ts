@@ -7,6 +7,7 @@ import { startWatchingDatabase } from "@/lib/install/watch-database";
 import { startPurging } from "@/lib/retention/purge";
 import { startWaking } from "@/lib/reviews/core/waiting";
 import { startSweeping } from "@/lib/reviews/deadlines/sweep";
+import { startFinishingStops } from "@/lib/reviews/sessions/finish-stops";
 import { writeNote } from "@/server/process/data-folder";
 import type { Lifetime } from "@/server/process/lifetime";
 import type { Settings } from "@/server/process/settings";
@@ -55,6 +56,7 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   lifetime.defer(startSealing());
   await startBackgroundWork(lifetime);
   lifetime.defer(startSweeping());
+  lifetime.defer(startFinishingStops());
   lifetime.defer(startPurging(settings.retention));
 
   const pages = await startPages(lifetime, listener, site);

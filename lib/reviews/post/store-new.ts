@@ -2,21 +2,13 @@ import type { Queryable, Transaction } from "@/db/client";
 import type { Caller } from "@/lib/base/actors";
 import { giveWay } from "@/lib/base/give-way";
 import { runtime } from "@/lib/base/runtime";
-import { SYSTEM } from "@/lib/base/system-actors";
 import type { Policy } from "@/lib/policy/compile";
 import { withinLimits } from "@/lib/policy/limits";
 import { approvalByGrant, endIfToolChanged, grantsAround } from "@/lib/reviews/core/grants";
 import { findStop, rejectionByStop } from "@/lib/reviews/core/stops";
-import {
-  type Applied,
-  applyTransition,
-  changeReview,
-  logTransition,
-  type Transition,
-} from "@/lib/reviews/core/transition";
+import { type Applied, applyTransition, logTransition, type Transition } from "@/lib/reviews/core/transition";
 import { underAgentLock } from "@/lib/reviews/store/agent-lock";
 import { recordCharges, usageReader } from "@/lib/reviews/store/charges";
-import { readCircumstances } from "@/lib/reviews/store/circumstances";
 import type { StoredReview } from "@/lib/reviews/store/read-review";
 import { insertReview } from "@/lib/reviews/store/write-review";
 import { creation, type NewReview } from "./new-review";
@@ -52,19 +44,6 @@ async function insertCounted(tx: Transaction, now: Date, prepared: Prepared, ins
   return applied;
 }
 
-/** A stop that came during the post has not seen this review. Each looks for the other after its own commit, so one finds it. */
-async function rejectIfStopped(review: StoredReview): Promise<StoredReview> {
-  const { id, agent, sessionId, status, tool } = review.row;
-  if (status !== "pending" || tool === null || sessionId === null) return review;
-  const { db } = runtime();
-  const { isStopped } = await readCircumstances(db, { agent, tool: null, taskId: null, sessionId });
-  const stop = isStopped && (await findStop(db, agent, sessionId));
-  if (!stop) return review;
-  return changeReview(SYSTEM, id, (current) =>
-    current.row.status === "pending" ? rejectionByStop(current, stop) : null,
-  );
-}
-
 /** Stores a new review with whatever decides it at once. Returns null if a request with the same key got there first. */
 export async function storeNew(
   caller: Caller,
@@ -90,5 +69,5 @@ export async function storeNew(
     ? await underAgentLock(row.agent, (tx, now) => insertCounted(tx, now, prepared, insert))
     : await insert(db, review, stop && rejectionByStop(review, stop));
   for (const step of applied?.steps ?? []) logTransition(...step);
-  return applied && rejectIfStopped(applied.review);
+  return applied?.review ?? null;
 }

@@ -1,9 +1,12 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
+import { stops } from "@/db/schema";
+import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
 import { agentClient, withApi } from "@/test/api";
 import { call, ok, refusal } from "@/test/client";
 import { clarification } from "@/test/payloads";
+import { finishStops } from "./finish-stops";
 import { listStopped, sessionOf, stopSession } from "./stop";
 
 const world = withApi();
@@ -87,7 +90,19 @@ test("no call that is posted during a stop is left waiting, or runs after it", a
   await post("edit");
   const posting = Promise.all(Array.from({ length: 20 }, (_, index) => post(["read", "edit", "drop"][index % 3])));
   ok(await change("stop"));
-  for (const review of await posting) expect((await agent.resume(review)).json.action).toBe("abort");
+  const posted = await posting;
+  await finishStops();
+  for (const review of posted) expect((await agent.resume(review)).json.action).toBe("abort");
+});
+
+test("a stop that was cut short runs nothing, and is finished", async () => {
+  const [approved, waiting] = [await post("edit"), await post("edit")];
+  ok(await world.operator.decide(approved, "approve"));
+  const by = { type: "user", id: world.operator.actor.id, name: world.operator.email };
+  await runtime().db.insert(stops).values({ agent: agent.name, sessionId: "s1", shownSessionId: "s1", by });
+  expect(ok(await agent.resume(approved)).action).toBe("abort");
+  await finishStops();
+  expect(await agent.read(waiting)).toMatchObject({ status: "rejected", decision: { stopped_by: by } });
 });
 
 test("asking twice changes nothing, and the first note stays", async () => {

@@ -102,7 +102,7 @@ async function rejectWaiting(user: Caller, agent: string, sessionId: string, sto
   return rejected;
 }
 
-/** The stop is stored first, and a resume checks it too. So if this is cut short, nothing runs, and asking again finishes it. */
+/** The stop is stored first, and a resume checks it too. So if this is cut short, nothing runs, and `finishStops` does the rest. */
 export async function stopSession(user: Caller, input: Request): Promise<SessionState & { rejected: number }> {
   const { agent, session_id, audited } = await readRequest(user, input);
   const stop = await underAgentLock(agent, async (tx, now) => {
