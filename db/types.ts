@@ -44,6 +44,12 @@ export interface ActorRef {
   name: string;
 }
 
+/** A passkey as the audit names it. */
+export interface PasskeyRef {
+  id: string;
+  name: string;
+}
+
 /** Something wrong at one place in a JSON document. */
 export interface Issue {
   pointer: string;
@@ -234,7 +240,8 @@ export const SIGNALS = ["clarifications", "answers", "validation", "snapshot_siz
 export type Signal = (typeof SIGNALS)[number];
 
 /** Why a sign-in through the identity provider was refused. */
-export type SsoRefusal = "no_group" | "disabled" | "no_email" | "unverified_email" | "email_taken" | "provider_error";
+export type SsoRefusal =
+  "no_group" | "groups_withheld" | "disabled" | "no_email" | "unverified_email" | "email_taken" | "provider_error";
 
 /** Stands for a secret in the masked copies. */
 export const MASK = "••••••••";

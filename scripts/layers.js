@@ -32,6 +32,7 @@ export const LAYERS = [
   "lib/policy/examples",
   "lib/policy",
   "lib/accounts",
+  "lib/accounts/passkeys",
   "lib/accounts/sso",
 
   "lib/reviews",
@@ -64,6 +65,7 @@ export const LAYERS = [
   "lib/insights",
   "lib/insights/health",
   "lib/retention",
+  "lib/erasure",
   "lib/install",
   "lib/backups",
 
@@ -71,8 +73,11 @@ export const LAYERS = [
   "server/postgres",
   "server/http",
   "server/slack",
+  "server/api/base",
+  "server/api/admin",
   "server/api",
   "server/metrics",
+  "server/traces",
   "server",
   "server/doctor",
   "server/demo/past",
@@ -140,6 +145,7 @@ export const ENTRIES = {
   "lib/audit/actions": ["accounts", "agents", "grants", "health", "policy", "reviews"],
   "lib/audit/chain": [
     "end",
+    "erasures",
     "export",
     "heads",
     "kept-heads",
@@ -159,6 +165,7 @@ export const ENTRIES = {
     "password-switch",
     "rate-limit",
     "recheck",
+    "relying-party",
     "sign-ins",
     "user-actor",
     "while-allowed",
@@ -166,6 +173,7 @@ export const ENTRIES = {
   "lib/tools/validation": ["check-arguments", "fixes-type", "inspect-arguments"],
   "lib/policy": [
     "apply",
+    "changes",
     "check",
     "compile",
     "covered",
@@ -189,6 +197,7 @@ export const ENTRIES = {
     "add-user",
     "change-name",
     "change-password",
+    "change-user",
     "has-password",
     "links",
     "list-tokens",
@@ -208,7 +217,8 @@ export const ENTRIES = {
     "unlink",
     "users",
   ],
-  "lib/accounts/sso": ["identity", "settings", "sign-in", "types"],
+  "lib/accounts/passkeys": ["administer", "assertion", "own", "sign-in", "types"],
+  "lib/accounts/sso": ["identity", "overage", "settings", "sign-in", "types"],
   "lib/reviews/store": [
     "charges",
     "derived",
@@ -258,6 +268,7 @@ export const ENTRIES = {
   "lib/notifications/channels": ["email-choices", "list-channels", "read-channels", "save-channel", "slack-members"],
   "lib/notifications/delivery": [
     "alerts",
+    "change-channel",
     "deliveries",
     "list-deliveries",
     "retry-delivery",
@@ -265,7 +276,8 @@ export const ENTRIES = {
     "test-channel",
     "workers",
   ],
-  "lib/insights": ["attention", "read", "types"],
-  "lib/insights/health": ["check", "read", "suggest", "thresholds", "types"],
+  "lib/insights": ["read", "types"],
+  "lib/insights/health": ["check", "overview", "thresholds", "types"],
+  "lib/erasure": ["describe", "erase", "types"],
   "lib/backups": ["create", "read", "restore"],
 };

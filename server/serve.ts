@@ -18,6 +18,7 @@ import { type Handlers, router } from "./http/router";
 import { startBackgroundWork } from "./jobs";
 import { serveMetrics } from "./metrics/serve";
 import { openInstall } from "./open-install";
+import { protocolOf } from "./traces/settings";
 
 export interface Addresses {
   localUrl: string;
@@ -48,6 +49,9 @@ export async function serve(lifetime: Lifetime, settings: Settings, { dev = fals
   process.on("unhandledRejection", logStray);
   lifetime.defer(() => process.off("unhandledRejection", logStray));
   const metrics = serveMetrics(settings.metricsToken, listener.server);
+  const protocol = protocolOf(process.env);
+  // The SDK is loaded only where it is used.
+  if (protocol) lifetime.defer((await import("./traces/export")).startExporting(protocol));
   // With these three set there is nothing to keep, and the server runs on a read-only disk.
   if (!(settings.databaseUrl && settings.secret && settings.publicUrl))
     writeNote(settings.dataFolder, "address", publicUrl);

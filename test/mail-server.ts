@@ -15,14 +15,17 @@ export async function startMailServer({ login, ...options } = {}) {
     disableReverseLookup: true,
     closeTimeout: 1,
     disabledCommands: [!options.cert && "STARTTLS", !login && "AUTH"].filter(Boolean),
-    onAuth: ({ username, password }, _session, done) =>
-      `${[username, password]}` === `${login}` ? done(null, { user: username }) : done(new Error("Wrong login")),
-    async onData(stream, { envelope, secure, user }, done) {
+    onAuth: ({ username, password, accessToken }, _session, done) =>
+      `${[username, password ?? accessToken]}` === `${login}`
+        ? done(null, { user: username })
+        : done(new Error("Wrong login")),
+    async onData(stream, { envelope, secure, user, hostNameAppearsAs }, done) {
       const mail = {
         ...(await simpleParser(stream)),
         recipients: envelope.rcptTo.map((to) => to.address),
         secure,
         user,
+        greeting: hostNameAppearsAs,
       };
       const responseCode = codes.shift();
       (responseCode ? refused : mails).push(mail);

@@ -12,8 +12,12 @@ function closed(schema) {
 /** Gives a function that throws if a reply is not as the document says, and else names its operation. */
 export function checkerFor(document) {
   const ajv = addFormats(new Ajv2020({ strict: false })).addSchema(closed(document), "api");
+  const routes = Object.keys(document.paths).map((path) => ({
+    path,
+    pattern: new RegExp(`^/api/v1${path.replace(/{\w+}/g, "[^/]+")}$`),
+  }));
   return async (method, pathname, response) => {
-    const path = pathname.replace("/api/v1", "").replace(/^\/(reviews|grants)\/[^/]+/, "/$1/{id}");
+    const path = routes.find(({ pattern }) => pattern.test(pathname))?.path;
     const operation = document.paths[path]?.[method.toLowerCase()];
     if (!operation) return null;
     const type = response.headers.get("content-type");

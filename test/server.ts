@@ -132,6 +132,7 @@ export async function createInstall({ env = {} as Settings, embedded = !process.
 
   return {
     folder,
+    settings,
     dataFolder: settings.HOLDSHORT_DATA_DIR,
     databaseUrl: database?.url,
     dropDatabase: database?.drop,

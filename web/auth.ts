@@ -1,5 +1,6 @@
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
+import { signInWithPasskey } from "@/lib/accounts/passkeys/sign-in";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { digest } from "@/lib/base/digest";
 import { isRefusal, Refusal } from "@/lib/base/errors";
@@ -22,18 +23,34 @@ class SignInRefused extends CredentialsSignin {
   }
 }
 
-const password = Credentials({
-  credentials: { email: {}, password: {} },
-  async authorize(credentials) {
-    try {
-      return { id: await signInWithPassword(credentials) };
-    } catch (error) {
-      if (isRefusal(error)) throw new SignInRefused(error);
-      logFailure("sign-in", error);
-      throw new Error("The sign-in could not be checked.");
-    }
-  },
-});
+/** `check` gives the id of a new sign-in, or throws a refusal. */
+const provider = (id: string, check: (given: Record<string, unknown>) => Promise<string>) =>
+  Credentials({
+    id,
+    async authorize(given) {
+      try {
+        return { id: await check(given) };
+      } catch (error) {
+        if (isRefusal(error)) throw new SignInRefused(error);
+        logFailure("sign-in", error);
+        throw new Error("The sign-in could not be checked.");
+      }
+    },
+  });
+
+/** next-auth passes on only text. */
+function readAnswer(text: unknown): unknown {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return null;
+  }
+}
+
+const OWN_PROVIDERS = [
+  provider("credentials", signInWithPassword),
+  provider("passkey", ({ signed }) => signInWithPasskey(readAnswer(signed))),
+];
 
 /** Cookies ignore ports, so two installs on one host need different names to stay signed in side by side. */
 function cookieName(secret: string): string {
@@ -48,7 +65,7 @@ function configure(): NextAuthConfig {
     secret,
     trustHost: true,
     basePath: "/api/auth",
-    providers: sso ? [password, ssoProvider(sso)] : [password],
+    providers: sso ? [...OWN_PROVIDERS, ssoProvider(sso)] : OWN_PROVIDERS,
     pages: { signIn: "/sign-in", error: "/sign-in" },
     session: { strategy: "jwt", maxAge: SIGN_IN_SECONDS },
     cookies: { sessionToken: { name: cookieName(secret) } },
@@ -76,9 +93,13 @@ const nextAuth = NextAuth(configure);
 export const { handlers, auth, signOut } = nextAuth;
 
 /** Sets the cookie, or throws the `Refusal` that says why not. For server actions. */
-export async function signIn(email: string, password: string): Promise<void> {
+export async function signIn(proof: { email: string; password: string } | { signed: string }): Promise<void> {
   try {
-    await nextAuth.signIn("credentials", { email, password, redirect: false, redirectTo: "/" });
+    await nextAuth.signIn("signed" in proof ? "passkey" : "credentials", {
+      ...proof,
+      redirect: false,
+      redirectTo: "/",
+    });
   } catch (error) {
     throw error instanceof SignInRefused ? error.refusal : error;
   }

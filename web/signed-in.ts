@@ -1,6 +1,7 @@
 import { workUnitAsyncStorage } from "next/dist/server/app-render/work-unit-async-storage.external";
 import { redirect, unstable_rethrow } from "next/navigation";
 import { cache } from "react";
+import { findUserWithoutPasskey } from "@/lib/accounts/passkeys/sign-in";
 import { returnPath } from "@/lib/accounts/return-path";
 import type { UserActor } from "@/lib/base/actors";
 import { isRefusal, messageForForm, Refusal } from "@/lib/base/errors";
@@ -17,6 +18,11 @@ export const currentUser = cache(async (): Promise<UserActor | null> => {
   const signInId = await currentSignInId();
   return signInId ? findSignedInUser(signInId) : null;
 });
+
+export async function userWithoutPasskey(): Promise<UserActor | null> {
+  const signInId = await currentSignInId();
+  return signInId ? findUserWithoutPasskey(signInId) : null;
+}
 
 /** Next has no public way for a layout to learn its address, short of a proxy.ts. The sign-in journey guards this. */
 function requestedPath(): string | null {

@@ -2,6 +2,7 @@ import { customFetch, type NextAuthConfig } from "next-auth";
 import type { OIDCConfig } from "next-auth/providers";
 import { returnPath } from "@/lib/accounts/return-path";
 import { type Claims, readIdentity } from "@/lib/accounts/sso/identity";
+import { fetchOverage } from "@/lib/accounts/sso/overage";
 import { isTrustworthy } from "@/lib/accounts/sso/settings";
 import { recordProviderError, signInWithIdentity } from "@/lib/accounts/sso/sign-in";
 import type { SsoRefusal } from "@/lib/accounts/sso/types";
@@ -47,7 +48,9 @@ const claimsOf = (idToken = ""): Claims => JSON.parse(Buffer.from(idToken.split(
 export const ssoCallbacks = (sso: SsoSettings): NextAuthConfig["callbacks"] => ({
   async signIn({ user, account, profile }) {
     if (account?.provider !== PROVIDER_ID) return true;
-    const result = await signInWithIdentity(sso, readIdentity(sso, claimsOf(account.id_token), profile));
+    const claims = claimsOf(account.id_token);
+    const fetched = await fetchOverage(sso, claims, account.access_token);
+    const result = await signInWithIdentity(sso, readIdentity(sso, claims, profile, fetched));
     if ("refused" in result) return refusalPage(result.refused);
     user.id = result.signInId;
     return true;

@@ -56,6 +56,7 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction | "decisio
   },
   Settings: {
     "audit.exported": "Audit exported",
+    "erasure.completed": "Text erased",
     "policy.applied": "Policy applied",
     "secret.rotated": "Secret rotated",
     "tool.risk_changed": "Tool's risk changed",
@@ -105,6 +106,9 @@ export const ACTION_LABELS: Record<string, Partial<Record<AuditAction | "decisio
     "sign_in.throttled": "Sign-in paused",
     "password.changed": "Password changed",
     "password.reset": "Password reset",
+    "passkey.added": "Passkey added",
+    "passkey.removed": "Passkey removed",
+    "passkeys.required": "Requirement of passkeys changed",
     "setup_link.issued": "Setup link printed",
   },
 };

@@ -35,7 +35,7 @@ export function WhatTheySaw({ data, call, medium }: { data: DecisionData; call: 
   );
 }
 
-export function WhatChanged({ data, medium }: { data: DecisionData; medium: Medium }) {
+export function WhatChanged({ data, medium }: { data: DecisionData & { erased?: true }; medium: Medium }) {
   const { Changes, TextFact } = medium;
   const edited = data.arguments_digest !== data.seen_arguments_digest;
   const { approvals } = data;
@@ -64,7 +64,7 @@ export function WhatChanged({ data, medium }: { data: DecisionData; medium: Medi
           <IdFact label="New digest" text={edited ? data.arguments_digest : null} />
         </Facts>
       ) : (
-        <p className="text-muted">Nothing was edited or added.</p>
+        <p className="text-muted">{data.erased ? "Nothing was edited." : "Nothing was edited or added."}</p>
       )}
     </Section>
   );

@@ -3,10 +3,13 @@ import { plural } from "@/lib/base/text";
 
 const FAULTS = {
   wrong_password: "wrong password",
+  wrong_passkey: "passkey not accepted",
+  passkey_required: "a password without the passkey",
   disabled: "account disabled",
   passwords_off: "passwords are turned off",
   no_group: "in no group that has a role",
   no_email: "the provider sent no email address",
+  groups_withheld: "groups not sent by the provider",
   unverified_email: "address not verified",
   email_taken: "address linked to another identity",
   provider_error: "single sign-on did not finish",
@@ -40,6 +43,7 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
     case "user.enabled":
       return `enabled ${data.email}`;
     case "user.signed_in":
+      if (data.passkey) return `signed in with the passkey “${data.passkey.name}”`;
       return data.issuer ? "signed in by single sign-on" : "signed in";
     case "user.signed_out":
       return "signed out";
@@ -52,6 +56,12 @@ export function describeAccountEvent({ action, data }: AccountEvent): string {
       return "set a new password";
     case "password.reset":
       return `reset the password of ${data.email}`;
+    case "passkey.added":
+      return `added the passkey “${data.passkey.name}”`;
+    case "passkey.removed":
+      return `removed the passkey “${data.passkey.name}” of ${data.email}`;
+    case "passkeys.required":
+      return data.required ? "required passkeys of everyone with a password" : "stopped requiring passkeys";
     case "token.created":
       return `created the token “${data.name}” for ${data.email}`;
     case "token.revoked":

@@ -16,6 +16,8 @@ function describeEdit(data: DecisionData): string {
   return `${isLast ? "approved the call with edits" : "edited the call"}${moved}${tally(data)}`;
 }
 
+const idOrErased = (id: string) => truncate(id, 80) || "(erased)";
+
 /** The actor is then the rule itself. */
 const isByRule = ({ actor, data }: AuditRow & { data: DecisionData }) => actor.type === "policy" && data.rule !== null;
 
@@ -71,6 +73,7 @@ export function describeEvent(row: AuditRow): string {
         return row.data.decision === "edit" ? "undid the edit" : "took back their approval";
       return row.data.decision ? "revoked the decision" : "reopened the review";
     case "review.approval_voided":
+      if (row.data.erased) return "dropped approvals that no longer counted";
       return `dropped ${plural(row.data.stale.length, "approval")} that no longer counted`;
     case "review.halt_lifted":
       return "lifted the halt";
@@ -93,17 +96,18 @@ export function describeEvent(row: AuditRow): string {
     case "review.finished":
       return `${row.data.settled ? "recorded" : "reported"} that it ${row.data.status}`;
     case "review.purged":
+      if (row.data.retention === null) return "purged the payload, in an erasure";
       return `purged the payload, which is kept for ${row.data.retention}`;
     case "grant.given":
       return `granted ${row.data.agent} up to ${plural(row.data.calls, "call")} of ${truncate(row.data.tool, 80)} like review #${row.data.from}`;
     case "grant.ended":
       return `ended the grant of review #${row.data.from} (${GRANT_STATUS[row.data.cause].toLowerCase()}), after ${plural(row.data.used, "call")}`;
     case "session.stopped":
-      return `stopped the run ${truncate(row.data.session_id, 80)} of ${row.data.agent}`;
+      return `stopped the run ${idOrErased(row.data.session_id)} of ${row.data.agent}`;
     case "session.started":
-      return `started the run ${truncate(row.data.session_id, 80)} of ${row.data.agent} again`;
+      return `started the run ${idOrErased(row.data.session_id)} of ${row.data.agent} again`;
     case "task.ended":
-      return `reported that task ${truncate(row.data.task_id, 80)} ${row.data.status}`;
+      return `reported that task ${idOrErased(row.data.task_id)} ${row.data.status}`;
     case "tools.registered":
       return `registered ${plural(row.data.count, "tool")}`;
     case "tool.risk_changed":
@@ -111,6 +115,8 @@ export function describeEvent(row: AuditRow): string {
     case "audit.exported":
       if (row.data.format === "chain") return "exported the signed chain of the audit history";
       return `exported the audit history as ${row.data.format === "csv" ? "CSV" : "JSON Lines"}`;
+    case "erasure.completed":
+      return `erased a text, which purged ${plural(row.data.purged, "review")}`;
     case "audit.damaged":
       return "is named in a damaged row, which cannot be read";
     case "backup.created":

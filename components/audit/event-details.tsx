@@ -40,6 +40,7 @@ export function EventDetails({ row }: { row: TitledRow }) {
           <Fact label="Role">{decision?.role}</Fact>
           <Fact label="Through">{decision?.channel && VIA_NAMES[decision.channel]}</Fact>
           <Fact label="Confirmed">{decision?.confirmed && "Yes"}</Fact>
+          <TextFact label="Passkey" text={decision?.passkey?.name ?? null} />
           <Fact label="In bulk">{decision?.bulk && "Yes"}</Fact>
           <Fact label="Action">
             <code className="text-xs/5">{row.action}</code>

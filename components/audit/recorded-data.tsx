@@ -110,7 +110,9 @@ function contentOf(row: AuditRow, medium: Medium): ReactNode {
       </Facts>
     );
   }
-  const data = Object.entries(row.data).filter(([name]) => row.review_id === null || !SUBJECT.includes(name));
+  const data = Object.entries(row.data).filter(
+    ([name]) => name !== "erased" && (row.review_id === null || !SUBJECT.includes(name)),
+  );
   if (data.every(([, value]) => value === null)) return <p className="text-muted">Nothing more was recorded.</p>;
   return (
     <Facts>

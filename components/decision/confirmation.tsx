@@ -14,10 +14,11 @@ interface ConfirmationProps {
   body: ReviewBody;
   unsent: Unsent;
   preview?: EditPreview;
+  withPasskey: boolean;
 }
 
 /** Says once more what is about to happen, from the very values that will be sent. */
-export function Confirmation({ verb, state, body, unsent, preview }: ConfirmationProps) {
+export function Confirmation({ verb, state, body, unsent, preview, withPasskey }: ConfirmationProps) {
   const { review } = state;
   const { risk } = preview ?? review;
   const { inspection } = preview ?? body;
@@ -35,7 +36,11 @@ export function Confirmation({ verb, state, body, unsent, preview }: Confirmatio
     <>
       <Callout
         tone={risk === "critical" ? "danger" : "warning"}
-        title={risky ? `This review is ${risk} risk` : "This review asks for confirmation"}
+        title={
+          risky
+            ? `This review is ${risk} risk`
+            : `This review asks for ${withPasskey ? "your passkey" : "confirmation"}`
+        }
       >
         <AgentLine
           text={`${wordingOf(verb, state, unsent.toAgent, preview).consequence} ${verb === "lift" ? "This" : "Once the agent resumes, it"} cannot be taken back.`}

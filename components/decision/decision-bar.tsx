@@ -160,7 +160,7 @@ export function DecisionBar({ state, body, forms }: DecisionBarProps) {
           </div>
           {pending && hasVerbs && review.requires_confirmation && !state.can.withheld && (
             <p className="order-first -mb-0.5 w-full text-right text-xs text-muted max-sm:hidden">
-              You will be asked to confirm
+              You will be asked {review.confirm_with ? "for your passkey" : "to confirm"}
             </p>
           )}
         </div>

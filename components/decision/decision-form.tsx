@@ -50,7 +50,13 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
   const [chosenGrant, setGrant] = useState<GrantChoice | null>(null);
   const offer = verb === "approve" && !state.stop ? body.grant_offer : null;
   const grant = offer && chosenGrant;
-  const { step, following, preview, failure, busy, advance, back } = useCommit(verb, review, forms, toAgent, grant);
+  const { step, withPasskey, following, preview, failure, busy, advance, back } = useCommit(
+    verb,
+    review,
+    forms,
+    toAgent,
+    grant,
+  );
   const wording = wordingOf(verb, state, toAgent, preview);
   const titleId = useId();
 
@@ -92,7 +98,9 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
       : following
         ? "Continue"
         : step === "confirm"
-          ? `Yes, ${wording.commit.toLowerCase()}`
+          ? withPasskey
+            ? `${wording.commit} with a passkey`
+            : `Yes, ${wording.commit.toLowerCase()}`
           : grant
             ? "Approve and grant"
             : wording.commit;
@@ -159,7 +167,14 @@ export function DecisionForm({ verb, state, body, forms }: DecisionFormProps) {
             </>
           )}
           {step === "confirm" && (
-            <Confirmation verb={verb} state={state} body={body} unsent={{ ...unsent, toAgent }} preview={preview} />
+            <Confirmation
+              verb={verb}
+              state={state}
+              body={body}
+              unsent={{ ...unsent, toAgent }}
+              preview={preview}
+              withPasskey={withPasskey}
+            />
           )}
         </div>
       </div>

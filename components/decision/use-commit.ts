@@ -1,12 +1,20 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
+import { signWithPasskey } from "@/components/browser/passkeys";
 import { callAction, type Failure } from "@/components/browser/requests";
 import { needsConfirmation, resultOf, type Verb } from "@/components/labels/verbs";
 import { stateQuery, useMovedTo, useRefresh } from "@/components/workspace/use-review";
 import { useWorkspace } from "@/components/workspace/workspace";
-import type { EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
+import type { DecisionInput, EditPreview, ReviewHead, Status } from "@/lib/reviews/types";
 import type { ActionResult } from "@/web/action";
-import { decideAction, liftAction, previewEditAction, revokeAction, settleAction } from "@/web/actions/reviews";
+import {
+  decideAction,
+  liftAction,
+  previewEditAction,
+  requestPasskeyAction,
+  revokeAction,
+  settleAction,
+} from "@/web/actions/reviews";
 import type { GrantChoice } from "./grant-fields";
 import { textsOf, type Unsent } from "./unsent";
 import type { Forms } from "./use-unsent";
@@ -27,11 +35,11 @@ function missing(verb: Verb, unsent: Unsent, review: ReviewHead): string | null 
   return null;
 }
 
-function send(
+async function send(
   { id, summary }: ReviewHead,
   verb: Verb,
   unsent: Unsent,
-  confirm: boolean,
+  { confirm, withPasskey }: { confirm: boolean; withPasskey: boolean },
   grant: GrantChoice | null,
 ): Promise<ActionResult<{ status: Status; movedTo: string | null } | undefined>> {
   const { version } = unsent;
@@ -41,7 +49,7 @@ function send(
   if (verb === "lift") return liftAction(id, { note, confirm });
   if (verb === "settle")
     return settleAction(id, { status: unsent.outcome === "succeeded" ? "succeeded" : "failed", note });
-  return decideAction(id, {
+  const decision: DecisionInput = {
     type: verb,
     version,
     summary_id: summary.id ?? "template",
@@ -54,7 +62,9 @@ function send(
     ...(verb === "edit" && { arguments: unsent.arguments ?? "" }),
     ...(verb === "answer" && { answer: orNull(unsent.answer), option: unsent.option || null }),
     ...(verb === "requeue" && { to_agent: unsent.toAgent || null }),
-  });
+  };
+  if (!withPasskey) return decideAction(id, decision);
+  return signWithPasskey(await requestPasskeyAction(id, decision), (signed) => decideAction(id, decision, signed));
 }
 
 /** Takes a form through its steps, and to the server after the last. `toAgent` is the receiver that it shows. */
@@ -80,6 +90,7 @@ export function useCommit(
   const steps: Step[] = ["write"];
   if (verb === "edit") steps.push("compare");
   if (needsConfirmation(verb, review) || preview?.requires_confirmation) steps.push("confirm");
+  const withPasskey = step === "confirm" && verb !== "lift" && (preview ?? review).confirm_with === "passkey";
   const following = steps[steps.indexOf(step) + 1];
 
   async function attempt(onward: boolean): Promise<Failure | null> {
@@ -100,7 +111,9 @@ export function useCommit(
       setReached({ step: following, unsent, preview });
       return null;
     }
-    const result = await callAction(() => send(review, verb, { ...unsent, toAgent }, step === "confirm", grant));
+    const result = await callAction(() =>
+      send(review, verb, { ...unsent, toAgent }, { confirm: step === "confirm", withPasskey }, grant),
+    );
     if (!result.ok) {
       await refresh();
       return result;
@@ -134,5 +147,5 @@ export function useCommit(
     setFailure(null);
   }
 
-  return { step, following, preview, failure, busy, advance, back };
+  return { step, withPasskey, following, preview, failure, busy, advance, back };
 }

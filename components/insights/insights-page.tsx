@@ -12,15 +12,8 @@ import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { Select } from "@/components/ui/select";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Health } from "@/lib/insights/health/types";
-import {
-  type Attention,
-  DEFAULT_PERIOD,
-  type Insights,
-  PERIODS,
-  type Period,
-  type Suggestion,
-} from "@/lib/insights/types";
+import type { Overview } from "@/lib/insights/health/types";
+import { DEFAULT_PERIOD, type Insights, PERIODS, type Period } from "@/lib/insights/types";
 import { Alerts, Signals } from "./health";
 import { Questions } from "./questions";
 import { Rates } from "./rates";
@@ -50,10 +43,7 @@ function read(period: Period, agent: string | null) {
     ...(agent && { agent }),
     ...(zone && zone !== "Etc/Unknown" && { zone }),
   });
-  return readJson<{ insights: Insights; health: Health; suggestions: Suggestion[]; attention: Attention }>(
-    `insights?${query}`,
-    TIMEOUT_SECONDS,
-  );
+  return readJson<Overview>(`insights?${query}`, TIMEOUT_SECONDS);
 }
 
 function Figures({ insights }: { insights: Insights }) {
@@ -77,7 +67,14 @@ function Figures({ insights }: { insights: Insights }) {
   );
 }
 
-export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: boolean }) {
+interface InsightsPageProps {
+  agents: string[];
+  /** Null for a reader who sees every queue. */
+  ledQueues: string[] | null;
+  isAdmin: boolean;
+}
+
+export function InsightsPage({ agents, ledQueues, isAdmin }: InsightsPageProps) {
   const [{ period, agent }, setAddress] = useQueryStates(ADDRESS, { history: "push" });
   const { data, error, isPlaceholderData, isFetching, refetch } = useQuery({
     queryKey: ["insights", period, agent],
@@ -96,7 +93,7 @@ export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: b
       <div className="flex flex-wrap items-start justify-between gap-3">
         <PageHeader
           title="Insights"
-          description="Totals and rates lead to their reviews. Days are in your time zone."
+          description={`${ledQueues ? `For the queues that you lead: ${ledQueues.join(", ")}.` : "Totals and rates lead to their reviews."} Days are in your time zone.`}
         />
         <div className="flex gap-2 max-sm:w-full max-sm:flex-col">
           <Select
@@ -121,15 +118,19 @@ export function InsightsPage({ agents, isAdmin }: { agents: string[]; isAdmin: b
               These figures could not be brought up to date.
             </Callout>
           )}
-          <Alerts health={data.health} />
-          <Figures insights={data.insights} />
+          {data.health && <Alerts health={data.health} />}
+          <Figures insights={data} />
           <Questions attention={data.attention} />
-          <Signals health={data.health} isAdmin={isAdmin} />
-          <Suggestions
-            suggestions={data.suggestions}
-            minimum={data.health.thresholds.minimum_sample}
-            isAdmin={isAdmin}
-          />
+          {data.health && (
+            <>
+              <Signals health={data.health} isAdmin={isAdmin} />
+              <Suggestions
+                suggestions={data.suggestions}
+                minimum={data.health.thresholds.minimum_sample}
+                isAdmin={isAdmin}
+              />
+            </>
+          )}
         </div>
       ) : error ? (
         <div role="alert" className="rounded-lg border">

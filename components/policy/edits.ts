@@ -123,7 +123,7 @@ function renameInRules(yaml: Document, from: string, to: string): void {
 }
 
 /** Adds a queue, or changes the one at `index`. The rules follow a new name, and so will the reviews of a queue in force. */
-export const saveQueue = (index: number, { name, members }: Queue, inForce: string[]): Edit =>
+export const saveQueue = (index: number, { name, members, leads = [] }: Queue, inForce: string[]): Edit =>
   edit((yaml) => {
     const queues = itemsOf(yaml, "queues");
     queues[index] ??= yaml.createNode({ name });
@@ -140,4 +140,5 @@ export const saveQueue = (index: number, { name, members }: Queue, inForce: stri
       if (isMap(queue) && queue.get("renamed_from") === name) queue.delete("renamed_from");
     }
     put(yaml, ["queues", index, "members"], members);
+    put(yaml, ["queues", index, "leads"], leads);
   });

@@ -11,7 +11,7 @@ import type { FieldsProps } from "./rule-form";
 import { EFFECT_WORDS } from "./words";
 
 const TAKEN: Record<string, Setting[]> = {
-  review: ["queue", "approvals", "risk", "deadline", "on_timeout", "escalate_to", "valid_for"],
+  review: ["queue", "approvals", "risk", "confirm_with", "deadline", "on_timeout", "escalate_to", "valid_for"],
   allow: ["queue", "valid_for"],
   deny: ["queue"],
   forward: ["to_agent", "queue"],
@@ -40,6 +40,14 @@ const controlsFor = (effect: string, queues: string[], agents: string[]): Record
     label: "Risk",
     hint: "It can only raise the risk. High and critical need confirming.",
     options: [["", "As posted"], ...asOptions(LEVELS)],
+  },
+  confirm_with: {
+    label: "Confirm with",
+    hint: "With a passkey, it can be approved only on its own page.",
+    options: [
+      ["", "Nothing more"],
+      ["passkey", "A passkey"],
+    ],
   },
   deadline: { label: "Deadline", hint: "Such as 30m, 2h or 1d. The agent can shorten it.", placeholder: "72h" },
   on_timeout: {

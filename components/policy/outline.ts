@@ -7,6 +7,7 @@ export const SETTINGS = [
   "queue",
   "approvals",
   "risk",
+  "confirm_with",
   "deadline",
   "on_timeout",
   "escalate_to",
@@ -71,6 +72,7 @@ export function toRuleFields(rule: Fields): RuleFields {
     queue: wordOf(rule.queue),
     approvals: lineOf(rule.approvals),
     risk: wordOf(rule.risk),
+    confirm_with: wordOf(rule.confirm_with),
     deadline: lineOf(rule.deadline),
     on_timeout: wordOf(rule.on_timeout),
     escalate_to: wordOf(rule.escalate_to),
@@ -100,7 +102,11 @@ export function outlineOf(source: string): Outline | null {
     if (!isSection(tests)) return null;
     if (!isSection(queues) || !isSection(rules) || !rules.every(({ when }) => isFields(when ?? {}))) return null;
     return {
-      queues: queues.map(({ name, members }) => ({ name: wordOf(name), members: wordsOf(members) })),
+      queues: queues.map(({ name, members, leads }) => ({
+        name: wordOf(name),
+        members: wordsOf(members),
+        leads: wordsOf(leads),
+      })),
       rules: rules.map(toRuleFields),
       tests: tests.map(toTestFields),
     };

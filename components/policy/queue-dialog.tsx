@@ -5,7 +5,7 @@ import { Dialog, DialogCancel, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { User } from "@/lib/accounts/types";
-import type { Queue } from "@/lib/policy/types";
+import { peopleOf, type Queue } from "@/lib/policy/types";
 
 const FILTER_FROM = 8;
 
@@ -32,12 +32,16 @@ function candidates(users: User[], members: string[]): { email: string; detail: 
   ];
 }
 
+const toggled = (emails: string[], email: string, isIn: boolean) =>
+  isIn ? [...emails, email] : emails.filter((other) => other !== email);
+
 export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, onClose }: QueueDialogProps) {
   const [name, setName] = useState(queue.name);
-  const [members, setMembers] = useState(queue.members);
+  const [members, setMembers] = useState(peopleOf(queue));
+  const [leads, setLeads] = useState(queue.leads ?? []);
   const [filter, setFilter] = useState("");
   const [error, setError] = useState("");
-  const people = candidates(users, queue.members);
+  const people = candidates(users, peopleOf(queue));
   const shown = people.filter(({ email, detail }) =>
     `${email} ${detail}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
@@ -47,7 +51,11 @@ export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, 
     const tidy = name.trim().toLowerCase();
     if (!tidy) setError("Give the queue a name");
     else if (taken.includes(tidy)) setError("This name is already taken");
-    else onSave({ name: tidy, members });
+    else {
+      const leading = leads.filter((email) => members.includes(email));
+      const listed = members.filter((email) => !leading.includes(email) || queue.members.includes(email));
+      onSave({ name: tidy, members: listed, leads: leading });
+    }
   }
 
   return (
@@ -77,19 +85,29 @@ export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, 
           )}
           <div className="max-h-64 divide-y overflow-y-auto rounded-lg border">
             {shown.map(({ email, detail }) => (
-              <Checkbox
-                key={email}
-                className="px-3 py-1.5 wrap-anywhere hover:bg-canvas max-md:py-1.5"
-                checked={members.includes(email)}
-                onChange={({ target }) =>
-                  setMembers(target.checked ? [...members, email] : members.filter((other) => other !== email))
-                }
-                label={
-                  <>
-                    {email} <bdi className="block text-xs text-muted">{detail}</bdi>
-                  </>
-                }
-              />
+              <div key={email} className="flex items-center gap-3 pr-3 hover:bg-canvas">
+                <Checkbox
+                  className="min-w-0 flex-1 px-3 py-1.5 wrap-anywhere max-md:py-1.5"
+                  checked={members.includes(email)}
+                  onChange={({ target }) => setMembers(toggled(members, email, target.checked))}
+                  label={
+                    <>
+                      {email} <bdi className="block text-xs text-muted">{detail}</bdi>
+                    </>
+                  }
+                />
+                {members.includes(email) && (
+                  <Checkbox
+                    checked={leads.includes(email)}
+                    onChange={({ target }) => setLeads(toggled(leads, email, target.checked))}
+                    label={
+                      <>
+                        Lead<span className="sr-only">: {email}</span>
+                      </>
+                    }
+                  />
+                )}
+              </div>
             ))}
             {shown.length === 0 && <p className="px-3 py-2 text-muted">No user matches.</p>}
           </div>

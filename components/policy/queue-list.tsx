@@ -15,9 +15,14 @@ const BY_ROLE = new Map([
   [MANAGERS_QUEUE, "Every manager and admin"],
 ]);
 
-function describeMembers({ name, members }: Queue): string {
-  const more = members.length > LISTED_MEMBERS && `and ${members.length - LISTED_MEMBERS} more`;
-  return [BY_ROLE.get(name), ...members.slice(0, LISTED_MEMBERS), more].filter(Boolean).join(", ") || "No members";
+function describeMembers(queue: Queue): string {
+  const leads = new Set(queue.leads);
+  const people = [
+    ...[...leads].map((email) => `${email} (lead)`),
+    ...queue.members.filter((email) => !leads.has(email)),
+  ];
+  const more = people.length > LISTED_MEMBERS && `and ${people.length - LISTED_MEMBERS} more`;
+  return [BY_ROLE.get(queue.name), ...people.slice(0, LISTED_MEMBERS), more].filter(Boolean).join(", ") || "No members";
 }
 
 interface QueueListProps {
@@ -46,7 +51,7 @@ export function QueueList({ queues, inForce, users, issues, onEdit }: QueueListP
   return (
     <Section
       title="Queues"
-      description="Operators see and decide only what is in their queues. Managers and admins may decide in all."
+      description="Operators see and decide only what is in their queues. A lead also reads the queue’s history and insights. Managers and admins may decide in all."
       aside={
         <Button onClick={() => setOpen({ name: "", members: [], index: end })}>
           <Plus aria-hidden />

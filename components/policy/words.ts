@@ -46,6 +46,7 @@ export function describeEffect(rule: RuleFields): string {
         ? `${rule.approvals} approvals in ${rule.queue || DEFAULT_QUEUE}`
         : `Decided in ${rule.queue || DEFAULT_QUEUE}`,
       rule.risk && `${rule.risk} risk`,
+      rule.confirm_with && "confirmed with a passkey",
       (rule.deadline || then) && `within ${rule.deadline || "72h"}${then ?? ""}`,
       validity,
       rule.guidance && "with guidance",
@@ -55,12 +56,21 @@ export function describeEffect(rule: RuleFields): string {
   return parts?.filter(Boolean).join(" · ") ?? "";
 }
 
-export function describeTreatment({ effect, queue, approvals, risk, to_agent, rule, failed }: Treatment): string {
+export function describeTreatment({
+  effect,
+  queue,
+  approvals,
+  risk,
+  passkey,
+  to_agent,
+  rule,
+  failed,
+}: Treatment): string {
   const what = {
     allow: "Allowed",
     deny: "Denied",
     forward: `Forwarded to ${to_agent}`,
-    review: `${plural(approvals, "approval")} in ${queue}, ${risk} risk`,
+    review: `${plural(approvals, "approval")} in ${queue}, ${risk} risk${passkey ? ", with a passkey" : ""}`,
   }[effect];
   return rule === null ? what : `${what} (${failed ? "the condition failed in " : ""}“${rule}”)`;
 }

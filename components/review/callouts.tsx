@@ -32,7 +32,7 @@ export function PurgedCallout({ at }: { at: string }) {
   return (
     <Callout title="The payload was purged">
       <p>
-        Retention removed it <Time at={at} />, with its summary and its result. The history remains.
+        It was removed <Time at={at} />, with its summary, result, notes and comments. Who did what remains.
       </p>
     </Callout>
   );

@@ -13,7 +13,7 @@ import { JsonValue } from "@/components/values/json-value";
 import { TextFact } from "@/components/values/text-fact";
 import { useWorkspace } from "@/components/workspace/workspace";
 import { type AuditRow, UNKNOWN_TIME } from "@/lib/audit/types";
-import { can } from "@/lib/base/permissions";
+import { readsHistoryOf } from "@/lib/base/permissions";
 import type { Outcome, ReviewState } from "@/lib/reviews/types";
 
 const CARD =
@@ -38,6 +38,7 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
         </>
       );
     case "review.commented":
+      if (row.data.erased) return <p className="text-muted">The comment has been erased.</p>;
       return <AgentText text={row.data.text} className="block rounded-lg border bg-canvas px-3 py-2" />;
     case "review.extended":
       return (
@@ -90,7 +91,7 @@ function Details({ row, outcome }: { row: AuditRow; outcome: Outcome | null }) {
 }
 
 function AuditLinks({ review }: Pick<ReviewState, "review">) {
-  if (!can(useWorkspace().user, "audit.read")) return null;
+  if (!readsHistoryOf(useWorkspace().user, review.queue)) return null;
   return (
     <>
       <Link href={auditHref({ review: String(review.number) })} prefetch={false} className="link p-1 max-md:py-3">

@@ -5,6 +5,7 @@ import type { ShownOnce } from "@/components/forms/credential-dialog";
 import { type IssuedLink, LINK_HOURS, type User } from "@/lib/accounts/types";
 import type { Role } from "@/lib/base/actors";
 import { plural } from "@/lib/base/text";
+import { requirePasskeysAction, resetPasskeysAction } from "@/web/actions/passkeys";
 import {
   inviteUserAction,
   resetPasswordAction,
@@ -72,7 +73,8 @@ export function ResetDialog({ user, onClose }: UserDialogProps) {
         }
       : {
           title: `Reset the password of ${user.email}?`,
-          description: "Their password stops working and they are signed out. You get a link to send them.",
+          description:
+            "Their password and passkeys stop working, and they are signed out. You get a link to send them.",
           confirmLabel: "Reset password",
           danger: true,
         };
@@ -117,4 +119,34 @@ export function UnlinkDialog({ user, onClose }: UserDialogProps) {
       onClose={onClose}
     />
   );
+}
+
+export function ResetPasskeysDialog({ user, onClose }: UserDialogProps) {
+  return (
+    <ActionDialog
+      title={`Remove the passkeys of ${user.email}?`}
+      description="They are signed out. Whoever next signs in to the account can add a new passkey, so make sure that it is they who are asking."
+      confirmLabel="Remove passkeys"
+      danger
+      submit={() => resetPasskeysAction(user.email)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function RequirePasskeysDialog({ required, onClose }: { required: boolean; onClose: () => void }) {
+  const wording = required
+    ? {
+        title: "Stop requiring passkeys?",
+        description: "A password alone signs people in again. Rules that ask for a passkey still do.",
+        confirmLabel: "Stop requiring",
+        danger: true,
+      }
+    : {
+        title: "Require passkeys?",
+        description:
+          "Everyone who signed in with a password, you included, must use their passkey or add one before they go on. Tokens and single sign-on go on working.",
+        confirmLabel: "Require passkeys",
+      };
+  return <ActionDialog {...wording} submit={() => requirePasskeysAction(!required)} onClose={onClose} />;
 }

@@ -5,15 +5,19 @@ import { LastSeen } from "@/components/accounts/last-seen";
 import { AddButton } from "@/components/forms/add-button";
 import { type RowAction, RowMenu } from "@/components/forms/row-menu";
 import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { ActionsTh, Table, Td, Th } from "@/components/ui/table";
 import type { User } from "@/lib/accounts/types";
 import { DEFAULT_QUEUE } from "@/lib/base/actors";
+import { plural } from "@/lib/base/text";
 import {
   DisableDialog,
   EnableDialog,
   InviteDialog,
+  RequirePasskeysDialog,
   ResetDialog,
+  ResetPasskeysDialog,
   RoleDialog,
   UnlinkDialog,
   type UserDialogProps,
@@ -49,6 +53,26 @@ export function Users({ users, ownId, passwords }: { users: User[]; ownId: strin
   );
 }
 
+export function PasskeyRequirement({ users, required }: { users: User[]; required: boolean }) {
+  const [changing, setChanging] = useState(false);
+  const withPassword = users.filter(({ sso, status }) => !sso && status === "active");
+  const ready = withPassword.filter(({ passkeys }) => passkeys > 0).length;
+  return (
+    <Section
+      title="Passkeys"
+      description={
+        required ? "Everyone who has a password must sign in with a passkey." : "A password alone signs people in."
+      }
+      aside={<Button onClick={() => setChanging(true)}>{required ? "Stop requiring" : "Require passkeys"}</Button>}
+    >
+      <p className="text-muted">
+        Users with a password who have a passkey: {ready} of {withPassword.length}.
+      </p>
+      {changing && <RequirePasskeysDialog required={required} onClose={() => setChanging(false)} />}
+    </Section>
+  );
+}
+
 interface RowProps {
   user: User;
   own: boolean;
@@ -64,8 +88,9 @@ function Status({ user: { status, sso, disabled_by_groups, link_expired }, passw
   return <Badge tone="info">{status === "invited" ? "Invited" : "Password reset"}</Badge>;
 }
 
-function queuesOf({ role, queues }: User): string {
-  if (role === "operator") return [DEFAULT_QUEUE, ...queues].join(", ");
+function queuesOf({ role, queues, leads }: User): string {
+  const named = (queue: string) => (leads.includes(queue) ? `${queue} (lead)` : queue);
+  if (role === "operator") return [...new Set([DEFAULT_QUEUE, ...queues])].map(named).join(", ");
   if (role === "auditor") return "Reads all";
   return queues.length ? `All; member of ${queues.join(", ")}` : "All";
 }
@@ -78,6 +103,7 @@ function UserRow({ user, own, passwords }: RowProps) {
   if (user.status === "disabled") actions.push({ label: "Enable", open: open(EnableDialog) });
   else if (!own && !user.sso && passwords)
     actions.push({ label: user.status === "invited" ? "Invite again" : "Reset password", open: open(ResetDialog) });
+  if (!own && user.passkeys > 0) actions.push({ label: "Remove passkeys", open: open(ResetPasskeysDialog) });
   if (!own && (user.status !== "disabled" || user.disabled_by_groups))
     actions.push({ label: "Disable", danger: true, open: open(DisableDialog) });
   return (
@@ -89,11 +115,10 @@ function UserRow({ user, own, passwords }: RowProps) {
         </div>
         <div className="text-xs text-muted">{user.email}</div>
         {user.link_mail_error && <div className="mt-1 text-xs text-danger">{user.link_mail_error}</div>}
-        {user.sso && (
-          <div className="mt-1">
-            <Badge>Single sign-on</Badge>
-          </div>
-        )}
+        <div className="mt-1 flex flex-wrap gap-1 empty:hidden">
+          {user.sso && <Badge>Single sign-on</Badge>}
+          {user.passkeys > 0 && <Badge>{plural(user.passkeys, "passkey")}</Badge>}
+        </div>
         <div className="mt-1.5 flex items-center gap-2 sm:hidden">
           <span className="capitalize">{user.role}</span>
           <Status user={user} passwords={passwords} />

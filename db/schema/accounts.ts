@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, index, integer, pgTable, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
-import { exactText, instant } from "../columns";
+import { bigint, boolean, check, index, integer, pgTable, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
+import { bytes, exactText, instant } from "../columns";
 import { ROLES } from "../types";
 
 /** False for someone who was invited and never came, whether or not the invitation is still open. */
@@ -51,6 +51,26 @@ export const tokens = pgTable(
   (table) => [index("tokens_by_user").on(table.userId)],
 );
 
+export const passkeys = pgTable(
+  "passkeys",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    userId: uuid()
+      .notNull()
+      .references(() => users.id),
+    name: exactText().notNull(),
+    /** The authenticator's own id for it, in base64url. */
+    credentialId: text().notNull().unique(),
+    publicKey: bytes().notNull(),
+    /** How many signatures it has made. Passkeys that are synced between devices leave it at zero. */
+    counter: bigint({ mode: "number" }).notNull(),
+    transports: text().array().notNull(),
+    createdAt: instant().notNull().defaultNow(),
+    lastUsedAt: instant(),
+  },
+  (table) => [index("passkeys_by_user").on(table.userId)],
+);
+
 /** One for each signed-in browser. The cookie holds only the id, so deleting the row signs that browser out. */
 export const signIns = pgTable(
   "sign_ins",
@@ -59,7 +79,7 @@ export const signIns = pgTable(
     userId: uuid()
       .notNull()
       .references(() => users.id),
-    method: text({ enum: ["password", "oidc"] }).notNull(),
+    method: text({ enum: ["password", "passkey", "oidc"] }).notNull(),
     expiresAt: instant().notNull(),
   },
   (table) => [index("sign_ins_by_user").on(table.userId)],

@@ -16,7 +16,12 @@ const eventData = customType<{ data: object | string; driverData: string }>({
   },
 });
 
-/** Append-only: a trigger refuses UPDATE, DELETE and TRUNCATE. No foreign keys, so history outlives its subjects. */
+export const HAS_TEXT_WITHOUT_REVIEW = sql`text is not null and review_id is null`;
+
+/**
+ * Append-only: triggers refuse DELETE, TRUNCATE and every UPDATE but the erasing of `text`. No foreign keys, so history
+ * outlives its subjects.
+ */
 export const audit = pgTable(
   "audit",
   {
@@ -33,6 +38,10 @@ export const audit = pgTable(
     data: eventData().notNull(),
     /** For the followers, which read a row after its review may have changed again. It is neither shown nor signed. */
     standing: structure<RecordedStanding>(),
+    /** The fields of `data` that may quote a payload or a note, with a salt, as JSON. `data` holds its digest. */
+    text: text(),
+    /** Takes the place of `text`: the install's signature that it was erased. */
+    erasure: text(),
   },
   (table) => [
     index("audit_by_review").on(table.reviewId),
@@ -41,5 +50,6 @@ export const audit = pgTable(
     index("audit_by_agent").on(table.agent, table.id),
     index("audit_by_tool").on(table.tool, table.id).where(sql`tool is not null`),
     index("audit_by_time").on(table.at),
+    index("audit_texts_without_review").on(table.at).where(HAS_TEXT_WITHOUT_REVIEW),
   ],
 );

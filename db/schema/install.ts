@@ -15,6 +15,8 @@ export const install = pgTable(
     createdAt: instant().notNull().defaultNow(),
     /** Reviews from this number up have today's masks. Null until the first look, and 0 once all have. */
     remaskedFrom: bigint({ mode: "number" }),
+    /** While this is on, a password signs a user in only as far as adding their first passkey. */
+    requirePasskeys: boolean().notNull().default(false),
   },
   (table) => [check("install_has_one_row", sql`${table.id}`)],
 );

@@ -1,4 +1,4 @@
-import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { exactText, instant, structure } from "../columns";
 import type { ActorRef } from "../types";
 
@@ -13,7 +13,8 @@ export const policies = pgTable("policies", {
 });
 
 /** The members in the policy in force, by address, so that one can be listed before the account exists. */
-export const queueMembers = pgTable("queue_members", { queue: text().notNull(), email: text().notNull() }, (table) => [
-  primaryKey({ columns: [table.queue, table.email] }),
-  index("queue_members_by_email").on(table.email),
-]);
+export const queueMembers = pgTable(
+  "queue_members",
+  { queue: text().notNull(), email: text().notNull(), isLead: boolean().notNull().default(false) },
+  (table) => [primaryKey({ columns: [table.queue, table.email] }), index("queue_members_by_email").on(table.email)],
+);

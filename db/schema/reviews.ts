@@ -155,6 +155,10 @@ export const reviews = pgTable(
     summaryText: exactText().notNull().default(""),
     searchedIds: exactText().notNull().default(""),
     drafting: boolean().notNull().default(false),
+    /** A rule asks for a passkey with every decision but a rejection. It implies `requiresConfirmation`. */
+    requiresPasskey: boolean().notNull().default(false),
+    /** The agent's span, under which the review's own is recorded. */
+    traceparent: text(),
   },
   (table) => [
     uniqueIndex("reviews_idempotency").on(table.idempotencyKey).where(sql`idempotency_key is not null`),

@@ -12,11 +12,11 @@ import * as field from "./schemas";
 import { liftThrottle } from "./throttle";
 import { insertUser } from "./users";
 
-const newUser = z.object({
+export const newUser = z.strictObject({
   email: field.email,
   role: field.role,
   name: field.name.optional(),
-  password: field.password.optional(),
+  password: field.password.optional().describe("Without one, the user is invited to choose one."),
 });
 
 export const nameFrom = (email: string): string => email.slice(0, Math.min(100, email.indexOf("@")));

@@ -1,9 +1,11 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, type SQL, sql } from "drizzle-orm";
 import { accountLinks, deliveries, users } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { actorColumns } from "@/lib/credentials/user-actor";
+import * as field from "./schemas";
 import { LINK_HOURS, type User } from "./types";
 
 const LINK_ISSUED_AT = sql`${accountLinks.expiresAt} - interval '1 hour' *
@@ -15,7 +17,7 @@ const LINK_MAIL_ERROR = sql<string | null>`(
   where mail.created_at = ${LINK_ISSUED_AT} and mail.recipient = ${users.email} and mail.reason = ${accountLinks.purpose}
     and mail.state in ('retrying', 'failed') limit 1)`;
 
-export async function listUsers(actor: Actor): Promise<User[]> {
+export async function listUsers(actor: Actor, where?: SQL): Promise<User[]> {
   authorize(actor, "install.configure");
   const rows = await runtime()
     .db.select({
@@ -25,12 +27,14 @@ export async function listUsers(actor: Actor): Promise<User[]> {
       sso: sql<boolean>`${users.issuer} is not null`,
       disabled_by_groups: users.disabledByGroups,
       hasPassword: sql<boolean>`${users.passwordHash} is not null`,
+      passkeys: sql`(select count(*) from passkeys where passkeys.user_id = users.id)`.mapWith(Number),
       purpose: accountLinks.purpose,
       link_mail_error: LINK_MAIL_ERROR,
       linkIsLive: sql<boolean | null>`${accountLinks.expiresAt} > now()`,
     })
     .from(users)
     .leftJoin(accountLinks, eq(accountLinks.userId, users.id))
+    .where(where)
     .orderBy(sql`${users.disabledAt} is not null`, users.email);
   return rows.map(({ lastSignedInAt, disabled, hasPassword, purpose, linkIsLive, ...user }) => {
     const waiting = purpose === "reset" || lastSignedInAt ? "reset" : "invited";
@@ -42,4 +46,11 @@ export async function listUsers(actor: Actor): Promise<User[]> {
       last_signed_in_at: lastSignedInAt?.toISOString() ?? null,
     };
   });
+}
+
+export async function findUser(actor: Actor, address: string): Promise<User> {
+  const email = field.email.safeParse(address).data;
+  const [user] = await listUsers(actor, eq(users.email, email ?? ""));
+  if (!user) throw new Refusal("not_found", "No user has that address.");
+  return user;
 }

@@ -12,6 +12,7 @@ import { endSignInsOf } from "@/lib/credentials/sign-ins";
 import { issueLink } from "./links";
 import { queueLink } from "./queue-link-mail";
 import * as field from "./schemas";
+import { removePasskeys } from "./stored-passkeys";
 import { liftThrottle } from "./throttle";
 import type { IssuedLink } from "./types";
 import { unlink } from "./unlink";
@@ -20,7 +21,7 @@ import { lockUser, refuseIfDisabled } from "./users";
 const target = z.object({ email: field.email });
 
 /**
- * Ends the old password and all sign-ins at once. Someone who has not joined yet gets a new invitation instead.
+ * Ends the old password, all passkeys and all sign-ins at once. Someone who has not joined yet gets a new invitation instead.
  * A user from the provider is unlinked, which is the way back in when the provider is gone.
  */
 export async function resetPassword(actor: Actor, address: string): Promise<IssuedLink> {
@@ -39,6 +40,8 @@ export async function resetPassword(actor: Actor, address: string): Promise<Issu
     const purpose = user.passwordHash || user.lastSignedInAt || resets > 0 ? "reset" : "invitation";
 
     await tx.update(users).set({ passwordHash: null }).where(eq(users.id, user.id));
+    // Whoever took over the account may have added one.
+    await removePasskeys(tx, actor, user);
     await endSignInsOf(tx, user.id);
     await liftThrottle(tx, email);
     await recordAudit(

@@ -10,6 +10,7 @@ import { toUserActor } from "@/lib/credentials/user-actor";
 import { verifyPassword } from "./passwords";
 import { recordFailure } from "./record-failure";
 import * as field from "./schemas";
+import { arePasskeysRequired, passkeysOf } from "./stored-passkeys";
 import { addressKey, countAttempt, liftThrottle, MAX_ATTEMPTS, tooManyAttempts } from "./throttle";
 import { lockUser } from "./users";
 
@@ -41,6 +42,10 @@ export async function signInWithPassword(input: unknown): Promise<string> {
   if (user.disabledAt) {
     await recordFailure({ action: "sign_in.failed", data: { ...data, reason: "disabled" } });
     throw new Refusal("forbidden", "This account is disabled. An admin can enable it.");
+  }
+  if ((await arePasskeysRequired(db)) && (await passkeysOf(db, user.id)).length > 0) {
+    await recordFailure({ action: "sign_in.failed", data: { ...data, reason: "passkey_required" } });
+    throw new Refusal("passkey_required", "A password is not enough here. Sign in with your passkey.");
   }
   return db.transaction(async (tx) => {
     // A reset or a disabling that landed during the check must not be outlived by this sign-in.

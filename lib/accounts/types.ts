@@ -12,6 +12,9 @@ export interface User {
   role: Role;
   /** The queues in which the policy lists the user, and those that their groups give them. */
   queues: string[];
+  leads: string[];
+  /** How many they have. */
+  passkeys: number;
   /** `invited` and `reset` wait for the user to choose a password. */
   status: "active" | "invited" | "reset" | "disabled";
   /** Whether they come from the OIDC provider. */

@@ -9,12 +9,14 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { endSignInsOf } from "@/lib/credentials/sign-ins";
 import * as field from "./schemas";
+import { removePasskeys } from "./stored-passkeys";
 import { lockUser, type UserRow } from "./users";
 
 /** Does nothing to a user who is not linked. */
 export async function unlink(tx: Transaction, actor: Actor, { id, email, issuer, subject }: UserRow): Promise<void> {
   if (issuer === null || subject === null) return;
   await tx.update(users).set({ issuer: null, subject: null, groupQueues: [] }).where(eq(users.id, id));
+  await removePasskeys(tx, actor, { id, email });
   await endSignInsOf(tx, id);
   await recordAudit(tx, actor, { action: "user.unlinked", data: { email, issuer, subject } });
 }

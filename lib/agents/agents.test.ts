@@ -14,7 +14,7 @@ import { rotateKey } from "./rotate-key";
 withRuntime();
 
 const keysOf = async (name) => (await listAgents(COMMAND_LINE)).find((agent) => agent.name === name).keys;
-const rotate = (name, graceHours) => rotateKey(COMMAND_LINE, { name, graceHours });
+const rotate = (name, graceHours) => rotateKey(COMMAND_LINE, name, { grace_hours: graceHours });
 
 test("an admin adds an agent and gets its key", async () => {
   const admin = await newUser("admin");
@@ -102,7 +102,7 @@ test.each(["operator", "manager", "auditor", "agent"])("the %s may not manage ag
   const calls = [
     addAgent(actor, "refused"),
     listAgents(actor),
-    rotateKey(actor, { name, graceHours: 0 }),
+    rotateKey(actor, name, { grace_hours: 0 }),
     revokeKey(actor, { name, keyId }),
   ];
   expect(await race(calls)).toEqual(calls.map(() => "forbidden"));

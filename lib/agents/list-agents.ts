@@ -1,6 +1,7 @@
 import { and, desc, eq } from "drizzle-orm";
 import { agentKeys, agents } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { keyIsLive } from "@/lib/credentials/agent-keys";
@@ -27,4 +28,10 @@ export async function listAgents(actor: Actor): Promise<Agent[]> {
     });
   }
   return [...byName.values()];
+}
+
+export async function findAgent(actor: Actor, name: string): Promise<Agent> {
+  const agent = (await listAgents(actor)).find((each) => each.name === name.trim());
+  if (!agent) throw new Refusal("not_found", "There is no agent of that name.");
+  return agent;
 }

@@ -7,17 +7,20 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { insertKey, keyIsLive, lockAgent } from "@/lib/credentials/agent-keys";
-import { agentName } from "./schemas";
+import { newAgent } from "./schemas";
 import type { IssuedKey } from "./types";
 
 const MAX_GRACE_HOURS = 7 * 24;
 
-const rotation = z.object({ name: agentName, graceHours: z.int().min(0).max(MAX_GRACE_HOURS) });
+export const rotation = z.strictObject({
+  grace_hours: z.int().min(0).max(MAX_GRACE_HOURS).default(0).describe("For how long its other keys go on working."),
+});
 
 /** Gives an agent a new key. Those it has, if any, work for the grace period at most. */
-export async function rotateKey(actor: Actor, input: z.input<typeof rotation>): Promise<IssuedKey> {
+export async function rotateKey(actor: Actor, agentNamed: string, input: unknown): Promise<IssuedKey> {
   authorize(actor, "install.configure");
-  const { name, graceHours } = parseInput(rotation, input);
+  const { name } = parseInput(newAgent, { name: agentNamed });
+  const { grace_hours: graceHours } = parseInput(rotation, input);
   return runtime().db.transaction(async (tx) => {
     const agent = await lockAgent(tx, name);
     const expiresAt = sql`least(${agentKeys.expiresAt}, now() + make_interval(hours => ${graceHours}))`;

@@ -4,3 +4,5 @@ export const agentName = z
   .string()
   .trim()
   .regex(/^[A-Za-z0-9._-]{1,64}$/, "Use 1 to 64 letters, digits, dots, dashes or underscores");
+
+export const newAgent = z.strictObject({ name: agentName });

@@ -1,6 +1,7 @@
 import type { audit } from "@/db/schema";
 import { ACTOR_TYPES, type ActorRef } from "@/db/types";
 import { DATA_SHAPES } from "./actions";
+import { joinText } from "./text";
 import { type AuditRow, UNKNOWN_TIME } from "./types";
 
 type Stored = typeof audit.$inferSelect;
@@ -18,23 +19,26 @@ export const presentActor = (row: Pick<Stored, "actorType" | "actorId" | "actorN
   name: row.actorName ?? "",
 });
 
-function damagedColumns({ at, action, actorType, actorName, data }: Stored): string[] {
+function damagedColumns({ at, action, actorType, actorName, data }: Stored, whole: unknown): string[] {
   const shape = DATA_SHAPES.get(action);
   const sound = {
     at: isTime(at),
     action: shape !== undefined,
     actor_type: ACTOR_TYPES.includes(actorType),
     actor_name: actorName !== null,
-    data: !shape || shape.safeParse(data).success,
+    data: !shape || shape.safeParse(whole ?? data).success,
+    text: whole !== null,
   };
   return Object.entries(sound).flatMap(([column, isSound]) => (isSound ? [] : column));
 }
 
 /** Never throws: the history is needed most when it has been tampered with. */
 export function presentAuditRow(row: Stored): AuditRow {
-  const { id, action, data } = row;
+  const { id, action } = row;
+  const whole = joinText(row);
+  const data = whole ?? row.data;
   const shown = { id, at: presentTime(row.at), action, actor: presentActor(row), review_id: row.reviewId, data };
-  const damaged = damagedColumns(row);
+  const damaged = damagedColumns(row, whole);
   if (damaged.length === 0) return shown as AuditRow;
   return {
     ...shown,

@@ -3,6 +3,7 @@ import { audit } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { bypassCaches } from "@/lib/base/cache";
 import { refOf } from "@/lib/base/system-actors";
+import { splitText } from "./text";
 import type { AuditEvent } from "./types";
 
 export type NewAuditRow = typeof audit.$inferInsert;
@@ -20,7 +21,7 @@ export function auditRowOf(actor: Actor, event: AuditEvent, reviewId?: string): 
     reviewId,
     agent: agent ?? null,
     tool: tool ?? null,
-    data,
+    ...splitText(event),
   };
 }
 

@@ -17,7 +17,14 @@ interface Damage {
 /** Stands for a stored time that is none. */
 export const UNKNOWN_TIME = new Date(0).toISOString();
 
-export type AuditRow = (AuditEvent | Damage) & { id: number; at: string; actor: ActorRef; review_id: string | null };
+export type AuditRow = (AuditEvent | Damage) & {
+  id: number;
+  at: string;
+  actor: ActorRef;
+  review_id: string | null;
+  /** `erased` says that the row's text is gone, and that blanks stand in its place. */
+  data: { erased?: true };
+};
 
 export const DECISION_ACTIONS = [
   "review.approved",

@@ -2,7 +2,9 @@ import { createHash, randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable, Writable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { Decrypter, Encrypter } from "age-encryption";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { applyWithin, migrate, readMigrations } from "@/db/migrate";
@@ -21,19 +23,20 @@ import { clientFor } from "@/test/api";
 import { fillInstall, SAMPLE_SECRET } from "@/test/backups/sample-install";
 import { call, ok, refusal } from "@/test/client";
 import { createBackup } from "./create";
-import { checkBackup, readBackup } from "./read";
+import { checkBackup, openBackup } from "./read";
 import { restoreBackup } from "./restore";
 
 const migrations = readMigrations("db/migrations");
 const folder = mkdtempSync(join(tmpdir(), "holdshort-test-"));
 const file = join(folder, "sample.backup");
+const encrypted = join(folder, "encrypted.backup");
 const owner = `owner_${randomBytes(6).toString("hex")}`;
 const superuser = openSql(process.env.TEST_DATABASE_URL);
 let [sql, sample, agent, manager, before] = [];
 
 const backUp = (to, options) => createBackup(COMMAND_LINE, to, { migrations, ...options });
 const restore = async (from, options) =>
-  restoreBackup(COMMAND_LINE, await checkBackup(from), { migrations, replace: true, ...options });
+  restoreBackup(COMMAND_LINE, await checkBackup(from, SAMPLE_SECRET), { migrations, replace: true, ...options });
 
 /** Every row of every table, the waiting jobs, and the shape of the schema. */
 async function everything() {
@@ -88,7 +91,7 @@ beforeAll(async () => {
   [agent, manager] = [clientFor(sample.key), clientFor(sample.token)];
   await seal();
   before = await everything();
-  await backUp(file);
+  await backUp(file, { encrypt: false });
 });
 afterAll(async () => {
   await closeRuntime();
@@ -102,7 +105,7 @@ describe("a backup", () => {
   test("is private and audited, and holds every table but not the secret", async () => {
     expect([readdirSync(folder), statSync(file).mode & 0o777]).toEqual([["sample.backup"], 0o600]);
     const [row] = ok(await manager.get("/audit?action=backup.created")).items;
-    expect(row.data.checksum).toBe((await checkBackup(file)).checksum);
+    expect(textOf()).toContain(`{"checksum":"${row.data.checksum}"}`);
     const sections = [...textOf().matchAll(/^{"table":"(\w+)"/gm)].map(([, table]) => table);
     expect([...sections, "jobs", "shape"].sort()).toEqual(Object.keys(before).sort());
     expect(textOf()).not.toContain(SAMPLE_SECRET);
@@ -123,15 +126,60 @@ describe("a backup", () => {
     for (let short = 0; short < 40; short++) {
       const rows = `${"x".repeat(256 * 1024 - lead.length - short)}\\\\.\n`;
       const read = {};
-      await readBackup(
-        written(summed(`${lead}${rows}\\.\n{"table":"b","columns":[]}\n\\.\n`)),
-        async ({ table }, pieces) => {
-          read[table] = "";
-          for await (const piece of pieces) read[table] += piece;
-        },
-      );
+      const backup = await checkBackup(written(summed(`${lead}${rows}\\.\n{"table":"b","columns":[]}\n\\.\n`)));
+      await backup.read(async ({ table }, pieces) => {
+        read[table] = "";
+        for await (const piece of pieces) read[table] += piece;
+      });
       expect([read.a === rows, read.b]).toEqual([true, ""]);
     }
+  });
+});
+
+describe("by default, a backup", () => {
+  beforeAll(() => backUp(encrypted));
+  const piped = (bytes) =>
+    openBackup("The pipe", Readable.from([bytes.subarray(0, 3), bytes.subarray(3)]), SAMPLE_SECRET);
+
+  test("is an age file that the install's secret opens, and no other", async () => {
+    const decrypter = new Decrypter();
+    decrypter.addPassphrase(SAMPLE_SECRET);
+    expect(gunzipSync(await decrypter.decrypt(readFileSync(encrypted))).toString()).toContain("9007199254740993");
+    expect(await checkBackup(encrypted, SAMPLE_SECRET)).toMatchObject({ made_at: expect.any(String) });
+    for (const secret of ["another secret", undefined])
+      await expect(checkBackup(encrypted, secret)).rejects.toThrow("another secret");
+  });
+
+  test("takes the place of an earlier one, and not of someone else's age file", async () => {
+    await backUp(encrypted);
+    const encrypter = new Encrypter();
+    encrypter.setPassphrase("another secret");
+    encrypter.setScryptWorkFactor(2);
+    await expect(backUp(written(await encrypter.encrypt("my notes")))).rejects.toThrow("exists and is not a backup");
+  });
+
+  test("is refused if it is cut off or has a wrong bit, and from a pipe then changes nothing", async () => {
+    const whole = readFileSync(encrypted);
+    const held = await everything();
+    for (const bytes of [
+      whole.subarray(0, -1),
+      whole.subarray(0, 40),
+      whole.map((byte, at) => (at === 900 ? byte ^ 1 : byte)),
+    ])
+      await expect(checkBackup(written(bytes), SAMPLE_SECRET)).rejects.toThrow("is damaged or cut off");
+    const damaged = await piped(gzipSync(textOf().replace("9007199254740993", "9007199254740992")));
+    await expect(restoreBackup(COMMAND_LINE, damaged, { migrations, replace: true })).rejects.toThrow("is damaged");
+    expect(await everything()).toEqual(held);
+  });
+
+  test("to a stream that breaks is a failure, and is not audited as made", async () => {
+    const held = await everything();
+    const broken = new Writable({ write: (_piece, _encoding, done) => done(new Error("No room")) }).on(
+      "error",
+      () => {},
+    );
+    await expect(backUp(broken)).rejects.toThrow("No room");
+    expect(await everything()).toEqual(held);
   });
 });
 

@@ -1,20 +1,22 @@
+import type { Writable } from "node:stream";
 import type { MigrationMeta } from "drizzle-orm/migrator";
 import { type Client, listTables, namesIn, quoted, readSequences, type Table } from "@/db/catalog";
 import { latestApplied } from "@/db/migrate";
 import type { TransactionSql } from "@/db/transaction";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
+import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { createChecksum, END_OF_ROWS, FORMAT_NAME, FORMAT_VERSION, type Header } from "./format";
 import { JOBS, UNFINISHED_JOBS } from "./jobs";
 import { prepareForCopy } from "./prepare-for-copy";
-import { writeWhole } from "./write-whole";
+import { packed, writeToFile, writeToStream } from "./write";
 
 const BLOCK_BYTES = 256 * 1024;
 
 export interface Created {
-  file: string;
+  encrypted: boolean;
   bytes: number;
   checksum: string;
   made_at: string;
@@ -57,11 +59,17 @@ async function readHeader(client: Client, names: string[]): Promise<Header> {
   };
 }
 
-/** Writes every table as it was at one moment. It holds up no reader and no writer. */
+interface BackupOptions {
+  migrations: MigrationMeta[];
+  encrypt?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Writes every table as it was at one moment, to a file or a stream. It holds up no reader and no writer. */
 export async function createBackup(
   actor: Actor,
-  file: string,
-  { migrations, signal }: { migrations: MigrationMeta[]; signal?: AbortSignal },
+  to: string | Writable,
+  { migrations, encrypt = true, signal }: BackupOptions,
 ): Promise<Created> {
   authorize(actor, "install.configure");
   const { db } = runtime();
@@ -74,6 +82,9 @@ export async function createBackup(
       // The locks come before the snapshot, in which a table that a restore had emptied meanwhile would look empty.
       await client.unsafe(`lock table ${quoted(...toLock)} in access share mode`);
       await prepareForCopy(client);
+      // The secret that opens the backup must be the one that its data is tied to.
+      await followInstallSecret(tx);
+      const { secret } = runtime();
       const header = await readHeader(client, names);
       const tables = await listTables(client, names);
       const checksum = createChecksum();
@@ -84,8 +95,11 @@ export async function createBackup(
         }
         yield line({ checksum: checksum.value() });
       }
-      const bytes = await writeWhole(file, summed(), signal);
-      return { file, bytes, checksum: checksum.value(), made_at: header.made_at };
+      const content = packed(summed(), encrypt ? secret : null);
+      const bytes = await (typeof to === "string"
+        ? writeToFile(to, content, signal)
+        : writeToStream(to, content, signal));
+      return { encrypted: encrypt, bytes, checksum: checksum.value(), made_at: header.made_at };
     },
     { isolationLevel: "repeatable read", accessMode: "read only" },
   );

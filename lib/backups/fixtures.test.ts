@@ -26,7 +26,9 @@ describe.each(releases)("the backup of release %s", (release) => {
 
   test("opens, with every review as it was posted", async () => {
     const migrations = readMigrations("db/migrations");
-    await restoreBackup(COMMAND_LINE, await checkBackup(`test/backups/${release}.backup`), { migrations });
+    await restoreBackup(COMMAND_LINE, await checkBackup(`test/backups/${release}.backup`, SAMPLE_SECRET), {
+      migrations,
+    });
     for (const { status, ...review } of Object.values(held.reviews)) {
       expect(await agent.read(review)).toMatchObject({ ...review, status: status === "decided" ? "pending" : status });
       expect(digest((await agent.get(`/reviews/${review.id}/payload`)).text)).toBe(review.checksum);

@@ -1,4 +1,5 @@
 // A backup is gzip around lines of text: the format's name and version, a header, the sections, and a checksum.
+// Unless it was asked for in the clear, age is around that.
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
@@ -33,3 +34,11 @@ export function createChecksum() {
 }
 
 export const unusable = (file: string, why: string) => new Refusal("invalid_request", `${file} ${why}.`);
+
+export const FOREIGN = "is not a Holdshort backup";
+export const CUT_OFF = "is cut off: the backup's end is missing";
+export const DAMAGED = "is damaged: its content is not what was written";
+export const NEWER = "was made by a newer version of Holdshort. Upgrade this copy";
+
+/** The command says where the secret comes from, so this has a code of its own. */
+export const otherSecret = (file: string) => new Refusal("unauthenticated", `${file} was made with another secret.`);

@@ -2,21 +2,21 @@ import { type Client, loosen, quoted, type Table } from "@/db/catalog";
 import type { TransactionSql } from "@/db/transaction";
 import { unusable } from "./format";
 import { clearJobs, JOBS, loadJobs } from "./jobs";
-import { type Backup, readBackup } from "./read";
+import type { Backup } from "./read";
 
-/** Puts a backup's rows in the place of all that `tables` hold, and its jobs in the place of the waiting ones. */
+/** Puts a backup's rows in the place of all that `tables` hold, and its jobs in the place of the waiting ones. Returns its checksum. */
 export async function loadRows(
   client: TransactionSql,
   backup: Backup,
   tables: Table[],
   signal?: AbortSignal,
-): Promise<void> {
+): Promise<string> {
   const names = tables.map(({ table }) => table);
   const tighten = await loosen(client, names);
   await client.unsafe(`truncate ${quoted(...names)}`);
   await clearJobs(client);
 
-  const loaded = await readBackup(backup.file, async ({ table, columns }, rows) => {
+  const checksum = await backup.read(async ({ table, columns }, rows) => {
     const known = [...tables, JOBS].find((each) => each.table === table)?.columns;
     if (!columns.every((column) => known?.includes(column)))
       throw unusable(
@@ -27,8 +27,8 @@ export async function loadRows(
       client.copyIn(`copy ${quoted(target)} (${quoted(...columns)}) from stdin`, rows, signal);
     await (table === JOBS.table ? loadJobs(client, copyInto) : copyInto(table));
   });
-  if (loaded.checksum !== backup.checksum) throw unusable(backup.file, "changed while it was being read");
   await tighten();
+  return checksum;
 }
 
 /**

@@ -1,15 +1,21 @@
 import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { z } from "zod";
 import type { Table } from "@/db/catalog";
+import { isRefusal } from "@/lib/base/errors";
+import { inTheClear } from "./encryption";
 import {
+  CUT_OFF,
   createChecksum,
+  DAMAGED,
   END_OF_ROWS,
+  FOREIGN,
   FORMAT_NAME,
   FORMAT_VERSION,
   type Header,
   header,
+  NEWER,
   section,
   trailer,
   unusable,
@@ -19,14 +25,14 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 1024 * 1024;
 const FIRST_LINE = new RegExp(`^${FORMAT_NAME} (\\d+)\n$`);
 
-const FOREIGN = "is not a Holdshort backup";
-const CUT_OFF = "is cut off: the backup's end is missing";
-const DAMAGED = "is damaged: its content is not what was written";
-export const NEWER = "was made by a newer version of Holdshort. Upgrade this copy";
+/** Must use up the section's rows, and may trust them only once the whole backup has been read. */
+export type Load = (table: Table, rows: AsyncIterable<Buffer>) => Promise<void>;
 
 export interface Backup extends Header {
+  /** What to call it in a message. */
   file: string;
-  checksum: string;
+  /** Reads its sections through, and gives its checksum. */
+  read(load: Load): Promise<string>;
 }
 
 /** Takes a file's text piece by piece, and never holds much more than one chunk of it. */
@@ -36,9 +42,17 @@ class Reader {
   private held: Buffer = Buffer.alloc(0);
   private begun = false;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    bytes: AsyncIterable<Uint8Array>,
+    secret: string | undefined,
+  ) {
     // A failure of either stream reaches whoever iterates.
-    const text = pipeline(createReadStream(file), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+    const text = pipeline(
+      Readable.from(inTheClear(file, bytes, secret)),
+      createGunzip({ chunkSize: CHUNK_BYTES }),
+      () => {},
+    );
     this.chunks = text[Symbol.asyncIterator]();
   }
 
@@ -46,6 +60,7 @@ class Reader {
 
   private async more(): Promise<boolean> {
     const next = await this.chunks.next().catch((error: NodeJS.ErrnoException) => {
+      if (isRefusal(error)) throw error;
       if (error.syscall) throw unusable(this.file, `cannot be read: ${error.message}`);
       if (error.code === "Z_BUF_ERROR") throw unusable(this.file, CUT_OFF);
       throw unusable(this.file, error.message === "incorrect header check" && !this.begun ? FOREIGN : DAMAGED);
@@ -104,20 +119,13 @@ class Reader {
   isAtEnd = async () => this.held.length === 0 && !(await this.more());
 }
 
-/** Reads a backup through. `load` must use up each section's rows, and may trust them only once this has returned. */
-export async function readBackup(
-  file: string,
-  load: (table: Table, rows: AsyncIterable<Buffer>) => Promise<void>,
-): Promise<Backup> {
-  const reader = new Reader(file);
+async function readSections(file: string, reader: Reader, load: Load): Promise<string> {
   try {
-    if ((await reader.formatVersion()) > FORMAT_VERSION) throw unusable(file, NEWER);
-    const head = await reader.json(header);
     for (;;) {
       const checksum = reader.checksum.value();
       const next = await reader.json(section.or(trailer));
       if ("table" in next) await load(next, reader.rows());
-      else if (next.checksum === checksum && (await reader.isAtEnd())) return { ...head, file, checksum };
+      else if (next.checksum === checksum && (await reader.isAtEnd())) return checksum;
       else throw unusable(file, DAMAGED);
     }
   } finally {
@@ -125,15 +133,40 @@ export async function readBackup(
   }
 }
 
+/** Reads as far as the header. The rest can be read once, and any damage in it shows only then. */
+export async function openBackup(file: string, bytes: AsyncIterable<Uint8Array>, secret?: string): Promise<Backup> {
+  const reader = new Reader(file, bytes, secret);
+  try {
+    if ((await reader.formatVersion()) > FORMAT_VERSION) throw unusable(file, NEWER);
+    return { ...(await reader.json(header)), file, read: (load) => readSections(file, reader, load) };
+  } catch (error) {
+    await reader.close();
+    throw error;
+  }
+}
+
+/** Opens the file only when it is read, so that a failure to open it reaches the reader. */
+async function* contentOf(file: string): AsyncGenerator<Buffer> {
+  yield* createReadStream(file);
+}
+
 /** Refuses a file that is not a whole backup. It needs no database. */
-export const checkBackup = (file: string): Promise<Backup> =>
-  readBackup(file, async (_table, rows) => {
+export async function checkBackup(file: string, secret?: string): Promise<Backup> {
+  const open = () => openBackup(file, contentOf(file), secret);
+  const backup = await open();
+  const checksum = await backup.read(async (_table, rows) => {
     for await (const _ of rows);
   });
+  async function read(load: Load) {
+    if ((await (await open()).read(load)) !== checksum) throw unusable(file, "changed while it was being read");
+    return checksum;
+  }
+  return { ...backup, read };
+}
 
 /** By its first line alone. */
-export function beginsAsBackup(file: string): Promise<boolean> {
-  const reader = new Reader(file);
+export function beginsAsBackup(file: string, secret: string): Promise<boolean> {
+  const reader = new Reader(file, contentOf(file), secret);
   return reader
     .formatVersion()
     .then(Boolean, () => false)

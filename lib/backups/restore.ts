@@ -11,10 +11,10 @@ import { Refusal } from "@/lib/base/errors";
 import { followInstallSecret } from "@/lib/base/keyring/claim-database";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
-import { unusable } from "./format";
+import { NEWER, unusable } from "./format";
 import { advanceSequences, loadRows } from "./load";
 import { prepareForCopy } from "./prepare-for-copy";
-import { type Backup, NEWER } from "./read";
+import type { Backup } from "./read";
 import { reopenUnclaimed } from "./reopen";
 
 const LOCK_TRIES = 10;
@@ -82,7 +82,7 @@ const disconnectReplicas = (client: Client) => client`
     and pid not in (select pid from pg_locks where locktype = 'advisory' and mode = 'ShareLock')`;
 
 /**
- * Loads a backup that `checkBackup` has passed into a migrated database, in one transaction. Running replicas wait
+ * Loads a backup into a migrated database, in one transaction. Running replicas wait
  * for it. A backup of an older release is loaded into the tables of its day, which are then migrated.
  */
 export async function restoreBackup(actor: Actor, backup: Backup, options: RestoreOptions): Promise<Restored> {
@@ -113,7 +113,7 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
       await applyWithin(client, had);
     }
     const tables = await listTables(client, names);
-    await loadRows(client, backup, tables, signal);
+    const checksum = await loadRows(client, backup, tables, signal);
     await advanceSequences(client, backup.sequences, sequences);
     await applyWithin(client, later);
     await client.unsafe(`analyze ${quoted(...(await listTables(client, names)).map(({ table }) => table))}`);
@@ -121,7 +121,7 @@ export async function restoreBackup(actor: Actor, backup: Backup, options: Resto
     await followInstallSecret(tx);
     await renewHead(tx);
     bypassCaches();
-    const { checksum, made_at } = backup;
+    const { made_at } = backup;
     const data = { checksum, made_at, replaced, ...(await reopenUnclaimed(tx, actor, made_at)) };
     await recordAudit(tx, actor, { action: "backup.restored", data });
     signal?.throwIfAborted();

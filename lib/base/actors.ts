@@ -16,6 +16,8 @@ export interface UserActor {
   role: Role;
   /** The queues that the user is a member of. Managers, admins and auditors reach further by their role. */
   queues: string[];
+  /** Those of their queues whose history and insights the user may read. */
+  leads: string[];
   via: Via;
 }
 

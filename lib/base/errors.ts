@@ -6,6 +6,7 @@ export const REFUSAL_CODES = [
   "unauthenticated",
   "forbidden",
   "own_request",
+  "passkey_required",
   "invalid_resume_token",
   "not_found",
   "conflict",

@@ -5,6 +5,7 @@ const STATUS = {
   unauthenticated: 401,
   forbidden: 403,
   own_request: 403,
+  passkey_required: 403,
   invalid_resume_token: 403,
   not_found: 404,
   conflict: 409,

@@ -1,7 +1,8 @@
-import type { Actor, Role } from "./actors";
+import type { Actor, Role, UserActor } from "./actors";
 import { Refusal } from "./errors";
 
-type Holder = Role | Exclude<Actor["type"], "user">;
+/** A `lead` is a user who leads any queue. What they read is narrowed by `asHistoryReader`. */
+type Holder = Role | "lead" | Exclude<Actor["type"], "user">;
 
 /** Whoever is not listed is refused. `doing` completes the refusal's sentence. */
 const PERMISSIONS = {
@@ -17,9 +18,10 @@ const PERMISSIONS = {
   "review.submit": { holders: ["manager", "admin"], doing: "post on behalf of an agent" },
   "tool.register": { holders: ["agent"], doing: "register tools" },
   "task.report": { holders: ["agent"], doing: "report tasks" },
-  "audit.read": { holders: ["manager", "auditor", "admin"], doing: "read the audit history" },
+  "audit.read": { holders: ["lead", "manager", "auditor", "admin"], doing: "read the audit history" },
   "audit.verify": { holders: ["manager", "auditor", "admin", "command"], doing: "verify the audit history" },
-  "insights.read": { holders: ["manager", "auditor", "admin"], doing: "read insights" },
+  "insights.read": { holders: ["lead", "manager", "auditor", "admin"], doing: "read insights" },
+  "health.read": { holders: ["manager", "auditor", "admin"], doing: "read the agents' health" },
   "policy.read": { holders: ["manager", "auditor", "admin", "command"], doing: "read the policy" },
   "install.configure": { holders: ["admin", "command"], doing: "change this install's settings" },
   "account.manage": { holders: ["operator", "manager", "auditor", "admin"], doing: "manage an account" },
@@ -30,8 +32,11 @@ export type Permission = keyof typeof PERMISSIONS;
 
 const holderOf = (actor: Actor): Holder => (actor.type === "user" ? actor.role : actor.type);
 
-export const can = (actor: Actor, permission: Permission): boolean =>
-  (PERMISSIONS[permission].holders as Holder[]).includes(holderOf(actor));
+export function can(actor: Actor, permission: Permission): boolean {
+  const holders: Holder[] = PERMISSIONS[permission].holders;
+  if (holders.includes(holderOf(actor))) return true;
+  return holders.includes("lead") && actor.type === "user" && actor.leads.length > 0;
+}
 
 export function authorize(actor: Actor, permission: Permission): void {
   if (can(actor, permission)) return;
@@ -44,3 +49,6 @@ export const countsIn = (by: Actor, queue: string): boolean =>
   by.type === "user" && (can(by, "review.read_all") || by.queues.includes(queue));
 
 export const mayDecideIn = (by: Actor, queue: string): boolean => can(by, "review.decide") && countsIn(by, queue);
+
+export const readsHistoryOf = (by: UserActor, queue: string): boolean =>
+  can(by, "review.read_all") || by.leads.includes(queue);

@@ -4,7 +4,7 @@ import type { Caller, UserActor } from "@/lib/base/actors";
 import { runtime } from "@/lib/base/runtime";
 import { KEY_IS_LIVE } from "./agent-keys";
 import { passwordsAreOn } from "./password-switch";
-import { QUEUES_OF_USER, toUserActor } from "./user-actor";
+import { LEADS_OF_USER, QUEUES_OF_USER, toUserActor } from "./user-actor";
 
 export interface Holder {
   caller: Caller;
@@ -12,10 +12,19 @@ export interface Holder {
   isUseDue: boolean;
 }
 
-type Found = [id: string, name: string, email: string | null, role: UserActor["role"], queues: string[], due: boolean];
+type Found = [
+  id: string,
+  name: string,
+  email: string | null,
+  role: UserActor["role"],
+  queues: string[],
+  leads: string[],
+  due: boolean,
+];
 
 const FIND = `
   select coalesce(agents.id, users.id), coalesce(agents.name, users.name), users.email, users.role, ${QUEUES_OF_USER},
+    ${LEADS_OF_USER},
     coalesce(coalesce(agent_keys.last_used_at, tokens.last_used_at) < now() - interval '1 minute', true), item.ordinality
   from ${itemsWith("hash text, sign_in uuid, passwords boolean")}
   left join agent_keys on agent_keys.hash = item.hash and ${KEY_IS_LIVE}
@@ -23,6 +32,7 @@ const FIND = `
   left join tokens on tokens.hash = item.hash and tokens.revoked_at is null
   left join sign_ins on sign_ins.id = item.sign_in and sign_ins.expires_at > now()
     and (item.passwords or sign_ins.method = 'oidc')
+    and (sign_ins.method <> 'password' or not exists (select from install where require_passkeys))
   left join users on users.id = coalesce(tokens.user_id, sign_ins.user_id) and users.disabled_at is null
   where agents.id is not null or users.id is not null`;
 
@@ -35,10 +45,10 @@ export async function findHolder(credential: string): Promise<Holder | null> {
   const item = isDigest ? { hash: credential } : { sign_in: credential, passwords: passwordsAreOn() };
   const found = await runBatched(runtime().db, FIND, item);
   if (!found) return null;
-  const [id, name, email, role, queues, isUseDue] = found as Found;
+  const [id, name, email, role, queues, leads, isUseDue] = found as Found;
   if (email === null) return { caller: { type: "agent", id, name }, isUseDue };
   return {
-    caller: toUserActor({ id, name: fromStoredText(name), email, role, queues }, isDigest ? "api" : "web"),
+    caller: toUserActor({ id, name: fromStoredText(name), email, role, queues, leads }, isDigest ? "api" : "web"),
     isUseDue,
   };
 }

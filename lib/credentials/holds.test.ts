@@ -19,7 +19,7 @@ const t = withApi({ bounds: { waits: 3 } });
 const holds = () => processState("holds", () => new Map());
 const untilHeld = ({ actor }, count = 1) =>
   vi.waitUntil(() => holds().get(digest(actor.key ?? actor.token))?.size === count, { timeout: 20_000, interval: 2 });
-const rotate = ({ name }, graceHours = 0) => rotateKey(COMMAND_LINE, { name, graceHours });
+const rotate = ({ name }, graceHours = 0) => rotateKey(COMMAND_LINE, name, { grace_hours: graceHours });
 const waitFor = (client, review) => client.get(`/reviews/${review.id}?wait=55`);
 const waitForEvents = (client) => client.get("/events?cursor=now&wait=55");
 

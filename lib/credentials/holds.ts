@@ -12,7 +12,7 @@ const holds = () => processState("holds", () => new Map<string, Map<() => void, 
 
 /** Differs when a caller's role or queues do. */
 export const reachOf = (caller: Caller): string =>
-  caller.type === "user" ? [caller.role, ...caller.queues].join() : "";
+  caller.type === "user" ? [caller.role, caller.queues, caller.leads].join(";") : "";
 
 /** Calls `wake` if the credential ends, or its user's role or queues change. Returns the function that lets go. */
 export function hold({ credential, caller }: Access, wake: () => void): () => void {

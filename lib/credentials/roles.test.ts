@@ -4,6 +4,8 @@ import { seal } from "@/lib/audit/chain/seal";
 import { isRefusal } from "@/lib/base/errors";
 import { statusOf } from "@/lib/base/http-status";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { readRecord, readSeenArguments } from "@/lib/history/read-record";
+import { listAgentChoices } from "@/lib/insights/health/overview";
 import { readRefusedReplies } from "@/lib/model/drafts/read-replies";
 import { requestSummary } from "@/lib/model/summaries/request";
 import { applyPolicy } from "@/lib/policy/apply";
@@ -32,30 +34,50 @@ let policy;
 
 beforeAll(async () => {
   const [member, disabled] = [await userClient("operator"), await userClient("operator")];
+  // The neighbour works at the desk too, and leads another queue.
+  const [lead, neighbour] = [await userClient("operator"), await userClient("operator")];
   policy = JSON.stringify({
-    queues: [{ name: "desk", members: [member.email, disabled.email] }],
+    queues: [
+      { name: "desk", members: [member.email, disabled.email, neighbour.email], leads: [lead.email] },
+      { name: "next door", leads: [neighbour.email] },
+    ],
     rules: [{ name: "all", effect: "review", queue: "desk" }],
   });
   await applyPolicy(COMMAND_LINE, policy);
   await setDisabled(COMMAND_LINE, { email: disabled.email, disabled: true });
   const { operator: outsider, manager, auditor, agent, other } = t;
   const admin = await userClient("admin");
-  clients = { member, outsider, manager, auditor, admin, disabled, agent, other, nobody: clientFor("") };
+  clients = {
+    member,
+    lead,
+    neighbour,
+    outsider,
+    manager,
+    auditor,
+    admin,
+    disabled,
+    agent,
+    other,
+    nobody: clientFor(""),
+  };
 });
 
 // Each row is what these callers get, in this order. "unseen" is a list without the review. "-" cannot arise.
-const CALLERS = "    member outsider manager auditor admin disabled agent other  nobody";
+const CALLERS = "    member lead neighbour outsider manager auditor admin disabled agent other  nobody";
 const ROWS = {
-  read: "            200    404      200     200     200   401      200   404    401",
-  list: "            200    unseen   200     200     200   401      200   unseen 401",
-  decide: "          200    404      200     403     200   401      403   403    401",
-  audit: "           403    403      200     200     200   401      403   403    401",
-  resume: "          403    403      403     403     403   401      200   404    401",
-  summarize: "       409    404      409     403     409   401      403   403    401",
-  follow: "          200    404      200     200     200   401      403   403    401",
-  readPage: "        200    404      200     200     200   -        -     -      -",
-  listPage: "        200    unseen   200     200     200   -        -     -      -",
-  configure: "       403    403      403     403     200   -        403   403    -",
+  read: "            200    200  200       404      200     200     200   401      200   404    401",
+  list: "            200    200  200       unseen   200     200     200   401      200   unseen 401",
+  decide: "          200    200  200       404      200     403     200   401      403   403    401",
+  history: "         403    200  unseen    403      200     200     200   401      403   403    401",
+  record: "          403    200  404       403      200     200     200   -        403   403    -",
+  otherHistory: "    403    unseen unseen  403      200     200     200   401      403   403    401",
+  wholeInstall: "    403    403  403       403      200     200     200   401      403   403    401",
+  resume: "          403    403  403       403      403     403     403   401      200   404    401",
+  summarize: "       409    409  409       404      409     403     409   401      403   403    401",
+  follow: "          200    200  200       404      200     200     200   401      403   403    401",
+  readPage: "        200    200  200       404      200     200     200   -        -     -      -",
+  listPage: "        200    200  200       unseen   200     200     200   -        -     -      -",
+  configure: "       403    403  403       403      403     403     200   401      403   403    401",
 };
 
 const pending = () => t.agent.create(call("pay", { amount: 1 }));
@@ -92,7 +114,9 @@ async function sealed() {
   return review;
 }
 
-const listing = (reply, { id }) => (reply.status === 200 && !reply.text.includes(id) ? { status: "unseen" } : reply);
+const holding = (reply, ...texts) =>
+  reply.status === 200 && !texts.some((text) => reply.text.includes(text)) ? { status: "unseen" } : reply;
+const listing = (reply, { id }) => holding(reply, id);
 const reading =
   (path) =>
   (client, { id }) =>
@@ -124,7 +148,48 @@ const API = [
   ["GET /reviews/{id}/original", "read", pending, reading("/original")],
   ["GET /reviews/{id}/payload", "read", pending, reading("/payload")],
   ["GET /reviews/{id}/inspection", "read", pending, reading("/inspection")],
-  ["GET /audit", "audit", pending, (client, { id }) => client.get(`/audit?review_id=${id}`)],
+  ...["/audit?", "/audit?q=pay&", "/audit/export?format=csv&", "/audit/export?format=jsonl&"].map((path) => [
+    `GET ${path}`,
+    "history",
+    pending,
+    async (client, review) => listing(await client.get(`${path}review_number=${review.number}`), review),
+  ]),
+  ...["/audit?", "/audit/export?"].map((path) => [
+    `GET ${path}action=policy.applied`,
+    "otherHistory",
+    pending,
+    async (client) => holding(await client.get(`${path}action=policy.applied`), "policy.applied"),
+  ]),
+  [
+    "GET /insights",
+    "history",
+    decided,
+    async (client) => holding(await client.get("/insights"), t.agent.name, t.manager.email),
+  ],
+  [
+    "GET /insights, health",
+    "otherHistory",
+    pending,
+    async (client) => holding(await client.get("/insights"), "thresholds"),
+  ],
+  ...["/audit/head", "/audit/verification"].map((path) => [
+    `GET ${path}`,
+    "wholeInstall",
+    sealed,
+    (client) => client.get(path),
+  ]),
+  ...["/policy", "/policy/versions", "/agents", "/users", "/channels", "/deliveries", "/slack-members"].map((path) => [
+    `GET ${path}`,
+    "configure",
+    pending,
+    (client) => client.get(path),
+  ]),
+  [
+    "POST /erasures",
+    "configure",
+    pending,
+    (client) => client.send("POST", "/erasures", { match: "no such text", dry_run: true }),
+  ],
   ["approve", "decide", pending, deciding("approve")],
   ["edit", "decide", pending, deciding("edit", { arguments: { amount: 2 } })],
   ["answer", "decide", pending, deciding("answer", { answer: "Later" })],
@@ -163,7 +228,7 @@ const PAGES = [
     "listPage",
     pending,
     async (user, { id }) =>
-      JSON.stringify(await readQueue(user, { view: "open", limit: 200 })).includes(id) || "unseen",
+      JSON.stringify(await readQueue(user, { view: "open", sort: "newest", limit: 200 })).includes(id) || "unseen",
   ],
   ["readState", "readPage", pending, (user, { id }) => readState(user, id)],
   ["readBody", "readPage", pending, (user, { id }) => readBody(user, id)],
@@ -174,7 +239,15 @@ const PAGES = [
   ["revoke", "decide", decided, (user, { id }) => revoke(user, id, {})],
   ["settle", "decide", unreported, (user, { id }) => settle(user, id, { status: "failed" })],
   ["requestSummary", "summarize", pending, (user, { id }) => requestSummary(user, id)],
-  ["listVersions", "audit", pending, (user) => listVersions(user)],
+  ["readRecord", "record", pending, (user, { id }) => readRecord(user, id)],
+  ["readSeenArguments", "record", pending, (user, { id }) => readSeenArguments(user, id, "")],
+  [
+    "listAgentChoices",
+    "history",
+    pending,
+    async (user) => (await listAgentChoices(user)).includes(t.agent.name) || "unseen",
+  ],
+  ["listVersions", "wholeInstall", pending, (user) => listVersions(user)],
   ["validatePolicy", "configure", pending, (user) => validatePolicy(user, policy)],
   ["dryRunPolicy", "configure", pending, (user) => dryRunPolicy(user, policy)],
   ["applyPolicy", "configure", pending, (user) => applyPolicy(user, policy)],

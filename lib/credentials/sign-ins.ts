@@ -1,6 +1,7 @@
 import { and, eq, lte, ne, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
 import { signIns, users } from "@/db/schema";
+import type { PasskeyRef } from "@/db/types";
 import { recordAudit } from "@/lib/audit/record";
 import type { UserActor } from "@/lib/base/actors";
 import { runtime } from "@/lib/base/runtime";
@@ -12,11 +13,10 @@ export const SIGN_IN_SECONDS = 14 * 24 * 60 * 60;
 export async function startSignIn(
   tx: Transaction,
   user: UserActor,
-  provider?: { issuer: string; hours: number },
+  { provider, passkey }: { provider?: { issuer: string; hours: number }; passkey?: PasskeyRef } = {},
 ): Promise<string> {
-  const [method, seconds] = provider
-    ? (["oidc", provider.hours * 3600] as const)
-    : (["password", SIGN_IN_SECONDS] as const);
+  const method = provider ? "oidc" : passkey ? "passkey" : "password";
+  const seconds = provider ? provider.hours * 3600 : SIGN_IN_SECONDS;
   const id = crypto.randomUUID();
   await tx.delete(signIns).where(and(eq(signIns.userId, user.id), lte(signIns.expiresAt, sql`now()`)));
   await tx
@@ -25,7 +25,7 @@ export async function startSignIn(
   await tx.update(users).set({ lastSignedInAt: sql`now()` }).where(eq(users.id, user.id));
   await recordAudit(tx, user, {
     action: "user.signed_in",
-    data: { email: user.email, ...(provider && { issuer: provider.issuer }) },
+    data: { email: user.email, ...(provider && { issuer: provider.issuer }), ...(passkey && { passkey }) },
   });
   return id;
 }
@@ -38,10 +38,10 @@ export async function findSignedInUser(signInId: string): Promise<UserActor | nu
 
 export async function endSignIn(signInId: string): Promise<void> {
   const user = await findSignedInUser(signInId);
-  if (!user) return;
   await runtime().db.transaction(async (tx) => {
     const ended = await tx.delete(signIns).where(eq(signIns.id, signInId)).returning();
-    if (ended.length > 0) await recordAudit(tx, user, { action: "user.signed_out", data: { email: user.email } });
+    if (user && ended.length > 0)
+      await recordAudit(tx, user, { action: "user.signed_out", data: { email: user.email } });
   });
 }
 

@@ -9,6 +9,9 @@ export const QUEUES_OF_USER = `array(
   select member.queue from queue_members member where member.email = users.email
   union select unnest(users.group_queues) order by 1)`;
 
+export const LEADS_OF_USER = `array(
+  select member.queue from queue_members member where member.email = users.email and member.is_lead order by 1)`;
+
 /** What to select from `users` for `toUserActor`. */
 export const actorColumns = {
   id: users.id,
@@ -16,13 +19,13 @@ export const actorColumns = {
   email: users.email,
   role: users.role,
   queues: sql<string[]>`${sql.raw(QUEUES_OF_USER)}`,
+  leads: sql<string[]>`${sql.raw(LEADS_OF_USER)}`,
 };
 
-export function toUserActor(
-  { id, name, email, role, queues = [] }: Pick<UserActor, "id" | "name" | "email" | "role"> & { queues?: string[] },
-  via: Via,
-): UserActor {
-  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], via };
+type UserColumns = Pick<UserActor, "id" | "name" | "email" | "role"> & Partial<Pick<UserActor, "queues" | "leads">>;
+
+export function toUserActor({ id, name, email, role, queues = [], leads = [] }: UserColumns, via: Via): UserActor {
+  return { type: "user", id, name, email, role, queues: [DEFAULT_QUEUE, ...queues], leads, via };
 }
 
 /** For what users do to their own account. */

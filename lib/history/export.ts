@@ -9,6 +9,7 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { maskText } from "@/lib/masking/mask";
+import { auditScopeOf } from "@/lib/reviews/store/visible";
 import { CSV_HEADER, toCsv } from "./csv";
 import { attachmentFor } from "./file-name";
 import { auditFilters, whereAudit } from "./filters";
@@ -59,7 +60,7 @@ function streamRows(where: SQL | undefined, { head, write }: (typeof FORMATS)["c
 export async function exportAudit(actor: Actor, query: unknown): Promise<Download> {
   authorize(actor, "audit.read");
   const { format, ...filters } = parseInput(exportQuery, query);
-  // Someone may have searched for a secret, and the row that records this can never be erased.
+  // Someone may have searched for a secret, and other people read the row that records this.
   const named = { ...filters, q: filters.q && maskText(filters.q) };
   const last = await runtime().db.transaction(async (tx) => {
     // As text: a forged id may be more than a number can hold.
@@ -69,6 +70,9 @@ export async function exportAudit(actor: Actor, query: unknown): Promise<Downloa
   });
   return {
     headers: { "content-type": FORMATS[format].type, "content-disposition": attachmentFor(named, format) },
-    body: streamRows(and(whereAudit(filters), lte(audit.id, sql`${last}::bigint`)), FORMATS[format]),
+    body: streamRows(
+      and(auditScopeOf(actor), whereAudit(filters), lte(audit.id, sql`${last}::bigint`)),
+      FORMATS[format],
+    ),
   };
 }

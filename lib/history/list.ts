@@ -8,6 +8,7 @@ import { type Page, pageQuery, readCursor, toPage } from "@/lib/base/input/pagin
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { auditScopeOf } from "@/lib/reviews/store/visible";
 import { auditFilters, whereAudit } from "./filters";
 
 export const auditQuery = auditFilters.extend(pageQuery);
@@ -40,7 +41,7 @@ export async function listAudit(actor: Actor, query: unknown): Promise<Page<Audi
   const rows = await runtime()
     .db.select()
     .from(audit)
-    .where(and(whereAudit(filters), await whereNamed(filters.actor), rest))
+    .where(and(auditScopeOf(actor), whereAudit(filters), await whereNamed(filters.actor), rest))
     .orderBy(...(byClock ? [desc(audit.at)] : []), desc(audit.id))
     .limit(limit + 1);
   return toPage(rows, limit, (row) => row.id, presentAuditRow);

@@ -6,6 +6,7 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { presentReview } from "@/lib/reviews/core/present";
 import { loadReview } from "@/lib/reviews/store/read-review";
+import { asHistoryReader } from "@/lib/reviews/store/visible";
 import type { JsonText } from "@/lib/reviews/types";
 import type { ReviewRecord } from "./types";
 import { argumentVersions } from "./versions";
@@ -13,7 +14,7 @@ import { argumentVersions } from "./versions";
 async function readWithHistory(user: UserActor, id: string) {
   authorize(user, "audit.read");
   const { db } = runtime();
-  const stored = await loadReview(db, user, id);
+  const stored = await loadReview(db, asHistoryReader(user), id);
   const history = (await db.select().from(audit).where(eq(audit.reviewId, id)).orderBy(audit.id)).map(presentAuditRow);
   return { stored, history, versions: argumentVersions(stored, history) };
 }

@@ -35,7 +35,11 @@ export async function withSubjects(rows: AuditRow[]): Promise<TitledRow[]> {
       isDecision(row) && row.action !== "review.edited"
         ? row
         : edits.find((edit) => edit.review_id === review.id && edit.id > row.id);
-    const isEarlier = witness && isDecision(witness) && witness.data.seen_arguments_digest !== review.argumentsDigest;
+    const isEarlier =
+      witness &&
+      isDecision(witness) &&
+      !witness.data.erased &&
+      witness.data.seen_arguments_digest !== review.argumentsDigest;
     const title = isEarlier ? witness.data.title : review.title;
     return { ...row, subject: { number: review.number, agent: review.agent, title } };
   });

@@ -4,6 +4,7 @@ import { audit, DECIDED_BY_PERSON, grants, reviews } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
+import { auditScopeOf, historyScopeOf } from "@/lib/reviews/store/visible";
 import { startsOf } from "./edges";
 import { insightsQuery } from "./read";
 import { arrivedIn, atOneMoment } from "./sums";
@@ -13,7 +14,7 @@ const MAX_ROWS = 50;
 const count = sql`count(*)`.mapWith(Number);
 
 /** From the audit, where a rule's approval names the rule, and a grant's has the grant's id too. */
-function savedByRules(tx: Transaction, from: Date, agent?: string) {
+function savedByRules(tx: Transaction, actor: Actor, from: Date, agent?: string) {
   const isSaved = and(eq(audit.action, "review.approved"), eq(audit.actorType, "policy"), isNotNull(audit.tool));
   return tx
     .select({
@@ -22,18 +23,25 @@ function savedByRules(tx: Transaction, from: Date, agent?: string) {
       granted: sql`count(actor_id)`.mapWith(Number),
     })
     .from(audit)
-    .where(and(gte(audit.at, from), isSaved, agent ? eq(audit.agent, agent) : undefined))
+    .where(and(gte(audit.at, from), isSaved, agent ? eq(audit.agent, agent) : undefined, auditScopeOf(actor)))
     .groupBy(audit.actorName)
     .orderBy(desc(count))
     .limit(MAX_ROWS);
 }
 
-async function savedByGrants(tx: Transaction, from: Date, agent?: string): Promise<Attention["grants"]> {
+async function savedByGrants(tx: Transaction, actor: Actor, from: Date, agent?: string): Promise<Attention["grants"]> {
   const rows = await tx
     .select({ grant: grants, review: { id: reviews.id, number: reviews.number } })
     .from(grants)
     .innerJoin(reviews, eq(reviews.id, grants.reviewId))
-    .where(and(gte(grants.expiresAt, from), gte(grants.createdAt, from), agent ? eq(grants.agent, agent) : undefined))
+    .where(
+      and(
+        gte(grants.expiresAt, from),
+        gte(grants.createdAt, from),
+        agent ? eq(grants.agent, agent) : undefined,
+        historyScopeOf(actor),
+      ),
+    )
     .orderBy(desc(grants.used), desc(grants.createdAt))
     .limit(MAX_ROWS);
   return rows.map(({ grant: { id, givenBy, agent, tool, used }, review }) => ({
@@ -46,9 +54,9 @@ async function savedByGrants(tx: Transaction, from: Date, agent?: string): Promi
   }));
 }
 
-function loadOfOperators(tx: Transaction, from: Date, until: Date, agent?: string) {
+function loadOfOperators(tx: Transaction, actor: Actor, from: Date, until: Date, agent?: string) {
   const hours = sql`(
-    select decided_by, count(*) as decided from reviews where ${and(arrivedIn(from, until, agent), DECIDED_BY_PERSON)}
+    select decided_by, count(*) as decided from reviews where ${and(arrivedIn(from, until, agent), DECIDED_BY_PERSON, historyScopeOf(actor))}
     group by decided_by, date_trunc('hour', decided_at, 'UTC')) as hours`;
   return tx
     .select({
@@ -70,9 +78,9 @@ export async function readAttention(actor: Actor, input: unknown): Promise<Atten
   return atOneMoment(async (tx, until) => {
     const [from = until] = startsOf(period, zone, until);
     return {
-      rules: await savedByRules(tx, from, agent),
-      grants: await savedByGrants(tx, from, agent),
-      operators: await loadOfOperators(tx, from, until, agent),
+      rules: await savedByRules(tx, actor, from, agent),
+      grants: await savedByGrants(tx, actor, from, agent),
+      operators: await loadOfOperators(tx, actor, from, until, agent),
     };
   });
 }

@@ -9,6 +9,7 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { CLOSED_AT, MISSED, openBetween } from "@/lib/reviews/store/derived";
 import { whereDecidedBy } from "@/lib/reviews/store/filters";
+import { historyScopeOf } from "@/lib/reviews/store/visible";
 import { MISSES } from "@/lib/reviews/types";
 import { isZone, startsOf } from "./edges";
 import { arrivedIn, atOneMoment, countWhere, ofAgent, WAIT_MS, waitWithin } from "./sums";
@@ -88,11 +89,12 @@ async function readGroups(tx: Transaction, inPeriod: SQL | undefined): Promise<I
 export async function readInsights(actor: Actor, input: unknown): Promise<Insights> {
   authorize(actor, "insights.read");
   const { period, zone, agent } = parseInput(insightsQuery, input);
+  const scope = historyScopeOf(actor);
 
   return atOneMoment(async (tx, until) => {
     const starts = startsOf(period, zone, until);
     const [from = until] = starts;
-    const inPeriod = arrivedIn(from, until, agent);
+    const inPeriod = and(arrivedIn(from, until, agent), scope);
     const arrived = stepOf(sql`created_at`, starts);
     const closed = stepOf(CLOSED_AT, starts);
 
@@ -104,7 +106,7 @@ export async function readInsights(actor: Actor, input: unknown): Promise<Insigh
     const waits = await tx
       .select({ arrived, closed, count: TALLY.reviews })
       .from(reviews)
-      .where(and(openBetween(from, until), sql`${arrived} is distinct from ${closed}`, ofAgent(agent)))
+      .where(and(openBetween(from, until), sql`${arrived} is distinct from ${closed}`, ofAgent(agent), scope))
       .groupBy(sql`1, 2`);
 
     const backlogAfter = (step: number) =>

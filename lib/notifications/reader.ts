@@ -8,5 +8,6 @@ export const READER: UserActor = {
   name: "",
   email: "",
   queues: [],
+  leads: [],
   via: "api",
 };

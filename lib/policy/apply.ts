@@ -1,7 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { sql } from "drizzle-orm";
 import { policies, queueMembers } from "@/db/schema";
-import type { NamedChanges } from "@/lib/audit/actions/policy";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
 import { digest } from "@/lib/base/digest";
@@ -10,10 +8,11 @@ import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { refOf } from "@/lib/base/system-actors";
 import { endGrantsOfOtherRules, endGrantsWithoutAccess } from "@/lib/grants/end";
+import { policyChanges } from "./changes";
 import { renameQueue } from "./queue-changes";
 import { readPolicy } from "./read";
 import { queueChanges } from "./renames";
-import type { PolicyIssue } from "./types";
+import { type PolicyIssue, peopleOf } from "./types";
 import { loadVersion } from "./versions";
 import { vetPolicy } from "./vet";
 
@@ -22,18 +21,6 @@ export interface Applied {
   /** False if this very text was in force already. */
   changed: boolean;
   warnings: PolicyIssue[];
-}
-
-function changesOf(before: { name: string }[], after: { name: string }[]): NamedChanges {
-  const [was, now] = [before, after].map((items) => new Map(items.map((item) => [item.name, item])));
-  const names = (items: { name: string }[]) => items.map(({ name }) => name);
-  const kept = after.filter(({ name }) => was?.has(name));
-  return {
-    added: names(after.filter(({ name }) => !was?.has(name))),
-    removed: names(before.filter(({ name }) => !now?.has(name))),
-    changed: names(kept.filter((item) => !isDeepStrictEqual(item, was?.get(item.name)))),
-    reordered: !isDeepStrictEqual(names(kept), names(before.filter(({ name }) => now?.has(name)))),
-  };
 }
 
 /** Stores a new version and puts it in force. With `basedOn`, it is refused if someone else has applied one since. */
@@ -50,23 +37,23 @@ export async function applyPolicy(actor: Actor, content: string | Uint8Array, ba
     if (basedOn !== undefined && basedOn !== before.version) {
       throw new Refusal(
         "version_conflict",
-        `${before.applied_by?.name} has applied version ${before.version} since you began.`,
+        before.applied_by
+          ? `${before.applied_by.name} has applied version ${before.version} since you began.`
+          : "No policy has been applied yet.",
       );
     }
 
     const version = before.version + 1;
     await tx.insert(policies).values({ version, source, document, appliedBy: refOf(actor) });
     await tx.delete(queueMembers);
-    for (const { name, members } of document.queues.filter((queue) => queue.members.length)) {
-      await tx
-        .insert(queueMembers)
-        .values(members.map((email) => ({ queue: name, email })))
-        .onConflictDoNothing();
+    for (const queue of document.queues) {
+      const leads = new Set(queue.leads);
+      const people = peopleOf(queue).map((email) => ({ queue: queue.name, email, isLead: leads.has(email) }));
+      if (people.length > 0) await tx.insert(queueMembers).values(people);
     }
     const { renamed } = queueChanges(before.document, document);
     for (const rename of renamed) await renameQueue(tx, rename);
-    const rules = changesOf(before.document.rules, document.rules);
-    const queues = changesOf(before.document.queues, document.queues);
+    const { rules, queues } = policyChanges(before.document, document);
     await recordAudit(tx, actor, {
       action: "policy.applied",
       data: { version, digest: digest(source), rules, queues, ...(renamed.length > 0 && { renamed }) },

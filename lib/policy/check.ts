@@ -61,7 +61,9 @@ function* ruleFaults(rule: Rule, queues: string[]): Generator<[Path, string]> {
   if (effect !== "review" && (rule.approvals ?? 1) > 1) yield [["approvals"], "Only a review rule takes this"];
   if (effect !== "allow" && rule.limits) yield [["limits"], "Only an allow rule takes this"];
   if (effect !== "review" && rule.grants) yield [["grants"], "Only a review rule takes this"];
-  if (rule.grants && ((rule.approvals ?? 1) > 1 || rule.risk === "high" || rule.risk === "critical")) {
+  if (effect !== "review" && rule.confirm_with) yield [["confirm_with"], "Only a review rule takes this"];
+  const needsConfirming = rule.confirm_with || rule.risk === "high" || rule.risk === "critical";
+  if (rule.grants && ((rule.approvals ?? 1) > 1 || needsConfirming)) {
     yield [["grants"], "No grant passes a call that needs confirming or several approvals"];
   }
   if (effect === "allow" && (rule.risk === "high" || rule.risk === "critical")) {

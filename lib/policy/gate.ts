@@ -13,6 +13,7 @@ export interface Gate {
   queue: string;
   risk: Level | null;
   approvals: number;
+  passkey: boolean;
   deadlineMs: number;
   validForMs: number;
   onTimeout: TimeoutPath;
@@ -45,6 +46,7 @@ export function strictestGate(rules: Rule[], unset: Pick<Gate, "queue" | "onTime
     queue: agreed(narrow, queues[0] ?? unset.queue, MANAGERS_QUEUE),
     risk: LEVELS.find((level) => rules.some(({ risk }) => risk === level)) ?? null,
     approvals: Math.max(1, ...rules.map(({ approvals = 1 }) => approvals)),
+    passkey: rules.some(({ confirm_with }) => confirm_with === "passkey"),
     deadlineMs: shortest("deadline", DEFAULT_DEADLINE_MS),
     validForMs: shortest("valid_for", DEFAULT_VALID_FOR_MS),
     onTimeout: agreed(paths, unset.onTimeout, "abort"),

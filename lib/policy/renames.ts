@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Rename } from "@/lib/audit/actions/policy";
 import { DEFAULT_QUEUE, MANAGERS_QUEUE } from "@/lib/base/actors";
-import type { PolicyDocument, Queue } from "./types";
+import { type PolicyDocument, peopleOf, type Queue } from "./types";
 
 export interface QueueChanges {
   renamed: Rename[];
@@ -20,11 +20,12 @@ const rulesNaming = ({ rules }: PolicyDocument, queue: string) =>
 export function queueChanges(before: PolicyDocument, after: PolicyDocument): QueueChanges {
   const [gone, added] = [new Set(onlyIn(before, after)), new Set(onlyIn(after, before))];
   const hasSameMembers = (was: Queue, now: Queue) =>
-    was.members.length > 0 && isDeepStrictEqual(new Set(was.members), new Set(now.members));
+    peopleOf(was).length > 0 && isDeepStrictEqual(new Set(peopleOf(was)), new Set(peopleOf(now)));
   function hasSameRules(was: Queue, now: Queue): boolean {
     const rules = rulesNaming(before, was.name);
     // With none of the same people, it is another team, and the old team's reviews are not theirs to read.
-    const isSameTeam = was.members.length === 0 || was.members.some((email) => now.members.includes(email));
+    const stay = new Set(peopleOf(now));
+    const isSameTeam = peopleOf(was).length === 0 || peopleOf(was).some((email) => stay.has(email));
     return isSameTeam && rules.size > 0 && isDeepStrictEqual(rules, rulesNaming(after, now.name));
   }
 

@@ -162,6 +162,7 @@ const rule = z.strictObject(
     queue: queueName.optional(),
     risk: word(LEVELS).optional(),
     approvals: approvals.optional(),
+    confirm_with: word(["passkey"]).optional(),
     deadline: duration.optional(),
     valid_for: duration.optional(),
     on_timeout: word(TIMEOUT_PATHS).optional(),
@@ -176,7 +177,7 @@ const rule = z.strictObject(
 
 const members = z.preprocess((value) => (typeof value === "string" ? [value] : value), listOf(email, 10_000));
 const queue = z.strictObject(
-  { name: queueName, renamed_from: queueName.optional(), members },
+  { name: queueName, renamed_from: queueName.optional(), members, leads: members.optional() },
   "Expected a queue, with a name and members",
 );
 

@@ -1,4 +1,5 @@
 import type { ActorRef, Effect, Issue, Kind, Level, TimeoutPath } from "@/db/types";
+import type { NamedChanges } from "@/lib/audit/actions/policy";
 
 export { EFFECTS, type Effect } from "@/db/types";
 
@@ -7,7 +8,11 @@ export interface Queue {
   /** It counts only in the version in which the queue is new. */
   renamed_from?: string;
   members: string[];
+  /** Members too, who also read the queue's history and insights. */
+  leads?: string[];
 }
+
+export const peopleOf = ({ members, leads = [] }: Queue): string[] => [...new Set([...members, ...leads])];
 
 /** All that is given must hold. Within a list, any one will do. */
 export interface When {
@@ -25,6 +30,7 @@ export interface Rule {
   queue?: string;
   risk?: Level;
   approvals?: number;
+  confirm_with?: "passkey";
   deadline?: string;
   valid_for?: string;
   on_timeout?: TimeoutPath;
@@ -94,10 +100,11 @@ export interface PolicyVersion {
 export interface Treatment {
   rule: string | null;
   effect: Effect;
-  /** These three count only where the effect is `review`. */
+  /** These four count only where the effect is `review`. */
   queue: string;
   approvals: number;
   risk: Level;
+  passkey: boolean;
   to_agent: string | null;
   /** The rule's condition could not be evaluated, so the review goes to a person. */
   failed: boolean;
@@ -117,6 +124,8 @@ export interface Difference {
 }
 
 export interface DryRun {
+  /** Against the policy in force, by name. */
+  changes: Record<"rules" | "queues", NamedChanges>;
   /** How many of the latest reviews were tried, and when the oldest of them arrived. */
   tried: number;
   since: string | null;

@@ -20,6 +20,7 @@ import { clientFor, withApi } from "@/test/api";
 import { fillInstall } from "@/test/backups/sample-install";
 import { call, ok, refusal } from "@/test/client";
 import { checkpoint } from "@/test/payloads";
+import { tablesHolding } from "@/test/tables";
 import { purge } from "./purge";
 import { readRetention } from "./settings";
 
@@ -36,16 +37,6 @@ async function purgedNames() {
   for (const [name, review] of Object.entries(sample.reviews))
     if ((await t.manager.read(review)).purged_at) names.push(name);
   return names;
-}
-
-async function tablesHolding(word) {
-  const sql = runtime().db.$client;
-  const holding = [];
-  for (const { tablename } of await sql`select tablename from pg_tables where schemaname = 'public' order by 1`) {
-    const pattern = `${word}|${Buffer.from(word).toString("hex")}`;
-    if ((await sql.unsafe(`select from ${tablename} t where t::text ~* $1`, [pattern])).length) holding.push(tablename);
-  }
-  return holding;
 }
 
 test("nothing is purged unless a setting says so, and a kind's own setting wins", () => {
@@ -82,7 +73,7 @@ test("a review that is pending, unclaimed, of unknown outcome or still halting i
   expect(await purge(AT_ONCE)).toBe(0);
 });
 
-test("only the audit keeps anything that came from a payload, and none of its secrets", async () => {
+test("no table keeps anything that came from a payload, a note or a comment", async () => {
   const { db } = runtime();
   const word = "zebrafinch";
   const rest = {
@@ -91,6 +82,7 @@ test("only the audit keeps anything that came from a payload, and none of its se
     approval_authority: word,
     preconditions: { row: word },
     priority: word,
+    requested_by: `${word}@example.com`,
   };
   const options = ["approve", "edit", "reject", { id: word, label: word }];
   const pending_action = {
@@ -99,7 +91,8 @@ test("only the audit keeps anything that came from a payload, and none of its se
     input_schema: { title: word },
   };
   const review = await t.agent.create(checkpoint({ ...rest, pending_action, decision_options: options }));
-  const edit = { arguments: { to: word }, context: word, note: "Not with hunter-sample", confirm: true };
+  const edit = { arguments: { to: word }, context: word, note: `Not ${word} with hunter-sample`, confirm: true };
+  ok(await t.manager.act(review, "comments", { text: word }));
   ok(await t.manager.decide(review, "edit", edit));
   const attempt_id = randomUUID();
   ok(await t.agent.resume(review, { attempt_id, preconditions: rest.preconditions }));
@@ -123,9 +116,18 @@ test("only the audit keeps anything that came from a payload, and none of its se
   );
 
   expect(await purge(AT_ONCE)).toBe(1);
-  expect([await tablesHolding(word), await tablesHolding("hunter-sample")]).toEqual([["audit"], []]);
+  expect([await tablesHolding(word), await tablesHolding("hunter-sample")]).toEqual([[], []]);
   expect(ok(await t.manager.get(`/reviews?q=${word}`)).items).toEqual([]);
   expect((await t.actions(review)).at(-1)).toBe("purged");
+});
+
+test("the text of a row about no review goes once the longest period is over", async () => {
+  await t.manager.get("/audit/export?q=goldcrest");
+  await purge({ ...AT_ONCE, snapshot: undefined });
+  await purge({ ...AT_ONCE, snapshot: HOUR });
+  expect(await tablesHolding("goldcrest")).toEqual(["audit"]);
+  await purge(AT_ONCE);
+  expect(await tablesHolding("goldcrest")).toEqual([]);
 });
 
 test("every route and page copes with a purged review", async () => {

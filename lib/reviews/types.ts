@@ -71,6 +71,7 @@ export interface ReviewHead {
   allowed_decisions: DecisionType[];
   options: Option[];
   requires_confirmation: boolean;
+  confirm_with: "passkey" | null;
   approvals: { needed: number; by: ActorRef[] };
   /** It halts its task or session, until a person requeues or answers it, or lifts the halt. */
   halting: boolean;
@@ -129,6 +130,7 @@ export interface EditPreview {
   /** The review would stay pending if `have` is less than `needed`. */
   approvals: { have: number; needed: number };
   requires_confirmation: boolean;
+  confirm_with: "passkey" | null;
 }
 
 /**
@@ -234,7 +236,7 @@ export interface Comment {
 /** Oldest first. */
 export const commentsByOthers = ({ timeline }: ReviewState, userId: string | null): Comment[] =>
   timeline.flatMap((row) =>
-    row.action === "review.commented" && row.actor.id !== userId
+    row.action === "review.commented" && !row.data.erased && row.actor.id !== userId
       ? [{ id: row.id, by: row.actor, at: row.at, text: row.data.text }]
       : [],
   );

@@ -5,9 +5,9 @@ import { reportTask } from "@/lib/reviews/resume/report-task";
 import { listTools } from "@/lib/tools/list";
 import { registerTools } from "@/lib/tools/register";
 import type { RegisteredTool } from "@/lib/tools/types";
-import { readFields, readObject } from "./body";
-import { type Endpoint, json } from "./endpoint";
-import { body, content, issue, tool } from "./shapes";
+import { readFields, readObject } from "@/server/api/base/body";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { body, content, issue, tool } from "@/server/api/base/shapes";
 
 const registry = content(z.object({ tools: z.array(tool) }), "The registry.");
 const registered = content(

@@ -7,12 +7,14 @@ import { runtime } from "@/lib/base/runtime";
 import { authenticate } from "@/lib/credentials/authenticate";
 import { spendRequest } from "@/lib/credentials/rate-limit";
 import { INTERACTIONS_PATH } from "@/lib/notifications/drivers/slack/manifest";
+import { recheckAfterSlowBody } from "@/server/api/base/body";
+import { json } from "@/server/api/base/endpoint";
+import { adminEndpoints } from "./admin";
 import { agentEndpoints } from "./agents";
 import { auditEndpoints } from "./audit";
-import { recheckAfterSlowBody } from "./body";
 import { decidingEndpoints } from "./deciding";
-import { json } from "./endpoint";
 import { eventEndpoints } from "./events";
+import { insightEndpoints } from "./insights";
 import { openApiDocument } from "./openapi";
 import { errorReply, problem } from "./problem";
 import { resumingEndpoints } from "./resuming";
@@ -32,6 +34,8 @@ const endpoints = [
   ...agentEndpoints,
   ...eventEndpoints,
   ...auditEndpoints,
+  ...insightEndpoints,
+  ...adminEndpoints,
 ];
 
 async function identify(header: string | undefined): Promise<Access> {
@@ -57,7 +61,7 @@ api.get("/openapi.json", ({ env }) => {
 
 api.post(INTERACTIONS_PATH, (context) => slackInteraction(context.req.raw));
 
-const routeOf = (path: string) => path.replace("{id}", ":id");
+const routeOf = (path: string) => path.replace(/{(\w+)}/g, ":$1");
 
 for (const { method, path, handle } of endpoints) {
   api.on(method, routeOf(path), async (context) => {
@@ -65,9 +69,10 @@ for (const { method, path, handle } of endpoints) {
     context.set("caller", access.caller);
     recheckAfterSlowBody(context.req.raw, access);
     const { req } = context;
+    const params: Record<string, string> = req.param();
     return send(
       context.env,
-      await handle({ request: req.raw, id: req.param("id") ?? "", query: req.query(), ...access }),
+      await handle({ request: req.raw, id: params.id ?? "", params, query: req.query(), ...access }),
     );
   });
 }

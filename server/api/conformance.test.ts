@@ -9,6 +9,7 @@ import { withRuntime } from "@/test/database";
 import { newInstall } from "@/test/install";
 import { goodReply } from "@/test/model-replies";
 import { startModelServer } from "@/test/model-server";
+import { startReceiver } from "@/test/notifications";
 import { checkerFor } from "@/test/openapi";
 import { samples, toolFailure } from "@/test/payloads";
 import { until } from "@/test/server";
@@ -68,6 +69,44 @@ async function useEveryOperation(agent, manager) {
     await manager.get(path);
 }
 
+async function useEveryAdminOperation(admin, agent, name) {
+  const receiver = await startReceiver(400);
+  const { text: policy, headers } = await admin.get("/policy", { headers: { accept: "application/yaml" } });
+  await admin.send("PUT", "/policy?dry_run=true", "rules: [{ name: all, effect: allow }]");
+  await admin.send("PUT", "/policy", `${policy}\n`, { headers: { "if-match": headers.get("etag") } });
+  await admin.send("POST", "/agents", { name: "sample-agent" });
+  await admin.send("POST", "/agents/sample-agent/keys", { grace_hours: 1 });
+  const [key] = ok(await admin.get("/agents")).items.find((each) => each.name === "sample-agent").keys;
+  await admin.send("DELETE", `/agents/sample-agent/keys/${key.id}`);
+  await admin.send("PATCH", `/agents/${name}/tools/pay`, { risk: "low" });
+
+  const email = "invited@example.com";
+  await admin.send("POST", "/users", { email, role: "operator" });
+  await admin.send("PATCH", `/users/${email}`, { role: "auditor" });
+  for (const verb of ["reset", "unlink"]) await admin.send("POST", `/users/${email}/${verb}`);
+  await admin.send("DELETE", `/users/${email}/passkeys`);
+  await admin.send("POST", "/slack-members", { email, workspace_id: "T0SAMPLE", member_id: "U0SAMPLE" });
+  await admin.get("/slack-members");
+  await admin.send("DELETE", "/slack-members/T0SAMPLE/U0SAMPLE");
+
+  const { id } = (
+    await admin.send("POST", "/channels", { type: "webhook", name: "Sample", settings: { url: receiver.url } })
+  ).json;
+  await admin.send("PATCH", `/channels/${id}`, { name: "Sample receiver" });
+  for (const verb of ["rotate-secret", "test"]) await admin.send("POST", `/channels/${id}/${verb}`);
+  await agent.create(call("pay", {}));
+  const failed = await until(async () => ok(await admin.get("/deliveries")).items.find((each) => each.can_retry));
+  await admin.send("POST", `/deliveries/${failed.id}/retry`);
+  const reads = ["/policy", "/policy/versions", `/agents/${name}/tools`, "/users", "/channels", "/channel-types"];
+  for (const path of [...reads, "/insights", "/audit/verification", "/passkey-requirement"]) await admin.get(path);
+  await admin.send("DELETE", `/channels/${id}`);
+
+  await admin.send("PATCH", "/insights/thresholds", { answers: 40 });
+  await admin.send("PUT", "/passkey-requirement", { required: true });
+  await admin.send("POST", "/model/test");
+  await admin.send("POST", "/erasures", { match: "Sample comment" });
+}
+
 test("every operation of a running server succeeds, and refuses, as its own OpenAPI document says", async () => {
   const model = await startModelServer(goodReply);
   onTestFinished(model.close);
@@ -86,9 +125,11 @@ test("every operation of a running server succeeds, and refuses, as its own Open
     if (response.ok) succeeded.add(operation);
     return response;
   }
-  const credentials = [(await newAgent()).key, (await newUser("manager")).token, "unknown"];
+  const agent = await newAgent();
+  const credentials = [agent.key, (await newUser("manager")).token, (await newUser("admin")).token, "unknown"];
   const clients = credentials.map((credential) => apiClient(url, credential, transport));
   await useEveryOperation(...clients);
+  await useEveryAdminOperation(clients[2], clients[0], agent.name);
 
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { operationId }]) => ({ path, method: method.toUpperCase(), operationId })),
@@ -97,8 +138,14 @@ test("every operation of a running server succeeds, and refuses, as its own Open
 
   for (const { path, method } of operations)
     for (const client of clients)
-      for (const body of method === "GET" ? [undefined] : ["{", "{}"]) {
-        const { status } = await client.send(method, `${path.replace("{id}", crypto.randomUUID())}?limit=0`, body);
+      for (const [part, body] of method === "GET"
+        ? [[crypto.randomUUID()], ["%00"]]
+        : [
+            [crypto.randomUUID(), "{"],
+            [crypto.randomUUID(), "{}"],
+            ["%00", "{}"],
+          ]) {
+        const { status } = await client.send(method, `${path.replace(/{\w+}/g, part)}?limit=0`, body);
         expect(status, `${method} ${path}`).toBeLessThan(500);
       }
 });

@@ -5,10 +5,10 @@ import { revoke } from "@/lib/reviews/decide/revoke";
 import { decisionFields, liftRequest, revokeRequest, settleRequest } from "@/lib/reviews/requests";
 import { settle } from "@/lib/reviews/resume/settle";
 import { lift } from "@/lib/reviews/triage/lift";
-import { asText, readFields } from "./body";
-import { type Endpoint, json } from "./endpoint";
+import { asText, readFields } from "@/server/api/base/body";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { body, content, jsonObject, params, preferredReview, review } from "@/server/api/base/shapes";
 import { preferHeader, preferred, prefersMinimal } from "./prefer";
-import { body, content, jsonObject, params, preferredReview, review } from "./shapes";
 import { wirePreferred, wireReview } from "./wire";
 
 const editedArguments = jsonObject
@@ -33,7 +33,7 @@ export const decidingEndpoints: Endpoint[] = [
     request: { params, headers: preferHeader, body: body(decisionFields.extend({ arguments: editedArguments })) },
     responses: { 200: content(preferredReview, "The review as decided.") },
     refusals: {
-      403: "own_request",
+      403: "own_request, passkey_required",
       409: "already_decided, version_conflict, conflict",
       422: "decision_not_allowed, confirmation_required, invalid_arguments, denied_by_policy",
     },

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { eventQuery, listEvents } from "@/lib/events/list";
 import { BULKY_PARTS } from "@/lib/events/types";
-import { type Endpoint, json } from "./endpoint";
-import { auditRow, content, listedReview } from "./shapes";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { auditRow, content, listedReview } from "@/server/api/base/shapes";
 
 const eventReview = listedReview.pick({
   id: true,

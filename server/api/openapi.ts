@@ -1,17 +1,17 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
-import type { Endpoint } from "./endpoint";
-import { problem } from "./shapes";
+import type { Endpoint } from "@/server/api/base/endpoint";
+import { problem } from "@/server/api/base/shapes";
 
 function refusalsOf({ path, request, refusals = {} }: Endpoint): RouteConfig["responses"] {
   const codes: Record<number, (string | false | undefined)[]> = {
     400: [request?.body && "invalid_json"],
     401: ["unauthenticated"],
     403: ["forbidden"],
-    404: [path.includes("{id}") && "not_found"],
+    404: [path.includes("{") && "not_found"],
     409: [],
     410: [],
     413: [request?.body && "too_large"],
-    422: [(request?.body || request?.query) && "invalid_request", request?.body && "too_deep"],
+    422: [(request?.body || request?.query || request?.params) && "invalid_request", request?.body && "too_deep"],
     429: ["rate_limited"],
     500: ["internal_error"],
     503: ["unavailable"],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { json, type Reply } from "./endpoint";
+import { json, type Reply } from "@/server/api/base/endpoint";
 
 export const preferHeader = z.object({
   Prefer: z.string().optional().describe("`return=minimal` leaves out what the caller has already, or rarely needs."),

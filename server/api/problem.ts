@@ -5,7 +5,7 @@ import { statusOf } from "@/lib/base/http-status";
 import { serialize } from "@/lib/base/json/serialize";
 import { isDatabaseAway, isDatabaseUnwritable, logFailure } from "@/lib/base/log-failure";
 import { getReviewAfterRefusal } from "@/lib/reviews/queries/get";
-import { type Reply, reply } from "./endpoint";
+import { type Reply, reply } from "@/server/api/base/endpoint";
 import { wireReview } from "./wire";
 
 /** RFC 9457. The type is the same on every install. */

@@ -6,10 +6,10 @@ import { outcomeRequest, resumeRequest, withdrawRequest } from "@/lib/reviews/re
 import { reportOutcome } from "@/lib/reviews/resume/outcome";
 import { resume } from "@/lib/reviews/resume/resume";
 import { withdraw } from "@/lib/reviews/resume/withdraw";
-import { asText, readFields } from "./body";
-import { type Endpoint, json } from "./endpoint";
+import { asText, readFields } from "@/server/api/base/body";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { body, content, continuation, params, preferredReview, review } from "@/server/api/base/shapes";
 import { preferHeader, preferred, prefersMinimal } from "./prefer";
-import { body, content, continuation, params, preferredReview, review } from "./shapes";
 import { waitOf, waitQuery } from "./wait";
 import { wireContinuation, wirePreferred, wireReview } from "./wire";
 

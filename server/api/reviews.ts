@@ -10,9 +10,8 @@ import { getReview } from "@/lib/reviews/queries/get";
 import { listReviews, reviewQuery } from "@/lib/reviews/queries/list";
 import { resumeRequest } from "@/lib/reviews/requests";
 import { revealOriginal, revealText } from "@/lib/reviews/triage/reveal";
-import { readBytes } from "./body";
-import { type Endpoint, json, reply } from "./endpoint";
-import { preferHeader, preferred, prefersMinimal } from "./prefer";
+import { readBytes } from "@/server/api/base/body";
+import { type Endpoint, json, reply } from "@/server/api/base/endpoint";
 import {
   body,
   content,
@@ -24,7 +23,8 @@ import {
   postedReview,
   preferredReview,
   review,
-} from "./shapes";
+} from "@/server/api/base/shapes";
+import { preferHeader, preferred, prefersMinimal } from "./prefer";
 import { waitOf, waitQuery } from "./wait";
 import { wireContinuation, wireListed, wirePreferred, wireReview } from "./wire";
 
@@ -78,6 +78,10 @@ export const reviewEndpoints: Endpoint[] = [
       query: createQuery,
       headers: preferHeader.extend({
         "Idempotency-Key": z.string().optional().describe("A repeat returns the first review."),
+        traceparent: z
+          .string()
+          .optional()
+          .describe("The span under which the review is traced, as in W3C Trace Context."),
       }),
       body: body(z.union(Object.values(payloadSchemas))),
     },
@@ -98,7 +102,12 @@ export const reviewEndpoints: Endpoint[] = [
       const bytes = await readBytes(request);
       if (dry_run) return json(await checkReview(caller, bytes, idempotencyKey(request)));
       const minimal = prefersMinimal(request);
-      const options = { idempotencyKey: idempotencyKey(request), attemptId: attempt_id, minimal };
+      const options = {
+        idempotencyKey: idempotencyKey(request),
+        attemptId: attempt_id,
+        minimal,
+        traceparent: request.headers.get("traceparent"),
+      };
       const { review, replayed, continuation } = await createReview(caller, bytes, options);
       const claim = { continuation: continuation && wireContinuation(continuation) };
       return preferred({ ...wirePreferred(review, minimal), ...claim }, minimal, replayed ? 200 : 201);

@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import type { Reply } from "./endpoint";
+import type { Reply } from "@/server/api/base/endpoint";
 
 /** Text goes straight to the socket where there is one: making and reading a `Response` costs more than a query. */
 export function send(bindings: Partial<HttpBindings> | undefined, { status, headers, body }: Reply): Response {

@@ -3,9 +3,9 @@ import { GRANT_ENDINGS } from "@/db/types";
 import { sessionRequest } from "@/lib/reviews/requests";
 import { grantsQuery, listGrants, revokeGrant } from "@/lib/reviews/sessions/grants";
 import { startSession, stopSession } from "@/lib/reviews/sessions/stop";
-import { readFields } from "./body";
-import { type Endpoint, json } from "./endpoint";
-import { actor, body, content, time } from "./shapes";
+import { readFields } from "@/server/api/base/body";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { actor, body, content, time } from "@/server/api/base/shapes";
 
 const grant = z
   .object({

@@ -1,5 +1,5 @@
+import { readBytes } from "@/server/api/base/body";
 import { interact } from "@/server/slack/interact";
-import { readBytes } from "./body";
 
 /** Slack's signature is this route's credential. Only Slack calls it, so the OpenAPI document leaves it out. */
 export async function slackInteraction(request: Request): Promise<Response> {

@@ -7,9 +7,9 @@ import { extend } from "@/lib/reviews/triage/extend";
 import { move } from "@/lib/reviews/triage/move";
 import { listViewers } from "@/lib/reviews/triage/viewers";
 import { STATUSES } from "@/lib/reviews/types";
-import { readFields } from "./body";
-import { type Endpoint, json } from "./endpoint";
-import { actor, body, content, pageOf, params, review } from "./shapes";
+import { readFields } from "@/server/api/base/body";
+import { type Endpoint, json } from "@/server/api/base/endpoint";
+import { actor, body, content, pageOf, params, review } from "@/server/api/base/shapes";
 import { wireReview } from "./wire";
 
 const whole = (items: unknown[]) => json({ items, next_cursor: null });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { MAX_WAIT_SECONDS } from "@/lib/base/limits";
 import type { Wait } from "@/lib/reviews/core/waiting";
-import type { Call } from "./endpoint";
+import type { Call } from "@/server/api/base/endpoint";
 
 export const waitQuery = z.object({
   wait: z.coerce

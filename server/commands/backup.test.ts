@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { apiClient, call, ok } from "@/test/client";
 import { newInstall } from "@/test/install";
@@ -54,3 +56,24 @@ test("a running install moves from the embedded database to an external one, and
   await until(async () => ok(await agent.get("/events")).items.some(({ data }) => data.review.id === denied.id));
   expect(await embedded.runJson(["audit", "verify"])).toMatchObject({ ok: true });
 }, 180_000);
+
+test("a backup goes through a pipe into another install, encrypted, and one that is cut off changes nothing", async () => {
+  const env = { HOLDSHORT_SECRET: "a sample secret that both of the installs have" };
+  const [from, to] = [await newInstall({ embedded: false, env }), await newInstall({ embedded: false, env })];
+  const { name } = await from.addAgent();
+  const command = (install, args, input) =>
+    spawnSync(process.execPath, [resolve("bin/holdshort.js"), ...args], {
+      input,
+      cwd: install.folder,
+      env: install.settings,
+    });
+  const made = command(from, ["backup", "-"]);
+  expect([made.status, made.stdout.toString("latin1", 0, 21)]).toEqual([0, "age-encryption.org/v1"]);
+  expect(String(made.stderr)).toContain("Wrote standard output");
+  expect(String(gunzipSync(command(from, ["backup", "-", "--no-encrypt"]).stdout))).toContain(name);
+
+  expect(String(command(to, ["restore", "-"], made.stdout.subarray(0, -9)).stderr)).toContain("damaged or cut off");
+  expect(await to.runJson(["agent", "list"])).toEqual({ items: [] });
+  expect(command(to, ["restore", "-"], made.stdout).status).toBe(0);
+  expect((await to.runJson(["agent", "list"])).items).toMatchObject([{ name }]);
+}, 120_000);

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS_FOLDER } from "@/bin/package-root";
 import { readMigrations } from "@/db/migrate";
 import { createBackup } from "@/lib/backups/create";
-import { type Backup, checkBackup } from "@/lib/backups/read";
+import { type Backup, checkBackup, openBackup } from "@/lib/backups/read";
 import { restoreBackup, splitMigrations } from "@/lib/backups/restore";
 import { isRefusal } from "@/lib/base/errors";
 import { claimDatabase, fingerprintOf } from "@/lib/base/keyring/claim-database";
@@ -12,7 +11,7 @@ import { plural } from "@/lib/base/text";
 import { readSecret } from "@/server/process/data-folder";
 import { Failure, reasonOf } from "@/server/process/failure";
 import { loadSettings, type Settings } from "@/server/process/settings";
-import { type OutputFlags, withInstall } from "./with-install";
+import { type OutputFlags, requireInstall, withInstall } from "./with-install";
 
 const secretSource = ({ secret, dataFolder }: Settings) => (secret ? "HOLDSHORT_SECRET" : join(dataFolder, "secret"));
 
@@ -20,51 +19,64 @@ const failAs = (lead: string) => (error: unknown) => {
   throw isRefusal(error) ? error : new Failure(`${lead}: ${reasonOf(error)}.`);
 };
 
-export function backup(file: string, flags: OutputFlags): Promise<void> {
+export function backup(file: string, { encrypt, json }: OutputFlags & { encrypt: boolean }): Promise<void> {
   const settings = loadSettings();
-  if (file === "-") throw new Failure("A backup goes to a file, not to standard output.");
-  // Other commands start a new install here. An empty backup would be found out only on the day it is needed.
-  if (!settings.databaseUrl && !existsSync(join(settings.dataFolder, "postgres")))
-    throw new Failure(`There is no install in ${settings.dataFolder}. Set HOLDSHORT_DATA_DIR or DATABASE_URL.`);
+  const isPiped = file === "-";
+  const name = isPiped ? "standard output" : file;
+  if (isPiped && process.stdout.isTTY)
+    throw new Failure("Standard output is a terminal. Redirect it to a file. With `docker compose exec`, add -T.");
+  requireInstall();
   return withInstall(
-    flags,
+    { json, print: isPiped ? console.error : console.log },
     async ({ stopping }) => {
-      const options = { migrations: readMigrations(MIGRATIONS_FOLDER), signal: stopping };
-      const created = await createBackup(COMMAND_LINE, file, options).catch(failAs(`Cannot back up to ${file}`));
+      const options = { migrations: readMigrations(MIGRATIONS_FOLDER), encrypt, signal: stopping };
+      const created = await createBackup(COMMAND_LINE, isPiped ? process.stdout : file, options).catch(
+        failAs(`Cannot back up to ${name}`),
+      );
       console.error(
         `The secret (${secretSource(settings)}) is not in the backup, and no restore works without it. Keep a copy of it elsewhere.`,
       );
-      return created;
+      return { file, ...created };
     },
-    ({ bytes, made_at }) => `Wrote ${file} (${plural(bytes, "byte")}), which holds the database as of ${made_at}.`,
+    ({ bytes, made_at, encrypted }) =>
+      `Wrote ${name} (${plural(bytes, "byte")}, ${encrypted ? "encrypted" : "not encrypted"}), which holds the database as of ${made_at}.`,
   );
 }
 
-/** It makes no secret, since a new one could never be the backup's. */
-function requireInstallSecretOf({ file, secret_fingerprint }: Backup, settings: Settings): void {
+/** A file is read through first. A pipe can be read only once, so damage in it shows later, and undoes the restore. */
+async function openWithItsSecret(file: string, settings: Settings): Promise<Backup> {
   const { dataFolder } = settings;
-  const secret = settings.secret ?? readSecret(dataFolder, "secret");
-  if (secret && fingerprintOf(secret) === secret_fingerprint) return;
+  const isPiped = file === "-";
+  const name = isPiped ? "Standard input" : file;
+  if (isPiped && process.stdin.isTTY)
+    throw new Failure("Standard input is a terminal. Pipe the backup in. With `docker compose exec`, add -T.");
+  // It makes no secret, since a new one could never be the backup's.
+  const secret = settings.secret ?? readSecret(dataFolder, "secret") ?? undefined;
+  const opened = await (isPiped ? openBackup(name, process.stdin, secret) : checkBackup(file, secret)).catch(
+    (error) => {
+      if (!isRefusal(error) || error.code !== "unauthenticated") throw error;
+    },
+  );
+  if (secret && opened?.secret_fingerprint === fingerprintOf(secret)) return opened;
   const fault = secret ? `was made with another secret than the one in ${secretSource(settings)}` : "needs its secret";
   throw new Failure(
-    `${file} ${fault}. A backup does not hold the secret: set HOLDSHORT_SECRET to that of the install it came from, ` +
+    `${name} ${fault}. A backup does not hold the secret: set HOLDSHORT_SECRET to that of the install it came from, ` +
       `or copy the file "secret" from that install's data folder into ${dataFolder}.`,
   );
 }
 
 export async function restore(file: string, { replace, ...flags }: OutputFlags & { replace?: boolean }): Promise<void> {
   const migrations = readMigrations(MIGRATIONS_FOLDER);
-  // All that the file alone can show is checked before any database is touched or made.
-  const checked = await checkBackup(file);
+  // These are checked before any database is touched or made.
+  const checked = await openWithItsSecret(file, loadSettings());
   splitMigrations(checked, migrations);
-  requireInstallSecretOf(checked, loadSettings());
 
   return withInstall(
     { ...flags, anySecret: true },
     async ({ stopping }) => {
       const hadThisSecret = await claimDatabase();
       const restored = await restoreBackup(COMMAND_LINE, checked, { migrations, replace, signal: stopping }).catch(
-        failAs(`Cannot restore ${file}`),
+        failAs(`Cannot restore ${file === "-" ? "standard input" : file}`),
       );
       if (!hadThisSecret)
         console.error("This database had another secret. Restart any server on it with the backup's.");

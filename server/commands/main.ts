@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import { PACKAGE_ROOT } from "@/bin/package-root";
 import { ROLES } from "@/lib/base/actors";
 import { describeFailure } from "@/server/process/failure";
@@ -38,34 +38,76 @@ printing(program.command("doctor"))
   .action(async (flags) => (await import("./doctor")).doctor(flags));
 
 printing(program.command("backup"))
-  .description("write the whole database to one file, which does not hold the secret")
-  .argument("<file>", "the file to write")
+  .description("write the whole database to one file, encrypted with the secret")
+  .argument("<file>", "the file to write, or - for standard output")
+  .option("--no-encrypt", "leave it unencrypted, as for a backup tool that encrypts")
   .action(async (file, flags) => (await import("./backup")).backup(file, flags));
 
 printing(program.command("restore"))
   .description("load a backup, and reopen the reviews that may have run since; it needs the backup's secret")
-  .argument("<file>", "a file that `holdshort backup` wrote")
+  .argument("<file>", "a file that `holdshort backup` wrote, or - for standard input")
   .option("--replace", "discard the data that this install holds")
   .action(async (file, flags) => (await import("./backup")).restore(file, flags));
 
-printing(program.command("agent").description("manage agents").command("add"))
-  .description("create an agent and print its key, which is shown only once")
-  .argument("<name>", "the agent's name, such as billing-bot")
-  .action(async (name, flags) => (await import("./agent")).add(name, flags));
+printing(program.command("erase"))
+  .description("purge every ended review that holds a text, such as a customer's address; it cannot be undone")
+  .argument("<text>", "the text, or - to read it from standard input and keep it out of the shell's history")
+  .option("--dry-run", "print what would go, and change nothing")
+  .option("--yes", "do not ask first, even at a terminal")
+  .action(async (text, flags) => (await import("./erase")).eraseText(text, flags));
+
+const agent = program.command("agent").description("manage agents and their keys");
+const forAgent = (name: string, description: string) =>
+  printing(agent.command(name)).description(description).argument("<name>", "the agent's name, such as billing-bot");
+
+printing(agent.command("list"))
+  .description("list the agents and their live keys")
+  .action(async (flags) => (await import("./agent")).list(flags));
+
+forAgent("add", "create an agent and print its key, which is shown only once").action(async (name, flags) =>
+  (await import("./agent")).add(name, flags),
+);
+
+forAgent("rotate", "print a new key for an agent, and end its others")
+  .option("--grace-hours <hours>", "for how long the old keys go on working, up to 168", "0")
+  .action(async (name, flags) => (await import("./agent")).rotate(name, flags));
+
+forAgent("revoke", "end one of an agent's keys at once")
+  .argument("<key-id>", "the key's id, as `agent list` prints it")
+  .action(async (name, id, flags) => (await import("./agent")).revoke(name, id, flags));
 
 const user = program.command("user").description("manage users");
+const forUser = (name: string, description: string) =>
+  printing(user.command(name)).description(description).argument("<email>", "the address that the user signs in with");
 
-printing(user.command("add"))
-  .description("create a user, and print an invitation link unless a password is given")
-  .argument("<email>", "the address that the user signs in with")
+printing(user.command("list"))
+  .description("list the users, with their roles and queues")
+  .action(async (flags) => (await import("./user")).list(flags));
+
+forUser("add", "create a user, and print an invitation link unless a password is given")
   .addOption(new Option("--role <role>", "what the user may do").choices(ROLES).makeOptionMandatory())
   .option("--password-stdin", "read the password from standard input")
   .action(async (email, flags) => (await import("./user")).add(email, flags));
 
-printing(user.command("reset"))
-  .description("end a user's password, and print a link that sets a new one")
-  .argument("<email>", "the address that the user signs in with")
-  .action(async (email, flags) => (await import("./user")).reset(email, flags));
+forUser("role", "change a user's role")
+  .addArgument(new Argument("<role>", "what the user may do").choices(ROLES))
+  .action(async (email, role, flags) => (await import("./user")).change(email, { role }, flags));
+
+forUser("disable", "sign a user out and refuse their tokens").action(async (email, flags) =>
+  (await import("./user")).change(email, { disabled: true }, flags),
+);
+
+forUser("enable", "let a disabled user in again").action(async (email, flags) =>
+  (await import("./user")).change(email, { disabled: false }, flags),
+);
+
+forUser("reset", "end a user's password and passkeys, and print a link that sets a new password").action(
+  async (email, flags) => (await import("./user")).reset(email, flags),
+);
+
+forUser("reset-passkeys", "remove a user's passkeys, so that they can add a new one").action(async (email, flags) =>
+  (await import("./user")).removePasskeys(email, flags),
+);
 
 printing(program.command("token").description("manage personal API tokens").command("add"))
   .description("create a personal API token and print it, only once")

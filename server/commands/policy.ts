@@ -25,20 +25,33 @@ const DIFFERENCES: Record<DifferenceType, string> = {
   unreviewed: "would pass without a person",
   denied: "would be denied",
   reviewed: "would go to a person",
-  rerouted: "would get another queue, risk or number of approvals",
+  rerouted: "would get another queue, risk, number of approvals or need for a passkey",
 };
 
 const withWarnings = (lines: string[], warnings: PolicyIssue[]) =>
   [...lines, ...warnings.map((warning) => `Warning: ${describeIssue(warning)}`)].join("\n");
 
-function describeDryRun({ tried, differences, warnings }: DryRun): string {
+function describeChanges(changes: DryRun["changes"]): string[] {
+  const lines = (["queues", "rules"] as const).flatMap((section) => {
+    const { added, removed, changed, reordered } = changes[section];
+    const each = (verb: string, names: string[]) =>
+      names.map((name) => `  ${verb} the ${section.slice(0, -1)} ${JSON.stringify(name)}`);
+    const order = reordered ? [`  reorder the ${section}`] : [];
+    return [...each("add", added), ...each("change", changed), ...each("remove", removed), ...order];
+  });
+  return lines.length > 0
+    ? ["Nothing was applied. This policy would:", ...lines]
+    : ["Nothing was applied. This policy would change no rule and no queue."];
+}
+
+function describeDryRun({ changes, tried, differences, warnings }: DryRun): string {
   const counts = DIFFERENCE_TYPES.filter((type) => differences[type].count > 0).map(
     (type) => `  ${differences[type].count} ${DIFFERENCES[type]}`,
   );
-  const lead = `Nothing was applied. The policy was compared with the one in force on ${plural(tried, "past review")}.`;
+  const lead = `It was compared with the one in force on ${plural(tried, "past review")}.`;
   const fresh = warnings.filter(({ standing }) => !standing);
   const old = warnings.filter(({ standing }) => standing).map((warning) => `As before: ${describeIssue(warning)}`);
-  return [withWarnings([lead, ...counts], fresh), ...old].join("\n");
+  return [withWarnings([...describeChanges(changes), lead, ...counts], fresh), ...old].join("\n");
 }
 
 function describeApplied({ version, changed, warnings }: Applied): string {

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { sealBeforeLeaving } from "@/lib/audit/chain/seal";
 import { readNote } from "@/server/process/data-folder";
+import { Failure } from "@/server/process/failure";
 import { withLifetime } from "@/server/process/lifetime";
 import { loadSettings } from "@/server/process/settings";
 import { localUrl } from "../http/listen";
@@ -10,13 +12,26 @@ export interface OutputFlags {
   json?: boolean;
 }
 
+/** Other commands start a new install where there is none. An empty backup or erasure there would pass for a real one. */
+export function requireInstall(): void {
+  const { databaseUrl, dataFolder } = loadSettings();
+  if (!databaseUrl && !existsSync(join(dataFolder, "postgres")))
+    throw new Failure(`There is no install in ${dataFolder}. Set HOLDSHORT_DATA_DIR or DATABASE_URL.`);
+}
+
+interface InstallOptions extends OutputFlags {
+  sealing?: boolean;
+  /** Also opens a database that is tied to another secret. */
+  anySecret?: boolean;
+  print?: (output: string) => void;
+}
+
 /**
  * Runs a short command against the database, whether or not the server is running, and prints its result.
  * Standard output gets the result alone. The audit rows that it wrote are sealed, since no server may be there to.
- * With `anySecret`, it also opens a database that is tied to another secret.
  */
 export function withInstall<Result>(
-  { json, sealing = true, anySecret }: OutputFlags & { sealing?: boolean; anySecret?: boolean },
+  { json, sealing = true, anySecret, print = console.log }: InstallOptions,
   work: (install: { migrationsApplied: number; stopping: AbortSignal }) => Promise<Result>,
   describe: (result: Result) => string | null,
 ): Promise<void> {
@@ -33,6 +48,6 @@ export function withInstall<Result>(
     const result = await work({ migrationsApplied, stopping: lifetime.stopping });
     if (sealing) await sealBeforeLeaving();
     const output = json ? JSON.stringify(result) : describe(result);
-    if (output !== null) console.log(output);
+    if (output !== null) print(output);
   });
 }

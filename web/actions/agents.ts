@@ -10,7 +10,7 @@ export async function addAgentAction(name: string) {
 }
 
 export async function rotateKeyAction(name: string, graceHours: number) {
-  return asUser((admin) => rotateKey(admin, { name, graceHours }));
+  return asUser((admin) => rotateKey(admin, name, { grace_hours: graceHours }));
 }
 
 export async function revokeKeyAction(name: string, keyId: string) {

@@ -4,6 +4,7 @@ import type { UserActor } from "@/lib/base/actors";
 import { countsIn } from "@/lib/base/permissions";
 import { requestSummary } from "@/lib/model/summaries/request";
 import { decideMany } from "@/lib/reviews/bulk/decide-many";
+import { requestPasskey } from "@/lib/reviews/decide/confirm";
 import { decide } from "@/lib/reviews/decide/decide";
 import { previewEdit } from "@/lib/reviews/decide/preview-edit";
 import { revoke } from "@/lib/reviews/decide/revoke";
@@ -19,8 +20,12 @@ const landing = (user: UserActor, { queue, status }: Review) => ({
   movedTo: countsIn(user, queue) ? null : queue,
 });
 
-export async function decideAction(id: string, input: DecisionInput) {
-  return asUser(async (user) => landing(user, await decide(user, id, input)));
+export async function decideAction(id: string, input: DecisionInput, signed?: unknown) {
+  return asUser(async (user) => landing(user, await decide(user, id, input, { signed })));
+}
+
+export async function requestPasskeyAction(id: string, input: DecisionInput) {
+  return asUser((user) => requestPasskey(user, id, input));
 }
 
 export async function decideManyAction(input: Parameters<typeof decideMany>[1]) {

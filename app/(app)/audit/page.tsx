@@ -6,6 +6,7 @@ import { VerifyDialog } from "@/components/audit/verify-dialog";
 import { Page } from "@/components/ui/page";
 import { PageHeader } from "@/components/ui/page-header";
 import { isRefusal } from "@/lib/base/errors";
+import { can } from "@/lib/base/permissions";
 import { listAudit } from "@/lib/history/list";
 import { withSubjects } from "@/lib/history/subjects";
 import { requireUser } from "@/web/signed-in";
@@ -16,6 +17,7 @@ type SearchParams = Record<string, string | string[] | undefined>;
 
 export default async function AuditPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
   const user = await requireUser("audit.read");
+  const readsAll = can(user, "audit.verify");
   const filters = readFilters(await searchParams);
   const { page, errors } = await listAudit(user, toAuditQuery(filters)).then(
     async (page) => ({ page: { ...page, items: await withSubjects(page.items) }, errors: [] }),
@@ -29,8 +31,12 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
     <Page className="max-w-6xl">
       <PageHeader
         title="Audit history"
-        description="Who did what, and what they saw. Rows can be neither changed nor removed."
-        actions={<VerifyDialog />}
+        description={
+          readsAll
+            ? "Who did what, and what they saw. Rows can be neither changed nor removed."
+            : `Who did what, and what they saw, in the queues that you lead: ${user.leads.join(", ")}.`
+        }
+        actions={readsAll && <VerifyDialog />}
       />
       <AuditFilters filters={filters} errors={errors} />
       <AuditHistory filters={filters} page={page} />

@@ -1,12 +1,19 @@
 import type { Metadata } from "next";
 import { InsightsPage } from "@/components/insights/insights-page";
-import { listAgentNames } from "@/lib/agents/list-names";
 import { can } from "@/lib/base/permissions";
+import { listAgentChoices } from "@/lib/insights/health/overview";
 import { requireUser } from "@/web/signed-in";
 
 export const metadata: Metadata = { title: "Insights" };
 
 export default async function Insights() {
   const user = await requireUser("insights.read");
-  return <InsightsPage agents={await listAgentNames()} isAdmin={can(user, "install.configure")} />;
+  const ledQueues = can(user, "health.read") ? null : user.leads;
+  return (
+    <InsightsPage
+      agents={await listAgentChoices(user)}
+      ledQueues={ledQueues}
+      isAdmin={can(user, "install.configure")}
+    />
+  );
 }

@@ -19,6 +19,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
           <TabLink href="/settings/deliveries">Deliveries</TabLink>
           <TabLink href="/settings/slack">Slack</TabLink>
           <TabLink href="/settings/model">Model</TabLink>
+          <TabLink href="/settings/erasure">Erasure</TabLink>
         </Tabs>
       </div>
       {children}

@@ -14,6 +14,8 @@ export interface Identity {
   /** Null for someone in no group that has a role. */
   role: Role | null;
   queues: string[];
+  /** The provider has more groups than it lists, and they could not be fetched. */
+  groupsWithheld: boolean;
 }
 
 /** The first that applies wins. An auditor comes before an operator, so that whoever audits does not also decide. */
@@ -23,22 +25,41 @@ const PRECEDENCE: Role[] = ["admin", "manager", "auditor", "operator"];
 const claimAt = (claims: Claims, name: string): unknown =>
   claims[name] ?? name.split(".").reduce<unknown>((value, key) => (value as Claims | undefined)?.[key], claims);
 
-/** Providers differ in which of the two holds a claim. The ID token wins. */
-export function readIdentity(sso: SsoSettings, idToken: Claims, userInfo: Claims = {}): Identity {
+/** These keys of the map stand for an address or a domain, so that no group can be named to pass for one. */
+export const NOT_A_GROUP = /^(email|domain):/i;
+
+/** Whether the provider names a source for the groups, and does not list them. */
+export const isOverage = (sso: SsoSettings, claims: Claims): boolean =>
+  claimAt(claims, sso.groupsClaim) === undefined && claimAt(claims, `_claim_names.${sso.groupsClaim}`) !== undefined;
+
+/** Anyone can open a personal Google account under a company's address, and it stays verified after they leave. */
+const isAuthorityOn = ({ issuer }: SsoSettings, idToken: Claims, email: string | null): boolean =>
+  new URL(issuer).hostname !== "accounts.google.com" || Boolean(idToken.hd || email?.endsWith("@gmail.com"));
+
+/** Providers differ in which of the two holds a claim. The ID token wins. `fetched` are the groups of an overage. */
+export function readIdentity(sso: SsoSettings, idToken: Claims, userInfo: Claims = {}, fetched?: string[]): Identity {
   const claims = { ...userInfo, ...idToken };
   const addressIn = ({ email }: Claims) => field.email.safeParse(email).data ?? null;
   const email = addressIn(claims);
-  const vouches = (source: Claims) => addressIn(source) === email && String(source.email_verified) === "true";
-  const grants = [claimAt(claims, sso.groupsClaim)]
-    .flat()
-    .flatMap((group) => (typeof group === "string" && sso.groups.get(group)) || []);
+  // Entra ID sends no `email_verified`. Its `xms_edov` says that the owner of the address's domain is verified.
+  const vouches = (source: Claims) =>
+    addressIn(source) === email && String(source.email_verified ?? source.xms_edov) === "true";
+  const verified = (vouches(idToken) || vouches(userInfo)) && isAuthorityOn(sso, idToken, email);
+  const listed = claimAt(claims, sso.groupsClaim) ?? fetched;
+  const names = [
+    ...[listed].flat().filter((name) => typeof name === "string" && !NOT_A_GROUP.test(name)),
+    verified && `email:${email}`,
+    typeof idToken.hd === "string" && `domain:${idToken.hd.toLowerCase()}`,
+  ];
+  const groups = names.flatMap((name) => (typeof name === "string" && sso.groups.get(name)) || []);
   return {
     issuer: new URL(sso.issuer).href,
     subject: String(idToken.sub),
     email,
-    verified: vouches(idToken) || vouches(userInfo),
+    verified,
     name: field.name.safeParse(claims.name).data,
-    role: PRECEDENCE.find((role) => grants.some((grant) => grant.role === role)) ?? null,
-    queues: [...new Set(grants.flatMap(({ queues }) => queues))].filter((queue) => queue !== DEFAULT_QUEUE).sort(),
+    role: PRECEDENCE.find((role) => groups.some((group) => group.role === role)) ?? null,
+    queues: [...new Set(groups.flatMap(({ queues }) => queues))].filter((queue) => queue !== DEFAULT_QUEUE).sort(),
+    groupsWithheld: fetched === undefined && isOverage(sso, claims),
   };
 }

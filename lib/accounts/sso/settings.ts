@@ -3,6 +3,7 @@ import { ROLES } from "@/db/types";
 import { badSetting, type Environment, readSetting, wholeNumber } from "@/lib/base/input/read-setting";
 import type { SsoSettings } from "@/lib/base/settings";
 import { queueName } from "@/lib/policy/schema";
+import { NOT_A_GROUP } from "./identity";
 
 /** Only TLS vouches for what the provider says, so plain HTTP is for this machine alone. */
 export const isTrustworthy = ({ protocol, hostname }: URL): boolean =>
@@ -22,13 +23,18 @@ function readJson(text: string): unknown {
   }
 }
 
-const grant = z.strictObject({ role: z.enum(ROLES).optional(), queues: z.array(queueName).default([]) });
+const access = z.strictObject({ role: z.enum(ROLES).optional(), queues: z.array(queueName).default([]) });
 const groupMap = z
   .string()
   .transform(readJson)
-  .pipe(z.record(z.string().min(1), grant))
+  .pipe(z.record(z.string().min(1), access))
   .refine((groups) => Object.values(groups).some(({ role }) => role))
-  .transform((groups) => new Map(Object.entries(groups)));
+  .transform(
+    (groups) =>
+      new Map(
+        Object.entries(groups).map(([name, given]) => [NOT_A_GROUP.test(name) ? name.toLowerCase() : name, given]),
+      ),
+  );
 const GROUPS_RULE = `JSON that gives at least one group a role (${ROLES.join(", ")}), like {"finance":{"role":"operator","queues":["payments"]}}`;
 
 const word = z.string().trim().min(1);

@@ -22,8 +22,10 @@ import { auditOf, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "
 import { agentClient } from "@/test/api";
 import { call } from "@/test/client";
 import { withRuntime } from "@/test/database";
+import { startReceiver } from "@/test/notifications";
 import { SSO_SETTINGS } from "@/test/sso";
 import { readIdentity } from "./identity";
+import { fetchOverage, overageAddress } from "./overage";
 import { readSsoSettings } from "./settings";
 import { signInWithIdentity } from "./sign-in";
 
@@ -161,4 +163,64 @@ test.each([
   await leave(claims);
   await sweep();
   expect((await agent.read(review)).queue).toBe("managers");
+});
+
+test("Entra ID vouches for an address with xms_edov, and an address that it does not vouch for links nothing", async () => {
+  const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });
+  for (const claims of [{}, { xms_edov: false }, { xms_edov: true, email_verified: false }]) {
+    expect(await enter(person({ email, email_verified: undefined, ...claims }))).toBe("unverified_email");
+  }
+  expect(await enter(person({ email, email_verified: undefined, xms_edov: true }))).toMatchObject({ email });
+});
+
+test("a token that leaves out a long list of groups is refused, and disables nobody", async () => {
+  const member = person();
+  const { signInId } = await enter(member);
+  const overage = { groups: undefined, _claim_names: { groups: "src1" } };
+  expect([await enter({ ...member, ...overage }), await enter(person(overage))]).toEqual([
+    "groups_withheld",
+    "groups_withheld",
+  ]);
+  expect(await findSignedInUser(signInId)).toMatchObject({ email: member.email });
+  expect(await enter({ ...member, ...overage, roles: ["staff"] }, { groupsClaim: "roles" })).toMatchObject({
+    email: member.email,
+  });
+});
+
+const overageAt = (endpoint) =>
+  person({ groups: undefined, _claim_names: { groups: "src1" }, _claim_sources: { src1: { endpoint } } });
+
+test("a long list of groups is fetched with the person's own access token, and only over a private link", async () => {
+  const graph = await startReceiver({ body: { value: ["other", "audit"] } });
+  const claims = overageAt(`${graph.url}/v1.0/users/sample/getMemberObjects`);
+  const fetched = await fetchOverage(sso, claims, "sample-token");
+  expect(readIdentity(sso, claims, {}, fetched)).toMatchObject({ role: "auditor", groupsWithheld: false });
+  expect(graph.requests).toMatchObject([
+    { method: "POST", headers: { authorization: "Bearer sample-token" }, body: '{"securityEnabledOnly":false}' },
+  ]);
+  for (const step of [403, { body: { error: {} } }, { status: 307, headers: { location: graph.url } }]) {
+    graph.script(step);
+    expect(await fetchOverage(sso, claims, "sample-token")).toBeUndefined();
+  }
+  expect(overageAddress(sso, overageAt("https://graph.windows.net/tenant/users/sample/getMemberObjects")).href).toBe(
+    "https://graph.microsoft.com/v1.0/me/getMemberObjects",
+  );
+  expect(overageAddress(sso, overageAt("http://graph.example.com/getMemberObjects"))).toBeNull();
+});
+
+test("with Google, roles come from the Workspace domain and from addresses that it is the authority on", () => {
+  const google = readSsoSettings({
+    ...SSO_SETTINGS,
+    HOLDSHORT_OIDC_ISSUER: "https://accounts.google.com",
+    HOLDSHORT_OIDC_GROUPS: '{"domain:Example.com":{"role":"operator"},"email:Admin@example.com":{"role":"admin"}}',
+  });
+  const read = (email, claims) => readIdentity(google, { sub: "1", email, email_verified: true, ...claims });
+  expect(read("staff@example.com", { hd: "example.com" })).toMatchObject({ role: "operator", verified: true });
+  expect(read("admin@example.com", { hd: "example.com" }).role).toBe("admin");
+  // A personal account that was opened with a company's address.
+  expect(read("admin@example.com")).toMatchObject({ role: null, verified: false });
+  expect(read("admin@example.com", { hd: "example.com", email_verified: false }).role).toBe("operator");
+  expect(
+    read("staff@example.org", { hd: "example.org", groups: ["email:admin@example.com", "domain:example.com"] }).role,
+  ).toBeNull();
 });

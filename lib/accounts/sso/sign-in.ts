@@ -41,6 +41,7 @@ async function adopt(tx: Transaction, sso: SsoSettings, identity: Identity): Pro
 
 async function admit(tx: Transaction, sso: SsoSettings, identity: Identity): Promise<SsoResult> {
   const { issuer, subject, role, queues } = identity;
+  if (identity.groupsWithheld) return { refused: "groups_withheld" };
   // A role may change below. The lock also lines up two first sign-ins of one person.
   await lockAdmins(tx);
   const linked = await lockWhere(tx, and(eq(users.issuer, issuer), eq(users.subject, subject)));
@@ -52,7 +53,9 @@ async function admit(tx: Transaction, sso: SsoSettings, identity: Identity): Pro
     return { refused: "no_group" };
   }
   const current = await followGroups(tx, user, role, queues);
-  return { signInId: await startSignIn(tx, toUserActor(current, "web"), { issuer, hours: sso.signInHours }) };
+  return {
+    signInId: await startSignIn(tx, toUserActor(current, "web"), { provider: { issuer, hours: sso.signInHours } }),
+  };
 }
 
 /** For an identity that the provider has just vouched for. A refusal is returned, and audited. */

@@ -8,6 +8,11 @@ export const SSO_REFUSALS: Record<SsoRefusal, { title: string; advice: string }>
     title: "You have no access to Holdshort",
     advice: "You signed in, but you are in no group that has a role here. Ask an admin to add you to one.",
   },
+  groups_withheld: {
+    title: "The provider did not send your groups",
+    advice:
+      "You are in too many for it to list, and they could not be fetched. Try again, or ask an admin to look at the server’s log.",
+  },
   disabled: { title: "This account is disabled", advice: "An admin can enable it." },
   no_email: {
     title: "Your email address is missing",

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { SsoRefusal } from "@/db/types";
 import { ROLES } from "@/db/types";
-import { count, type EventOf, flag, level, text, word } from "./shapes";
+import { count, type EventOf, flag, level, passkey, text, word } from "./shapes";
 
-export type SignInFault = "wrong_password" | "unknown_user" | "passwords_off" | SsoRefusal;
+export type SignInFault =
+  "wrong_password" | "unknown_user" | "passwords_off" | "passkey_required" | "wrong_passkey" | SsoRefusal;
 
 const role = z.enum(ROLES);
 const user = z.object({ email: text });
@@ -26,7 +27,7 @@ export const ACCOUNT_EVENTS = {
   "user.unlinked": identity,
   "user.disabled": user,
   "user.enabled": user,
-  "user.signed_in": user.extend({ issuer: text.optional() }),
+  "user.signed_in": user.extend({ issuer: text.optional(), passkey: passkey.optional() }),
   "user.signed_out": user,
   // An address that belongs to nobody is left out: it may be a password typed into the wrong field.
   "sign_in.failed": z.object({
@@ -38,6 +39,9 @@ export const ACCOUNT_EVENTS = {
   "sign_in.throttled": z.object({ email: text.nullable() }),
   "password.changed": user,
   "password.reset": user,
+  "passkey.added": user.extend({ passkey }),
+  "passkey.removed": user.extend({ passkey }),
+  "passkeys.required": z.object({ required: flag }),
   "token.created": token,
   "token.revoked": token,
   "token.refused": token.extend({ reason: z.enum(["revoked", "disabled"]) }),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DECISION_TYPES, KINDS, ROLES, STATUSES } from "@/db/types";
 import type { RefusalCode } from "@/lib/base/errors";
-import { count, type EventOf, flag, level, text, word } from "./shapes";
+import { count, type EventOf, flag, level, passkey, text, word } from "./shapes";
 
 function isJson(value: string): boolean {
   try {
@@ -41,6 +41,8 @@ const decision = z.object({
   to_agent: text.nullable(),
   risk: level,
   confirmed: flag,
+  /** The passkey that signed this very decision, if one did. */
+  passkey: passkey.optional(),
   /** One of many that were decided with one click. */
   bulk: flag,
   queue: text,
@@ -124,8 +126,8 @@ export const REVIEW_EVENTS = {
   "review.abort_delivered": z.object({ status }),
   "review.outcome_unknown": z.object({ resumed_at: text }),
   "review.finished": z.object({ status: z.enum(["succeeded", "failed"]), settled: flag, note }),
-  /** `retention` is the period that applied, in words. */
-  "review.purged": z.object({ retention: text }),
+  /** `retention` is the period that applied, in words, or null if an erasure purged it. */
+  "review.purged": z.object({ retention: text.nullable(), erasure_id: text.optional() }),
 };
 
 /** In every row about a review, so that the row can be read without it. */

@@ -7,6 +7,7 @@ export const text = z.string();
 export const count = z.number();
 export const flag = z.boolean();
 export const level = z.enum(LEVELS);
+export const passkey = z.object({ id: text, name: text });
 
 /** One of a set of words that may change between releases. */
 export const word = <Word extends string>() => z.custom<Word>((value) => typeof value === "string");

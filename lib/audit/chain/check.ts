@@ -1,4 +1,5 @@
 import { Refusal } from "@/lib/base/errors";
+import { faultOfText } from "./erasures";
 import * as faults from "./faults";
 import { BREAK, hashLink, ORIGIN } from "./hash";
 import { BLOCK, isSignedBy } from "./heads";
@@ -42,6 +43,8 @@ export class ChainCheck {
     const fault = this.faultOf(link);
     if (fault) this.reportBreak(fault);
     else if (link.mark) this.broken = false;
+    const ofText = fault ? null : faultOfText(link, this.keys);
+    if (ofText) this.report(ofText === "altered" ? faults.textAltered(link) : faults.textRemoved(link));
     if (link.position <= this.last.position) return;
 
     this.last = link;

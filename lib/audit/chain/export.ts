@@ -7,12 +7,12 @@ import { type Extent, readExtent, readLinks } from "./read";
 import type { Link } from "./types";
 
 export const FORMAT = "holdshort-audit-chain";
-export const VERSION = 1;
+export const VERSION = 2;
 
-function toLine({ position, hash, auditId, row, head }: Link): string {
+function toLine({ position, hash, auditId, row, text, erasure, head }: Link): string {
   const named: Record<string, unknown> = {};
   if (row) for (const [i, name] of COLUMNS.entries()) named[name] = row[i];
-  return `${JSON.stringify({ position, hash, ...(row ? { row: named } : { removed_id: auditId }), head })}\n`;
+  return `${JSON.stringify({ position, hash, ...(row ? { row: named } : { removed_id: auditId }), text, erasure, head })}\n`;
 }
 
 async function* lines(extent: Extent): AsyncGenerator<string> {

@@ -24,6 +24,11 @@ export const altered = (row: Place) => at("altered", row, `Row ${row.auditId} wa
 
 export const removed = (row: Place) => at("removed", row, `Row ${row.auditId} was removed.`);
 
+export const textAltered = (row: Place) => at("altered", row, `The text of row ${row.auditId} was altered.`);
+
+export const textRemoved = (row: Place) =>
+  at("altered", row, `The text of row ${row.auditId} was removed, and not by an erasure or by retention.`);
+
 export const inserted = (row: Place) =>
   at("inserted", row, `Row ${row.auditId} was inserted: its seal was not made by Holdshort for this place.`);
 

@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, hkdfSync, sign, verify } from "node:crypto";
 import type { Handover } from "@/db/types";
+import { memoize } from "@/lib/base/memoize";
 
 // What DER puts before the 32 bytes of an Ed25519 key (RFC 8410).
 const PRIVATE_PREFIX = "302e020100300506032b657004220420";
@@ -29,11 +30,14 @@ export function signerOf(secret: string): Signer {
   return signer;
 }
 
-export function isSigned(statement: string[], publicKey: string, signature: string): boolean {
-  if (!PUBLIC_KEY.test(publicKey)) return false;
-  const key = { key: Buffer.from(PUBLIC_PREFIX + publicKey, "hex"), format: "der", type: "spki" } as const;
-  return verify(null, bytesOf(statement), key, Buffer.from(signature, "hex"));
-}
+const readPublicKey = memoize(
+  (hex) => createPublicKey({ key: Buffer.from(PUBLIC_PREFIX + hex, "hex"), format: "der", type: "spki" }),
+  { longest: 64 },
+);
+
+export const isSigned = (statement: string[], publicKey: string, signature: string): boolean =>
+  PUBLIC_KEY.test(publicKey) &&
+  verify(null, bytesOf(statement), readPublicKey(publicKey), Buffer.from(signature, "hex"));
 
 const handoverStatement = (from: string, to: string) => ["holdshort audit handover 1", from, to];
 

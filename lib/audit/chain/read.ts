@@ -31,6 +31,8 @@ type Selected = {
   hash: string;
   mark: string;
   id: string | null;
+  text: string | null;
+  erasure: string | null;
   head: Head | null;
 };
 
@@ -40,7 +42,7 @@ export async function* readLinks({ last }: Extent): AsyncGenerator<Link[]> {
     // `offset 0` and the outer bound keep this to index look-ups, whatever the planner believes about the tables.
     const rows = await runtime().db.execute<Selected>(sql`
       select seal.position, seal.audit_id, coalesce(encode(seal.hash, 'hex'), '') as hash,
-        coalesce(encode(seal.mark, 'hex'), '') as mark, ${STORED_ROW},
+        coalesce(encode(seal.mark, 'hex'), '') as mark, ${STORED_ROW}, audit.text::text, audit.erasure::text,
         case when seal.position % ${BLOCK} = 0
           then (select ${HEAD} from ${auditHeads} where block = seal.position / ${BLOCK} limit 1) end as head
       from (select * from ${auditSeals} where ${after} order by position fetch first ${BATCH} rows with ties) as seal
@@ -54,6 +56,8 @@ export async function* readLinks({ last }: Extent): AsyncGenerator<Link[]> {
       hash: row.hash,
       auditId: row.audit_id,
       row: row.id === null ? null : toStoredRow(row),
+      text: row.text ?? undefined,
+      erasure: row.erasure ?? undefined,
       head: row.head ?? undefined,
       mark: marks[i],
     }));

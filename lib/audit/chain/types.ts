@@ -18,6 +18,9 @@ export interface Link {
   hash: string;
   auditId: string | null;
   row: StoredRow | null;
+  /** The row's text, or the signature that it was erased. A row that never had a text has neither. */
+  text?: string;
+  erasure?: string;
   /** The head that closes a full block. */
   head?: Head;
   /** What its mark says. A file has no marks. */

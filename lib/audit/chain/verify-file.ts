@@ -21,6 +21,8 @@ const entry = z.strictObject({
   position: z.number(),
   hash: z.string(),
   row: z.strictObject(Object.fromEntries(COLUMNS.map((name) => [name, z.string().nullable()]))).optional(),
+  text: z.string().optional(),
+  erasure: z.string().optional(),
   removed_id: z.string().optional(),
   head: headShape.optional(),
 });
@@ -37,8 +39,11 @@ const NOT_AN_EXPORT = "This is not a file that `holdshort audit export` wrote.";
 
 function begin(line: string, publicKey: string, kept: Head[]): ChainCheck {
   const { version } = read(opening, line, () => NOT_AN_EXPORT);
-  if (version !== VERSION)
-    throw new Refusal("invalid_request", `The file has format version ${version}. This Holdshort reads ${VERSION}.`);
+  if (version < 1 || version > VERSION)
+    throw new Refusal(
+      "invalid_request",
+      `The file has format version ${version}. This Holdshort reads up to ${VERSION}.`,
+    );
   const { head, handovers } = read(header, line, () => "The first line of the file is damaged.");
   // Anyone could write a file with no head and no rows.
   if (!head) throw new Refusal("invalid_request", "The file has no signed head, so it proves nothing.");
@@ -46,8 +51,8 @@ function begin(line: string, publicKey: string, kept: Head[]): ChainCheck {
 }
 
 function toLink(line: string, number: number): Link {
-  const { position, hash, row, removed_id, head } = read(entry, line, () => `Line ${number} of the file is damaged.`);
-  return { position, hash, head, auditId: row?.id ?? removed_id ?? null, row: row ? toStoredRow(row) : null };
+  const { row, removed_id, ...link } = read(entry, line, () => `Line ${number} of the file is damaged.`);
+  return { ...link, auditId: row?.id ?? removed_id ?? null, row: row ? toStoredRow(row) : null };
 }
 
 /** Checks an export against a public key. It needs no database and no secret, and trusts no key in the file. */

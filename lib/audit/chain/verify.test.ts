@@ -75,10 +75,10 @@ test("a long history verifies, with one head for each thousand rows", async () =
   expect(await faults()).toMatchObject([{ kind: "unsigned", position: 1001 }]);
 });
 
-test("every column is hashed, but for the one that only the followers read", async () => {
+test("every column is hashed, but for what the followers read and for the text, whose digest is", async () => {
   const columns = await runtime().db.$client.arrays(`select column_name from information_schema.columns
     where table_name = 'audit' and is_generated = 'NEVER' order by ordinal_position`);
-  expect(columns.flat()).toEqual([...COLUMNS, "standing"]);
+  expect(columns.flat()).toEqual([...COLUMNS, "standing", "text", "erasure"]);
 });
 
 test.each([
@@ -243,7 +243,8 @@ describe("an export", () => {
     expect(await faultsOf(lines, signerOf("another secret").publicKey)).toMatchObject([{ kind: "unsigned" }]);
     await expect(faultsOf(lines.with(7, lines[7].replace('"tool"', '"ok":"","tool"')))).rejects.toThrow("Line 8");
     await expect(faultsOf(lines.slice(1))).rejects.toThrow("not a file that");
-    await expect(faultsOf([lines[0].replace('"version":1', '"version":2')])).rejects.toThrow("version 2");
+    await expect(faultsOf([lines[0].replace('"version":2', '"version":3')])).rejects.toThrow("version 3");
+    expect(await faultsOf(lines.with(0, lines[0].replace('"version":2', '"version":1')))).toEqual([]);
   });
 
   test("verifies by its documented format alone", async () => {

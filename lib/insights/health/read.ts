@@ -8,7 +8,7 @@ import type { Health } from "./types";
 
 /** Measured afresh, so the page does not wait for the next check. */
 export async function readHealth(actor: Actor, input: unknown): Promise<Health> {
-  authorize(actor, "insights.read");
+  authorize(actor, "health.read");
   const { agent } = parseInput(insightsQuery, input);
   return atOneMoment((tx, now) => measureHealth(tx, now, agent));
 }

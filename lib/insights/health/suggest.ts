@@ -47,7 +47,7 @@ async function isAllowed(policy: Policy, { agent, tool }: Suggestion): Promise<b
 
 /** The tools that people always approve unchanged, most approved first. */
 export async function suggestRules(actor: Actor, input: unknown): Promise<Suggestion[]> {
-  authorize(actor, "insights.read");
+  authorize(actor, "health.read");
   const query = parseInput(insightsQuery, input);
 
   const trusted = await atOneMoment(async (tx, until) => {

@@ -1,6 +1,6 @@
 import { SIGNALS, type Signal } from "@/db/types";
 import type { Measure } from "@/lib/audit/measures";
-import type { ListFilters } from "@/lib/insights/types";
+import type { Attention, Insights, ListFilters, Suggestion } from "@/lib/insights/types";
 import type { AfterAnswer } from "@/lib/reviews/types";
 
 export { SIGNALS, type Signal };
@@ -32,4 +32,11 @@ export interface Health {
   thresholds: Thresholds;
   /** Those with a review or a task in the window. */
   agents: { agent: string; readings: Reading[]; answers: Record<AfterAnswer, number> }[];
+}
+
+export interface Overview extends Insights {
+  attention: Attention;
+  /** Null for a lead. */
+  health: Health | null;
+  suggestions: Suggestion[];
 }

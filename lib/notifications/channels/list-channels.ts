@@ -2,6 +2,7 @@ import { and, count, inArray, isNull, ne } from "drizzle-orm";
 import { channels, deliveries } from "@/db/schema";
 import { listAgentNames } from "@/lib/agents/list-names";
 import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { DRIVERS } from "@/lib/notifications/drivers";
@@ -56,4 +57,10 @@ export async function listChannelChoices(actor: Actor): Promise<ChannelChoices> 
     mayBelongToAgent: events !== undefined,
   }));
   return { types, queues: (await currentPolicy(runtime().db)).queues, agents: await listAgentNames() };
+}
+
+export async function findChannel(actor: Actor, id: string): Promise<ListedChannel> {
+  const channel = (await listChannels(actor)).find((each) => each.id === id.toLowerCase());
+  if (!channel) throw new Refusal("not_found", "There is no such channel.");
+  return channel;
 }

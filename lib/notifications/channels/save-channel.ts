@@ -24,13 +24,16 @@ const listOf = <Item extends z.ZodType>(item: Item) =>
     .default([])
     .transform((items) => [...new Set(items)]);
 
-const channelInput = z.strictObject({
+export const channelInput = z.strictObject({
   name: z.string().trim().min(1, "Required").max(80, "Use at most 80 characters"),
   agent: z.string().max(64).nullable().default(null),
   queues: listOf(z.string().max(200)),
   priorities: listOf(z.enum(LEVELS)),
   kinds: listOf(z.enum(KINDS)),
-  settings: z.record(z.string(), z.union([z.string().max(16_384), z.boolean(), z.null()])),
+  settings: z.record(
+    z.string(),
+    z.union([z.string().max(16_384), z.number().transform(String), z.boolean(), z.null()]),
+  ),
 });
 type Parsed = z.output<typeof channelInput>;
 

@@ -18,7 +18,7 @@ const member = z.object({
   workspace_id: slackId(/^[TE][A-Z0-9]{2,30}$/, "Enter the workspace's ID, such as T0123ABCD, and not its name"),
   member_id: slackId(/^[UW][A-Z0-9]{2,30}$/, "Enter the member ID, such as U0123ABCD, and not the name"),
 });
-const link = member.extend({ email: field.email });
+export const memberLink = member.extend({ email: field.email });
 
 const isMember = ({ workspace_id, member_id }: SlackMember) =>
   and(eq(slackMembers.workspaceId, workspace_id), eq(slackMembers.memberId, member_id));
@@ -36,9 +36,9 @@ export async function listMembers(actor: Actor): Promise<LinkedMember[]> {
     .orderBy(users.email, workspaceId, memberId);
 }
 
-export async function linkMember(actor: Actor, input: z.input<typeof link>): Promise<void> {
+export async function linkMember(actor: Actor, input: z.input<typeof memberLink>): Promise<void> {
   authorize(actor, "install.configure");
-  const data = parseInput(link, input);
+  const data = parseInput(memberLink, input);
   await runtime().db.transaction(async (tx) => {
     const user = await lockUser(tx, data.email);
     refuseIfDisabled(user);

@@ -9,7 +9,7 @@ import { runtime } from "@/lib/base/runtime";
 import type { ListedDelivery } from "@/lib/notifications/types";
 import { isRetryable } from "./retry-delivery";
 
-const deliveryQuery = z.object({
+export const deliveryQuery = z.object({
   ...pageQuery,
   channel: z.guid().optional(),
   state: z.enum(deliveries.state.enumValues).optional(),

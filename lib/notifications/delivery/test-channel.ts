@@ -2,22 +2,24 @@ import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { deliveries } from "@/db/schema";
 import { recordAudit } from "@/lib/audit/record";
-import type { UserActor } from "@/lib/base/actors";
+import type { Caller } from "@/lib/base/actors";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { refOf } from "@/lib/base/system-actors";
 import { driverOf, lockChannel, subjectOf } from "@/lib/notifications/channels/read-channels";
 import type { TestNotice, TestResult } from "@/lib/notifications/types";
 import { attempt, detailOf, noteHealth } from "./attempt";
 
 /** Makes one attempt now, past the queue and even for a disabled channel, and says how it went. */
-export async function testChannel(admin: UserActor, id: string): Promise<TestResult> {
+export async function testChannel(admin: Caller, id: string): Promise<TestResult> {
   authorize(admin, "install.configure");
+  const { name: email } = refOf(admin);
   const { db, publicUrl } = runtime();
   const channel = await lockChannel(db, id);
   const deliveryId = randomUUID();
-  const recipient = driverOf(channel).recipients ? admin.email : null;
+  const recipient = driverOf(channel).recipients ? email : null;
   const url = `${publicUrl}/settings/channels`;
-  const notice: TestNotice = { type: "test", by: admin.email, at: new Date().toISOString(), url };
+  const notice: TestNotice = { type: "test", by: email, at: new Date().toISOString(), url };
   const result = await attempt(channel, { deliveryId, notice, recipient, memory: null });
   const delivered = result.status === "delivered";
   const detail = detailOf(result);

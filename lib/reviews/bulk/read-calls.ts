@@ -30,6 +30,7 @@ function whyNotOffered(type: "approve" | "reject", { review, can }: ReviewState)
 
 /** Its own page would show something that a list of calls does not. */
 function whyAlone(review: ListedReview, state: ReviewState, whole: boolean, onPage: string | null): string | null {
+  if (review.confirm_with) return "It needs a passkey.";
   if (review.requires_confirmation) return "It needs confirming.";
   if (!review.tool_call) return "It is not a tool call.";
   if (!whole) return "It is too long to show whole here.";

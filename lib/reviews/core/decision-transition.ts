@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { PasskeyRef } from "@/db/types";
 import type { DecisionData } from "@/lib/audit/types";
 import type { Actor } from "@/lib/base/actors";
 import { countsIn } from "@/lib/base/permissions";
@@ -37,6 +38,7 @@ export interface Choice {
   /** The review's secrets, which a note may repeat. */
   secrets?: string[];
   confirmed?: boolean;
+  passkey?: PasskeyRef;
   bulk?: boolean;
   requestDigest?: string;
 }
@@ -94,6 +96,7 @@ function auditData(
     to_agent,
     risk: row.risk,
     confirmed: choice.confirmed ?? false,
+    ...(choice.passkey && { passkey: choice.passkey }),
     bulk: choice.bulk ?? false,
     queue: row.queue,
     role: by.type === "user" ? by.role : null,

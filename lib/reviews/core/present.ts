@@ -80,6 +80,7 @@ export function presentHead(caller: Caller, row: ReviewRow, outcomeData: Outcome
     allowed_decisions: row.allowedDecisions,
     options: isAgent ? row.options : shownOptions(row),
     requires_confirmation: row.requiresConfirmation,
+    confirm_with: row.requiresPasskey ? "passkey" : null,
     approvals: { needed: row.approvalsNeeded, by: row.approvals.map(({ by }) => by) },
     halting: row.halting,
     title: row.title,

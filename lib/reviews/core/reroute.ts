@@ -48,6 +48,7 @@ function stricter(row: ReviewRow, route: Route): Rerouting {
     risk: highestRisk(row.risk, route.risk),
     priority: highestRisk(row.priority, route.priority),
     requiresConfirmation: row.requiresConfirmation || route.requiresConfirmation,
+    requiresPasskey: row.requiresPasskey || route.requiresPasskey,
     approvalsNeeded: Math.max(row.approvalsNeeded, route.approvalsNeeded),
   };
 }

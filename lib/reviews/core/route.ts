@@ -19,6 +19,7 @@ export type Route = Pick<
   | "queue"
   | "queued"
   | "requiresConfirmation"
+  | "requiresPasskey"
   | "approvalsNeeded"
   | "timeoutMs"
   | "onTimeout"
@@ -107,13 +108,14 @@ export function routeReview(policy: Policy, review: Routable): { route: Route; m
   const risk = highestRisk(asked.risk, gate.risk);
   const takesApprovals = allowedDecisions.includes("approve") || allowedDecisions.includes("edit");
   // People are mailed from medium up by default, so no agent can keep such a review from them.
-  const isWeighty = gate.approvals > 1 || isHighRisk(highestRisk(gate.risk, toolRiskOf(asked)));
+  const isWeighty = gate.approvals > 1 || gate.passkey || isHighRisk(highestRisk(gate.risk, toolRiskOf(asked)));
   const route = {
     risk,
     priority: highestRisk(asked.priority ?? risk, isWeighty ? "medium" : null),
     queue: gate.queue,
     queued: effect === "review" || namesQueue(match),
-    requiresConfirmation: isHighRisk(risk) || asked.confirmation,
+    requiresConfirmation: isHighRisk(risk) || asked.confirmation || gate.passkey,
+    requiresPasskey: gate.passkey,
     approvalsNeeded: takesApprovals ? gate.approvals : 1,
     timeoutMs: Math.min(asked.timeoutMs ?? gate.deadlineMs, gate.deadlineMs),
     onTimeout: gate.onTimeout,

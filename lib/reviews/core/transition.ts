@@ -98,7 +98,7 @@ export async function applyTransition(
 
 /** Ids only: nothing that an agent or a person wrote in a payload or a note reaches the log. */
 export function logTransition(row: ReviewRow, { by, event }: Transition): void {
-  observations().emit("transition", { action: event.action, actorType: by.type });
+  observations().emit("transition", { action: event.action, actorType: by.type, review: row });
   runtime().log.info(
     {
       review_id: row.id,

@@ -1,17 +1,17 @@
 import type { Queryable } from "@/db/client";
+import type { PasskeyRef } from "@/db/types";
 import { isReachable } from "@/lib/agents/reachable";
 import type { Caller } from "@/lib/base/actors";
-import { digest } from "@/lib/base/digest";
 import { Refusal, refuseFields } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
-import { authorize, countsIn } from "@/lib/base/permissions";
+import { authorize } from "@/lib/base/permissions";
 import { traitsOf } from "@/lib/payloads/kinds";
 import { answeredSecrets } from "@/lib/reviews/core/answered-secrets";
 import { approvalBy, voidApprovals } from "@/lib/reviews/core/approvals";
 import { currentSchemas, parseObject, requireValidArguments } from "@/lib/reviews/core/arguments";
-import { confirmationRequired, versionConflict } from "@/lib/reviews/core/conflicts";
+import { versionConflict } from "@/lib/reviews/core/conflicts";
 import { type Choice, decisionTransition } from "@/lib/reviews/core/decision-transition";
-import { type Edit, prepareEdit } from "@/lib/reviews/core/edit";
+import { prepareEdit } from "@/lib/reviews/core/edit";
 import { lastEditor } from "@/lib/reviews/core/editor";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
 import { presentReview } from "@/lib/reviews/core/present";
@@ -23,6 +23,7 @@ import { type DecisionRequest, decisionRequest } from "@/lib/reviews/requests";
 import type { ReviewRow, StoredReview } from "@/lib/reviews/store/read-review";
 import { shownOptions, unmasked } from "@/lib/reviews/store/secrets";
 import type { DecisionInput, DecisionType, Option, Review } from "@/lib/reviews/types";
+import { digestOfRequest, requireConfirmed, signingPasskey } from "./confirm";
 import { passWaiting, prepareGrant } from "./give-grant";
 import { previewSeen } from "./preview-seen";
 import { summarySeen } from "./summary-seen";
@@ -39,10 +40,6 @@ export function requireOffered(user: Caller, row: ReviewRow, type: DecisionType)
   }
   if (isOwnRequest(user, row, type)) throw new Refusal("own_request", OWN_REQUEST);
 }
-
-/** An edit that raises the risk needs confirming too, where it counts as an approval. */
-export const needsConfirming = (user: Caller, row: ReviewRow, edit?: Edit): boolean =>
-  row.requiresConfirmation || (edit?.row.requiresConfirmation === true && countsIn(user, edit.row.queue ?? row.queue));
 
 const isRetry = ({ status, decisionDigest, approvals }: ReviewRow, digest: string): boolean =>
   status !== "withdrawn" &&
@@ -75,6 +72,7 @@ async function checkChoice(
   user: Caller,
   review: StoredReview,
   request: DecisionRequest,
+  passkey: PasskeyRef | undefined,
 ): Promise<Choice> {
   const { row, payload } = review;
   const { type, note, context, answer, to_agent } = request;
@@ -85,7 +83,7 @@ async function checkChoice(
     // The schema may be what changed.
     requireValidArguments(parseObject(unmasked(payload.arguments)), await currentSchemas(db, review));
   }
-  if (needsConfirming(user, row, edit) && type !== "reject" && !request.confirm) throw confirmationRequired();
+  requireConfirmed(user, row, request, edit, passkey);
   const secrets = edit?.secrets ?? [...answeredSecrets(review, answer), ...(await secretsOf(db, review))];
   const summary = request.summary_id ? summarySeen(review, request.summary_id) : undefined;
   return {
@@ -100,14 +98,27 @@ async function checkChoice(
     summary,
     toAgent: to_agent,
     confirmed: request.confirm === true,
+    passkey,
   };
 }
 
+interface DecideOptions {
+  bulk?: boolean;
+  /** The browser's answer to `requestPasskey`. */
+  signed?: unknown;
+}
+
 /** One decision wins. A retry of it gets the review again; any other is told who decided what. */
-export async function decide(user: Caller, id: string, input: DecisionInput, { bulk = false } = {}): Promise<Review> {
+export async function decide(
+  user: Caller,
+  id: string,
+  input: DecisionInput,
+  { bulk = false, signed }: DecideOptions = {},
+): Promise<Review> {
   authorize(user, "review.decide");
   const request = parseInput(decisionRequest, input);
-  const requestDigest = digest(JSON.stringify([user.id, { ...request, summary_id: undefined }]));
+  const requestDigest = digestOfRequest(user, request);
+  const passkey = signed ? await signingPasskey(user, id, request, signed) : undefined;
 
   async function step(review: StoredReview, db: Queryable): Promise<Transition | null> {
     const { row } = review;
@@ -119,7 +130,7 @@ export async function decide(user: Caller, id: string, input: DecisionInput, { b
     if (request.type === "approve" && approvalBy(user, row)) return null;
     const denied = request.type === "approve" && (await rejectIfDenied(db, review));
     if (denied) return denied;
-    const choice = await checkChoice(db, user, review, request);
+    const choice = await checkChoice(db, user, review, request, passkey);
     // A list and a Slack message show the call without its preview.
     const isShownWhole = !bulk && user.type === "user" && user.via !== "slack";
     const preview = isShownWhole ? await previewSeen(review, (choice.edit?.row ?? row).argumentsDigest) : undefined;

@@ -8,7 +8,8 @@ import { inspectReview } from "@/lib/reviews/core/inspection";
 import { loadReview } from "@/lib/reviews/store/read-review";
 import { unmasked } from "@/lib/reviews/store/secrets";
 import type { EditPreview, JsonText } from "@/lib/reviews/types";
-import { needsConfirming, requireOffered } from "./decide";
+import { asksFor } from "./confirm";
+import { requireOffered } from "./decide";
 
 /** What an edit would change. It is checked as the edit itself would be, and nothing is stored. */
 export async function previewEdit(user: Caller, id: string, argumentsText: JsonText): Promise<EditPreview> {
@@ -25,6 +26,7 @@ export async function previewEdit(user: Caller, id: string, argumentsText: JsonT
     queue,
     risk,
     approvals: { have: Number(countsIn(user, queue)), needed: approvalsNeeded },
-    requires_confirmation: needsConfirming(user, review.row, edit),
+    requires_confirmation: asksFor("requiresConfirmation", user, review.row, edit),
+    confirm_with: asksFor("requiresPasskey", user, review.row, edit) ? "passkey" : null,
   };
 }

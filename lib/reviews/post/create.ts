@@ -22,6 +22,8 @@ import { noteReplay } from "./note-replay";
 import { findReplayed, replayKeys } from "./replay";
 import { type Prepared, storeNew } from "./store-new";
 
+const TRACEPARENT = /^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(?=-|$)/;
+
 export interface Created {
   review: Review;
   replayed: boolean;
@@ -34,6 +36,8 @@ export interface PostOptions {
   /** With it, a call that the policy allows is claimed in the same write, which saves the resume. */
   attemptId?: string;
   minimal?: boolean;
+  /** The W3C header. One that is malformed is ignored, as the standard says. */
+  traceparent?: string | null;
 }
 
 export function circumstancesOf(agent: string, { envelope, action }: Reading, keys?: ReplayKeys) {
@@ -72,6 +76,7 @@ export async function prepareReview(
 
 async function post(caller: Caller, agent: string, body: Uint8Array, options: PostOptions = {}): Promise<Created> {
   const { idempotencyKey, attemptId, minimal = false } = options;
+  const traceparent = TRACEPARENT.exec(options.traceparent ?? "")?.[0] ?? null;
   const reading = await readPayloadInTurns(body);
   const keys = replayKeys(agent, reading, idempotencyKey);
   for (;;) {
@@ -84,7 +89,7 @@ async function post(caller: Caller, agent: string, body: Uint8Array, options: Po
       continue;
     }
     const prepared = await prepareReview(caller, agent, body, reading, keys, { ...circumstances, number });
-    const stored = await storeNew(caller, body, prepared, attemptId);
+    const stored = await storeNew(caller, body, prepared, { attemptId, traceparent });
     if (!stored) continue;
     countPosted(stored.row);
     const continuation = stored.row.status === "resumed" ? await continuationOf(stored, agent, minimal) : undefined;

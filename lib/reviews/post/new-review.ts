@@ -45,6 +45,7 @@ const UNTOUCHED = {
   abortDeliveredAt: null,
   outcome: null,
   purgedAt: null,
+  traceparent: null,
   summaryText: "",
   searchedIds: "",
   drafting: false,

@@ -30,6 +30,7 @@ function whatIsStricter(now: Route, first: Route): string | null {
   const strictness = ({ routing }: Route) => ["allow", "review", "deny"].indexOf(routing.effect);
   if (isHighRisk(now.risk) && highestRisk(now.risk, first.risk) !== first.risk) return "a lower risk";
   if (now.requiresConfirmation && !first.requiresConfirmation) return "no need to confirm it";
+  if (now.requiresPasskey && !first.requiresPasskey) return "no need for a passkey";
   const isTighter =
     strictness(now) > strictness(first) ||
     now.approvalsNeeded > first.approvalsNeeded ||

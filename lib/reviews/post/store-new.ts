@@ -49,14 +49,14 @@ export async function storeNew(
   caller: Caller,
   body: Uint8Array,
   prepared: Prepared,
-  attemptId?: string,
+  { attemptId, traceparent }: { attemptId?: string; traceparent: string | null },
 ): Promise<StoredReview | null> {
   const { db } = runtime();
   const original = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
   const insert: Insert = (on, { row, payload, now, forwardTo }, decided) =>
     applyTransition(
       on,
-      { row, payload, now },
+      { row: traceparent ? { ...row, traceparent } : row, payload, now },
       creation(caller, row, forwardTo, attemptId, decided),
       (to, review, events) => insertReview(to, review, original, events),
     );

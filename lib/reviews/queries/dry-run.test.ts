@@ -56,6 +56,11 @@ test.each([
     [rule("two", "review", { tool: "look_*" }, { approvals: 2 }), large],
     { covered_by: "two", strict: "two" },
   ],
+  [
+    "nowhere if a rule asks for a passkey for all its calls",
+    [rule("key", "review", { tool: "look_*" }, { confirm_with: "passkey" })],
+    { covered_by: "key", strict: "key" },
+  ],
   ["nowhere if it would have to pass a strict rule", [all, large], { covered_by: "all", strict: "large" }],
 ])("a suggested rule goes %s", async (_, rules, place) => {
   expect(await placeRule(COMMAND_LINE, policy(...rules, suggested), rules.length)).toEqual(place);

@@ -5,6 +5,7 @@ import type { Actor } from "@/lib/base/actors";
 import { toPath } from "@/lib/base/json/pointer";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { policyChanges } from "@/lib/policy/changes";
 import type { Fault } from "@/lib/policy/check";
 import { preparePolicy } from "@/lib/policy/compile";
 import { type ReadPolicy, readPolicy } from "@/lib/policy/read";
@@ -43,9 +44,9 @@ function humanOn(row: ReviewRow, editedBy: string | null): Difference["human"] {
 }
 
 function treatmentOf({ route, match }: ReturnType<typeof routeReview>): Treatment {
-  const { queue, risk, approvalsNeeded: approvals, routing } = route;
+  const { queue, risk, approvalsNeeded: approvals, requiresPasskey: passkey, routing } = route;
   const [to_agent, failed] = [match.decidedBy?.to_agent ?? null, routing.unchecked !== undefined];
-  return { rule: routing.rule, effect: routing.effect, queue, approvals, risk, to_agent, failed };
+  return { rule: routing.rule, effect: routing.effect, queue, approvals, risk, passkey, to_agent, failed };
 }
 
 function differenceType({ was, would, human }: Omit<Difference, "review">): DifferenceType | null {
@@ -53,7 +54,8 @@ function differenceType({ was, would, human }: Omit<Difference, "review">): Diff
   const agreed = human?.did === (would.effect === "allow" ? "approved" : "requeued");
   if (passes && human && !agreed && was.effect !== would.effect) return "overruled";
   if (was.effect !== would.effect) return passes ? "unreviewed" : would.effect === "deny" ? "denied" : "reviewed";
-  const facts = would.effect === "review" ? (["queue", "approvals", "risk"] as const) : (["to_agent"] as const);
+  const facts =
+    would.effect === "review" ? (["queue", "approvals", "risk", "passkey"] as const) : (["to_agent"] as const);
   return facts.some((fact) => was[fact] !== would[fact]) ? "rerouted" : null;
 }
 
@@ -97,6 +99,7 @@ export async function dryRunPolicy(actor: Actor, content: string | Uint8Array): 
   );
   const tests = read.document.tests?.length ?? 0;
   const result = {
+    changes: policyChanges(document, read.document),
     tried: 0,
     since: null,
     more: untried !== undefined,

@@ -7,9 +7,10 @@ import type { Placement, Rule } from "@/lib/policy/types";
 import { isHighRisk } from "@/lib/reviews/core/route";
 
 /** A rule that singles out some calls, or asks more of them than one approval. */
-const isStrict = ({ effect, when, risk, approvals = 1 }: Rule): boolean =>
+const isStrict = ({ effect, when, risk, approvals = 1, confirm_with }: Rule): boolean =>
   effect === "deny" ||
-  (effect === "review" && (when.condition !== undefined || isHighRisk(risk ?? null) || approvals > 1));
+  (effect === "review" &&
+    (when.condition !== undefined || isHighRisk(risk ?? null) || approvals > 1 || confirm_with !== undefined));
 
 /** Where the draft's rule at `index` belongs: as early as it can be, behind every strict rule that may meet the same calls. */
 export async function placeRule(actor: Actor, draft: string, index: number): Promise<Placement> {

@@ -39,3 +39,15 @@ export function visibleReview(actor: Actor, id: string): SQL {
 /** The rule for an agent, for a review that has been read already. */
 export const belongsTo = (agent: string, review: { agent: string; handedTo: string | null }): boolean =>
   agent === review.agent || agent === review.handedTo;
+
+/** The actor as they read history and insights: a lead reads those of the queues that they lead, and of no others. */
+export const asHistoryReader = (actor: Actor): Actor =>
+  actor.type === "user" ? { ...actor, queues: actor.leads } : actor;
+
+export const historyScopeOf = (actor: Actor): SQL | undefined => visibleTo(asHistoryReader(actor));
+
+/** The same for audit rows. A lead reads only rows about reviews. */
+export function auditScopeOf(actor: Actor): SQL | undefined {
+  const scope = historyScopeOf(actor);
+  return scope && sql`exists (select from ${reviews} where reviews.id = audit.review_id and ${scope})`;
+}

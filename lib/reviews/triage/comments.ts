@@ -26,11 +26,13 @@ async function commentsOn(db: Queryable, id: string): Promise<Comment[]> {
   return rows
     .map(presentAuditRow)
     .flatMap((row) =>
-      row.action === "review.commented" ? [{ id: row.id, by: row.actor, at: row.at, text: row.data.text }] : [],
+      row.action === "review.commented" && !row.data.erased
+        ? [{ id: row.id, by: row.actor, at: row.at, text: row.data.text }]
+        : [],
     );
 }
 
-/** Comments are for colleagues, and no agent is shown them. Each is an audit row, so it can never be changed. */
+/** Comments are for colleagues, and no agent is shown them. Each is an audit row, so it can be erased and never changed. */
 export async function listComments(user: Caller, id: string): Promise<Comment[]> {
   authorize(user, "review.follow");
   await requireVisible(runtime().db, user, id);

@@ -129,13 +129,18 @@ def spawn(holdshort):
 
 @pytest.fixture
 def stand_in(server, holdshort):
-    """Starts a loopback server. `answer(path, forward)` gives a status and a body, or None to hang up."""
+    """Starts a loopback server. `answer(path, forward)` gives a status and a body, or None to hang up.
+
+    The headers of each request are added to `heard`.
+    """
     servers = []
 
-    def start(answer):
+    def start(answer, heard=None):
         class Handler(BaseHTTPRequestHandler):
             def respond(self):
                 content = self.rfile.read(int(self.headers.get("content-length", 0)))
+                if heard is not None:
+                    heard.append(self.headers)
 
                 def forward():
                     headers = {name: value for name, value in self.headers.items() if name.lower() != "host"}

@@ -14,6 +14,7 @@ import type * as Handoffs from "./handoff-types.js";
 import { type Connection, type RequestOptions, request } from "./http.js";
 import { textAt } from "./json.js";
 import { Registry, type ToolDescription } from "./registry.js";
+import { traceparentFor } from "./trace.js";
 import type { Continuation, Envelope, Issue, Kind, Outcome, Review } from "./types.js";
 
 export interface ClientOptions {
@@ -34,6 +35,8 @@ export interface PostOptions {
   signal?: AbortSignal;
   /** Leaves the review open on abort, for a caller that may ask again. */
   keepOpen?: boolean;
+  /** The W3C `traceparent` of the span that the review belongs under. The active OpenTelemetry span if left out. */
+  traceparent?: string;
 }
 
 export interface DryRun {
@@ -88,11 +91,17 @@ export class Holdshort {
   }
 
   /** Posts any payload. It always goes with a key, so a retry makes no second review. */
-  async post(payload: Envelope, { idempotencyKey, signal, keepOpen, claimant }: PostOptions = {}): Promise<Review> {
+  async post(payload: Envelope, options: PostOptions = {}): Promise<Review> {
+    const { idempotencyKey, signal, keepOpen, claimant } = options;
+    const traceparent = traceparentFor(options.traceparent);
     const hasOwnKey = payload.dedupe_key || (payload.checkpoint_id && payload.session_id);
     // Hashed, since a header cannot carry every string.
     const key = idempotencyKey ? sha256(idempotencyKey) : hasOwnKey ? undefined : randomUUID();
-    const headers = { ...(key && { "idempotency-key": key }), ...(claimant?.minimal && MINIMAL) };
+    const headers = {
+      ...(key && { "idempotency-key": key }),
+      ...(claimant?.minimal && MINIMAL),
+      ...(traceparent && { traceparent }),
+    };
     // A claim whose reply is abandoned would use up the call that `keepOpen` is meant to keep.
     const isClaiming = claimant && !keepOpen;
     const path = isClaiming ? `/reviews?attempt_id=${claimant.attemptId}` : "/reviews";

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
-import { Users } from "@/components/settings/users";
+import { PasskeyRequirement, Users } from "@/components/settings/users";
 import { listUsers } from "@/lib/accounts/list-users";
+import { readPasskeyRequirement } from "@/lib/accounts/passkeys/administer";
 import { passwordsAreOn } from "@/lib/credentials/password-switch";
 import { requireUser } from "@/web/signed-in";
 
@@ -8,5 +9,12 @@ export const metadata: Metadata = { title: "Users" };
 
 export default async function UsersPage() {
   const admin = await requireUser("install.configure");
-  return <Users users={await listUsers(admin)} ownId={admin.id} passwords={passwordsAreOn()} />;
+  const [users, { required }] = await Promise.all([listUsers(admin), readPasskeyRequirement(admin)]);
+  const passwords = passwordsAreOn();
+  return (
+    <>
+      <Users users={users} ownId={admin.id} passwords={passwords} />
+      {passwords && <PasskeyRequirement users={users} required={required} />}
+    </>
+  );
 }

@@ -1,16 +1,6 @@
-import { readAttention } from "@/lib/insights/attention";
-import { readHealth } from "@/lib/insights/health/read";
-import { suggestRules } from "@/lib/insights/health/suggest";
-import { readInsights } from "@/lib/insights/read";
+import { readOverview } from "@/lib/insights/health/overview";
 import { signedInJson } from "@/web/signed-in";
 
-export const GET = signedInJson(async (user, request) => {
-  const query = Object.fromEntries(new URL(request.url).searchParams);
-  const [insights, health, suggestions, attention] = await Promise.all([
-    readInsights(user, query),
-    readHealth(user, query),
-    suggestRules(user, query),
-    readAttention(user, query),
-  ]);
-  return { insights, health, suggestions, attention };
-});
+export const GET = signedInJson((user, request) =>
+  readOverview(user, Object.fromEntries(new URL(request.url).searchParams)),
+);

@@ -47,7 +47,7 @@ export async function visibleIds(db: Queryable, { user }: Reader, ids: string[])
 }
 
 /** An alert is an escalation of sorts, and leads to a page that not everyone may open. */
-export const wantsAlerts = ({ user, choices }: Reader): boolean => can(user, "insights.read") && choices.escalations;
+export const wantsAlerts = ({ user, choices }: Reader): boolean => can(user, "health.read") && choices.escalations;
 
 export function wants({ choices }: Reader, reason: Reason, priority: Level): boolean {
   if (reason === "ended" || reason === "changed") return false;

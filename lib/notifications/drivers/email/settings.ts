@@ -1,5 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { z } from "zod";
+import { isTrustworthy } from "@/lib/accounts/sso/settings";
 import { asTypedNumber } from "@/lib/base/json/typed-number";
 import type { SettingField } from "@/lib/notifications/types";
 
@@ -14,6 +15,12 @@ function isCertificate(text: string): boolean {
   }
 }
 
+const OAUTH_FIELDS = ["token_url", "client_id"] as const;
+const NEEDED_FOR_OAUTH = [...OAUTH_FIELDS, "username", "client_secret"] as const;
+
+/** The client's secret is sent there. */
+const isPrivate = (address: string) => URL.canParse(address) && isTrustworthy(new URL(address));
+
 export const smtpSettings = z
   .object({
     host: z.string("Enter the mail server's name").max(253),
@@ -24,11 +31,18 @@ export const smtpSettings = z
       .max(254),
     username: z.string().max(320).optional(),
     password: z.string().max(2000).optional(),
+    token_url: z.string().max(2000).refine(isPrivate, "Must start with https://").optional(),
+    client_id: z.string().max(2000).optional(),
+    client_secret: z.string().max(2000).optional(),
+    scope: z.string().max(2000).optional(),
+    refresh_token: z.string().max(8000).optional(),
     certificate: z.string().max(20_000).refine(isCertificate, "Must be a certificate in PEM form").optional(),
   })
-  .refine(({ username, password }) => !username || password, {
-    path: ["password"],
-    error: "Enter the password, or leave the user name blank",
+  .superRefine((settings, context) => {
+    const usesOAuth = OAUTH_FIELDS.some((name) => settings[name]);
+    const needed = usesOAuth ? NEEDED_FOR_OAUTH : settings.username ? (["password"] as const) : [];
+    const message = usesOAuth ? "OAuth2 needs this too" : "Enter the password, or leave the user name blank";
+    for (const name of needed) if (!settings[name]) context.addIssue({ code: "custom", path: [name], message });
   });
 
 export type SmtpSettings = z.infer<typeof smtpSettings>;
@@ -61,11 +75,36 @@ export const SMTP_FIELDS: SettingField[] = [
   {
     name: "username",
     label: "User name",
-    hint: "Leave it blank to send without a login.",
+    hint: "Leave it blank to send without a login. With OAuth2, it is the mailbox.",
     input: "text",
     optional: true,
   },
   { name: "password", label: "Password", input: "text", optional: true, secret: "entered" },
+  {
+    name: "token_url",
+    label: "OAuth2 token address",
+    hint: "For Microsoft 365 or Gmail. With it, the next four fields take the place of the password.",
+    input: "url",
+    optional: true,
+    destination: true,
+  },
+  { name: "client_id", label: "OAuth2 client ID", input: "text", optional: true },
+  { name: "client_secret", label: "OAuth2 client secret", input: "text", optional: true, secret: "entered" },
+  {
+    name: "scope",
+    label: "OAuth2 scope",
+    hint: "For Microsoft 365: https://outlook.office365.com/.default",
+    input: "text",
+    optional: true,
+  },
+  {
+    name: "refresh_token",
+    label: "OAuth2 refresh token",
+    hint: "Gmail needs one. Without it, the client signs in as itself.",
+    input: "text",
+    optional: true,
+    secret: "entered",
+  },
   {
     name: "certificate",
     label: "Trusted certificate",

@@ -23,6 +23,7 @@ function obstacleInMessage(review: ListedReview): string | null {
   if (!review.tool_call) return "only tool calls can be decided in Slack";
   if (slackCall(review.tool_call).cut) return "the call is too long to show whole";
   if (hasMaskedCall(review)) return "the call holds masked values";
+  if (review.confirm_with) return "it needs a passkey";
   return review.requires_confirmation ? "it needs confirming" : null;
 }
 

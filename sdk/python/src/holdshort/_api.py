@@ -11,6 +11,7 @@ import httpx
 
 from ._flow import Flow, Sleep
 from ._json import dumps, loads
+from ._trace import trace_headers
 from .errors import RefusedError, UnavailableError
 
 REPLY_SECONDS = 30.0
@@ -80,6 +81,7 @@ class Api:
         headers = {"authorization": f"Bearer {self._key}", "content-type": "application/json"}
         headers |= {"idempotency-key": key} if key else {}
         headers |= {"prefer": "return=minimal"} if minimal else {}
+        headers |= trace_headers() if (method, path) == ("POST", "/reviews") else {}
         patience = LAST_TRY_SECONDS if once else min(REPLY_SECONDS, max(self._retry_for, LAST_TRY_SECONDS))
         request = httpx.Request(
             method,

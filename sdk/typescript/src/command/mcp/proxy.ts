@@ -53,6 +53,7 @@ export function proxy(openLink: OpenLink, waitMs: number): Promise<number> {
     text: string,
     dedupe_key: string,
     signal: AbortSignal,
+    meta: unknown,
   ): Promise<Continuation | NotRun> {
     const end = Date.now() + waitMs;
     // A client that gives up will ask again, and must find the same review.
@@ -62,7 +63,10 @@ export function proxy(openLink: OpenLink, waitMs: number): Promise<number> {
         tool,
         new RawJson(text),
         { dedupe_key, context_snapshot: { server: upstream.label, working_directory: process.cwd() } },
-        options,
+        {
+          ...options,
+          traceparent: isRecord(meta) && typeof meta.traceparent === "string" ? meta.traceparent : undefined,
+        },
       );
       const decided = await client.resume(review, { ...options, waitMs: end - Date.now() });
       if (decided) return decided.action === "run" ? decided : await declined(decided);
@@ -115,7 +119,7 @@ export function proxy(openLink: OpenLink, waitMs: number): Promise<number> {
       const tool = tools.get(name);
       if (!tool) return notRun(call, `${name} did not run. The server has no such tool.`);
       for (const each of tools.values()) client.register(each);
-      const decided = takeRound(key, params) ?? (await decide(tool, text, key, cancel.signal));
+      const decided = takeRound(key, params) ?? (await decide(tool, text, key, cancel.signal, params._meta));
       cancel.signal.throwIfAborted();
       if ("ran" in decided) return notRun(call, decided.message);
       answer(call, forward(call, tool, key, decided));

@@ -6,6 +6,8 @@ export interface Call extends Access {
   request: Request;
   /** The `{id}` in the path. */
   id: string;
+  /** Each `{name}` in the path, decoded. */
+  params: Record<string, string>;
   query: Record<string, string>;
 }
 
@@ -17,7 +19,7 @@ export interface Reply {
 
 /** One route: how it is documented, and what it does. Checking the input is left to the function in lib/. */
 export interface Endpoint extends Pick<RouteConfig, "path" | "operationId" | "summary" | "description" | "request"> {
-  method: "get" | "post" | "put";
+  method: "get" | "post" | "put" | "patch" | "delete";
   tag: string;
   responses: RouteConfig["responses"];
   /** By status, the codes of the refusals that are its own. Those common to all routes are added. */

@@ -123,6 +123,7 @@ const reviewFields = {
   allowed_decisions: z.array(z.enum(DECISION_TYPES)),
   options: z.array(z.object({ id: z.string(), label: z.string() })).describe("The alternatives for `answer`."),
   requires_confirmation: z.boolean(),
+  confirm_with: z.enum(["passkey"]).nullable().describe("With `passkey`, a token can only reject it."),
   approvals: z.object({ needed: z.int(), by: z.array(actor) }),
   halting: z
     .boolean()
@@ -277,6 +278,9 @@ export const problem = z
     review: review.optional().describe("The review that a conflict is about."),
   })
   .meta({ id: "Problem" });
+
+/** A list that is short enough to be given whole. */
+export const listOf = (item: z.ZodType) => z.object({ items: z.array(item) });
 
 export const pageOf = (item: z.ZodType) => z.object({ items: z.array(item), next_cursor: text });
 

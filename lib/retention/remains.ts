@@ -2,7 +2,7 @@
 
 import type { payloads } from "@/db/schema";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
-import { asWhole, shownDecision } from "@/lib/reviews/store/secrets";
+import { asWhole } from "@/lib/reviews/store/secrets";
 
 /** Every column is named, so that a new one cannot be forgotten. */
 export const EMPTY_PAYLOAD: Omit<typeof payloads.$inferSelect, "reviewId"> = {
@@ -18,9 +18,9 @@ export const EMPTY_PAYLOAD: Omit<typeof payloads.$inferSelect, "reviewId"> = {
   replacedSummaries: null,
 };
 
-/** Takes out all that came from the payload or may quote it. Of a decision, the note stays, masked as in the audit. */
-export function erased(row: ReviewRow): Partial<ReviewRow> {
-  const decision = shownDecision(row);
+/** Takes out all that came from the payload or may quote it, and every note. */
+export function remainsOf(row: ReviewRow): Partial<ReviewRow> {
+  const { decision, outcome, reopening } = row;
   return {
     title: row.tool ?? `Purged ${row.kind.replace("_", " ")}`,
     summary: { text: "", source: "template", model: null },
@@ -33,12 +33,23 @@ export function erased(row: ReviewRow): Partial<ReviewRow> {
     options: [],
     maskedOptions: null,
     defaultOption: null,
-    asked: { ...row.asked, authority: null },
+    asked: { ...row.asked, authority: null, replayedIn: undefined },
     routing: { ...row.routing, reason: "", limits: undefined },
     approvals: row.approvals.map((approval) => ({ ...approval, note: null, context: null })),
-    decision: decision && { ...decision, context: null, answer: null, option: null, changes: [] },
+    decision: decision && {
+      ...decision,
+      note: null,
+      context: null,
+      answer: null,
+      option: null,
+      changes: [],
+      granted: decision.granted && { ...decision.granted, vary: [] },
+    },
     maskedDecision: null,
-    reopening: row.reopening && { ...row.reopening, stale: [] },
+    reopening: reopening && { ...reopening, note: null, stale: [] },
+    outcome: outcome && { ...outcome, note: null },
+    withdrawalReason: null,
+    requestedBy: null,
     // No resume can free the key any more, and the agent could never ask the same thing again.
     dedupeKey: null,
   };

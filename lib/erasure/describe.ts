@@ -1,0 +1,33 @@
+import { plural } from "@/lib/base/text";
+import type { Erasure, Place } from "./types";
+
+export const PLACE_NAMES: Record<Place, string> = {
+  payload: "payload",
+  outcome: "result",
+  review: "summary or notes",
+  ids: "ids",
+  history: "audit history",
+  model: "model's replies",
+  deliveries: "deliveries",
+};
+
+/** One sentence for each place in which the text stays. */
+export function describeKept({ open, kept: { audit_rows, stops, policy_versions } }: Erasure): string[] {
+  return [
+    open > 0 && `It stays in ${plural(open, "open review")}. Decide, settle or lift each, and erase again.`,
+    audit_rows > 0 &&
+      `It stays in ${plural(audit_rows, "audit row")} that cannot change, because 0.1.0 wrote the text there or it is part of a name.`,
+    stops > 0 && `It stays in the id of ${plural(stops, "stopped run")}, until each is started again.`,
+    policy_versions.length > 0 &&
+      `It stays in the policy, whose versions cannot change: ${policy_versions.join(", ")}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export function describeErasure({ dry_run, purged, other_records }: Erasure): string {
+  if (purged + other_records === 0) return "There is nothing to erase.";
+  const others =
+    other_records > 0
+      ? `, and ${dry_run ? "take" : "took"} the text out of ${plural(other_records, "other record")}`
+      : "";
+  return `${dry_run ? "This would purge" : "This purged"} ${plural(purged, "review")}${others}.`;
+}
