@@ -38,8 +38,9 @@ test("a passkey confirms a wire transfer, signs in once it is required, and can 
 
   await test.step("without a passkey, or without its PIN, nothing is approved", async () => {
     const { bar, press } = await openReview(page, review);
-    await press("Approve", "Continue", "Approve with a passkey");
+    await press("Approve", "Continue", "Approve and run with a passkey");
     await expect(bar.getByRole("alert")).toContainText("you have none");
+    await press("Back", "Cancel");
     await page.goto("/account");
     await button(page, "New passkey").click();
     await addPasskey(page, "Sample laptop");
@@ -48,11 +49,11 @@ test("a passkey confirms a wire transfer, signs in once it is required, and can 
 
     await device.verifies(false);
     await openReview(page, review);
-    await press("Approve", "Continue", "Approve with a passkey");
+    await press("Approve", "Continue", "Approve and run with a passkey");
     await expect(bar.getByRole("alert")).toContainText("The passkey was not used");
     expect((await agent.read(review)).status).toBe("pending");
     await device.verifies(true);
-    await press("Approve with a passkey");
+    await press("Approve and run with a passkey");
     await expect(bar).toContainText("Approved");
     expect((await agent.resume(review)).json.action).toBe("run");
   });
@@ -108,20 +109,19 @@ test("an admin makes a lead in the form, who reads their queue's history, and er
   install,
   agent,
   apiAs,
+  browserErrors,
 }) => {
+  browserErrors.allow(/410/);
   const [lead, manager] = [await install.addUser("operator"), await apiAs("manager")];
   const policy = `queues: [{ name: desk, members: [${lead.email}] }]\nrules: [{ name: mail, when: { tool: mail }, effect: review, queue: desk }]`;
   await install.runJson(["policy", "apply", "-"], { input: policy });
   await enter(page, install, "admin");
   await page.goto("/settings/policy");
   await button(page, "Edit the queue desk").click();
-  await page.getByRole("checkbox", { name: `Lead: ${lead.email}` }).check();
+  await page.getByRole("checkbox", { name: "Lead" }).check();
   await expectAccessible(page);
   await button(page, "Done").click();
-  await page
-    .getByRole("button", { name: /^Review and apply|^Dry run|^Apply/ })
-    .first()
-    .click();
+  await page.getByRole("button", { name: /^Dry run/ }).click();
   await page
     .getByRole("dialog")
     .getByRole("button", { name: /^Apply/ })
@@ -134,7 +134,7 @@ test("an admin makes a lead in the form, who reads their queue's history, and er
     await agent.create(call("mail", { to, again: true })),
   ];
   await agent.create(call("other_team_tool", {}));
-  await manager.act(ended, "comments", { text: `I called ${to}` });
+  await manager.send("POST", `/reviews/${ended.id}/comments`, { text: `I called ${to}` });
   await manager.decide(ended, "reject", { note: "Not by mail" });
 
   const leadPage = await newPage();

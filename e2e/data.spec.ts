@@ -34,11 +34,13 @@ test("a page that is open through a restore warns, and a purged review still sho
   await purge({ checkpoint: 0 });
   await page.goto(`/reviews/${rejected.id}`);
   await expect(article).toContainText("The payload was purged");
-  await expect(article).toContainText("Refunded last week.");
+  await expect(article).toContainText("rejected the call");
+  await expect(article).not.toContainText("Refunded last week.");
   await expect(article.getByRole("region", { name: "The exact call" })).toHaveCount(0);
   await expectAccessible(page);
   await page.goto(`/audit/reviews/${rejected.id}`);
   await expect(page.getByRole("main")).toContainText("Payload purged");
   await page.goto(`/sessions?agent=${agent.name}&id=s-1`);
-  await expect(page.getByRole("main")).toContainText("Refunded last week.");
+  await expect(page.getByRole("main")).toContainText(`#${rejected.number}`);
+  await expect(page.getByRole("main")).not.toContainText("Refunded last week.");
 });

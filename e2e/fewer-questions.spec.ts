@@ -71,6 +71,8 @@ test("an operator grants a run its tests, revokes that, then stops and starts th
   await expect(page.getByRole("list", { name: "Stopped runs" })).toContainText("Wrong branch");
   await page.getByRole("button", { name: "Start again…" }).click();
   await page.getByRole("button", { name: "Start the run" }).click();
+  // While the dialog is open, the list behind it counts as hidden too.
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.getByRole("list", { name: "Stopped runs" })).toBeHidden();
   expect((await run("api")).status).toBe("pending");
 });

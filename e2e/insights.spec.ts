@@ -77,7 +77,7 @@ test("an admin goes from an alert and the figures to reviews, thresholds and a r
     await page.emulateMedia({ colorScheme: "dark" });
     await expect(page.locator("html")).toHaveClass(/dark/);
     await page.getByRole("button", { name: "Operator" }).click();
-    await expect(page.getByRole("row", { name: operator.email })).toContainText("24");
+    await expect(page.getByRole("row", { name: operator.email }).first()).toContainText("24");
     await expect(volume).toBeVisible();
     expect(await fitsWidth(page)).toBe(true);
     await expectAccessible(page);

@@ -132,6 +132,7 @@ test("the navigation follows the role, and the chosen theme lasts", async ({ pag
   await signInAs("auditor");
   await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText([
     "Queue",
+    "Grants",
     "Insights",
     "Audit",
   ]);

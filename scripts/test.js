@@ -1,7 +1,7 @@
 // Every check, from a fresh clone: the quick ones first.
 import { requireSupportedNode } from "../bin/supported-node.js";
 import { installBrowser } from "./browser.js";
-import { install } from "./install.js";
+import { install, installApart } from "./install.js";
 import { step } from "./run.js";
 
 requireSupportedNode();
@@ -14,8 +14,8 @@ const STAGES = {
   "test:package": "The packed file",
 };
 
-await install({ dev: true });
-await installBrowser();
+// On a new machine these mostly wait for downloads, so they go side by side. The browser's search needs the packages.
+await Promise.all([install({ dev: true }).then(installBrowser), installApart("sdk/typescript")]);
 const times = {};
 for (const [name, title] of Object.entries(STAGES)) {
   const seconds = await step(title, "npm", ["run", "--silent", name], { env: { NODE_ENV: undefined } });

@@ -21,13 +21,16 @@ export const presentActor = (row: Pick<Stored, "actorType" | "actorId" | "actorN
 
 function damagedColumns({ at, action, actorType, actorName, data }: Stored, whole: unknown): string[] {
   const shape = DATA_SHAPES.get(action);
+  const fits = (value: unknown) => !shape || shape.safeParse(value).success;
+  const isSoundData = fits(data);
   const sound = {
     at: isTime(at),
     action: shape !== undefined,
     actor_type: ACTOR_TYPES.includes(actorType),
     actor_name: actorName !== null,
-    data: !shape || shape.safeParse(whole ?? data).success,
-    text: whole !== null,
+    data: isSoundData,
+    // Damaged data says nothing of what the text should be.
+    text: !isSoundData || whole === data || (whole !== null && fits(whole)),
   };
   return Object.entries(sound).flatMap(([column, isSound]) => (isSound ? [] : column));
 }

@@ -25,7 +25,7 @@ test.each([
   ["data", "'{}'"],
   ["data", "null"],
   ["data", `replace(data, '"changes":[', '"changes":[7,')`],
-  ["data", `replace(data, '"after":"2"', '"after":"{"')`],
+  ["text", `replace(text, '"after":"2"', '"after":"{"')`],
   ["data", `replace(data, '"note":null', '"note":{"a":1}')`],
   ["action", "'review.blessed'"],
   ["action", "'constructor'"],

@@ -7,7 +7,7 @@ import { listAudit } from "./list";
 
 withRuntime();
 
-const reader = (role) => ({ type: "user", id: randomUUID(), email: "reader@example.com", role, queues: [] });
+const reader = (role) => ({ type: "user", id: randomUUID(), email: "reader@example.com", role, queues: [], leads: [] });
 const [reviewId, userId] = [randomUUID(), randomUUID()];
 const ids = async (query) => (await listAudit(reader("auditor"), query)).items.map((row) => row.id);
 

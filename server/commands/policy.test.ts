@@ -25,7 +25,7 @@ test("a policy is exported as it was applied, and a faulty one changes nothing",
   });
   const covered = `${SOURCE}  - { name: no secrets, when: { tool: get_secret }, effect: deny }\n`;
   expect((await install.run(["policy", "apply", "--dry-run", "-"], { input: covered })).stdout).toMatch(
-    /^Nothing was applied.*\nWarning: line 6, rules\[1\]: The earlier rule "look-ups" covers/,
+    /^Nothing was applied.*\n {2}add the rule "no secrets"\n.*\nWarning: line 6, rules\[1\]: The earlier rule "look-ups" covers/,
   );
   const { stdout } = await install.run(["policy", "export"]);
   expect(stdout).toBe(SOURCE);

@@ -1,10 +1,5 @@
 // Asks a passkey to sign, and checks its answer. The authenticator must always verify its user, by a PIN or a biometric.
-import {
-  type AuthenticationResponseJSON,
-  type AuthenticatorTransportFuture,
-  generateAuthenticationOptions,
-  verifyAuthenticationResponse,
-} from "@simplewebauthn/server";
+import type { AuthenticationResponseJSON, AuthenticatorTransportFuture } from "@simplewebauthn/server";
 import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { passkeys } from "@/db/schema";
@@ -17,6 +12,9 @@ import { CHALLENGE_MS, newChallenge, type Purpose, spendChallenge } from "./chal
 import type { PasskeyRequest } from "./types";
 
 type PasskeyRow = typeof passkeys.$inferSelect;
+
+/** Loaded at its first use, since it is large and every start would pay for it. */
+export const webAuthn = () => import("@simplewebauthn/server");
 
 export function requireRelyingParty() {
   const party = relyingParty();
@@ -35,6 +33,7 @@ export async function requestAssertion(purpose: Purpose, userId?: string): Promi
   const own = userId ? await passkeysOf(runtime().db, userId) : undefined;
   if (own?.length === 0)
     throw new Refusal("passkey_required", "This needs a passkey, and you have none. Add one on your Account page.");
+  const { generateAuthenticationOptions } = await webAuthn();
   const options = await generateAuthenticationOptions({
     rpID: id,
     challenge: newChallenge(purpose),
@@ -56,6 +55,7 @@ export async function findClaimed(answer: unknown): Promise<PasskeyRow | undefin
 /** Whether this passkey signed for this purpose. An answer is good only once. */
 export async function isSignedBy(passkey: PasskeyRow, answer: unknown, purpose: Purpose): Promise<boolean> {
   const { id, origin } = requireRelyingParty();
+  const { verifyAuthenticationResponse } = await webAuthn();
   let challenge = "";
   const result = await verifyAuthenticationResponse({
     response: answer as AuthenticationResponseJSON,

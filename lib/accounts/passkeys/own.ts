@@ -1,9 +1,5 @@
 // Once a user has a passkey, only a passkey adds or removes one. Otherwise a stolen password could mint its own.
-import {
-  generateRegistrationOptions,
-  type RegistrationResponseJSON,
-  verifyRegistrationResponse,
-} from "@simplewebauthn/server";
+import type { RegistrationResponseJSON } from "@simplewebauthn/server";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { passkeys, signIns } from "@/db/schema";
@@ -16,7 +12,7 @@ import { Refusal } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { runtime } from "@/lib/base/runtime";
 import { endSignInsOf } from "@/lib/credentials/sign-ins";
-import { describeCredential, requestAssertion, requireAssertion, requireRelyingParty } from "./assertion";
+import { describeCredential, requestAssertion, requireAssertion, requireRelyingParty, webAuthn } from "./assertion";
 import { CHALLENGE_MS, newChallenge, spendChallenge } from "./challenge";
 import { MAX_PASSKEYS, type Passkey, type PasskeyCreation, type PasskeyRequest } from "./types";
 
@@ -42,6 +38,7 @@ export async function beginAddingPasskey(user: UserActor, name: string): Promise
   const { id, origin } = requireRelyingParty();
   const own = await passkeysOf(runtime().db, user.id);
   if (own.length >= MAX_PASSKEYS) throw new Refusal("conflict", `You have ${MAX_PASSKEYS} passkeys. Remove one first.`);
+  const { generateRegistrationOptions } = await webAuthn();
   const options = await generateRegistrationOptions({
     rpName: "Holdshort",
     rpID: id,
@@ -68,6 +65,7 @@ export async function addPasskey(user: UserActor, input: NewPasskey, signInId: s
   const { name } = parseInput(named, input);
   const { id: expectedRPID, origin } = requireRelyingParty();
   const voucher = input.vouched ? await requireAssertion(input.vouched, ["vouch", user.id], user.id) : null;
+  const { verifyRegistrationResponse } = await webAuthn();
   const result = await verifyRegistrationResponse({
     response: input.created as RegistrationResponseJSON,
     expectedChallenge: (challenge) => spendChallenge(challenge, ["add", user.id]),
