@@ -56,7 +56,14 @@ test("people come in through the provider, with the roles and queues of their gr
     groups,
   });
   provider.people = {
-    admin: claims("admin", ["admins"]),
+    // As Entra ID describes a person who is in over 200 groups.
+    admin: {
+      email: "admin@example.com",
+      xms_edov: true,
+      _claim_names: { groups: "src1" },
+      _claim_sources: { src1: { endpoint: `${provider.settings.HOLDSHORT_OIDC_ISSUER}/users/admin/getMemberObjects` } },
+      allGroups: ["sales", "admins"],
+    },
     operator: claims("operator", ["staff", "accounting"]),
     visitor: claims("visitor", ["sales"]),
   };

@@ -12,6 +12,7 @@ export async function startOidcServer(redirectUri) {
   const state = { up: false, people: {} };
   const server = createServer((request, response) => {
     if (!state.up) response.writeHead(503).end();
+    else if (request.url.endsWith("/getMemberObjects")) void listGroups(request, response);
     else if (request.url.startsWith("/interaction/")) void logIn(request, response);
     else answer(request, response);
   }).listen(0, "127.0.0.1");
@@ -21,7 +22,7 @@ export async function startOidcServer(redirectUri) {
   const client = { client_id: "holdshort", client_secret: "sample client secret", redirect_uris: [redirectUri] };
   const provider = new Provider(issuer, {
     clients: [client],
-    claims: { email: ["email", "email_verified"], profile: ["name", "groups"] },
+    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["name", "groups"] },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...state.people[sub] }) }),
     jwks: { keys: [generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" })] },
     cookies: { keys: ["sample cookie key"] },
@@ -30,6 +31,12 @@ export async function startOidcServer(redirectUri) {
     ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
   });
   const answer = provider.callback();
+
+  /** As Microsoft Graph answers for a person whose groups are too many for a token. */
+  async function listGroups(request, response) {
+    const token = await provider.AccessToken.find(request.headers.authorization.replace("Bearer ", ""));
+    response.writeHead(token ? 200 : 401).end(JSON.stringify({ value: state.people[token?.accountId]?.allGroups }));
+  }
 
   /** An empty login cancels. */
   async function logIn(request, response) {

@@ -49,7 +49,7 @@ export const ssoCallbacks = (sso: SsoSettings): NextAuthConfig["callbacks"] => (
   async signIn({ user, account, profile }) {
     if (account?.provider !== PROVIDER_ID) return true;
     const claims = claimsOf(account.id_token);
-    const fetched = await fetchOverage(sso, claims, account.access_token);
+    const fetched = await fetchOverage(sso, { ...profile, ...claims }, account.access_token);
     const result = await signInWithIdentity(sso, readIdentity(sso, claims, profile, fetched));
     if ("refused" in result) return refusalPage(result.refused);
     user.id = result.signInId;

@@ -11,6 +11,7 @@ import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { valuesOf } from "@/lib/notifications/channels/read-channels";
 import { remaskStored } from "@/lib/reviews/core/remask";
 import { clientFor } from "@/test/api";
+import { countRows } from "@/test/backups/sample-extras";
 import { AWKWARD, SAMPLE_ADMIN, SAMPLE_SECRET } from "@/test/backups/sample-install";
 import { call, ok, refusal } from "@/test/client";
 import { withRuntime } from "@/test/database";
@@ -34,6 +35,8 @@ describe.each(releases)("the backup of release %s", (release) => {
       expect(digest((await agent.get(`/reviews/${review.id}/payload`)).text)).toBe(review.checksum);
     }
     expect((await agent.get(`/reviews/${held.reviews.awkward.id}`)).text).toContain(AWKWARD);
+    const { rows = {} } = held;
+    expect(await countRows(Object.keys(rows))).toEqual(rows);
   });
 
   test("has its whole audit chain, which goes on", async () => {

@@ -11,15 +11,15 @@ export const PLACE_NAMES: Record<Place, string> = {
   deliveries: "deliveries",
 };
 
-/** One sentence for each place in which the text stays. */
+/** One sentence for each place in which the text stays. That about open reviews is last, so that their list can follow. */
 export function describeKept({ open, kept: { audit_rows, stops, policy_versions } }: Erasure): string[] {
   return [
-    open > 0 && `It stays in ${plural(open, "open review")}. Decide, settle or lift each, and erase again.`,
     audit_rows > 0 &&
       `It stays in ${plural(audit_rows, "audit row")} that cannot change, because 0.1.0 wrote the text there or it is part of a name.`,
     stops > 0 && `It stays in the id of ${plural(stops, "stopped run")}, until each is started again.`,
     policy_versions.length > 0 &&
       `It stays in the policy, whose versions cannot change: ${policy_versions.join(", ")}.`,
+    open > 0 && `It stays in ${plural(open, "open review")}. Decide, settle or lift each, and erase again.`,
   ].filter((sentence) => sentence !== false);
 }
 

@@ -1,4 +1,5 @@
 // `npm run backup-fixture` writes this release's backup, which every later release must open, and what it holds.
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,6 +14,7 @@ import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { rotateInstallSecret } from "@/lib/install/rotate-install-secret";
 import { joinCluster } from "@/server/postgres/cluster";
 import { withLifetime } from "@/server/process/lifetime";
+import { addExtras } from "./sample-extras";
 import { fillInstall, SAMPLE_SECRET } from "./sample-install";
 
 const migrationsFolder = "db/migrations";
@@ -36,6 +38,7 @@ await withLifetime(async ({ defer }) => {
   await claimDatabase();
 
   const { reviews, ...credentials } = await fillInstall();
+  const rows = await addExtras(credentials);
   await seal();
   otherInstallSecrets().offered = () => [SAMPLE_SECRET];
   await rotateInstallSecret(COMMAND_LINE, SAMPLE_SECRET);
@@ -44,7 +47,7 @@ await withLifetime(async ({ defer }) => {
     label,
     { id, number, kind, status, checksum, resume_token },
   ]);
-  const held = { ...credentials, head: await newestHead(runtime().db), reviews: Object.fromEntries(facts) };
+  const held = { ...credentials, rows, head: await newestHead(runtime().db), reviews: Object.fromEntries(facts) };
   const { bytes } = await createBackup(COMMAND_LINE, `${name}.backup`, {
     migrations: readMigrations(migrationsFolder),
   });

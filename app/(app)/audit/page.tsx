@@ -33,7 +33,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
         title="Audit history"
         description={
           readsAll
-            ? "Who did what, and what they saw. Rows can be neither changed nor removed."
+            ? "Who did what, and what they saw. A row’s text can be erased, and nothing else can change."
             : `Who did what, and what they saw, in the queues that you lead: ${user.leads.join(", ")}.`
         }
         actions={readsAll && <VerifyDialog />}

@@ -16,17 +16,17 @@ const sources = z.object({
 });
 const memberObjects = z.object({ value: z.array(z.string()) });
 
-/** Where to ask. The address comes from the ID token, which the provider has signed. */
-export function overageAddress(sso: SsoSettings, idToken: Claims): URL | null {
-  const { data } = sources.safeParse(idToken);
+/** Where to ask. Only the provider can have named the address. */
+export function overageAddress(sso: SsoSettings, claims: Claims): URL | null {
+  const { data } = sources.safeParse(claims);
   const url = URL.parse(data?._claim_sources[data._claim_names[sso.groupsClaim] ?? ""]?.endpoint ?? "");
-  if (!isOverage(sso, idToken) || !url?.pathname.endsWith("/getMemberObjects") || !isTrustworthy(url)) return null;
+  if (!isOverage(sso, claims) || !url?.pathname.endsWith("/getMemberObjects") || !isTrustworthy(url)) return null;
   return GRAPH_HOSTS.includes(url.hostname) ? new URL(OWN_GROUPS) : url;
 }
 
 /** The ids of the person's groups. Undefined if the token lists them itself, or if they cannot be had. */
-export async function fetchOverage(sso: SsoSettings, idToken: Claims, accessToken = ""): Promise<string[] | undefined> {
-  const url = overageAddress(sso, idToken);
+export async function fetchOverage(sso: SsoSettings, claims: Claims, accessToken = ""): Promise<string[] | undefined> {
+  const url = overageAddress(sso, claims);
   if (!url) return undefined;
   try {
     const response = await fetch(url, {
