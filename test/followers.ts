@@ -1,7 +1,7 @@
-import { vi } from "vitest";
 import { seal } from "@/lib/audit/chain/seal";
 import { runtime } from "@/lib/base/runtime";
 import { catchUp } from "@/lib/events/follow";
+import { until } from "./server";
 
 /** Seals the audit rows that are committed by now, and has the follower handle them, here or in a running server. */
 export async function untilFollowed(follower) {
@@ -15,5 +15,5 @@ export async function untilFollowed(follower) {
       where id <= ${last} and name = ${follower.name} and coalesce(audit_seals.position > followers.position, true)`;
     return behind.length === 0;
   };
-  await vi.waitUntil(isPast, { timeout: 50_000, interval: 10 });
+  await until(isPast, "the follower");
 }

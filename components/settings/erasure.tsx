@@ -11,7 +11,8 @@ import { Table, Td, Th } from "@/components/ui/table";
 import { AgentLine } from "@/components/values/agent-text";
 import { describeErasure, describeKept, PLACE_NAMES } from "@/lib/erasure/describe";
 import type { Erasure, Holder } from "@/lib/erasure/types";
-import { eraseAction } from "@/web/actions/erasure";
+import type { ActionResult } from "@/web/action";
+import { eraseAction, previewErasureAction } from "@/web/actions/erasure";
 
 function Holders({ title, holders, count }: { title: string; holders: Holder[]; count: number }) {
   if (count === 0) return null;
@@ -51,11 +52,15 @@ export function ErasureForm() {
   const [shown, setShown] = useState<{ match: string; result: Erasure } | null>(null);
   const [confirming, setConfirming] = useState(false);
 
-  async function run(match: string, dryRun: boolean) {
-    if (dryRun) setShown(null);
-    const reply = await eraseAction(match, dryRun);
+  async function show(match: string, request: Promise<ActionResult<Erasure>>) {
+    const reply = await request;
     if (reply.ok) setShown({ match: match.trim(), result: reply.value });
     return reply;
+  }
+
+  function find(match: string) {
+    setShown(null);
+    return show(match, previewErasureAction(match));
   }
 
   const result = shown?.result;
@@ -66,7 +71,7 @@ export function ErasureForm() {
       description="Find every review that holds a text, check what would go, and purge it. Who decided what, and when, stays on record."
       className="space-y-5"
     >
-      <Form submit={(value) => run(value("match"), true)} className="max-w-md items-start *:first:w-full">
+      <Form submit={(value) => find(value("match"))} className="max-w-md items-start *:first:w-full">
         <TextField
           name="match"
           label="Text"
@@ -106,7 +111,7 @@ export function ErasureForm() {
               description="Each ended review that holds it loses its whole payload, its result, its notes and its comments. This cannot be undone. Backups and messages that were already sent are not changed."
               confirmLabel="Erase for good"
               danger
-              submit={() => run(shown.match, false)}
+              submit={() => show(shown.match, eraseAction(shown.match, result.purged))}
               onClose={() => setConfirming(false)}
             />
           )}

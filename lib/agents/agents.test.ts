@@ -27,7 +27,7 @@ test("an admin adds an agent and gets its key", async () => {
   expect(await listAgentNames()).toContain("Deploy_bot-1.2");
 });
 
-test.each(["", "two words", "a/b", "é", "a\0", "x".repeat(65), 7])("the name %j is refused", async (name) => {
+test.each(["", "..", "two words", "a/b", "é", "a\0", "x".repeat(65), 7])("the name %j is refused", async (name) => {
   await expect(addAgent(COMMAND_LINE, name)).rejects.toMatchObject({ details: { errors: [{ pointer: "/name" }] } });
 });
 

@@ -7,7 +7,7 @@ import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { insertKey, keyIsLive, lockAgent } from "@/lib/credentials/agent-keys";
-import { newAgent } from "./schemas";
+import { agentName } from "./schemas";
 import type { IssuedKey } from "./types";
 
 const MAX_GRACE_HOURS = 7 * 24;
@@ -19,7 +19,7 @@ export const rotation = z.strictObject({
 /** Gives an agent a new key. Those it has, if any, work for the grace period at most. */
 export async function rotateKey(actor: Actor, agentNamed: string, input: unknown): Promise<IssuedKey> {
   authorize(actor, "install.configure");
-  const { name } = parseInput(newAgent, { name: agentNamed });
+  const { name } = parseInput(z.object({ name: agentName }), { name: agentNamed });
   const { grace_hours: graceHours } = parseInput(rotation, input);
   return runtime().db.transaction(async (tx) => {
     const agent = await lockAgent(tx, name);

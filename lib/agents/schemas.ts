@@ -5,4 +5,7 @@ export const agentName = z
   .trim()
   .regex(/^[A-Za-z0-9._-]{1,64}$/, "Use 1 to 64 letters, digits, dots, dashes or underscores");
 
-export const newAgent = z.strictObject({ name: agentName });
+/** A URL cannot hold a part that is only dots. */
+export const newAgent = z.strictObject({
+  name: agentName.refine((name) => !/^\.\.?$/.test(name), "Use more than dots"),
+});

@@ -12,10 +12,12 @@ export const PLACE_NAMES: Record<Place, string> = {
 };
 
 /** One sentence for each place in which the text stays. That about open reviews is last, so that their list can follow. */
-export function describeKept({ open, kept: { audit_rows, stops, policy_versions } }: Erasure): string[] {
+export function describeKept({ open, kept: { audit_rows, tools, stops, policy_versions } }: Erasure): string[] {
   return [
     audit_rows > 0 &&
-      `It stays in ${plural(audit_rows, "audit row")} that cannot change, because 0.1.0 wrote the text there or it is part of a name.`,
+      `It stays in ${plural(audit_rows, "audit row")} that cannot change, because 0.1.0 wrote the text there or it is part of a name or a setting.`,
+    tools > 0 &&
+      `It stays in the description or schema of ${plural(tools, "registered tool")}, which only its agent can change.`,
     stops > 0 && `It stays in the id of ${plural(stops, "stopped run")}, until each is started again.`,
     policy_versions.length > 0 &&
       `It stays in the policy, whose versions cannot change: ${policy_versions.join(", ")}.`,

@@ -33,8 +33,7 @@ const asSuperuser = (statement) =>
     `alter table audit disable trigger user; ${statement}; alter table audit enable trigger user`,
   );
 
-async function finish(review, result) {
-  const attempt_id = randomUUID();
+async function finish(review, result, attempt_id = randomUUID()) {
   ok(await t.agent.resume(review, { attempt_id }));
   ok(await t.agent.act(review, "outcome", { attempt_id, status: "succeeded", result }));
 }
@@ -76,6 +75,11 @@ const PLACES = {
     const reopened = ok(await t.manager.act(review, "revoke"));
     ok(await t.manager.decide(reopened, "edit", { arguments: { to: "somebody" } }));
     await finish(review, null);
+  },
+  "the id of an attempt": async (her) => {
+    const review = await t.agent.create(call("pay", {}));
+    ok(await t.manager.decide(review, "approve"));
+    await finish(review, null, her);
   },
   "a result": async (her) => {
     const review = await t.agent.create(call("pay", {}));
@@ -153,6 +157,37 @@ test("rows read as they were written until an erasure, which is audited without 
     expect((await admin.get(`/audit/export?format=${format}`)).text).not.toContain(her);
   expect(await chain()).not.toContain(her);
   expect(await verdicts()).toEqual([[], []]);
+});
+
+test("a tool that is registered keeps the text and is counted, and one that was removed loses it", async () => {
+  const her = newCustomer();
+  const register = (tools) => t.other.send("PUT", "/tools", { tools });
+  ok(await register([{ name: "mail", description: `Such as ${her}`, input_schema: { examples: [her] } }]));
+  expect(await erase(her)).toMatchObject({ other_records: 0, kept: { tools: 1 } });
+  ok(await register([]));
+  expect(await erase(her)).toMatchObject({ kept: { tools: 0 } });
+  expect(await tablesHolding(her)).toEqual([]);
+});
+
+test("no review is purged for a line break or for an id that Holdshort made", async () => {
+  const review = await rejected(call("mail", { text: "Dear team,\n77001234" }));
+  for (const match of ["n77001234", review.correlation_id.slice(-8)])
+    expect(await erase(match, { dry_run: true })).toMatchObject({ reviews: 0 });
+});
+
+test("two erasures at once purge and audit each review once", async () => {
+  const her = newCustomer();
+  const reviews = [await rejected(call("pay", { to: her }, { session_id: her })), await rejected(call("pay", { her }))];
+  const [one, other] = await Promise.all([erase(her), erase(her)]);
+  expect([one.purged + other.purged, one.open + other.open]).toEqual([2, 0]);
+  for (const review of reviews) expect(await t.actions(review)).toEqual(["created", "rejected", "purged"]);
+});
+
+test("an erasure that would purge more than was agreed to changes nothing", async () => {
+  const her = newCustomer();
+  for (const n of [1, 2]) await rejected(call("pay", { to: her, n }));
+  expect(refusal(await admin.send("POST", "/erasures", { match: her, at_most: 1 }))).toBe("409 conflict");
+  expect(await erase(her, { at_most: 2 })).toMatchObject({ purged: 2 });
 });
 
 test("a row of 0.1.0 leads to its review and is counted, and stays as it is", async () => {

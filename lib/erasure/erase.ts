@@ -5,9 +5,11 @@ import type { Transaction } from "@/db/client";
 import { MAY_BE_PURGED, reviews } from "@/db/schema";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
+import { Refusal } from "@/lib/base/errors";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
+import { plural } from "@/lib/base/text";
 import { purgeReviews } from "@/lib/retention/purge-reviews";
 import { remainsOf } from "@/lib/retention/remains";
 import type { ReviewRow } from "@/lib/reviews/store/read-review";
@@ -25,6 +27,7 @@ export const erasureRequest = z.strictObject({
     .max(MAX_MATCH_LENGTH)
     .describe("The text, such as an email address. It matches in any case, and inside longer words."),
   dry_run: z.boolean().default(false).describe("Say what would go, and change nothing."),
+  at_most: z.int().min(0).optional().describe("Refuses to purge more reviews than this, such as a dry run's `purged`."),
 });
 
 /** The key is thrown away, so a new id still ties a run's reviews together and cannot be traced back. */
@@ -64,15 +67,34 @@ function toHolder({ row, places }: Found, isPurged: boolean): Holder {
  */
 export async function erase(actor: Actor, input: unknown, stopping?: AbortSignal): Promise<Erasure> {
   authorize(actor, "install.configure");
-  const { match, dry_run } = parseInput(erasureRequest, input);
+  const { match, dry_run, at_most } = parseInput(erasureRequest, input);
+  if (!dry_run && at_most !== undefined) {
+    const { purged } = await erase(actor, { match, dry_run: true }, stopping);
+    if (purged > at_most)
+      throw new Refusal(
+        "conflict",
+        `Nothing was erased, since this would now purge ${plural(purged, "review")}. Look at them again.`,
+      );
+  }
   const { db } = runtime();
   const [holds, rename, erasure_id] = [matcherFor(match), renamer(), randomUUID()];
 
+  /** What happened to each review of a batch. One that another erasure has just dealt with is left out. */
   const purge = (found: Found[]) =>
     db.transaction(async (tx) => {
-      const rows = await lockEnded(tx, found);
-      await purgeReviews(tx, actor, rows, { retention: null, erasure_id }, (row) => renamedIds(row, holds, rename));
-      return rows;
+      const locked = new Map((await lockEnded(tx, found)).map((row) => [row.id, row]));
+      const due = found.flatMap(({ row: seen }) => {
+        const row = locked.get(seen.id);
+        if (!row) return [];
+        const isPurgedSince = row.purgedAt !== null && seen.purgedAt === null;
+        return isPurgedSince && !holds(ID_COLUMNS.map((name) => row[name])) ? [] : row;
+      });
+      await purgeReviews(tx, actor, due, { retention: null, erasure_id }, (row) => renamedIds(row, holds, rename));
+      const ids = new Set(due.map(({ id }) => id));
+      return {
+        ended: found.filter(({ row }) => ids.has(row.id)),
+        left: found.filter(({ row }) => !locked.has(row.id)),
+      };
     });
 
   const purged: Holder[] = [];
@@ -80,12 +102,11 @@ export async function erase(actor: Actor, input: unknown, stopping?: AbortSignal
   for await (const found of scanReviews(holds)) {
     stopping?.throwIfAborted();
     if (found.length === 0) continue;
-    const ended = dry_run ? found.flatMap(({ row, hasEnded }) => (hasEnded ? row : [])) : await purge(found);
-    const ids = new Set(ended.map(({ id }) => id));
-    for (const each of found) {
-      if (ids.has(each.row.id)) purged.push(toHolder(each, !dry_run));
-      else open.push(toHolder(each, false));
-    }
+    const { ended, left } = dry_run
+      ? { ended: found.filter(({ hasEnded }) => hasEnded), left: found.filter(({ hasEnded }) => !hasEnded) }
+      : await purge(found);
+    purged.push(...ended.map((each) => toHolder(each, !dry_run)));
+    open.push(...left.map((each) => toHolder(each, false)));
   }
 
   const { removals, kept } = await scanOtherRecords(holds, rename);
@@ -93,7 +114,7 @@ export async function erase(actor: Actor, input: unknown, stopping?: AbortSignal
   if (!dry_run) {
     await db.transaction(async (tx) => {
       for (const remove of removals) await remove(tx);
-      const data = { erasure_id, ...counts, kept_audit_rows: kept.audit_rows };
+      const data = { erasure_id, ...counts, other_records: removals.length, kept_audit_rows: kept.audit_rows };
       await recordAudit(tx, actor, { action: "erasure.completed", data });
     });
     // The planner's statistics hold samples of each column's values.

@@ -1,7 +1,7 @@
 // Where a customer's details can be apart from reviews.
 import { and, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
 import type { Transaction } from "@/db/client";
-import { audit, channels, grants, policies, savedReplies, stops, tasks } from "@/db/schema";
+import { audit, channels, grants, policies, savedReplies, stops, tasks, tools } from "@/db/schema";
 import { eraseTexts } from "@/lib/audit/chain/erasures";
 import { joinText } from "@/lib/audit/text";
 import { runtime } from "@/lib/base/runtime";
@@ -40,15 +40,11 @@ async function scanAudit(holds: Holds): Promise<{ removals: Removal[]; kept: num
   const removals: Removal[] = [];
   let kept = 0;
   for await (const row of rows) {
-    if (holds([row.actorName, withoutDigests(row.data)])) kept++;
+    if (holds([row.actorName, row.data])) kept++;
     if (row.text !== null && holds(joinText(row) ?? row.text)) removals.push((tx) => eraseTexts(tx, eq(id, row.id)));
   }
   return { removals, kept };
 }
-
-/** A few digits of an order's number are in many a digest, by chance. */
-const withoutDigests = (data: object | string) =>
-  typeof data === "string" ? data : Object.values(data).filter((part) => !/^sha256:\w{64}$/.test(part));
 
 async function scanTasks(holds: Holds, rename: Rename): Promise<Removal[]> {
   const rows = inBatches<typeof tasks.$inferSelect>((after) =>
@@ -89,13 +85,14 @@ async function scanGrants(holds: Holds, rename: Rename): Promise<Removal[]> {
     });
 }
 
-/** `kept` is where the text stays. A stop keeps its session's id, since the run would go on without it. */
+/** `kept` is where the text stays. A stop keeps its session's id, since the run would go on without it, and a tool's schema checks its calls. */
 export async function scanOtherRecords(
   holds: Holds,
   rename: Rename,
 ): Promise<{ removals: Removal[]; kept: Erasure["kept"] }> {
   const { db } = runtime();
   const history = await scanAudit(holds);
+  const registered = await db.select().from(tools);
   const stopped = await db.select().from(stops);
   const replies = await db.select().from(savedReplies);
   const failing = await db.select().from(channels).where(isNotNull(channels.lastError));
@@ -131,6 +128,7 @@ export async function scanOtherRecords(
   ];
   const kept = {
     audit_rows: history.kept,
+    tools: registered.filter(({ description, inputSchema }) => holds([description, inputSchema])).length,
     stops: stopped.filter(({ sessionId }) => holds(sessionId)).length,
     policy_versions: versions
       .filter(({ source }) => holds(source))

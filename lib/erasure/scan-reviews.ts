@@ -15,7 +15,7 @@ import { PLACES, type Place } from "./types";
 const BATCH_ROWS = 500;
 const BATCH_BYTES = 8 * 2 ** 20;
 
-export const ID_COLUMNS = ["checkpointId", "sessionId", "taskId", "correlationId", "groupId"] as const;
+export const ID_COLUMNS = ["checkpointId", "sessionId", "taskId", "correlationId", "groupId", "attemptId"] as const;
 
 export interface Found {
   row: ReviewRow;

@@ -31,5 +31,5 @@ export interface Erasure {
   /** Records apart from reviews from which the text is removed, such as saved replies and the ids of tasks. */
   other_records: number;
   /** Where the text stays, because it cannot be changed or is still in force. */
-  kept: { audit_rows: number; stops: number; policy_versions: number[] };
+  kept: { audit_rows: number; tools: number; stops: number; policy_versions: number[] };
 }

@@ -69,7 +69,7 @@ async function useEveryOperation(agent, manager) {
     await manager.get(path);
 }
 
-async function useEveryAdminOperation(admin, agent, name) {
+async function useEveryAdminOperation(admin, name) {
   const receiver = await startReceiver(400);
   const { text: policy, headers } = await admin.get("/policy", { headers: { accept: "application/yaml" } });
   await admin.send("PUT", "/policy?dry_run=true", "rules: [{ name: all, effect: allow }]");
@@ -94,7 +94,7 @@ async function useEveryAdminOperation(admin, agent, name) {
   ).json;
   await admin.send("PATCH", `/channels/${id}`, { name: "Sample receiver" });
   for (const verb of ["rotate-secret", "test"]) await admin.send("POST", `/channels/${id}/${verb}`);
-  await agent.create(call("pay", {}));
+  await admin.send("POST", `/agents/${name}/reviews`, call("pay", {}));
   const failed = await until(async () => ok(await admin.get("/deliveries")).items.find((each) => each.can_retry));
   await admin.send("POST", `/deliveries/${failed.id}/retry`);
   const reads = ["/policy", "/policy/versions", `/agents/${name}/tools`, "/users", "/channels", "/channel-types"];
@@ -129,7 +129,7 @@ test("every operation of a running server succeeds, and refuses, as its own Open
   const credentials = [agent.key, (await newUser("manager")).token, (await newUser("admin")).token, "unknown"];
   const clients = credentials.map((credential) => apiClient(url, credential, transport));
   await useEveryOperation(...clients);
-  await useEveryAdminOperation(clients[2], clients[0], agent.name);
+  await useEveryAdminOperation(clients[2], agent.name);
 
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { operationId }]) => ({ path, method: method.toUpperCase(), operationId })),

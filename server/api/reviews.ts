@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { STATUSES } from "@/db/types";
+import { agentName } from "@/lib/agents/schemas";
 import { parseInput } from "@/lib/base/input/parse-input";
 import { verbatim } from "@/lib/base/json/serialize";
 import { payloadSchemas } from "@/lib/payloads/schemas";
 import { readInspection } from "@/lib/reviews/core/inspection";
 import { checkReview } from "@/lib/reviews/post/check";
-import { createReview } from "@/lib/reviews/post/create";
+import { createReview, submitReview } from "@/lib/reviews/post/create";
 import { getReview } from "@/lib/reviews/queries/get";
 import { listReviews, reviewQuery } from "@/lib/reviews/queries/list";
 import { resumeRequest } from "@/lib/reviews/requests";
@@ -65,6 +66,14 @@ const inspection = z
 /** The header's standard puts the key in quotes. Most callers leave them out. */
 const idempotencyKey = (request: Request) => request.headers.get("idempotency-key")?.replace(/^"(.*)"$/, "$1");
 
+const anyPayload = body(z.union(Object.values(payloadSchemas)));
+
+const POST_REFUSALS = {
+  409: "task_halted",
+  422: "unknown_kind, invalid_payload, invalid_arguments, unknown_tool, idempotency_mismatch",
+  429: "too_many_pending",
+};
+
 export const reviewEndpoints: Endpoint[] = [
   {
     method: "post",
@@ -83,7 +92,7 @@ export const reviewEndpoints: Endpoint[] = [
           .optional()
           .describe("The span under which the review is traced, as in W3C Trace Context."),
       }),
-      body: body(z.union(Object.values(payloadSchemas))),
+      body: anyPayload,
     },
     responses: {
       201: content(postedReview, "The new review."),
@@ -92,11 +101,7 @@ export const reviewEndpoints: Endpoint[] = [
         "For a replay, the first review as it is now. For a dry run, what was found.",
       ),
     },
-    refusals: {
-      409: "task_halted",
-      422: "unknown_kind, invalid_payload, invalid_arguments, unknown_tool, idempotency_mismatch",
-      429: "too_many_pending",
-    },
+    refusals: POST_REFUSALS,
     async handle({ caller, request, query }) {
       const { dry_run, attempt_id } = parseInput(createQuery, query);
       const bytes = await readBytes(request);
@@ -111,6 +116,21 @@ export const reviewEndpoints: Endpoint[] = [
       const { review, replayed, continuation } = await createReview(caller, bytes, options);
       const claim = { continuation: continuation && wireContinuation(continuation) };
       return preferred({ ...wirePreferred(review, minimal), ...claim }, minimal, replayed ? 200 : 201);
+    },
+  },
+  {
+    method: "post",
+    path: "/agents/{name}/reviews",
+    operationId: "submitReview",
+    tag: "Reviews",
+    summary: "Post a payload on an agent's behalf",
+    description: "For managers and admins. The review is the agent's, and its audit row names the user.",
+    request: { params: z.object({ name: agentName }), body: anyPayload },
+    responses: { 201: content(review, "The new review."), 200: content(review, "For a replay, the first review.") },
+    refusals: POST_REFUSALS,
+    async handle({ caller, params: { name = "" }, request }) {
+      const { review, replayed } = await submitReview(caller, name, await readBytes(request));
+      return json(wireReview(review), replayed ? 200 : 201);
     },
   },
   {

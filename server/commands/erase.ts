@@ -44,13 +44,13 @@ export async function eraseText(text: string, flags: OutputFlags & { dryRun?: bo
   return withInstall(
     flags,
     async ({ stopping }) => {
-      const run = (dry_run: boolean) => erase(COMMAND_LINE, { match, dry_run }, stopping);
-      if (flags.dryRun) return run(true);
-      if (flags.yes || text === "-" || !process.stdin.isTTY) return run(false);
-      const preview = await run(true);
+      const run = (options = {}) => erase(COMMAND_LINE, { match, ...options }, stopping);
+      if (flags.dryRun) return run({ dry_run: true });
+      if (flags.yes || text === "-" || !process.stdin.isTTY) return run();
+      const preview = await run({ dry_run: true });
       if (preview.purged + preview.other_records === 0) return preview;
       await confirm(preview, stopping);
-      return run(false);
+      return run({ at_most: preview.purged });
     },
     describe,
   );

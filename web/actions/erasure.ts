@@ -3,6 +3,10 @@
 import { erase } from "@/lib/erasure/erase";
 import { asUser } from "@/web/action";
 
-export async function eraseAction(match: string, dryRun: boolean) {
-  return asUser((admin) => erase(admin, { match, dry_run: dryRun }));
+export async function previewErasureAction(match: string) {
+  return asUser((admin) => erase(admin, { match, dry_run: true }));
+}
+
+export async function eraseAction(match: string, atMost: number) {
+  return asUser((admin) => erase(admin, { match, at_most: atMost }));
 }

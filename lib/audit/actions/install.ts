@@ -15,6 +15,12 @@ export const INSTALL_EVENTS = {
   }),
   "audit.exported": z.object({ format: text, filters: z.record(text, z.unknown()) }),
   /** It holds counts, and never the text that was erased. */
-  "erasure.completed": z.object({ erasure_id: text, purged: count, open: count, kept_audit_rows: count }),
+  "erasure.completed": z.object({
+    erasure_id: text,
+    purged: count,
+    open: count,
+    other_records: count,
+    kept_audit_rows: count,
+  }),
   "secret.rotated": z.object({ public_key: text, previous_public_key: text }),
 };

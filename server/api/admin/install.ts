@@ -32,7 +32,7 @@ const erasure = z.object({
   open_reviews: holders,
   other_records: count.describe("Records apart from reviews from which the text is removed."),
   kept: z
-    .object({ audit_rows: count, stops: count, policy_versions: z.array(count) })
+    .object({ audit_rows: count, tools: count, stops: count, policy_versions: z.array(count) })
     .describe("Where the text stays. `audit_rows` counts those that cannot change, such as the rows of 0.1.0."),
 });
 
@@ -57,6 +57,7 @@ export const installEndpoints: Endpoint[] = [
     description: "It purges every ended review that holds the text, and cannot be undone. It reads every review.",
     request: { query: erasureQuery, body: body(erasureRequest) },
     responses: { 200: content(erasure, "What went, or what would go.") },
+    refusals: { 409: "conflict" },
     async handle({ caller, request, query }) {
       const { dry_run } = parseInput(erasureQuery, query);
       return json(await erase(caller, { ...(await readFields<object>(request)), ...(dry_run && { dry_run }) }));
