@@ -85,7 +85,7 @@ export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, 
           )}
           <div className="max-h-64 divide-y overflow-y-auto rounded-lg border">
             {shown.map(({ email, detail }) => (
-              <fieldset key={email} aria-label={email} className="flex min-w-0 items-center gap-3 pr-3 hover:bg-canvas">
+              <div key={email} className="flex items-center gap-3 pr-3 hover:bg-canvas">
                 <Checkbox
                   className="min-w-0 flex-1 px-3 py-1.5 wrap-anywhere max-md:py-1.5"
                   checked={members.includes(email)}
@@ -101,9 +101,10 @@ export function QueueDialog({ queue, users, isBuiltIn, taken, onSave, onRemove, 
                     checked={leads.includes(email)}
                     onChange={({ target }) => setLeads(toggled(leads, email, target.checked))}
                     label="Lead"
+                    aria-description={email}
                   />
                 )}
-              </fieldset>
+              </div>
             ))}
             {shown.length === 0 && <p className="px-3 py-2 text-muted">No user matches.</p>}
           </div>
