@@ -61,6 +61,19 @@ function toHolder({ row, places }: Found, isPurged: boolean): Holder {
   return { id, number, status, agent, title, found_in: places };
 }
 
+async function requireAtMost(most: number, holds: Holds, stopping?: AbortSignal): Promise<void> {
+  let ended = 0;
+  for await (const found of scanReviews(holds)) {
+    stopping?.throwIfAborted();
+    ended += found.filter(({ hasEnded }) => hasEnded).length;
+  }
+  if (ended > most)
+    throw new Refusal(
+      "conflict",
+      `Nothing was erased, since this would now purge ${plural(ended, "review")}. Look at them again.`,
+    );
+}
+
 /**
  * Purges every ended review that holds a text, and removes the text from the other records that can change. Each batch
  * is its own transaction with its audit rows, so an erasure that is cut short is finished by asking again.
@@ -68,16 +81,9 @@ function toHolder({ row, places }: Found, isPurged: boolean): Holder {
 export async function erase(actor: Actor, input: unknown, stopping?: AbortSignal): Promise<Erasure> {
   authorize(actor, "install.configure");
   const { match, dry_run, at_most } = parseInput(erasureRequest, input);
-  if (!dry_run && at_most !== undefined) {
-    const { purged } = await erase(actor, { match, dry_run: true }, stopping);
-    if (purged > at_most)
-      throw new Refusal(
-        "conflict",
-        `Nothing was erased, since this would now purge ${plural(purged, "review")}. Look at them again.`,
-      );
-  }
   const { db } = runtime();
   const [holds, rename, erasure_id] = [matcherFor(match), renamer(), randomUUID()];
+  if (!dry_run && at_most !== undefined) await requireAtMost(at_most, holds, stopping);
 
   /** What happened to each review of a batch. One that another erasure has just dealt with is left out. */
   const purge = (found: Found[]) =>
