@@ -58,6 +58,8 @@ test("a passkey confirms a wire transfer, signs in once it is required, and can 
     expect((await agent.resume(review)).json.action).toBe("run");
   });
 
+  // Requiring passkeys signs the operator out, and an open page would then leave for the sign-in form by itself.
+  await page.goto("about:blank");
   const adminPage = await newPage();
   await plugInAuthenticator(adminPage);
   await test.step("an admin who requires passkeys has to add their own", async () => {
