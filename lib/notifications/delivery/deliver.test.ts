@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { pauseFollower } from "@/lib/events/follow";
 import { listChannels } from "@/lib/notifications/channels/list-channels";
 import { applyPolicy } from "@/lib/policy/apply";
 import { sweep } from "@/lib/reviews/deadlines/sweep";
@@ -147,6 +148,7 @@ describe("who is told", () => {
     const sweepAfter = async (interval) => {
       await age(review, interval);
       await sweep();
+      await followed();
       await Promise.all([sweepReminders(), sweepReminders(), sweepReminders()]);
       return people.heard();
     };
@@ -155,6 +157,21 @@ describe("who is told", () => {
     expect(await sweepAfter("0 minutes")).toEqual(["arrived", "reminder"]);
     await sweepAfter("15 minutes");
     expect(await sweepAfter("50 minutes")).toEqual(["arrived", "reminder", "escalated", "reminder"]);
+    await decide(review);
+  });
+
+  test("a reminder does not overtake the arrival when the follower is behind", async () => {
+    const people = await listening("each");
+    const review = await runtime().db.transaction(async (tx) => {
+      await pauseFollower(tx, "notifications");
+      const review = await create(escalating());
+      await age(review, "50 minutes");
+      await sweepReminders();
+      return review;
+    });
+    await followed();
+    await sweepReminders();
+    expect(await people.heard()).toEqual(["arrived", "arrived", "reminder", "reminder"]);
     await decide(review);
   });
 

@@ -3,6 +3,7 @@ import type { Transaction } from "@/db/client";
 import { audit, reminders, reviews } from "@/db/schema";
 import { logFailure } from "@/lib/base/log-failure";
 import { runtime } from "@/lib/base/runtime";
+import { readUnfollowed } from "@/lib/events/follow";
 import { type EnabledChannel, enabledChannels, passesFilter } from "@/lib/notifications/channels/filters";
 import { addDeliveries } from "./deliveries";
 import { recipientsOf } from "./follower";
@@ -23,6 +24,8 @@ async function remind(tx: Transaction, id: string, channels: EnabledChannel[]): 
     .where(and(eq(reviews.id, id), DUE))
     .for("no key update");
   if (!review) return;
+  // The reminder waits for the follower, or it would overtake the notice of the review's arrival.
+  if ((await readUnfollowed(tx, "notifications", id)).length) return;
   const { deadline, priority } = review;
   // Another replica may have reminded while this one waited for the lock.
   const claimed = await tx
