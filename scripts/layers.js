@@ -209,8 +209,6 @@ export const ENTRIES = {
     "revoke-token",
     "saved-replies",
     "schemas",
-    "set-disabled",
-    "set-role",
     "setup",
     "sign-in",
     "types",

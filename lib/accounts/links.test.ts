@@ -7,10 +7,10 @@ import { auditOf, lapse, newAddress, newSignedInUser, PASSWORD, race, secretOf }
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
 import { addUser } from "./add-user";
+import { changeUser } from "./change-user";
 import { listUsers } from "./list-users";
 import { findLinkHolder, redeemLink } from "./redeem-link";
 import { resetPassword } from "./reset-password";
-import { setDisabled } from "./set-disabled";
 import { isSetupLinkLive } from "./setup";
 import { signInWithPassword } from "./sign-in";
 
@@ -58,9 +58,9 @@ test("inviting again ends the earlier link", async () => {
 
 test("disabling a user ends their link for good", async () => {
   const { email, secret } = await invite();
-  await setDisabled(COMMAND_LINE, { email, disabled: true });
+  await changeUser(COMMAND_LINE, email, { disabled: true });
   expect(await race([resetPassword(COMMAND_LINE, email)])).toEqual(["conflict"]);
-  await setDisabled(COMMAND_LINE, { email, disabled: false });
+  await changeUser(COMMAND_LINE, email, { disabled: false });
   expect(await race([join(secret)])).toEqual(["not_found"]);
 });
 

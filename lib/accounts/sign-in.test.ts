@@ -6,10 +6,10 @@ import { endSignIn, findSignedInUser } from "@/lib/credentials/sign-ins";
 import { auditOf, lapse, newAddress, newSignedInUser, PASSWORD, race, secretOf } from "@/test/accounts";
 import { newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
+import { changeUser } from "./change-user";
 import { MAX_UNKNOWN_ADDRESS_ROWS } from "./record-failure";
 import { redeemLink } from "./redeem-link";
 import { resetPassword } from "./reset-password";
-import { setDisabled } from "./set-disabled";
 import { signInWithPassword } from "./sign-in";
 import { addressKey, countAttempt, MAX_ATTEMPTS } from "./throttle";
 
@@ -55,7 +55,7 @@ test("a wrong password, an unknown address and a user with no password get one a
 
 test("only the right password learns that an account is disabled", async () => {
   const { email } = await newSignedInUser();
-  await setDisabled(COMMAND_LINE, { email, disabled: true });
+  await changeUser(COMMAND_LINE, email, { disabled: true });
   await expect(attempt(email, "a wrong guess")).rejects.toThrow("do not match");
   await expect(attempt(email)).rejects.toThrow("This account is disabled");
 });

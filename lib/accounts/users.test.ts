@@ -7,13 +7,12 @@ import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
 import { addTokenFor } from "./add-token";
 import { addUser } from "./add-user";
+import { changeUser } from "./change-user";
 import { listUsers } from "./list-users";
 import { resetPassword } from "./reset-password";
-import { setDisabled } from "./set-disabled";
-import { setRole } from "./set-role";
 
-const demote = ({ email }) => setRole(COMMAND_LINE, { email, role: "manager" });
-const disable = ({ email }) => setDisabled(COMMAND_LINE, { email, disabled: true });
+const demote = ({ email }) => changeUser(COMMAND_LINE, email, { role: "manager" });
+const disable = ({ email }) => changeUser(COMMAND_LINE, email, { disabled: true });
 
 describe("managing users", () => {
   withRuntime();
@@ -71,7 +70,7 @@ describe("managing users", () => {
       await Promise.all([disable({ email }), disable({ email })]);
       expect(await authenticate(token)).toBeNull();
       expect(await race([addTokenFor(COMMAND_LINE, email)])).toEqual(["conflict"]);
-      await setDisabled(COMMAND_LINE, { email, disabled: false });
+      await changeUser(COMMAND_LINE, email, { disabled: false });
     });
     expect(rows).toMatchObject([{ action: "user.disabled" }, { action: "token.refused" }, { action: "user.enabled" }]);
     expect(await authenticate(token)).toMatchObject({ email });
@@ -95,8 +94,8 @@ describe("managing users", () => {
     const calls = [
       addUser(actor, { email: newAddress(), role: "admin" }),
       listUsers(actor),
-      setRole(actor, { email, role: "admin" }),
-      setDisabled(actor, { email, disabled: true }),
+      changeUser(actor, email, { role: "admin" }),
+      changeUser(actor, email, { disabled: true }),
       resetPassword(actor, email),
     ];
     expect(await race(calls)).toEqual(calls.map(() => "forbidden"));
@@ -105,6 +104,13 @@ describe("managing users", () => {
 
 describe("the last admin", () => {
   withRuntime();
+
+  test("a change that is refused in part is not made at all", async () => {
+    const { email } = await newUser("operator");
+    const rows = await auditOf(() => race([changeUser(COMMAND_LINE, email, { role: "admin", disabled: true })]));
+    expect(rows).toEqual([]);
+    expect(await listUsers(COMMAND_LINE)).toMatchObject([{ email, role: "operator" }]);
+  });
 
   test("stays, in whatever order all admins are demoted and disabled", async () => {
     let last = await newUser("admin");

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { changeUser } from "@/lib/accounts/change-user";
 import { listOwnTokens } from "@/lib/accounts/list-tokens";
 import { revokeOwnToken } from "@/lib/accounts/revoke-token";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
 import { rotateKey } from "@/lib/agents/rotate-key";
 import { digest } from "@/lib/base/digest";
 import { processState, runtime } from "@/lib/base/runtime";
@@ -55,8 +54,8 @@ test("a user's waits end with their token or their account, and follow their rol
   const waits = [waitFor(revoked, review), waitForEvents(disabled), waitFor(lowered, review)];
   for (const client of [revoked, disabled, lowered]) await untilHeld(client);
   await revokeOwnToken(revoked.actor, (await listOwnTokens(revoked.actor))[0].id);
-  await setDisabled(COMMAND_LINE, { email: disabled.email, disabled: true });
-  await setRole(COMMAND_LINE, { email: lowered.email, role: "operator" });
+  await changeUser(COMMAND_LINE, disabled.email, { disabled: true });
+  await changeUser(COMMAND_LINE, lowered.email, { role: "operator" });
   expect((await Promise.all(waits)).map(({ status }) => status)).toEqual([401, 401, 404]);
 });
 
@@ -79,7 +78,7 @@ test("a body that is held back does not outlive its key", async () => {
 test("a retry loop with an ended credential is audited once, and an unknown one never", async () => {
   const [agent, user] = [await agentClient(), await userClient("operator")];
   await rotate(agent);
-  await setDisabled(COMMAND_LINE, { email: user.email, disabled: true });
+  await changeUser(COMMAND_LINE, user.email, { disabled: true });
   const rows = await auditOf(async () => {
     for (const client of [agent, user, clientFor("hs_agent_unknown")])
       await Promise.all(Array.from({ length: 10 }, () => client.get("/reviews")));

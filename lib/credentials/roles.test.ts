@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
+import { changeUser } from "@/lib/accounts/change-user";
 import { seal } from "@/lib/audit/chain/seal";
 import { isRefusal } from "@/lib/base/errors";
 import { statusOf } from "@/lib/base/http-status";
@@ -44,7 +44,7 @@ beforeAll(async () => {
     rules: [{ name: "all", effect: "review", queue: "desk" }],
   });
   await applyPolicy(COMMAND_LINE, policy);
-  await setDisabled(COMMAND_LINE, { email: disabled.email, disabled: true });
+  await changeUser(COMMAND_LINE, disabled.email, { disabled: true });
   const { operator: outsider, manager, auditor, agent, other } = t;
   const admin = await userClient("admin");
   clients = {
@@ -287,6 +287,6 @@ test.each(PAGES)("pages: %s", (_, row, prepare, run) =>
 
 test("pages: a disabled user and a stranger have no sign-in, and so reach none of those", async () => {
   const { email, signInId } = await newSignedInUser();
-  await setDisabled(COMMAND_LINE, { email, disabled: true });
+  await changeUser(COMMAND_LINE, email, { disabled: true });
   expect([await findSignedInUser(signInId), await findSignedInUser(crypto.randomUUID())]).toEqual([null, null]);
 });

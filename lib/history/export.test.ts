@@ -1,7 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { api } from "@/server/api/app";
@@ -92,8 +91,8 @@ test("an export is audited, and is not for operators or agents", async () => {
 });
 
 test.each([
-  ["unauthenticated", (email) => setDisabled(COMMAND_LINE, { email, disabled: true })],
-  ["forbidden", (email) => setRole(COMMAND_LINE, { email, role: "operator" })],
+  ["unauthenticated", (email) => changeUser(COMMAND_LINE, email, { disabled: true })],
+  ["forbidden", (email) => changeUser(COMMAND_LINE, email, { role: "operator" })],
 ])("a download breaks off as %s when its user's access ends", async (code, end) => {
   await runtime().db.$client`
     insert into audit (action, actor_type, actor_name, data)

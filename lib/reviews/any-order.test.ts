@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
@@ -141,7 +141,7 @@ test("in any order, a call runs only on two recent approvals that stand, and nev
         }
         if (name === "revoke" && (await user.act(review, "revoke")).status === 200) approvedAt.delete(user);
         if (name === "disable" && !disabled.has(user)) {
-          await setDisabled(COMMAND_LINE, { email: user.email, disabled: true });
+          await changeUser(COMMAND_LINE, user.email, { disabled: true });
           disabled.add(user);
         }
         if (name === "wait") {

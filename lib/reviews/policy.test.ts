@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
+import { changeUser } from "@/lib/accounts/change-user";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { authenticate } from "@/lib/credentials/authenticate";
 import { applyPolicy } from "@/lib/policy/apply";
@@ -281,7 +281,7 @@ describe("a count that the queue cannot reach", () => {
 
   test("also escalates when a member is disabled or the queue is removed", async () => {
     const [shared, alone] = [await pay(5000), await pay(5, { requires_approval: true })];
-    await setDisabled(COMMAND_LINE, { email: second.email, disabled: true });
+    await changeUser(COMMAND_LINE, second.email, { disabled: true });
     await sweep();
     expect([(await t.agent.read(shared)).queue, (await t.agent.read(alone)).queue]).toEqual(["managers", "desk"]);
     await apply([], []);

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { beforeAll, expect, test, vi } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { linkMember } from "@/lib/notifications/channels/slack-members";
@@ -81,7 +81,7 @@ test("whoever may not decide is told why, alone", async () => {
   const [operator, auditor, disabled, requester] = await Promise.all(
     ["operator", "auditor", "manager", "manager"].map(newMember),
   );
-  await setDisabled(COMMAND_LINE, { email: disabled.email, disabled: true });
+  await changeUser(COMMAND_LINE, disabled.email, { disabled: true });
   const { slack, told, status } = await setUp(call("wire", {}, { requested_by: requester.email }));
   for (const action of ["approve", "reject"]) {
     expect(await told({ id: "U0STRANGER" }, action)).toContain(`workspace ${WORKSPACE}, member U0STRANGER`);

@@ -1,9 +1,8 @@
 "use server";
 
 import { addUser } from "@/lib/accounts/add-user";
+import { changeUser } from "@/lib/accounts/change-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
 import { unlinkUser } from "@/lib/accounts/unlink";
 import { asUser } from "@/web/action";
 
@@ -12,11 +11,11 @@ export async function inviteUserAction(email: string, role: string) {
 }
 
 export async function setRoleAction(email: string, role: string) {
-  return asUser((admin) => setRole(admin, { email, role }));
+  return asUser((admin) => changeUser(admin, email, { role }));
 }
 
 export async function setDisabledAction(email: string, disabled: boolean) {
-  return asUser((admin) => setDisabled(admin, { email, disabled }));
+  return asUser((admin) => changeUser(admin, email, { disabled }));
 }
 
 export async function resetPasswordAction(email: string) {

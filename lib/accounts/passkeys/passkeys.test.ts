@@ -1,6 +1,6 @@
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { changeUser } from "@/lib/accounts/change-user";
 import { resetPassword } from "@/lib/accounts/reset-password";
-import { setDisabled } from "@/lib/accounts/set-disabled";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { claimDatabase } from "@/lib/base/keyring/claim-database";
 import { runtime } from "@/lib/base/runtime";
@@ -61,7 +61,7 @@ test("an answer signs its user in once, and only if it is fresh, verified, and f
 
 test("a passkey does not sign in a user who is disabled, or who comes from the provider", async () => {
   const [disabled, linked] = [await userWithPasskey(), await userWithPasskey()];
-  await setDisabled(COMMAND_LINE, { email: disabled.user.email, disabled: true });
+  await changeUser(COMMAND_LINE, disabled.user.email, { disabled: true });
   await runtime().db
     .$client`update users set issuer = 'https://login.example.com/', subject = 's' where id = ${linked.user.id}`;
   await expect(signIn(disabled.device)).rejects.toThrow("disabled");

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { ROLES } from "@/db/types";
 import { badSetting, type Environment, readSetting, wholeNumber } from "@/lib/base/input/read-setting";
+import { isOnLoopback } from "@/lib/base/loopback";
 import type { SsoSettings } from "@/lib/base/settings";
 import { queueName } from "@/lib/policy/schema";
 import { NOT_A_GROUP } from "./identity";
 
 /** Only TLS vouches for what the provider says, so plain HTTP is for this machine alone. */
-export const isTrustworthy = ({ protocol, hostname }: URL): boolean =>
-  protocol === "https:" || (protocol === "http:" && ["localhost", "127.0.0.1", "[::1]"].includes(hostname));
+export const isTrustworthy = (url: URL): boolean =>
+  url.protocol === "https:" || (url.protocol === "http:" && isOnLoopback(url));
 
 const issuerAddress = z
   .string()

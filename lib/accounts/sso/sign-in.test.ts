@@ -3,10 +3,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { addTokenFor } from "@/lib/accounts/add-token";
 import { addUser } from "@/lib/accounts/add-user";
 import { changePassword } from "@/lib/accounts/change-password";
+import { changeUser } from "@/lib/accounts/change-user";
 import { redeemLink } from "@/lib/accounts/redeem-link";
 import { resetPassword } from "@/lib/accounts/reset-password";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
 import { completeSetup, issueSetupLink } from "@/lib/accounts/setup";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
 import { unlinkUser } from "@/lib/accounts/unlink";
@@ -85,7 +84,7 @@ test("groups give the role and queues at each sign-in, and the subject says who 
     { action: "user.role_changed", data: { to: "auditor" } },
     { action: "user.signed_in", by: claims.email, data: { issuer: "https://login.example.com/" } },
   ]);
-  expect(await race([setRole(COMMAND_LINE, { email: claims.email, role: "admin" })])).toEqual(["conflict"]);
+  expect(await race([changeUser(COMMAND_LINE, claims.email, { role: "admin" })])).toEqual(["conflict"]);
 });
 
 test("claims are read from both places, and one address cannot vouch for another", () => {
@@ -127,7 +126,7 @@ test("leaving every group ends all access until the person is back, and an admin
   expect(await authenticate(token)).toMatchObject({ email });
 
   await enter(out);
-  await setDisabled(COMMAND_LINE, { email, disabled: true });
+  await changeUser(COMMAND_LINE, email, { disabled: true });
   expect(await enter(claims)).toBe("disabled");
   await unlinkUser(COMMAND_LINE, email);
   expect(await enter(claims)).toBe("disabled");

@@ -73,26 +73,27 @@ export async function addChannel(actor: Actor, type: string, given: ChannelInput
   return { id, generated };
 }
 
-export async function editChannel(actor: Actor, id: string, given: ChannelInput): Promise<SavedChannel> {
-  authorize(actor, "install.configure");
+/** Takes a channel that the transaction has locked, and all of its fields anew. */
+export async function rewriteChannel(tx: Transaction, actor: Actor, old: ChannelRow, given: unknown) {
   const input = parseInput(channelInput, given);
   const { settings, ...named } = input;
-  const saved = await runtime().db.transaction(async (tx) => {
-    const old = await lockChannel(tx, id);
-    const driver = driverOf(old);
-    const stored = valuesOf(old);
-    const { values, generated } = settleSettings(driver, settings, stored);
-    await checkNames(tx, driver, input, old);
-    await tx
-      .update(channels)
-      .set({ ...named, ...toColumns(driver, id, values) })
-      .where(eq(channels.id, id));
-    const changed = driver.fields.map(({ name }) => name).filter((name) => values[name] !== stored[name]);
-    const data = { ...subjectOf(old), ...named, hosts: hostsOf(driver, values), changed_settings: changed };
-    await recordAudit(tx, actor, { action: "channel.edited", data });
-    return { id, generated };
-  });
-  return saved;
+  const driver = driverOf(old);
+  const stored = valuesOf(old);
+  const { values, generated } = settleSettings(driver, settings, stored);
+  await checkNames(tx, driver, input, old);
+  await tx
+    .update(channels)
+    .set({ ...named, ...toColumns(driver, old.id, values) })
+    .where(eq(channels.id, old.id));
+  const changed = driver.fields.map(({ name }) => name).filter((name) => values[name] !== stored[name]);
+  const data = { ...subjectOf(old), ...named, hosts: hostsOf(driver, values), changed_settings: changed };
+  await recordAudit(tx, actor, { action: "channel.edited", data });
+  return { id: old.id, generated };
+}
+
+export async function editChannel(actor: Actor, id: string, given: ChannelInput): Promise<SavedChannel> {
+  authorize(actor, "install.configure");
+  return runtime().db.transaction(async (tx) => rewriteChannel(tx, actor, await lockChannel(tx, id), given));
 }
 
 /** Replaces the generated secrets, at once. */

@@ -25,16 +25,18 @@ export const disableFor = (id: string, reason: string): Promise<void> =>
     if (channel?.disabledAt === null) await disable(tx, SYSTEM, channel, reason);
   });
 
+/** Takes a channel that the transaction has locked. */
+export async function switchChannel(tx: Transaction, by: Actor, channel: ChannelRow, enabled: boolean): Promise<void> {
+  if (enabled === (channel.disabledAt === null)) return;
+  if (!enabled) return disable(tx, by, channel, null);
+  await tx.update(channels).set({ disabledAt: null }).where(eq(channels.id, channel.id));
+  await recordAudit(tx, by, { action: "channel.enabled", data: subjectOf(channel) });
+}
+
 export async function setChannelEnabled(actor: Actor, id: string, wanted: boolean): Promise<void> {
   authorize(actor, "install.configure");
   const enabled = parseInput(z.boolean(), wanted);
-  await runtime().db.transaction(async (tx) => {
-    const channel = await lockChannel(tx, id);
-    if (enabled === (channel.disabledAt === null)) return;
-    if (!enabled) return disable(tx, actor, channel, null);
-    await tx.update(channels).set({ disabledAt: null }).where(eq(channels.id, id));
-    await recordAudit(tx, actor, { action: "channel.enabled", data: subjectOf(channel) });
-  });
+  await runtime().db.transaction(async (tx) => switchChannel(tx, actor, await lockChannel(tx, id), enabled));
 }
 
 export async function deleteChannel(actor: Actor, id: string): Promise<void> {

@@ -1,8 +1,7 @@
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, test } from "vitest";
 import { reviews, users } from "@/db/schema";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { authenticate } from "@/lib/credentials/authenticate";
@@ -35,7 +34,7 @@ beforeEach(async () => {
   await apply(RULES);
 });
 
-const disable = ({ email }) => setDisabled(COMMAND_LINE, { email, disabled: true });
+const disable = ({ email }) => changeUser(COMMAND_LINE, email, { disabled: true });
 const approvers = (review) => review.approvals.by.map(({ name }) => name);
 const stateFor = async (user, review) => readState(await authenticate(user.actor.token), review.id);
 
@@ -47,7 +46,7 @@ async function approved(tool, by, args = {}) {
 
 describe.each([
   ["is disabled", () => disable(ann), "disabled"],
-  ["becomes an auditor", () => setRole(COMMAND_LINE, { email: ann.email, role: "auditor" }), "not allowed"],
+  ["becomes an auditor", () => changeUser(COMMAND_LINE, ann.email, { role: "auditor" }), "not allowed"],
   ["leaves the queue", () => apply(RULES, [ben, cat]), "not allowed"],
 ])("an approval whose giver %s", (_, change, why) => {
   test.each(["pay", "wire"])("does not release %s, which goes back to a person", async (tool) => {
@@ -93,7 +92,7 @@ test("an approval lasts as long as the group at the identity provider that allow
 test("a manager's approval in another team's queue is void once they are an operator", async () => {
   const manager = await userClient("manager");
   const review = await approved("pay", [manager]);
-  await setRole(COMMAND_LINE, { email: manager.email, role: "operator" });
+  await changeUser(COMMAND_LINE, manager.email, { role: "operator" });
   expect(refusal(await t.agent.resume(review))).toBe("409 stale");
 });
 

@@ -1,7 +1,7 @@
 import { sql as condition } from "drizzle-orm";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { openSql } from "@/db/sql";
-import { setDisabled } from "@/lib/accounts/set-disabled";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE, TIMEOUT } from "@/lib/base/system-actors";
 import { applyPolicy } from "@/lib/policy/apply";
@@ -40,7 +40,7 @@ async function backlog(tool, { overdue = false, ...rest } = {}) {
   return review;
 }
 
-const disable = ({ email }) => setDisabled(COMMAND_LINE, { email, disabled: true });
+const disable = ({ email }) => changeUser(COMMAND_LINE, email, { disabled: true });
 
 /** Runs these PL/pgSQL statements before each change to a review, until the test ends. */
 async function beforeEachChange(statements) {

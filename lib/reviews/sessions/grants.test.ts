@@ -1,6 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
+import { changeUser } from "@/lib/accounts/change-user";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { readAttention } from "@/lib/insights/attention";
@@ -138,15 +137,15 @@ test("it passes the waiting calls that its giver names, if it covers them", asyn
 });
 
 describe("once it has ended, it passes nothing, and what it passed does not run", () => {
-  const twice = async (change, field, ...values) => {
-    for (const value of values) await change(COMMAND_LINE, { email: giver.email, [field]: value });
+  const twice = async (field, ...values) => {
+    for (const value of values) await changeUser(COMMAND_LINE, giver.email, { [field]: value });
   };
   test.each([
     ["revoked", ({ id }) => revoke(id, world.operator)],
     ["revoked", ({ review }) => giver.act(review, "revoke", { version: review.version })],
     ["expired", ({ id }) => runtime().db.$client`update grants set expires_at = now() where id = ${id}`],
-    ["access_lost", () => twice(setDisabled, "disabled", true, false)],
-    ["access_lost", () => twice(setRole, "role", "auditor", "operator")],
+    ["access_lost", () => twice("disabled", true, false)],
+    ["access_lost", () => twice("role", "auditor", "operator")],
     ["tool_changed", () => register({ version: "2" })],
     ["rule_changed", () => apply([{ ...RULES[3], grants: undefined }]).then(() => apply(RULES))],
   ])("%s (%#)", async (status, end) => {

@@ -2,11 +2,10 @@ import { eq, sql } from "drizzle-orm";
 import { beforeEach, expect, test } from "vitest";
 import { users } from "@/db/schema";
 import { addUser } from "@/lib/accounts/add-user";
+import { changeUser } from "@/lib/accounts/change-user";
 import { listUsers } from "@/lib/accounts/list-users";
 import { redeemLink } from "@/lib/accounts/redeem-link";
 import { resetPassword } from "@/lib/accounts/reset-password";
-import { setDisabled } from "@/lib/accounts/set-disabled";
-import { setRole } from "@/lib/accounts/set-role";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { chooseEmails, readEmailChoices } from "@/lib/notifications/channels/email-choices";
@@ -110,8 +109,8 @@ test("users get what they chose, of the reviews in their queues", async () => {
 });
 
 test.each([
-  ["is disabled", ({ email }) => setDisabled(COMMAND_LINE, { email, disabled: true })],
-  ["has lost sight of the review", ({ email }) => setRole(COMMAND_LINE, { email, role: "operator" })],
+  ["is disabled", ({ email }) => changeUser(COMMAND_LINE, email, { disabled: true })],
+  ["has lost sight of the review", ({ email }) => changeUser(COMMAND_LINE, email, { role: "operator" })],
   ["has opted out", (user) => chooseEmails(user, NOTHING)],
 ])("a waiting message is dropped if its reader %s", async (_, change) => {
   const manager = await newReader("manager");
@@ -212,7 +211,7 @@ test("choices are checked and audited, and only a user has them", async () => {
 test("someone who was invited and never joined gets no mail about reviews, even after a disable and enable", async () => {
   const reader = await newReader("operator");
   const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });
-  for (const disabled of [true, false]) await setDisabled(COMMAND_LINE, { email, disabled });
+  for (const disabled of [true, false]) await changeUser(COMMAND_LINE, email, { disabled });
   const box = await newMailbox();
   await t.agent.create(refund());
   await box.settle();
