@@ -36,6 +36,7 @@ export function Shell({ user, signOut, children }: ShellProps) {
       <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-canvas pr-1 pl-3 md:gap-5 md:pr-3 md:pl-4 print:hidden">
         <Link
           href="/"
+          prefetch={false}
           className={cn(
             "flex h-8 items-center gap-2 rounded-md text-base font-semibold tracking-tight",
             places.length === PLACES.length && "max-[30rem]:hidden",

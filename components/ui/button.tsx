@@ -55,5 +55,5 @@ export function Button({
 }
 
 export function ButtonLink({ variant, size, className, ...props }: ComponentProps<typeof Link> & Look) {
-  return <Link className={buttonClass({ variant, size, className })} {...props} />;
+  return <Link prefetch={false} className={buttonClass({ variant, size, className })} {...props} />;
 }
