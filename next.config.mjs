@@ -22,6 +22,12 @@ export default {
   images: { unoptimized: true },
   // `npm test` checks types once, outside the build.
   typescript: { ignoreBuildErrors: true },
-  // A pasted payload may be 8 MiB, and so may edited arguments.
-  experimental: { serverActions: { bodySizeLimit: "20mb" } },
+  // A file that ends in .dev.ts is a route in development only.
+  pageExtensions: process.env.NODE_ENV === "production" ? ["tsx", "ts"] : ["tsx", "ts", "dev.ts"],
+  experimental: {
+    // A pasted payload may be 8 MiB, and so may edited arguments.
+    serverActions: { bodySizeLimit: "20mb" },
+    // Loading every page would hold up the agents that return after a restart. Each is loaded when it is first opened.
+    preloadEntriesOnStart: false,
+  },
 };

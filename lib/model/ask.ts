@@ -5,7 +5,7 @@ import { observations } from "@/lib/base/observations";
 import { runtime } from "@/lib/base/runtime";
 import type { ModelSettings } from "@/lib/base/settings";
 import { truncate } from "@/lib/base/text";
-import { type Attempted, attemptTask, type Call } from "./attempt";
+import type { Attempted, Call } from "./attempt";
 import { promptCutWarning } from "./prompt-cut";
 import type { AtVersion } from "./queue";
 import type { ModelTask } from "./task";
@@ -61,6 +61,8 @@ export async function askModel<Output>(
     log.info({ review_id: review?.id, purpose, model: settings.name, attempt, result, ms }, "model.called");
   }
 
+  // The providers' libraries are a third of the server's code, and an install without a model never needs them.
+  const { attemptTask } = await import("./attempt");
   const attempted = await attemptTask(settings, task, {
     signal,
     async mayCall(tokens) {
