@@ -20,8 +20,12 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: await findBrowser(),
-      // The tests need nothing beyond this machine.
-      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+      args: [
+        // The tests need nothing beyond this machine.
+        ...["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+        // A page lives for seconds, so optimising its scripts costs more than it saves.
+        "--js-flags=--no-turbofan --no-maglev --min-semi-space-size=32",
+      ],
     },
   },
 });

@@ -22,6 +22,7 @@ test("an admin goes from an alert and the figures to reviews, thresholds and a r
   await times(20, (index) => agent.send("POST", "/tasks", { task_id: `task-${index}`, status: "succeeded" }));
   const idle = await newAgent();
   await signInAs("admin");
+  await page.goto("/");
 
   await test.step("loading, failure and emptiness each look different", async () => {
     browserErrors.allow(/api\/ui\/insights/);

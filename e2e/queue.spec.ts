@@ -9,6 +9,7 @@ test("reviews arrive without a reload, by priority and then deadline", async ({ 
   const agent = await newAgent();
   await agent.create(named("third", { risk_level: "high", timeout_threshold: "20m" }));
   await signInAs("operator");
+  await page.goto("/");
   const rows = partsOf(page).rows.filter({ hasText: agent.name });
   await expect(rows).toHaveText([/third.*\d+m left.*Checkpoint.*High risk/i]);
 
@@ -75,6 +76,7 @@ test("a long queue is paged", async ({ page, signInAs, agent }) => {
     Array.from({ length: 55 }, () => agent.create(named("bulk", { risk_level: "critical" }))),
   );
   await signInAs("operator");
+  await page.goto("/");
   const { rows } = partsOf(page);
   await expect(rows).toHaveCount(50);
   await page.getByRole("button", { name: "Show more reviews" }).click();
@@ -87,6 +89,7 @@ test("a dropped connection shows a banner and keeps the rows", async ({ page, si
   browserErrors.allow(/ERR_FAILED/);
   const review = await agent.create(refund({ risk_level: "critical" }));
   await signInAs("operator");
+  await page.goto("/");
   const banner = page.getByRole("status", { name: "Connection" });
   await page.route("**/api/ui/**", (route) => route.abort());
   await expect(banner).toContainText("Connection lost");
@@ -130,6 +133,7 @@ test("an address with no review says so", async ({ page, signInAs, browserErrors
 
 test("the navigation follows the role, and the chosen theme lasts", async ({ page, signInAs }) => {
   await signInAs("auditor");
+  await page.goto("/");
   await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText([
     "Queue",
     "Grants",

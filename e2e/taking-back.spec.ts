@@ -64,6 +64,7 @@ test("a forwarded task is found under Halted, and its halt is lifted there", asy
   expect((await agent.send("POST", "/reviews", refund({ task_id }))).json.code).toBe("task_halted");
 
   await signInAs("manager");
+  await page.goto("/");
   const halted = page.getByRole("link", { name: /^Halted/ });
   await expect(halted).toContainText("1");
   await halted.click();

@@ -38,6 +38,7 @@ test("an operator clears the queue by keyboard", async ({ page, signInAs, agent 
   ]);
   const statusOf = async (review) => (await agent.read(review)).status;
   await signInAs("operator");
+  await page.goto("/");
   const { bar, button, note, status } = partsOf(page);
   const announced = page.getByRole("status", { name: "Last decision" });
   await expect(page).toHaveTitle("(5) Queue · Holdshort");
@@ -184,6 +185,7 @@ test("search, filters and views live in the address", async ({
     call("close_ticket"),
   ]);
   const user = await signInAs("manager");
+  await page.goto("/");
   const api = sceneClient(server.url, await install.addToken(user.email));
   await api.decide(done, "approve");
   expect((await api.send("POST", `/reviews/${refund.id}/assign`, { assignee: "me" })).status).toBe(200);
@@ -250,6 +252,7 @@ test("many are decided at once, each as shown and with its own result", async ({
     call("late", turn, { amount: 4321 }),
   ]);
   await signInAs("operator");
+  await page.goto("/");
   const { rows } = partsOf(page);
   await expect(rows).toHaveText([/drop.table.*left/i, /tall/i, /long/i, /late/i, /alone/i]);
   await expect(page.getByText(`4 calls in one turn of ${agent.name}`)).toBeVisible();

@@ -11,7 +11,10 @@ function closed(schema) {
 
 /** Gives a function that throws if a reply is not as the document says, and else names its operation. */
 export function checkerFor(document) {
-  const ajv = addFormats(new Ajv2020({ strict: false })).addSchema(closed(document), "api");
+  const ajv = addFormats(new Ajv2020({ strict: false, inlineRefs: false, code: { optimize: false } })).addSchema(
+    closed(document),
+    "api",
+  );
   const routes = Object.keys(document.paths).map((path) => ({
     path,
     pattern: new RegExp(`^/api/v1${path.replace(/{\w+}/g, "[^/]+")}$`),

@@ -91,12 +91,11 @@ export const test = base.extend({
     await Promise.all(contexts.map((context) => stopPages(context).then(() => context.close())));
   },
 
-  /** `await signInAs("operator")`: a new user `{ email, password, role, page }`, on the test's `page` unless given one. */
+  /** `await signInAs("operator")`: a new user `{ email, password, role, page }`, on the test's `page` unless given one. It opens nothing. */
   signInAs: ({ install, page }, use) =>
     use(async (role, on = page) => {
       const user = await install.addUser(role);
       await signInBrowser(on.context(), user);
-      await on.goto("/");
       return { ...user, page: on };
     }),
 
