@@ -7,10 +7,12 @@ function compute(ms) {
 }
 
 test("a small request finishes between two stretches of large work, in the order that those came", async () => {
+  // The queue is the process's, and the last test file's large work may still be pausing.
+  await globalThis.holdshortLargeWork;
   const order = [];
   async function large(name) {
     await giveWay(1_000_000);
-    compute(100);
+    compute(250);
     order.push(name);
   }
   async function small() {
