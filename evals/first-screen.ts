@@ -16,6 +16,7 @@ const textsInView = (page: Page, selector: string): Promise<string[]> =>
     const shown = [...document.querySelectorAll<HTMLElement>(wanted)].filter(
       (each) => each.getBoundingClientRect().bottom <= end,
     );
+    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is drawn counts
     return shown.map((each) => each.innerText.replace(/\s+/g, " "));
   }, selector);
 

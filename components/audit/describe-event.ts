@@ -10,10 +10,23 @@ const REVEALED = { original: "the payload as posted", payload: "the payload", ar
 const tally = ({ approvals }: DecisionData) =>
   approvals && approvals.needed > 1 ? ` (${approvals.have} of ${approvals.needed} approvals)` : "";
 
+const moved = ({ moved_to }: { moved_to?: string | null }) =>
+  moved_to ? `, which moved it to the ${moved_to} queue` : "";
+
 function describeEdit(data: DecisionData): string {
   const isLast = !data.approvals || data.approvals.have >= data.approvals.needed;
-  const moved = data.moved_to ? `, which moved it to the ${data.moved_to} queue` : "";
-  return `${isLast ? "approved the call with edits" : "edited the call"}${moved}${tally(data)}`;
+  return `${isLast ? "approved the call with edits" : "edited the call"}${moved(data)}${tally(data)}`;
+}
+
+function describeRevocation({ data }: AuditRow & { action: "review.revoked" }): string {
+  if (data.was === "pending") return data.decision === "edit" ? "undid the edit" : "took back their approval";
+  return data.decision ? "revoked the decision" : "reopened the review";
+}
+
+function describeReopening({ actor, data }: AuditRow & { action: "review.reopened" }): string {
+  if (data.restored) return "restored the review from a backup, so it may already have run";
+  if (actor.type === "user") return "revoked the grant that had passed the call";
+  return `reopened the review, since ${data.uncollected ?? "the decision was stale"}`;
 }
 
 const idOrErased = (id: string) => truncate(id, 80) || "(erased)";
@@ -69,18 +82,14 @@ export function describeEvent(row: AuditRow): string {
     case "review.commented":
       return "commented";
     case "review.revoked":
-      if (row.data.was === "pending")
-        return row.data.decision === "edit" ? "undid the edit" : "took back their approval";
-      return row.data.decision ? "revoked the decision" : "reopened the review";
+      return describeRevocation(row) + moved(row.data);
     case "review.approval_voided":
       if (row.data.erased) return "dropped approvals that no longer counted";
       return `dropped ${plural(row.data.stale.length, "approval")} that no longer counted`;
     case "review.halt_lifted":
       return "lifted the halt";
     case "review.reopened":
-      if (row.data.restored) return "restored the review from a backup, so it may already have run";
-      if (row.actor.type === "user") return "revoked the grant that had passed the call";
-      return `reopened the review, since ${row.data.uncollected ?? "the decision was stale"}`;
+      return describeReopening(row) + moved(row.data);
     case "review.withdrawn":
       return "withdrew the request";
     case "review.revealed":

@@ -55,12 +55,12 @@ function contentOf(row: AuditRow, medium: Medium): ReactNode {
   }
   if (row.action === "review.approval_voided") return <StaleFields fields={row.data.stale} />;
   if (row.action === "review.revoked" && row.data.undone) {
-    const { undone, was, decision, note, version, arguments_digest } = row.data;
+    const { undone, was, decision, note, version, arguments_digest, moved_to = null } = row.data;
     return (
       <>
         <Changes changes={undone} />
         <Facts>
-          {Object.entries({ was, decision, note, version, arguments_digest }).map(([name, value]) => (
+          {Object.entries({ was, decision, note, version, arguments_digest, moved_to }).map(([name, value]) => (
             <Datum key={name} name={name} value={value} medium={medium} />
           ))}
         </Facts>
@@ -74,6 +74,7 @@ function contentOf(row: AuditRow, medium: Medium): ReactNode {
         <Facts>
           {row.data.restored && <Fact label="Status in the backup">{row.data.restored.was}</Fact>}
           <TextFact label="Reason" text={row.data.uncollected} />
+          <TextFact label="Moved to queue" text={row.data.moved_to} />
           <Fact label="Version">{row.data.version}</Fact>
         </Facts>
       </>

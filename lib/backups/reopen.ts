@@ -4,7 +4,7 @@ import { reviews } from "@/db/schema";
 import type { Actor } from "@/lib/base/actors";
 import { refOf, SYSTEM } from "@/lib/base/system-actors";
 import { endGrants } from "@/lib/grants/end";
-import { reopened, reopeningOf } from "@/lib/reviews/core/reopen";
+import { movedBy, reopened, reopeningOf } from "@/lib/reviews/core/reopen";
 import { rerouteReopened } from "@/lib/reviews/core/reroute";
 import { applyTransition, type Transition } from "@/lib/reviews/core/transition";
 import { loadReview, type StoredReview } from "@/lib/reviews/store/read-review";
@@ -22,7 +22,7 @@ async function mark(tx: Transaction, by: Actor, review: StoredReview, note: stri
       ? await reopened(tx, review, why)
       : { ...(await rerouteReopened(tx, review)), reopening: reopeningOf(review, why) };
   const version = row.version + VERSION_LEAP;
-  const data = { stale: [], version, restored: { was: row.status, note } };
+  const data = { stale: [], version, restored: { was: row.status, note }, ...movedBy(set, row) };
   return { by, event: { action: "review.reopened", data }, set: { ...set, version } };
 }
 

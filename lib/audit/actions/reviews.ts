@@ -107,6 +107,7 @@ export const REVIEW_EVENTS = {
     version: count,
     undone: changes.optional(),
     arguments_digest: text.nullish(),
+    moved_to: text.optional(),
   }),
   "review.approval_voided": z.object({ stale }),
   "review.halt_lifted": z.object({ status, note }),
@@ -117,6 +118,7 @@ export const REVIEW_EVENTS = {
     restored: z.object({ was: status, note: text }).optional(),
     /** If handed-over work has come back: why. */
     uncollected: text.optional(),
+    moved_to: text.optional(),
   }),
   "review.withdrawn": z.object({ was: status, reason: text.nullable() }),
   "review.revealed": z.object({ part: z.enum(["original", "payload", "arguments"]), channel: via }),

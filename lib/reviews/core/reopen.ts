@@ -14,6 +14,10 @@ export function reopeningOf({ row, now }: StoredReview, why: Why): Reopening {
   return { ...why, at, restored_at: why.reason === "restored" ? at : (row.reopening?.restored_at ?? null) };
 }
 
+/** For the audit row of a reopening, which may have routed the review to another queue. */
+export const movedBy = ({ queue }: Partial<ReviewRow>, from: ReviewRow): { moved_to?: string } =>
+  queue && queue !== from.queue ? { moved_to: queue } : {};
+
 /** Pending again at a new version, with its time granted afresh and every earlier approval and model summary void. */
 export async function reopened(db: Queryable, review: StoredReview, why: Why) {
   const { row, now } = review;

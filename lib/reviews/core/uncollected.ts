@@ -5,7 +5,7 @@ import { isReachable, REACHABLE_AGENTS } from "@/lib/agents/reachable";
 import { describeDuration } from "@/lib/base/duration";
 import { refOf, SYSTEM } from "@/lib/base/system-actors";
 import { later, type StoredReview } from "@/lib/reviews/store/read-review";
-import { reopened } from "./reopen";
+import { movedBy, reopened } from "./reopen";
 import type { Transition } from "./transition";
 
 export const UNCOLLECTED = sql`status = 'decided' and handed_to <> agent and (
@@ -25,6 +25,6 @@ export async function reopenIfUncollected(db: Queryable, review: StoredReview): 
   const note = await whyUncollected(db, review);
   if (note === null) return null;
   const set = await reopened(db, review, { reason: "uncollected", by: refOf(SYSTEM), note, stale: [] });
-  const data = { stale: [], version: set.version, uncollected: note };
+  const data = { stale: [], version: set.version, uncollected: note, ...movedBy(set, review.row) };
   return { by: SYSTEM, event: { action: "review.reopened", data }, set };
 }

@@ -15,7 +15,7 @@ import { undoEdits } from "@/lib/reviews/core/edit";
 import { isEdited } from "@/lib/reviews/core/editor";
 import { maskAbout, secretsOf } from "@/lib/reviews/core/masked-copies";
 import { presentReview } from "@/lib/reviews/core/present";
-import { reopened } from "@/lib/reviews/core/reopen";
+import { movedBy, reopened } from "@/lib/reviews/core/reopen";
 import { matchAgain } from "@/lib/reviews/core/reroute";
 import { refuseUnlessOpen } from "@/lib/reviews/core/time-out";
 import { changeReview, type Transition } from "@/lib/reviews/core/transition";
@@ -83,7 +83,8 @@ async function reopen(db: Queryable, user: Caller, review: StoredReview, note: s
   const { row, payload, now } = review;
   const undone = isEdited(review) ? await backToProposal(db, review) : null;
   const proposed = { row: { ...row, ...undone?.row }, payload: { ...payload, ...undone?.payload }, now };
-  const set = await reopened(db, proposed, { reason: "revoked", by: refOf(user), note, stale: [] });
+  const why = { reason: "revoked" as const, by: refOf(user), note, stale: [] };
+  const set = { ...undone?.row, ...(await reopened(db, proposed, why)) };
   const given = row.decision?.granted;
   const decision = row.status === "pending" ? "edit" : (row.decision?.type ?? null);
   const data = {
@@ -92,11 +93,12 @@ async function reopen(db: Queryable, user: Caller, review: StoredReview, note: s
     note,
     version: set.version,
     ...(undone && { undone: undone.changes, arguments_digest: undone.row.argumentsDigest }),
+    ...movedBy(set, row),
   };
   return {
     by: user,
     event: { action: "review.revoked", data },
-    set: { ...undone?.row, ...set },
+    set,
     setPayload: undone?.payload,
     alongside: given && ((tx) => endGrants(tx, user, eq(grants.id, given.id), "revoked")),
   };

@@ -4,7 +4,7 @@ import type { Actor } from "@/lib/base/actors";
 import { runtime } from "@/lib/base/runtime";
 import { refOf, SYSTEM } from "@/lib/base/system-actors";
 import { grantLost } from "@/lib/reviews/core/grants";
-import { reopened } from "@/lib/reviews/core/reopen";
+import { movedBy, reopened } from "@/lib/reviews/core/reopen";
 import { changeReview } from "@/lib/reviews/core/transition";
 
 /**
@@ -23,7 +23,8 @@ export async function reopenPassedBy(by: Actor, grantId: string): Promise<void> 
       if (status !== "decided" || decision?.grant?.id !== grantId) return null;
       const stale = [grantLost(decision.grant.by.name, "revoked")];
       const set = await reopened(db, review, { reason: "revoked", by: refOf(by), note: null, stale });
-      return { by, event: { action: "review.reopened", data: { stale, version: set.version } }, set };
+      const data = { stale, version: set.version, ...movedBy(set, review.row) };
+      return { by, event: { action: "review.reopened", data }, set };
     });
   }
 }

@@ -8,7 +8,7 @@ import { currentPolicy } from "@/lib/policy/current";
 import { faultsOfDecision } from "@/lib/reviews/core/approvals";
 import { faultsOfGrant } from "@/lib/reviews/core/grants";
 import { secretsOf } from "@/lib/reviews/core/masked-copies";
-import { reopened } from "@/lib/reviews/core/reopen";
+import { movedBy, reopened } from "@/lib/reviews/core/reopen";
 import { highestRisk, isHighRisk } from "@/lib/reviews/core/route";
 import type { Transition } from "@/lib/reviews/core/transition";
 import type { ResumeRequest } from "@/lib/reviews/requests";
@@ -100,7 +100,7 @@ export async function reopenIfStale(
   const message = `The decision is stale (${staleFields.join(", ")}). Nothing may run, and a person will look again.`;
   return {
     by: agent,
-    event: { action: "review.reopened", data: { stale, version: set.version } },
+    event: { action: "review.reopened", data: { stale, version: set.version, ...movedBy(set, row) } },
     set: {
       ...set,
       ...(routing?.unchecked && { routing }),
