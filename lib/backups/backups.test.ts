@@ -65,6 +65,13 @@ function written(bytes) {
 
 const summed = (text) => gzipSync(`${text}{"checksum":"sha256:${createHash("sha256").update(text).digest("hex")}"}\n`);
 const textOf = () => gunzipSync(readFileSync(file)).toString();
+function holdsSampleText(bytes) {
+  try {
+    return gunzipSync(bytes).toString() === textOf();
+  } catch {
+    return false;
+  }
+}
 /** The sample backup with another text, and a checksum that fits it. */
 const rewritten = (...change) =>
   summed(
@@ -191,6 +198,8 @@ describe("a restore changes nothing if", () => {
     const refused = fc.asyncProperty(place, async (at) => {
       await expect(checkBackup(written(whole.subarray(0, at)))).rejects.toThrow("is cut off");
       const flipped = whole.map((byte, index) => (index === at ? byte ^ 1 : byte));
+      // About one flip in thousands only makes gzip copy the same text from elsewhere, which is no damage.
+      fc.pre(!holdsSampleText(flipped));
       await expect(checkBackup(written(flipped))).rejects.toThrow(/is (damaged|cut off)/);
     });
     await fc.assert(refused, { seed: 7, numRuns: 20 });

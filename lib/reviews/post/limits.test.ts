@@ -33,7 +33,8 @@ test("a sum stops at its maximum, and the review says which limit it is and what
   const reason = `its limit of 250 for the sum of args.amount in 24h would be passed: this call adds 100 to the 200 of #${second.number}, #${first.number}`;
   expect((await world.operator.read(third)).policy.limits).toEqual([{ rule: "small refunds", reason }]);
   expect((await world.history(third))[0].data.limits).toEqual([{ rule: "small refunds", reason }]);
-  expect(JSON.stringify(await agent.read(third))).not.toContain("250");
+  // As a word, since an id, a checksum or a time may hold the digits by chance.
+  expect(JSON.stringify(await agent.read(third))).not.toMatch(/\b250\b/);
 
   const inBulk = await world.operator.send("POST", "/decisions", {
     type: "approve",

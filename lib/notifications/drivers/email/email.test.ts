@@ -72,7 +72,8 @@ test("each reader gets a message of their own with the real call, in which an ag
   for (const { html, text, headerLines } of box.mails) {
     expect(html).not.toMatch(/<img|<b>|\u202e/);
     expect(text).not.toMatch(/^Bcc|\u202e/m);
-    expect(JSON.stringify(headerLines)).not.toMatch(/bcc|refund|Which/i);
+    // With its colon, plain or encoded, since a hexadecimal id may spell "bcc".
+    expect(JSON.stringify(headerLines)).not.toMatch(/bcc[:=]|refund|Which/i);
   }
 });
 
@@ -183,6 +184,8 @@ test("a flood becomes a digest", async () => {
   const reviews = [];
   for (let i = 0; i < FLOOD + 2; i++) reviews.push(await t.agent.create(refund()));
   await box.logOnce((log) => log.filter(({ state }) => state === "gathered").length === 2);
+  // Sent without its wait, the digest could overtake a mail that is under way.
+  await box.received(FLOOD);
   await box.settle();
   expect(box.mails).toHaveLength(FLOOD + 1);
   expect(box.mails.at(-1).subject).toBe("2 reviews need a decision");
