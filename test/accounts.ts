@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { desc, gt, sql } from "drizzle-orm";
 import { audit } from "@/db/schema";
 import { signInWithPassword } from "@/lib/accounts/sign-in";
+import { bypassCaches } from "@/lib/base/cache";
 import { runtime } from "@/lib/base/runtime";
 import { findSignedInUser } from "@/lib/credentials/sign-ins";
 import { addSampleUser, PASSWORD } from "./password";
@@ -37,8 +38,10 @@ export async function race(calls) {
   return results.map((result) => (result.status === "fulfilled" ? "ok" : result.reason.code)).sort();
 }
 
-/** Moves a column of times into the past. */
-export const lapse = (table, column) =>
-  runtime()
+/** Moves a column of times into the past. What is cached would have run out by then too. */
+export async function lapse(table, column) {
+  await runtime()
     .db.update(table)
     .set({ [column]: sql`${table[column]} - interval '1 year'` });
+  bypassCaches();
+}

@@ -1,6 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { agentKeys, tokens } from "@/db/schema";
+import { bypassCaches } from "@/lib/base/cache";
 import { runtime } from "@/lib/base/runtime";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -31,6 +32,8 @@ test.each([
   const useAfter = async (seconds) => {
     const lastUsedAt = sql`now() - make_interval(secs => ${seconds})`;
     const [before] = await db.update(table).set({ lastUsedAt }).where(mine).returning();
+    // A cached caller is not looked up, and its use not recorded.
+    bypassCaches();
     await authenticate(caller[kind]);
     const [after] = await db.select().from(table).where(mine);
     return after.lastUsedAt - before.lastUsedAt;

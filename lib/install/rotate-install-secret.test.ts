@@ -1,11 +1,11 @@
 import { Webhook } from "standardwebhooks";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { channels, install } from "@/db/schema";
 import { exportChain } from "@/lib/audit/chain/export";
 import { signHead } from "@/lib/audit/chain/heads";
 import { exportHead } from "@/lib/audit/chain/kept-heads";
 import { signerOf, signHandover } from "@/lib/audit/chain/keys";
-import { seal } from "@/lib/audit/chain/seal";
+import { seal, startSealing } from "@/lib/audit/chain/seal";
 import { storeHeads } from "@/lib/audit/chain/stored-heads";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { verifyFile } from "@/lib/audit/chain/verify-file";
@@ -14,14 +14,14 @@ import { decrypt } from "@/lib/base/keyring/encrypt";
 import { otherInstallSecrets } from "@/lib/base/keyring/install-secrets";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
+import { startDelivering } from "@/lib/notifications/delivery/workers";
 import { withApi } from "@/test/api";
 import { ok } from "@/test/client";
-import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
+import { newChannel, startReceiver } from "@/test/notifications";
 import { checkpoint } from "@/test/payloads";
 import { rotateInstallSecret } from "./rotate-install-secret";
 
 const t = withApi();
-withDeliveries();
 beforeAll(() => claimDatabase());
 
 async function rotateTo(secret) {
@@ -40,6 +40,8 @@ async function verifyOffline(secret) {
 }
 
 test("after two rotations, the newest secret alone serves old tokens, channels, retries and the chain", async () => {
+  // For this test alone: a sealer would replace the heads that the next one forges.
+  for (const stop of [startSealing(), startDelivering()]) onTestFinished(stop);
   const first = runtime().secret;
   const receiver = await startReceiver();
   const hook = await newChannel("webhook", { url: receiver.url }, { agent: t.agent.name });

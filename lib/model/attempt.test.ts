@@ -78,8 +78,10 @@ describe.each(["anthropic/claude-3-haiku", "anthropic/claude-haiku-4-5", "openai
     });
 
     test("a hang ends at the time limit", async () => {
-      server.script = inTurn("hang");
-      const attempted = await attemptTask({ ...settings, timeLimitMs: 50 }, task);
+      // A server of its own, since the request may be read only after the limit, and would count in the next test.
+      const silent = await startModelServer();
+      onTestFinished(silent.close);
+      const attempted = await attemptTask({ ...modelSettings(silent, name), timeLimitMs: 50 }, task);
       expect(attempted).toMatchObject({ output: null, attempts: 1, calls: [{ result: "timeout" }] });
     });
 

@@ -171,7 +171,10 @@ describe("who is told", () => {
     });
     await followed();
     await sweepReminders();
-    expect(await people.heard()).toEqual(["arrived", "arrived", "reminder", "reminder"]);
+    const heard = await people.heard();
+    // Order holds for each recipient, and not between them.
+    const heardBy = (name) => heard.filter((_, n) => people.sent()[n].recipient === `${name}@example.com`);
+    expect(["a", "b"].map(heardBy)).toEqual(Array(2).fill(["arrived", "reminder"]));
     await decide(review);
   });
 

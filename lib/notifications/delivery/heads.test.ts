@@ -1,13 +1,12 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { readKeptHeads } from "@/lib/audit/chain/kept-heads";
-import { seal } from "@/lib/audit/chain/seal";
 import { verifyChain } from "@/lib/audit/chain/verify";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { withApi } from "@/test/api";
 import { ok, refusal } from "@/test/client";
-import { newChannel, startReceiver, withDeliveries } from "@/test/notifications";
+import { followed, newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { sweepHeads } from "./heads";
 
 const t = withApi();
@@ -23,14 +22,15 @@ const passAnHour = () => run("update sent_heads set queued_at = queued_at - inte
 
 async function grow() {
   await run("insert into audit (action, actor_type, actor_name, data) values ('task.ended', 'system', 'sample', '{}')");
-  await seal();
+  // Not `seal`, which does nothing while the sealer in the background has the turn.
+  await followed();
 }
 
 test("a webhook that asks for heads gets one for each period in which the chain grew", async () => {
   const others = [await newWebhook(), await newWebhook({ audit_heads: "hour" }, { agent: t.agent.name })];
-  await seal();
+  await followed();
   const hook = await newWebhook({ audit_heads: "hour" });
-  await seal();
+  await followed();
   await Promise.all([sweepHeads(), sweepHeads()]);
   await hook.settle();
   await grow();
@@ -56,7 +56,7 @@ test("a webhook that asks for heads gets one for each period in which the chain 
 
 test("a later head takes the place of one that is still being retried", async () => {
   const hook = await newWebhook({ audit_heads: "hour" });
-  hook.receiver.script(503);
+  hook.receiver.script({ status: 503, headers: { "retry-after": "3600" } });
   await sweepHeads();
   await hook.logOnce(([first]) => first?.state === "retrying");
   await grow();

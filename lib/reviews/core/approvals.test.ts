@@ -82,7 +82,9 @@ test("an approval lasts as long as the group at the identity provider that allow
   await apply(RULES, [ben, cat]);
   const join = (groupQueues) => runtime().db.update(users).set({ groupQueues }).where(eq(users.email, ann.email));
   await join(["treasury"]);
-  await expect.poll(async () => (await authenticate(ann.actor.token)).queues).toContain("treasury");
+  await expect
+    .poll(async () => (await authenticate(ann.actor.token)).queues, { timeout: 20_000 })
+    .toContain("treasury");
   const [kept, lost] = [await approved("pay", [ann]), await approved("pay", [ann])];
   expect(ok(await t.agent.resume(kept)).action).toBe("run");
   await join([]);

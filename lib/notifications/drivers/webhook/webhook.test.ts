@@ -112,6 +112,8 @@ test("410 disables the channel", async () => {
   const hook = await newWebhook();
   hook.receiver.script(410);
   await t.agent.create(checkpoint());
+  // Disabling fails the delivery before its attempt is counted.
+  await attempted(hook, 1);
   expect(await hook.settle()).toMatchObject([{ state: "failed", attempts: 1 }]);
   expect(await listChannels(COMMAND_LINE)).toMatchObject([{ enabled: false, last_error: "HTTP 410" }]);
 });
