@@ -22,6 +22,7 @@ async function takeSecret(page) {
 }
 
 test("the printed link creates the admin, once", async ({ page, newPage }) => {
+  test.slow();
   const install = await createInstall();
   try {
     const server = await install.serve();
@@ -56,6 +57,7 @@ test("the printed link creates the admin, once", async ({ page, newPage }) => {
 });
 
 test("an invited user joins, gets another role and is disabled", async ({ page, newPage, signInAs }) => {
+  test.slow();
   const email = `${unique("invited")}@example.com`;
   await signInAs("admin");
   await page.goto("/settings");

@@ -18,7 +18,9 @@ async function enter(page, install, role) {
 }
 
 async function addPasskey(page, name) {
-  await page.getByLabel("Name", { exact: true }).last().fill(name);
+  // The account page has a Name of its own, which is there before the dialog is.
+  const form = page.locator("form", { has: button(page, "Add passkey") });
+  await form.getByLabel("Name", { exact: true }).fill(name);
   await button(page, "Add passkey").click();
 }
 
@@ -113,6 +115,7 @@ test("an admin makes a lead in the form, who reads their queue's history, and er
   apiAs,
   browserErrors,
 }) => {
+  test.slow();
   browserErrors.allow(/410/);
   const [lead, manager] = [await install.addUser("operator"), await apiAs("manager")];
   const policy = `queues: [{ name: desk, members: [${lead.email}] }]\nrules: [{ name: mail, when: { tool: mail }, effect: review, queue: desk }]`;

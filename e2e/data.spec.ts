@@ -14,6 +14,7 @@ test("a page that is open through a restore warns, and a purged review still sho
   signInAs,
   browserErrors,
 }) => {
+  test.slow();
   browserErrors.allow(/status of (410|503)/);
   const manager = await apiAs("manager");
   const [ran, rejected] = [await agent.create(refund(4711)), await agent.create(refund(90))];

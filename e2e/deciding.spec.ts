@@ -26,6 +26,7 @@ test("an operator approves, then watches the agent resume and report", async ({ 
   await expect(status).toContainText("it succeeded");
   await expect(timeline).toContainText(/approved the call.*Checked the order.*resumed.*R-900/s);
   await page.emulateMedia({ colorScheme: "dark" });
+  await expect(page.locator("html")).toHaveClass(/dark/);
   await expectAccessible(page);
 
   await bar.getByRole("link", { name: "Next review" }).click();

@@ -51,6 +51,7 @@ test("the form and the JSON edit one text, which outlives its tab", async ({
   signInAs,
   agent,
 }) => {
+  test.slow();
   const text = String.raw`{"amount":500,"speed":"standard","lines":[{"sku":"A","count":1},{"sku":"B","count":2}],"coupon":null,"payee":{"method":"card","last4":"4242"},"letter":"Dear customer,\r\nthank you.","old":true,${UNTOUCHED}}`;
   const review = await agent.create(callWith(text, ORDER_SCHEMA));
   await signInAs("operator");

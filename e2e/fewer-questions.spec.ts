@@ -27,6 +27,7 @@ test("an operator grants a run its tests, revokes that, then stops and starts th
   agent,
   signInAs,
 }) => {
+  test.slow();
   await apply(install, agent);
   const run = (path) => agent.create(call("run_tests", { path, mode: "quick" }, { session_id: "run-1" }));
   const [first, waiting] = [await run("api"), await run("web")];

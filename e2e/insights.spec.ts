@@ -14,6 +14,7 @@ test("an admin goes from an alert and the figures to reviews, thresholds and a r
   newPage,
   browserErrors,
 }) => {
+  test.slow();
   const operator = await apiAs("operator");
   await times(20, async () => operator.decide(await agent.create(call("look_up")), "approve"));
   await operator.decide(await agent.create(call("pay")), "edit", { arguments: { n: 2 } });

@@ -15,8 +15,10 @@ async function useLink(page, link, fields, button) {
   for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
   await page.getByRole("button", { name: button }).click();
   await page.waitForURL((url) => url.pathname === "/");
-  // The link is dead now, and its page leads to another.
+  // Without its cookie, an open queue would leave for the sign-in form by itself.
+  await page.goto("about:blank");
   await page.context().clearCookies();
+  // The link is dead now, and its page leads to another.
   await page.goto(`${link}/`);
   await page.getByRole("link", { name: "Go to sign-in" }).click();
   await expect(page.getByRole("button", { name: "Sign in" })).toBeVisible();

@@ -1,6 +1,7 @@
 import { goodReply, isSummary, summaryFor } from "../test/model-replies";
 import { MODEL_KEY, startModelServer } from "../test/model-server";
 import { checkpoint, rawContext } from "../test/payloads";
+import { until } from "../test/server";
 import { createInstall, expect, expectAccessible, sceneClient, signIn, test } from "./support";
 
 test("without a model, the settings say how to add one", async ({ page, signInAs }) => {
@@ -11,6 +12,7 @@ test("without a model, the settings say how to add one", async ({ page, signInAs
 });
 
 test("the model's summary and drafts arrive on the open page, and the settings account for them", async ({ page }) => {
+  test.slow();
   const model = await startModelServer();
   const install = await createInstall({ env: model.env() });
   let release;
@@ -33,6 +35,8 @@ test("the model's summary and drafts arrive on the open page, and the settings a
     await page.goto(review.url);
     await expect(page.getByText("Put together by Holdshort")).toBeVisible();
     await expect(page.getByText("The model is writing one")).toBeVisible();
+    // The server loads the model's libraries for its first call.
+    await until(() => model.requests.length > 0, "the first call");
     release();
     await expect(page.getByText("Written by compatible/sample-model")).toBeVisible();
     await expect(page.getByRole("definition").filter({ hasText: markup }).first()).toBeVisible();

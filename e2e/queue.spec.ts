@@ -18,6 +18,7 @@ test("reviews arrive without a reload, by priority and then deadline", async ({ 
   await expect(rows).toHaveText([/first/i, /second/i, /third/i]);
   await expectAccessible(page);
   await page.emulateMedia({ colorScheme: "dark" });
+  await expect(page.locator("html")).toHaveClass(/dark/);
   await expectAccessible(page);
 });
 

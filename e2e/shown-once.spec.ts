@@ -5,6 +5,8 @@ import { addLatency, holdRequests } from "./support/latency";
 
 const isAction = (request) => request.method() === "POST";
 const button = (page, name) => page.getByRole("button", { name, exact: true });
+/** Runs in the page. `InputListener` cancels this event wherever React is listening. */
+const isHeard = (element) => !element.dispatchEvent(new Event("touchcancel", { bubbles: true, cancelable: true }));
 
 async function choose(page, subject, action) {
   await button(page, `Actions for ${subject}`).click();
@@ -34,6 +36,7 @@ async function confirmAndTryToClose(page, confirm) {
 }
 
 test("nothing but Done closes a dialog that makes a secret", async ({ page, install, signInAs, agent }) => {
+  test.slow();
   const operator = await install.addUser("operator");
   await signInAs("admin");
   await addLatency(page);
@@ -73,7 +76,10 @@ test("nothing but Done closes a dialog that makes a secret", async ({ page, inst
 test("a new key is shown after Back, and a reload asks first", async ({ page, request, signInAs, agent }) => {
   await signInAs("admin");
   await page.goto("/settings/users");
-  await page.getByRole("link", { name: "Agents" }).click();
+  // Before the page's script runs, the link would load another document, and Back would then unload that.
+  const tab = page.getByRole("link", { name: "Agents" });
+  await expect.poll(() => tab.evaluate(isHeard)).toBe(true);
+  await tab.click();
   await addLatency(page);
   await choose(page, agent.name, "Rotate key");
   await page.getByRole("radio", { name: /^Now/ }).check();

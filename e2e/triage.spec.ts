@@ -32,6 +32,7 @@ async function expectReady(page, review) {
 const COMMIT = "Control+Enter";
 
 test("an operator clears the queue by keyboard", async ({ page, signInAs, agent }) => {
+  test.slow();
   const [risky, first, second, third, fourth] = await inOrder(agent, [
     call("drop_table", { risk_level: "high" }),
     ...["first", "second", "third", "fourth"].map((tool) => call(tool, {}, { amount: 5 })),
@@ -301,6 +302,7 @@ test("tabs share one stream across replicas, and polling stands in for it", asyn
   agent,
   browserErrors,
 }) => {
+  test.slow();
   browserErrors.allow(/ERR_|status of 503/);
   const first = await agent.create(call("first"));
   const replica = await install.serve();

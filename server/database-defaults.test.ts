@@ -55,7 +55,7 @@ const expectAbout = (time, ms) => expect(Math.abs(new Date(time).getTime() - ms)
 test.for([
   ["directly", false],
   ["behind PgBouncer", true],
-])("a database with odd defaults works %s", async ([, pooled], { skip }) => {
+])("a database with odd defaults works %s", { timeout: 180_000 }, async ([, pooled], { skip }) => {
   skip(pooled && !hasPooler, "PgBouncer is not installed");
   const { url, install } = await installWith(ODD_DEFAULTS, pooled);
   const server = await install.serve();

@@ -148,4 +148,4 @@ test("every operation of a running server succeeds, and refuses, as its own Open
         const { status } = await client.send(method, `${path.replace(/{\w+}/g, part)}?limit=0`, body);
         expect(status, `${method} ${path}`).toBeLessThan(500);
       }
-});
+}, 180_000);

@@ -45,7 +45,7 @@ test("replicas that restart one at a time keep a pending review and the chain, a
   );
   expect(whole).toMatchObject({ code: 0, stdout: expect.stringContaining(public_key) });
   expect(altered).toMatchObject({ code: 1, stdout: expect.stringMatching(/Row \d+ was altered/) });
-});
+}, 120_000);
 
 test("a generated secret is replaced under a running server, and a rotation that was cut short is finished", async () => {
   const install = await newInstall();

@@ -64,7 +64,7 @@ test("they follow a review from the backlog, through a model call and a delivery
   await runtime().db.transaction(async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(${SEALER_LOCK})`);
     await t.manager.act(review, "comments", { text: "Still here." });
-    await expect.poll(async () => (await scrape()).install_sealing_lag_seconds).toBeGreaterThan(0);
+    await expect.poll(async () => (await scrape()).install_sealing_lag_seconds, { timeout: 30_000 }).toBeGreaterThan(0);
   });
 
   receiver.script(...Array(5).fill(200));

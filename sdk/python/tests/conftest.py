@@ -83,7 +83,7 @@ class Operator:
 @pytest.fixture(scope="session")
 def operator_http(server):
     with httpx.Client(
-        base_url=f"{server['url']}/api/v1", headers={"authorization": f"Bearer {server['token']}"}
+        base_url=f"{server['url']}/api/v1", headers={"authorization": f"Bearer {server['token']}"}, timeout=PATIENCE
     ) as http:
         yield http
 

@@ -1,12 +1,14 @@
 // Runs the built product for pytest: prints how to reach it, and removes it when standard input closes.
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 // Node 20 cannot import TypeScript. The copy stays inside the checkout, where its imports resolve.
 const root = join(import.meta.dirname, "../../..");
-const outfile = join(root, "node_modules/.cache/holdshort-test-server.mjs");
+// Pytest's workers run this at the same moment, and one would import a shared file while another is writing it.
+const outfile = join(root, `node_modules/.cache/holdshort-test-server-${process.pid}.mjs`);
 await build({
   entryPoints: [join(root, "test/server.ts")],
   outfile,
@@ -18,6 +20,7 @@ await build({
 // The helper finds the product from the working directory.
 process.chdir(root);
 const { createInstall } = await import(pathToFileURL(outfile).href);
+rmSync(outfile);
 
 const install = await createInstall();
 try {

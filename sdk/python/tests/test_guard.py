@@ -9,7 +9,7 @@ from enum import Enum
 
 import httpx
 import pytest
-from conftest import background, until
+from conftest import PATIENCE, background, until
 
 from holdshort import Holdshort, NotRunError, PendingError
 
@@ -213,9 +213,9 @@ def test_the_registry_is_merged_and_repaired(server, refund):
     url, headers = f"{server['url']}/api/v1/tools", {"authorization": f"Bearer {server['agent']['key']}"}
     theirs = {"name": "theirs", "version": "3", "description": "d", "input_schema": {"type": "object"}, "risk": "low"}
     for _ in range(2):
-        httpx.put(url, headers=headers, json={"tools": [theirs]}).raise_for_status()
+        httpx.put(url, headers=headers, json={"tools": [theirs]}, timeout=PATIENCE).raise_for_status()
         refund.suspend(1, 80)
-        ours, kept = httpx.get(url, headers=headers).json()["tools"]
+        ours, kept = httpx.get(url, headers=headers, timeout=PATIENCE).json()["tools"]
         assert kept == {**theirs, "read_only_hint": False}
         assert ours["input_schema"]["required"] == ["order", "amount"]
 

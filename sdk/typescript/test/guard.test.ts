@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { guard, Holdshort, LongDecimal, RawJson } from "../src/index";
-import { ok, runNode, standIn, withHoldshort } from "./holdshort";
+import { ok, runNode, standIn, until, withHoldshort } from "./holdshort";
 
 const t = withHoldshort();
 const example = (name) => join(import.meta.dirname, "../examples", name);
@@ -266,9 +266,12 @@ describe("as a program", () => {
 });
 
 describe("a call that a rule allows", () => {
-  beforeAll(() => {
+  beforeAll(async () => {
     const rules = [{ name: "reads", when: { tool: "read_*" }, effect: "allow" }];
-    return t.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
+    await t.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
+    // The server keeps the old policy for a moment.
+    const probe = { pending_action: { tool: "read_probe", arguments: {} } };
+    await until(async () => (await t.client.post(probe)).status === "decided", "the policy");
   });
   const allowedTool = (run, client) => newTool({ name: `read_${randomUUID().slice(0, 8)}`, run }, client);
 

@@ -172,6 +172,9 @@ export function serverlessCases(world) {
         effect,
       }));
       await world.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
+      // The server keeps the old policy for a moment.
+      const probe = { pending_action: { tool: "send", arguments: { amount: 1 } } };
+      await until(async () => (await client.post(probe)).status === "decided", "the policy");
       const app = chatApp({ ...world, client }, [[0, 1]]);
       await app.say("Send both.");
       const statuses = await Promise.all((await world.reviews(app.ours)).map((review) => app.deliver(review)));

@@ -11,7 +11,9 @@ const RM = { command: "rm -r a" };
 export function claudeCases(t) {
   test("a reworded description finds the same review, and what was approved runs", async () => {
     const { ask, decide, query } = sessionOf(t, "claude");
-    const first = () => ask("Bash", { ...RM, description: "Remove a" }, {}, { timeout: "2" }).answer;
+    // The limit counts from the start of the process, so a busy machine needs a longer one to get as far as waiting.
+    let tries = 0;
+    const first = () => ask("Bash", { ...RM, description: "Remove a" }, {}, { timeout: `${2 ** ++tries}` }).answer;
     await until(async () => /still waiting.*Repeat/.test((await first()).denied), "the first call to be left pending");
     await decide("approve");
     const { runs } = await ask("Bash", { ...RM, description: "Delete the folder" }).answer;

@@ -17,7 +17,8 @@ function pay({ amount, currency = "EUR" }) {
 }
 
 async function playTurn(t, session, calls, { event, fields }) {
-  const options = event === "server_down" ? { timeout: "8", env: { HOLDSHORT_URL: await standIn() } } : {};
+  // A hook tries for a quarter of its limit, and the rest must cover a slow start, or it gives another reason.
+  const options = event === "server_down" ? { timeout: "16", env: { HOLDSHORT_URL: await standIn() } } : {};
   const ask = (call) => session.ask(fields ? HURRIED.when.tool : "pay", call.arguments, {}, options);
   const before = (await t.reviews(session.query)).length;
   let asked = calls.map(ask);
