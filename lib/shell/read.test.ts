@@ -120,7 +120,7 @@ test.each([
     ls )
   `),
   "echo `rm x`",
-  "echo ${a:=b}",
+  `echo \${a:=b}`,
   "ls\nrm x",
   "ls\rrm x",
   "cat <<END\n$(rm x)\nEND",
