@@ -271,7 +271,8 @@ describe("a call that a rule allows", () => {
     await t.install.runJson(["policy", "apply", "-"], { input: JSON.stringify({ rules }) });
     // The server keeps the old policy for a moment.
     const probe = { pending_action: { tool: "read_probe", arguments: {} } };
-    await until(async () => (await t.client.post(probe)).status === "decided", "the policy");
+    const { client } = await t.addAgent();
+    await until(async () => (await client.post(probe)).status === "decided", "the policy");
   });
   const allowedTool = (run, client) => newTool({ name: `read_${randomUUID().slice(0, 8)}`, run }, client);
 
