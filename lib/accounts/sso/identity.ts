@@ -28,9 +28,14 @@ const claimAt = (claims: Claims, name: string): unknown =>
 /** These keys of the map stand for an address or a domain, so that no group can be named to pass for one. */
 export const NOT_A_GROUP = /^(email|domain):/i;
 
-/** Whether the provider names a source for the groups, and does not list them. */
-export const isOverage = (sso: SsoSettings, claims: Claims): boolean =>
-  claimAt(claims, sso.groupsClaim) === undefined && claimAt(claims, `_claim_names.${sso.groupsClaim}`) !== undefined;
+/** Providers send a flag as a boolean or as text, and Entra ID also as "1". */
+const isSet = (flag: unknown): boolean => ["true", "1"].includes(String(flag));
+
+/** Whether the provider does not list the groups, and names a source for them or says only that there are some. */
+export const isOverage = ({ groupsClaim }: SsoSettings, claims: Claims): boolean =>
+  claimAt(claims, groupsClaim) === undefined &&
+  (claimAt(claims, `_claim_names.${groupsClaim}`) !== undefined ||
+    (groupsClaim === "groups" && isSet(claims.hasgroups)));
 
 /** Anyone can open a personal Google account under a company's address, and it stays verified after they leave. */
 const isAuthorityOn = ({ issuer }: SsoSettings, idToken: Claims, email: string | null): boolean =>
@@ -42,8 +47,7 @@ export function readIdentity(sso: SsoSettings, idToken: Claims, userInfo: Claims
   const addressIn = ({ email }: Claims) => field.email.safeParse(email).data ?? null;
   const email = addressIn(claims);
   // Entra ID sends no `email_verified`. Its `xms_edov` says that the owner of the address's domain is verified.
-  const vouches = (source: Claims) =>
-    addressIn(source) === email && String(source.email_verified ?? source.xms_edov) === "true";
+  const vouches = (source: Claims) => addressIn(source) === email && isSet(source.email_verified ?? source.xms_edov);
   const verified = (vouches(idToken) || vouches(userInfo)) && isAuthorityOn(sso, idToken, email);
   const listed = claimAt(claims, sso.groupsClaim) ?? fetched;
   const names = [

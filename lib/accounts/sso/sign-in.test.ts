@@ -166,25 +166,29 @@ test.each([
 
 test("Entra ID vouches for an address with xms_edov, and an address that it does not vouch for links nothing", async () => {
   const { email } = await addUser(COMMAND_LINE, { email: newAddress(), role: "operator" });
-  for (const claims of [{}, { xms_edov: false }, { xms_edov: true, email_verified: false }]) {
+  for (const claims of [{}, { xms_edov: false }, { xms_edov: "0" }, { xms_edov: true, email_verified: false }]) {
     expect(await enter(person({ email, email_verified: undefined, ...claims }))).toBe("unverified_email");
   }
   expect(await enter(person({ email, email_verified: undefined, xms_edov: true }))).toMatchObject({ email });
+  expect(await enter(person({ email_verified: undefined, xms_edov: "1" }))).toHaveProperty("signInId");
 });
 
-test("a token that leaves out a long list of groups is refused, and disables nobody", async () => {
-  const member = person();
-  const { signInId } = await enter(member);
-  const overage = { groups: undefined, _claim_names: { groups: "src1" } };
-  expect([await enter({ ...member, ...overage }), await enter(person(overage))]).toEqual([
-    "groups_withheld",
-    "groups_withheld",
-  ]);
-  expect(await findSignedInUser(signInId)).toMatchObject({ email: member.email });
-  expect(await enter({ ...member, ...overage, roles: ["staff"] }, { groupsClaim: "roles" })).toMatchObject({
-    email: member.email,
-  });
-});
+test.each([{ _claim_names: { groups: "src1" } }, { hasgroups: true }])(
+  "a token that leaves out a long list of groups is refused, and disables nobody (%#)",
+  async (sign) => {
+    const member = person();
+    const { signInId } = await enter(member);
+    const overage = { groups: undefined, ...sign };
+    expect([await enter({ ...member, ...overage }), await enter(person(overage))]).toEqual([
+      "groups_withheld",
+      "groups_withheld",
+    ]);
+    expect(await findSignedInUser(signInId)).toMatchObject({ email: member.email });
+    expect(await enter({ ...member, ...overage, roles: ["staff"] }, { groupsClaim: "roles" })).toMatchObject({
+      email: member.email,
+    });
+  },
+);
 
 const overageAt = (endpoint) =>
   person({ groups: undefined, _claim_names: { groups: "src1" }, _claim_sources: { src1: { endpoint } } });
