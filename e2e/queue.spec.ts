@@ -146,3 +146,11 @@ test("the navigation follows the role, and the chosen theme lasts", async ({ pag
   await page.reload();
   await expect(page.locator("html")).toHaveClass(/dark/);
 });
+
+test("all of an admin's tabs fit a phone", async ({ page, signInAs }) => {
+  await signInAs("admin");
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.goto("/account");
+  await page.evaluate(() => document.fonts.ready);
+  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link").last()).toBeInViewport({ ratio: 1 });
+});

@@ -33,7 +33,7 @@ export function Shell({ user, signOut, children }: ShellProps) {
       <a href="#main" className={buttonClass({ className: "fixed -top-16 left-2 z-50 focus:top-2 print:hidden" })}>
         Skip to the content
       </a>
-      <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-canvas pr-1 pl-3 md:gap-5 md:pr-3 md:pl-4 print:hidden">
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-canvas pr-1 pl-3 max-[25rem]:gap-0.5 max-[25rem]:pl-1.5 md:gap-5 md:pr-3 md:pl-4 print:hidden">
         <Link
           href="/"
           prefetch={false}
