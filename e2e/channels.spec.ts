@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, expectAccessible, test, unique } from "./support";
 
-test("an admin sets up a channel, tests it, and retries what it missed", async ({ page, signInAs, agent }) => {
+test("an admin sets up a channel, tests it, and retries what it missed", async ({ page, signInAs, apiAs, agent }) => {
   let status = 503;
   const requests = [];
   const receiver = createServer(async (request, response) => {
@@ -64,8 +64,13 @@ test("an admin sets up a channel, tests it, and retries what it missed", async (
   await expect(dialog).toBeHidden();
   await choose("Edit");
   await dialog.getByLabel("Critical").check();
+  // What a colleague changes while the form is open is kept.
+  const colleague = await apiAs("admin");
+  const stored = async () => (await colleague.send("GET", "/channels")).json.items.find((each) => each.name === name);
+  await colleague.send("PATCH", `/channels/${(await stored()).id}`, { kinds: ["checkpoint"] });
   await dialog.getByRole("button", { name: "Save channel" }).click();
   await expect(row).toContainText("Priority: critical, high");
+  expect((await stored()).kinds).toEqual(["checkpoint"]);
   await row.getByRole("link", { name: "1 failed" }).click();
   await expect(page.getByRole("combobox", { name: "State" })).toHaveValue("failed");
   await page.getByRole("combobox", { name: "State" }).selectOption("Any state");

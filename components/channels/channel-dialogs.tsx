@@ -6,8 +6,8 @@ import { Dialog } from "@/components/ui/dialog";
 import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
 import {
   addChannelAction,
+  changeChannelAction,
   deleteChannelAction,
-  editChannelAction,
   rotateSecretAction,
   setChannelEnabledAction,
 } from "@/web/actions/channels";
@@ -65,9 +65,9 @@ export function ChannelDialog({ channel, choices, onClose }: ChannelDialogProps)
           type={type}
           channel={channel}
           choices={choices}
-          save={(input) =>
+          save={(input, changes) =>
             withCredentials(
-              channel ? editChannelAction(channel.id, input) : addChannelAction(type.type, input),
+              channel ? changeChannelAction(channel.id, changes) : addChannelAction(type.type, input),
               (saved) => credentialsOf("The channel is saved", saved),
             )
           }

@@ -23,7 +23,8 @@ interface ChannelFormProps {
   /** Null for a new one. */
   channel: ListedChannel | null;
   choices: ChannelChoices;
-  save: (input: ChannelInput) => Promise<ActionResult<SavedChannel>>;
+  /** `changes` has only the fields that were touched, so that saving it undoes nothing that a colleague did meanwhile. */
+  save: (input: ChannelInput, changes: Partial<ChannelInput>) => Promise<ActionResult<SavedChannel>>;
   onSaved: (saved: SavedChannel) => void;
 }
 
@@ -41,7 +42,8 @@ function startingInput(type: ChannelType, channel: ListedChannel | null): Channe
 
 /** One form for every type of channel, drawn from the type's own list of fields. */
 export function ChannelForm({ type, channel, choices, save, onSaved }: ChannelFormProps) {
-  const [input, setInput] = useState(() => startingInput(type, channel));
+  const [start] = useState(() => startingInput(type, channel));
+  const [input, setInput] = useState(start);
   const { run, pending, failure } = useAction();
 
   const fields = type.fields.filter(({ secret }) => secret !== "generated");
@@ -50,7 +52,8 @@ export function ChannelForm({ type, channel, choices, save, onSaved }: ChannelFo
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    run(() => save(input), onSaved);
+    const changes = Object.entries(input).filter(([name, value]) => value !== start[name as keyof typeof start]);
+    run(() => save(input, Object.fromEntries(changes)), onSaved);
   }
 
   return (

@@ -1,6 +1,7 @@
 "use server";
 
-import { addChannel, editChannel, rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { addChannel, rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { changeChannel } from "@/lib/notifications/delivery/change-channel";
 import { deleteChannel, setChannelEnabled } from "@/lib/notifications/delivery/switch-channel";
 import { testChannel } from "@/lib/notifications/delivery/test-channel";
 import type { ChannelInput } from "@/lib/notifications/types";
@@ -10,8 +11,8 @@ export async function addChannelAction(type: string, input: ChannelInput) {
   return asUser((admin) => addChannel(admin, type, input));
 }
 
-export async function editChannelAction(id: string, input: ChannelInput) {
-  return asUser((admin) => editChannel(admin, id, input));
+export async function changeChannelAction(id: string, changes: Partial<ChannelInput>) {
+  return asUser((admin) => changeChannel(admin, id, changes));
 }
 
 export async function rotateSecretAction(id: string) {

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { decrypt, encrypt } from "@/lib/base/keyring/encrypt";
 import { runtime } from "@/lib/base/runtime";
 import { listAudit } from "@/lib/history/list";
+import { changeChannel } from "@/lib/notifications/delivery/change-channel";
 import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
 import { retryDelivery } from "@/lib/notifications/delivery/retry-delivery";
 import { deleteChannel, setChannelEnabled } from "@/lib/notifications/delivery/switch-channel";
@@ -11,7 +12,7 @@ import { withRuntime } from "@/test/database";
 import { newChannel, startReceiver } from "@/test/notifications";
 import { withSampleDrivers } from "@/test/sample-drivers";
 import { listChannelChoices, listChannels } from "./list-channels";
-import { addChannel, editChannel, rotateSecret } from "./save-channel";
+import { addChannel, rotateSecret } from "./save-channel";
 import { withoutSecrets } from "./settings";
 
 withRuntime();
@@ -32,7 +33,7 @@ const pointersOf = (refused) =>
 async function withPassword() {
   const receiver = await startReceiver();
   const channel = await newChannel("people", { url: receiver.url, password: PASSWORD });
-  const edit = (settings) => editChannel(admin, channel.id, { name: channel.name, settings });
+  const edit = (settings) => changeChannel(admin, channel.id, { name: channel.name, settings });
   const secretsSent = async () => {
     await testChannel(admin, channel.id);
     const { headers } = receiver.requests.at(-1);
@@ -47,7 +48,7 @@ test.each(["operator", "manager", "auditor", "agent"])("%s may do nothing with c
   const input = { name, settings: { url } };
   const results = await Promise.allSettled([
     addChannel(actor, "people", input),
-    editChannel(actor, id, input),
+    changeChannel(actor, id, input),
     setChannelEnabled(actor, id, false),
     ...[rotateSecret, testChannel, deleteChannel, retryDelivery].map((act) => act(actor, id)),
     ...[listChannels, listChannelChoices, listDeliveries].map((list) => list(actor)),

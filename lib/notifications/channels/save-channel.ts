@@ -91,11 +91,6 @@ export async function rewriteChannel(tx: Transaction, actor: Actor, old: Channel
   return { id: old.id, generated };
 }
 
-export async function editChannel(actor: Actor, id: string, given: ChannelInput): Promise<SavedChannel> {
-  authorize(actor, "install.configure");
-  return runtime().db.transaction(async (tx) => rewriteChannel(tx, actor, await lockChannel(tx, id), given));
-}
-
 /** Replaces the generated secrets, at once. */
 export async function rotateSecret(actor: Actor, id: string): Promise<SavedChannel> {
   authorize(actor, "install.configure");

@@ -4,7 +4,8 @@ import { seal } from "@/lib/audit/chain/seal";
 import { runtime } from "@/lib/base/runtime";
 import { COMMAND_LINE } from "@/lib/base/system-actors";
 import { listChannels } from "@/lib/notifications/channels/list-channels";
-import { editChannel, rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { rotateSecret } from "@/lib/notifications/channels/save-channel";
+import { changeChannel } from "@/lib/notifications/delivery/change-channel";
 import { retryDelivery } from "@/lib/notifications/delivery/retry-delivery";
 import { testChannel } from "@/lib/notifications/delivery/test-channel";
 import { newUser } from "@/test/actors";
@@ -90,7 +91,7 @@ test("a retry holds no token once the channel is no longer the agent's", async (
   hook.receiver.script({ status: 429, headers: { "retry-after": "3600" } });
   await t.agent.create(checkpoint());
   await attempted(hook, 1);
-  await editChannel(COMMAND_LINE, hook.id, { name: hook.name, settings: { url: hook.receiver.url } });
+  await changeChannel(COMMAND_LINE, hook.id, { agent: null });
   await hook.settle();
   expect(hook.events().map(({ data }) => "resume_token" in data.review)).toEqual([true, false]);
 });
@@ -130,7 +131,7 @@ test("the test event is signed, with a secret that is not shown again", async ()
 test("a token in the URL is neither stored in the clear nor shown, and a new URL keeps the signing secret", async () => {
   const hook = await newWebhook();
   const admin = await newUser("admin");
-  const edit = (url) => editChannel(admin, hook.id, { name: hook.name, settings: { url } });
+  const edit = (url) => changeChannel(admin, hook.id, { name: hook.name, settings: { url } });
   expect((await edit(`${hook.receiver.url}/in?token=sample-url-token`)).generated).toEqual([]);
   await edit("");
   hook.receiver.script({ status: 401, body: "sample-url-token is unknown" });
