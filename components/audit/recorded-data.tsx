@@ -55,7 +55,7 @@ function contentOf(row: AuditRow, medium: Medium): ReactNode {
   }
   if (row.action === "review.approval_voided") return <StaleFields fields={row.data.stale} />;
   if (row.action === "review.revoked" && row.data.undone) {
-    const { undone, was, decision, note, version, arguments_digest, moved_to = null } = row.data;
+    const { undone, was, decision, note, version, arguments_digest, moved_to } = row.data;
     return (
       <>
         <Changes changes={undone} />

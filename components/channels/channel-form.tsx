@@ -23,7 +23,7 @@ interface ChannelFormProps {
   /** Null for a new one. */
   channel: ListedChannel | null;
   choices: ChannelChoices;
-  /** `changes` has only the fields that were touched, so that saving it undoes nothing that a colleague did meanwhile. */
+  /** `changes` has only the fields that were touched, so that a colleague's change to another field is kept. */
   save: (input: ChannelInput, changes: Partial<ChannelInput>) => Promise<ActionResult<SavedChannel>>;
   onSaved: (saved: SavedChannel) => void;
 }
