@@ -4,13 +4,7 @@ import { ActionDialog } from "@/components/forms/action-dialog";
 import { type ShownOnce, useCredentialRequest } from "@/components/forms/credential-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import type { ChannelChoices, ChannelType, ListedChannel, SavedChannel } from "@/lib/notifications/types";
-import {
-  addChannelAction,
-  changeChannelAction,
-  deleteChannelAction,
-  rotateSecretAction,
-  setChannelEnabledAction,
-} from "@/web/actions/channels";
+import { addChannelAction, changeChannelAction, deleteChannelAction, rotateSecretAction } from "@/web/actions/channels";
 import { ChannelForm } from "./channel-form";
 
 interface RowDialogProps {
@@ -105,7 +99,7 @@ export function SwitchDialog({ channel: { id, name, enabled }, onClose }: RowDia
           : "It gets notices from now on. What happened while it was disabled is not sent."
       }
       confirmLabel={`${verb} channel`}
-      submit={() => setChannelEnabledAction(id, !enabled)}
+      submit={() => changeChannelAction(id, { enabled: !enabled })}
       onClose={onClose}
     />
   );

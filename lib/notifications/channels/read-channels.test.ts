@@ -5,7 +5,7 @@ import { listAudit } from "@/lib/history/list";
 import { changeChannel } from "@/lib/notifications/delivery/change-channel";
 import { listDeliveries } from "@/lib/notifications/delivery/list-deliveries";
 import { retryDelivery } from "@/lib/notifications/delivery/retry-delivery";
-import { deleteChannel, setChannelEnabled } from "@/lib/notifications/delivery/switch-channel";
+import { deleteChannel } from "@/lib/notifications/delivery/switch-channel";
 import { testChannel } from "@/lib/notifications/delivery/test-channel";
 import { newAgent, newUser } from "@/test/actors";
 import { withRuntime } from "@/test/database";
@@ -49,7 +49,7 @@ test.each(["operator", "manager", "auditor", "agent"])("%s may do nothing with c
   const results = await Promise.allSettled([
     addChannel(actor, "people", input),
     changeChannel(actor, id, input),
-    setChannelEnabled(actor, id, false),
+    changeChannel(actor, id, { enabled: false }),
     ...[rotateSecret, testChannel, deleteChannel, retryDelivery].map((act) => act(actor, id)),
     ...[listChannels, listChannelChoices, listDeliveries].map((list) => list(actor)),
   ]);
@@ -64,9 +64,9 @@ test("every change is audited, and no secret is stored in the clear or shown aga
     detail: "HTTP 401: wrong password [secret]",
   });
   await channel.edit({ url: channel.url });
-  await setChannelEnabled(admin, channel.id, false);
+  await changeChannel(admin, channel.id, { enabled: false });
   expect(await testChannel(admin, channel.id)).toEqual({ delivered: true, detail: null });
-  await setChannelEnabled(admin, channel.id, true);
+  await changeChannel(admin, channel.id, { enabled: true });
 
   const sql = runtime().db.$client;
   const seen = [

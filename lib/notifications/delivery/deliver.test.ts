@@ -10,10 +10,10 @@ import { call, ok } from "@/test/client";
 import { followed, newChannel, startReceiver, withDeliveries } from "@/test/notifications";
 import { checkpoint, snapshot, toolFailure } from "@/test/payloads";
 import { withSampleDrivers } from "@/test/sample-drivers";
+import { changeChannel } from "./change-channel";
 import { FLOOD } from "./gather";
 import { sweepReminders } from "./remind";
 import { retryDelivery } from "./retry-delivery";
-import { setChannelEnabled } from "./switch-channel";
 import { pruneDeliveries } from "./workers";
 
 const world = withApi();
@@ -303,7 +303,7 @@ describe("when a receiver fails", () => {
     const { items } = ok(await world.auditor.get("/audit?action=channel.disabled"));
     expect(items).toMatchObject([{ actor: { type: "system" }, data: { reason: "HTTP 410" } }]);
     await expect(retryDelivery(COMMAND_LINE, log[0].id)).rejects.toThrow(/Enable it first/);
-    await setChannelEnabled(COMMAND_LINE, program.id, true);
+    await changeChannel(COMMAND_LINE, program.id, { enabled: true });
     await retryDelivery(COMMAND_LINE, log[0].id);
     expect(states(await program.settle())).toEqual(["changed delivered", "changed failed"]);
   });

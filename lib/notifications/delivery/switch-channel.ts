@@ -1,10 +1,8 @@
 import { eq, sql } from "drizzle-orm";
-import { z } from "zod";
 import type { Transaction } from "@/db/client";
 import { channels } from "@/db/schema";
 import { recordAudit } from "@/lib/audit/record";
 import type { Actor } from "@/lib/base/actors";
-import { parseInput } from "@/lib/base/input/parse-input";
 import { authorize } from "@/lib/base/permissions";
 import { runtime } from "@/lib/base/runtime";
 import { SYSTEM } from "@/lib/base/system-actors";
@@ -31,12 +29,6 @@ export async function switchChannel(tx: Transaction, by: Actor, channel: Channel
   if (!enabled) return disable(tx, by, channel, null);
   await tx.update(channels).set({ disabledAt: null }).where(eq(channels.id, channel.id));
   await recordAudit(tx, by, { action: "channel.enabled", data: subjectOf(channel) });
-}
-
-export async function setChannelEnabled(actor: Actor, id: string, wanted: boolean): Promise<void> {
-  authorize(actor, "install.configure");
-  const enabled = parseInput(z.boolean(), wanted);
-  await runtime().db.transaction(async (tx) => switchChannel(tx, actor, await lockChannel(tx, id), enabled));
 }
 
 export async function deleteChannel(actor: Actor, id: string): Promise<void> {
